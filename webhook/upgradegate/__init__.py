@@ -1,0 +1,1 @@
+"""An admission webhook that keeps upgrades from overlapping, and an offline CRD validator."""

@@ -1,0 +1,3 @@
+from upgradegate._cli.main import main
+
+main(prog_name="upgradegate")

@@ -1,0 +1,1 @@
+"""Commands and reporters: the edge that faces the terminal."""

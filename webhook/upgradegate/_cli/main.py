@@ -1,0 +1,38 @@
+"""The `upgradegate` command."""
+
+from importlib import import_module
+
+import click
+
+from upgradegate._manifests import InputError
+
+_COMMANDS = ("serve", "reconcile", "certs", "validate", "test", "lint", "status", "doctor")
+
+
+class _UnreadableInput(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    """Imports a command when it is called, so that `validate` never pays for Flask."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"upgradegate._cli.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise _UnreadableInput(str(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="upgradegate")
+def main() -> None:
+    """Keep Kubernetes upgrades from overlapping, and test CRDs without a cluster."""
