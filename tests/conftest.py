@@ -1,0 +1,54 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.control_plane import ControlPlane
+from tests.support.paths import CORPUS
+
+pytest_plugins = ["pytester"]
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    if not CORPUS.is_dir():
+        pytest.skip(f"the public test data is not at {CORPUS}; see CONTRIBUTING.md")
+    return CORPUS
+
+
+@pytest.fixture(scope="session")
+def kube_assets():
+    """The folder that holds etcd, kube-apiserver, kubectl and helm."""
+    folder = Path(os.environ.get("KUBEBUILDER_ASSETS", "KUBEBUILDER_ASSETS is not set"))
+    if not (folder / "kube-apiserver").exists():
+        pytest.skip(
+            "needs a control plane: install micromamba and run `make test`, or point "
+            "KUBEBUILDER_ASSETS at a folder with etcd, kube-apiserver, kube-controller-manager, "
+            "kubectl and helm"
+        )
+    return folder
+
+
+@pytest.fixture(scope="module")
+def control_plane(kube_assets):
+    with ControlPlane(kube_assets) as plane:
+        yield plane
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"a skip is a failure in CI: {report.longrepr}"
+    return report

@@ -1,0 +1,7 @@
+"""Where the checkout and the public test data are."""
+
+import os
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+CORPUS = Path(os.environ.get("UPGRADEGATE_CORPUS", ROOT.parent / "shared" / "corpus"))

@@ -1,0 +1,29 @@
+"""YAML and JSON files as plain data, read the way kubectl reads them, with positions."""
+
+from upgradegate._manifests.document import Document, expand_lists
+from upgradegate._manifests.files import find_manifests, iter_documents, read_file, read_text
+from upgradegate._manifests.source import (
+    DataPath,
+    InputError,
+    JsonObject,
+    Notice,
+    Position,
+    Source,
+)
+from upgradegate._manifests.writing import dump_yaml
+
+__all__ = [
+    "DataPath",
+    "Document",
+    "InputError",
+    "JsonObject",
+    "Notice",
+    "Position",
+    "Source",
+    "dump_yaml",
+    "expand_lists",
+    "find_manifests",
+    "iter_documents",
+    "read_file",
+    "read_text",
+]

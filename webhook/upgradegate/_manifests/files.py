@@ -1,0 +1,85 @@
+"""Finding manifest files and splitting them into documents."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+import yaml
+
+from upgradegate._manifests.document import Document
+from upgradegate._manifests.json_data import as_yaml, json_documents
+from upgradegate._manifests.layout import Layout, Node, layouts
+from upgradegate._manifests.source import Position, Source
+from upgradegate._manifests.yaml_data import yaml_documents
+
+_SUFFIXES = (".yaml", ".yml", ".json")
+_OPENS_AS_JSON = re.compile(r"\s*\{")
+
+
+def find_manifests(paths: Iterable[Path]) -> Iterator[Path]:
+    """Each named file, and the YAML and JSON files under each folder, hidden ones aside."""
+    for path in paths:
+        if not path.is_dir():
+            yield path
+            continue
+        for folder, subfolders, names in os.walk(path):
+            subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+            for name in sorted(names):
+                if name.lower().endswith(_SUFFIXES) and not name.startswith("."):
+                    yield Path(folder, name)
+
+
+def read_file(path: Path) -> list[Document]:
+    return list(iter_documents(Source.from_file(path)))
+
+
+def read_text(text: str, name: str) -> list[Document]:
+    return list(iter_documents(Source(name, text)))
+
+
+def iter_documents(source: Source) -> Iterator[Document]:
+    """Yield the documents that are not empty. Raises InputError on reaching a broken one."""
+    if documents := _read_json(source):
+        yield from documents
+        return
+    layout_at = _lazy_layouts(source.text)
+    for index, (data, repeats_a_key) in enumerate(yaml_documents(source)):
+        if data is not None:
+            yield Document(source, data, partial(layout_at, index), repeats_a_key)
+
+
+def _read_json(source: Source) -> list[Document]:
+    """As for kubectl, text that opens with a brace is JSON if it parses, and YAML if not."""
+    if not _OPENS_AS_JSON.match(source.text):
+        return []
+    try:
+        return [
+            Document(source, data, cache(partial(_json_layout, source.text, start, end)), repeats)
+            for data, repeats, start, end in json_documents(source)
+        ]
+    except ValueError:
+        return []
+
+
+def _lazy_layouts(text: str) -> Callable[[int], Layout]:
+    remaining = layouts(text)
+    found: list[Layout] = []
+
+    def layout_at(index: int) -> Layout:
+        while len(found) <= index:
+            found.append(next(remaining))
+        return found[index]
+
+    return layout_at
+
+
+def _json_layout(text: str, start: int, end: int) -> Layout:
+    position = Position.after(text[:start])
+    padding = "\n" * (position.line - 1) + " " * (position.column - 1)
+    try:
+        return next(layouts(padding + as_yaml(text[start:end])))
+    except yaml.YAMLError:
+        # JSON allows a few things that YAML does not, such as a key of over 1,024 characters.
+        return Layout(Node(position, position), [])

@@ -1,0 +1,86 @@
+"""A file's text, places in it, and what can be wrong with it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple, Self
+
+JsonObject = dict[str, Any]
+DataPath = tuple[str | int, ...]
+
+MAX_FILE_BYTES = 32 * 2**20
+# Deeper than any real object, and shallow enough for every recursive stage that follows.
+MAX_DEPTH = 200
+
+
+class Position(NamedTuple):
+    """A line and a column, both counted from 1."""
+
+    line: int
+    column: int
+
+    @classmethod
+    def after(cls, text: str) -> Self:
+        """The position of the character that follows `text`."""
+        return cls(text.count("\n") + 1, len(text) - text.rfind("\n"))
+
+
+class InputError(Exception):
+    """A file that cannot be used, with the place and the cause."""
+
+    def __init__(self, file: str, cause: str, position: Position | None = None) -> None:
+        super().__init__(file, cause, position)
+        self.file = file
+        self.cause = cause
+        self.position = position
+
+    def __str__(self) -> str:
+        if self.position is None:
+            return f"{self.file}: {self.cause}"
+        return f"{self.file}:{self.position.line}:{self.position.column}: {self.cause}"
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A repeated key: readable, but probably not what the author meant."""
+
+    position: Position
+    path: DataPath
+    message: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """The text of one file, under the name that messages call it."""
+
+    name: str
+    text: str
+
+    @classmethod
+    def from_file(cls, path: Path) -> Self:
+        try:
+            with path.open("rb") as stream:
+                return cls.from_stream(stream, str(path))
+        except OSError as error:
+            raise InputError(str(path), error.strerror or str(error)) from error
+
+    @classmethod
+    def from_stream(cls, stream: BinaryIO, name: str) -> Self:
+        content = stream.read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
+            cause = f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB"
+            raise InputError(name, cause, Position(1, 1))
+        try:
+            return cls(name, content.decode("utf-8-sig"))
+        except UnicodeDecodeError as error:
+            cause = "the file is not UTF-8 text: it is binary, or saved in another encoding"
+            position = Position.after(error.object[: error.start].decode())
+            raise InputError(name, cause, position) from error
+
+    def line(self, number: int) -> str:
+        """One line without its ending; empty past the end of the file."""
+        return self._lines[number - 1].rstrip("\r") if number <= len(self._lines) else ""
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
