@@ -1,0 +1,150 @@
+"""Field errors, kept structured until one is worded for a Kubernetes release."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, StrEnum
+from typing import Final, NamedTuple
+
+from upgradegate._crd import go_text
+from upgradegate._crd.versions import KubeVersion
+from upgradegate._manifests import DataPath
+
+
+@dataclass(frozen=True, slots=True)
+class FieldPath:
+    """A field as the server spells it (`text`), and where it is in the data (`parts`)."""
+
+    text: str = ""
+    parts: DataPath = ()
+
+    def child(self, *names: str) -> "FieldPath":
+        text = ".".join((self.text, *names) if self.text else names)
+        return FieldPath(text, (*self.parts, *names))
+
+    def index(self, index: int) -> "FieldPath":
+        return FieldPath(f"{self.text}[{index}]", (*self.parts, index))
+
+    def key(self, key: str) -> "FieldPath":
+        return FieldPath(f"{self.text}[{key}]", (*self.parts, key))
+
+    def join(self, parts: Iterable[str | int]) -> "FieldPath":
+        """Go down by names and indexes; map keys are spelt as names."""
+        path = self
+        for part in parts:
+            path = path.index(part) if isinstance(part, int) else path.child(part)
+        return path
+
+    def pointing_at(self, *parts: str | int) -> "FieldPath":
+        """The same spelling with a finer place, for where the server names only the parent."""
+        return FieldPath(self.text, (*self.parts, *parts))
+
+    def __str__(self) -> str:
+        return self.text or "<nil>"
+
+
+ROOT: Final = FieldPath()
+
+
+class Reason(StrEnum):
+    """The server's cause types, and the two ways in which it refuses a body before validating."""
+
+    REQUIRED = "FieldValueRequired"
+    INVALID = "FieldValueInvalid"
+    TYPE_INVALID = "FieldValueTypeInvalid"
+    NOT_SUPPORTED = "FieldValueNotSupported"
+    NOT_FOUND = "FieldValueNotFound"
+    DUPLICATE = "FieldValueDuplicate"
+    FORBIDDEN = "FieldValueForbidden"
+    TOO_LONG = "FieldValueTooLong"
+    TOO_MANY = "FieldValueTooMany"
+    INTERNAL = "InternalError"
+    UNKNOWN_FIELD = "UnknownField"
+    BAD_REQUEST = "BadRequest"
+
+
+_HEADINGS = {
+    Reason.REQUIRED: "Required value",
+    Reason.INVALID: "Invalid value",
+    Reason.TYPE_INVALID: "Invalid value",
+    Reason.NOT_SUPPORTED: "Unsupported value",
+    Reason.NOT_FOUND: "Not found",
+    Reason.DUPLICATE: "Duplicate value",
+    Reason.FORBIDDEN: "Forbidden",
+    Reason.TOO_LONG: "Too long",
+    Reason.TOO_MANY: "Too many",
+    Reason.INTERNAL: "Internal error",
+}
+_WITHOUT_VALUE = {Reason.REQUIRED, Reason.FORBIDDEN, Reason.TOO_LONG, Reason.INTERNAL}
+
+
+class _Omitted(Enum):
+    OMITTED = "omitted"
+
+
+OMITTED: Final = _Omitted.OMITTED
+
+
+class GoValue(NamedTuple):
+    """A value of a Go type other than decoded JSON, as each wording prints it."""
+
+    as_go: str
+    as_json: str
+
+
+@dataclass(frozen=True, slots=True)
+class FieldError:
+    """`constraint` is the path, in the CRD's document, of the keyword or rule that failed."""
+
+    path: FieldPath
+    reason: Reason
+    value: object = OMITTED
+    detail: str = ""
+    constraint: DataPath | None = None
+
+    def render(self, version: KubeVersion) -> str:
+        """The server's words for this error, its field included."""
+        if self.reason not in _HEADINGS:
+            return self.detail
+        words = [str(self.path), _HEADINGS[self.reason]]
+        if self.value is not OMITTED and self.reason not in _WITHOUT_VALUE:
+            words.append(_value_text(self.value, version))
+        if self.detail:
+            words.append(self.detail)
+        return ": ".join(words)
+
+
+def _value_text(value: object, version: KubeVersion) -> str:
+    as_json = version >= KubeVersion.V1_34
+    match value:
+        case GoValue():
+            return value.as_json if as_json else value.as_go
+        case None | list() | dict() if as_json:
+            return go_text.marshal(value)
+        case None:
+            return '"null"'
+    return go_text.literal(value)
+
+
+def not_supported(
+    path: FieldPath, value: object, supported: Iterable[str], constraint: DataPath | None = None
+) -> FieldError:
+    detail = "supported values: " + ", ".join(map(go_text.quote, supported))
+    return FieldError(path, Reason.NOT_SUPPORTED, value, detail, constraint)
+
+
+def too_long(path: FieldPath, limit: int, constraint: DataPath | None = None) -> FieldError:
+    detail = f"may not be more than {limit} {'byte' if limit == 1 else 'bytes'}"
+    return FieldError(path, Reason.TOO_LONG, OMITTED, detail, constraint)
+
+
+def too_many(
+    path: FieldPath, count: int, limit: int, constraint: DataPath | None = None
+) -> FieldError:
+    detail = f"must have at most {limit} {'item' if limit == 1 else 'items'}"
+    return FieldError(path, Reason.TOO_MANY, count, detail, constraint)
+
+
+def aggregate(errors: Iterable[FieldError], version: KubeVersion) -> str:
+    """Several errors in one message: each once, and in brackets if there is more than one."""
+    messages = list(dict.fromkeys(error.render(version) for error in errors))
+    return messages[0] if len(messages) == 1 else f"[{', '.join(messages)}]"

@@ -1,0 +1,79 @@
+"""Values as Go prints them, since the server's messages quote them that way."""
+
+import json
+
+_ESCAPES = {
+    character: f"\\{letter}"
+    for character, letter in zip('\a\b\f\n\r\t\v"\\', 'abfnrtv"\\', strict=True)
+}
+_JSON_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<>&\u2028\u2029"}
+
+
+def quote(text: str) -> str:
+    """Go's `%q`."""
+    return '"' + "".join(map(_quoted_character, text)) + '"'
+
+
+def _quoted_character(character: str) -> str:
+    if character in _ESCAPES:
+        return _ESCAPES[character]
+    if character.isprintable():
+        return character
+    code = ord(character)
+    if code < 0x80:
+        return f"\\x{code:02x}"
+    return f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}"
+
+
+def plain(value: object) -> str:
+    """Go's `%v` of decoded JSON."""
+    match value:
+        case None:
+            return "<nil>"
+        case bool():
+            return str(value).lower()
+        case float():
+            return _float(value, plain_exponents=range(-4, 6), exponent_digits=2)
+        case list():
+            return f"[{' '.join(map(plain, value))}]"
+        case dict():
+            return f"map[{' '.join(f'{key}:{plain(value[key])}' for key in sorted(value))}]"
+    return str(value)
+
+
+def literal(value: object) -> str:
+    """Go's `%#v` of decoded JSON."""
+    match value:
+        case None:
+            return "interface {}(nil)"
+        case str():
+            return quote(value)
+        case list():
+            return "[]interface {}{" + ", ".join(map(literal, value)) + "}"
+        case dict():
+            entries = (f"{quote(key)}:{literal(value[key])}" for key in sorted(value))
+            return "map[string]interface {}{" + ", ".join(entries) + "}"
+    return plain(value)
+
+
+def marshal(value: object) -> str:
+    """Go's `json.Marshal`."""
+    match value:
+        case float():
+            return _float(value, plain_exponents=range(-6, 21), exponent_digits=1)
+        case list():
+            return f"[{','.join(map(marshal, value))}]"
+        case dict():
+            entries = (f"{marshal(key)}:{marshal(value[key])}" for key in sorted(value))
+            return "{" + ",".join(entries) + "}"
+    return json.dumps(value, ensure_ascii=False).translate(_JSON_ESCAPES)
+
+
+def _float(number: float, *, plain_exponents: range, exponent_digits: int) -> str:
+    from decimal import Decimal
+
+    shortest = Decimal(repr(number)).normalize()
+    if shortest.adjusted() in plain_exponents:
+        return f"{shortest:f}"
+    mantissa = shortest.scaleb(-shortest.adjusted())
+    return f"{mantissa:f}e{shortest.adjusted():+0{exponent_digits + 1}d}"

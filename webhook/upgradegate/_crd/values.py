@@ -1,0 +1,26 @@
+"""Copying and comparing plain JSON data."""
+
+from collections.abc import Hashable
+from typing import Any
+
+
+def deep_copy(value: Any) -> Any:
+    """Unlike `copy.deepcopy`, this also separates values that a YAML alias shares."""
+    if type(value) is dict:
+        return {key: deep_copy(item) for key, item in value.items()}
+    if type(value) is list:
+        return [deep_copy(item) for item in value]
+    return value
+
+
+def identity(value: Any) -> Hashable:
+    """A key that is equal for equal JSON. Python alone would take `true` for `1`."""
+    if type(value) is dict:
+        return frozenset((key, identity(item)) for key, item in value.items())
+    if type(value) is list:
+        return tuple(map(identity, value))
+    return (bool, value) if type(value) is bool else value  # type: ignore[no-any-return]
+
+
+def same(left: Any, right: Any) -> bool:
+    return left is right or (left == right and identity(left) == identity(right))
