@@ -1,0 +1,50 @@
+PYTHON ?= python3
+KUBE_VERSION ?= 1.34.3
+
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+# Use the caller's control plane binaries, else fetch them if micromamba is here.
+ifeq ($(KUBEBUILDER_ASSETS),)
+ifneq ($(shell command -v micromamba),)
+export KUBEBUILDER_ASSETS := $(CURDIR)/.tools/$(KUBE_VERSION)/bin
+CONTROL_PLANE := .tools/$(KUBE_VERSION)/bin/kube-apiserver
+endif
+endif
+
+.PHONY: run install test lint bench
+
+run: .venv/installed
+	@echo "From another terminal, in this folder, ask for an upgrade during a rollout:"
+	@echo
+	@echo "  curl --cacert certs/ca.crt -H 'Content-Type: application/json' --data-binary @examples/reviews/overlapping-upgrade.json https://127.0.0.1:8443/validate"
+	@echo
+	@exec $(BIN)/upgradegate serve
+
+install: .venv/installed
+
+test: .venv/installed-dev $(CONTROL_PLANE)
+	$(BIN)/pytest $(PYTEST_FLAGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed-dev $(CONTROL_PLANE)
+	$(BIN)/python -m tests.bench $(BENCH)
+
+# The editable install holds a copy of schemas/, so a change there installs again.
+.venv/installed: pyproject.toml requirements.txt $(shell find schemas)
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(INSTALL) --requirement requirements.txt --editable .
+	@touch $@
+
+.venv/installed-dev: requirements-dev.txt | .venv/installed
+	$(INSTALL) --requirement requirements-dev.txt
+	@touch $@
+
+.tools/%/bin/kube-apiserver:
+	micromamba create --quiet --yes --prefix "$(CURDIR)/.tools/$*" --channel conda-forge \
+		kubernetes-server=$* kubernetes-client=$* kubernetes-helm=4 etcd
