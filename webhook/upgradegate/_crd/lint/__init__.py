@@ -1,0 +1,1 @@
+"""What kube-apiserver checks when a CRD is created."""

@@ -1,0 +1,122 @@
+"""Reading a CRD into the server's types: wrong shapes are refused, and nulls become empty."""
+
+import binascii
+from typing import Any, NamedTuple
+
+from upgradegate._crd import go_text
+from upgradegate._crd.errors import ROOT, FieldError, FieldPath, Reason
+from upgradegate._crd.lint import shapes
+from upgradegate._crd.lint.shapes import Either, ListOf, MapOf, Scalar, Shape, Struct
+from upgradegate._manifests import DataPath, JsonObject
+
+_PREFACE = (
+    'CustomResourceDefinition in version "v1" cannot be handled as a CustomResourceDefinition'
+)
+_JSON_NAMES = {bool: "bool", int: "number", float: "number", str: "string", list: "array"}
+_BITS = {shapes.INT32: 31, shapes.INT64: 63}
+
+
+class UnknownField(NamedTuple):
+    path: FieldPath
+    known: list[str]
+    is_refused: bool
+    """The server's strict decoding does not see below `items` and `additionalProperties`."""
+
+
+class Decoded(NamedTuple):
+    data: JsonObject
+    """A copy without nulls and unknown fields."""
+    unknown: list[UnknownField]
+
+
+class ShapeError(Exception):
+    def __init__(self, path: DataPath, cause: str) -> None:
+        super().__init__(cause)
+        self.error = FieldError(ROOT.join(path), Reason.BAD_REQUEST, detail=f"{_PREFACE}: {cause}")
+
+
+class _Field(NamedTuple):
+    """What Go's decoder says it was reading: the innermost struct, and the fields down to here."""
+
+    struct: str = ""
+    names: str = ""
+
+
+def decode(data: JsonObject) -> Decoded:
+    """Raises ShapeError for the first value of a wrong shape."""
+    decoder = _Decoder()
+    return Decoded(decoder.read(shapes.CRD, data, (), _Field()), decoder.unknown)
+
+
+class _Decoder:
+    def __init__(self) -> None:
+        self.unknown: list[UnknownField] = []
+        self.is_strict = True
+
+    def read(self, shape: Shape, value: Any, path: DataPath, field: _Field) -> Any:
+        if value is None:
+            return {} if type(shape) is Struct else "" if shape is shapes.TEXT else None
+        match shape:
+            case Struct() if type(value) is dict:
+                return self.struct(shape, value, path, field)
+            case Scalar() if type(value) in shape.accepts:
+                return _scalar(shape, value, path, field)
+            case MapOf() if type(value) is dict:
+                return {
+                    key: self.read(shape.value, item, (*path, key), field)
+                    for key, item in value.items()
+                }
+            case ListOf() if type(value) is list:
+                return [
+                    self.read(shape.item, item, (*path, index), field)
+                    for index, item in enumerate(value)
+                ]
+            case Either():
+                return self.either(shape, value, path)
+        raise _mismatch(shape, value, path, field)
+
+    def struct(self, shape: Struct, value: JsonObject, path: DataPath, outer: _Field) -> JsonObject:
+        copy = {}
+        for name, item in value.items():
+            inner = shape.fields.get(name)
+            if inner is shapes.TEXT and type(item) is str:
+                copy[name] = item
+            elif inner is None:
+                place = ROOT.join((*path, name))
+                self.unknown.append(UnknownField(place, list(shape.fields), self.is_strict))
+            elif item is not None:
+                field = _Field(shape.go_name, f"{outer.names}.{name}")
+                copy[name] = self.read(inner, item, (*path, name), field)
+        return copy
+
+    def either(self, shape: Either, value: Any, path: DataPath) -> Any:
+        choice = shape.choices.get(type(value))
+        if choice is None:
+            if shape.complaint:
+                raise ShapeError(path, shape.complaint)
+            return []
+        was_strict, self.is_strict = self.is_strict, False
+        decoded = self.read(choice, value, path, _Field())
+        self.is_strict = was_strict
+        return decoded
+
+
+def _scalar(shape: Scalar, value: Any, path: DataPath, field: _Field) -> Any:
+    if shape in _BITS and not -(2 ** _BITS[shape]) <= value < 2 ** _BITS[shape]:
+        raise _mismatch(shape, value, path, field)
+    if shape is shapes.BASE64:
+        try:
+            binascii.a2b_base64(value.replace("\n", "").replace("\r", ""), strict_mode=True)
+        except ValueError:
+            raise ShapeError(path, "illegal base64 data") from None
+    return value
+
+
+def _mismatch(shape: Shape, value: Any, path: DataPath, field: _Field) -> ShapeError:
+    found = _JSON_NAMES.get(type(value), "object")
+    if shape in (shapes.INT32, shapes.INT64) and found == "number":
+        found += f" {go_text.marshal(value)}"
+    target = f"struct field {field.struct}{field.names}" if field.names else "value"
+    return ShapeError(
+        path, f"json: cannot unmarshal {found} into Go {target} of type {shapes.go_name(shape)}"
+    )
