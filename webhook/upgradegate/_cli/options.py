@@ -1,0 +1,44 @@
+"""The options that `validate`, `test` and `lint` share."""
+
+from pathlib import Path
+
+import click
+
+from upgradegate._cli.reporters import FORMATS
+from upgradegate._crd.versions import LATEST, KubeVersion
+
+EXISTING_PATH = click.Path(exists=True, path_type=Path)
+
+crd_option = click.option(
+    "--crd",
+    "crd_paths",
+    type=EXISTING_PATH,
+    multiple=True,
+    help="A file or folder of CRDs. May be repeated.",
+)
+
+kube_version_option = click.option(
+    "--kube-version",
+    type=lambda text: KubeVersion.parse(str(text)),
+    default=str(LATEST),
+    show_default=True,
+    metavar="1.N",
+    help=f"The Kubernetes release to answer as, from {min(KubeVersion)} to {LATEST}.",
+)
+
+output_option = click.option(
+    "-o",
+    "--output",
+    "output_format",
+    type=click.Choice(FORMATS),
+    default="text",
+    show_default=True,
+    help="The format of the report.",
+)
+
+jobs_option = click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The most processes to use.  [default: one for each core]",
+)
