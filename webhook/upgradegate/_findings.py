@@ -68,6 +68,11 @@ class Result:
     skip_reason: str = ""
     stored: JsonObject | None = None
 
+    @property
+    def is_remark(self) -> bool:
+        """Warnings about a whole file are shown, but they are not something that passed."""
+        return self.status is Status.PASSED and not self.name
+
     @classmethod
     def judged(
         cls, file: str, name: str, findings: Sequence[Finding], stored: JsonObject | None = None

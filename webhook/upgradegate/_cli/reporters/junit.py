@@ -29,11 +29,14 @@ def _totals(counts: Mapping[Status, int]) -> dict[str, str]:
 
 
 def _suite(file: str, results: Sequence[Result]) -> str:
-    counts = Counter(result.status for result in results)
+    cases = [result for result in results if not result.is_remark]
+    counts = Counter(result.status for result in cases)
     suite = Element(
         "testsuite", _totals(counts), name=printable(file), skipped=str(counts[Status.SKIPPED])
     )
-    suite.extend(map(_case, results))
+    suite.extend(map(_case, cases))
+    if remarks := [_text(result, result.findings) for result in results if result.is_remark]:
+        SubElement(suite, "system-out").text = "\n".join(remarks)
     indent(suite, level=1)
     return "  " + tostring(suite, encoding="us-ascii").decode()
 

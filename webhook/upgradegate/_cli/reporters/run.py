@@ -12,7 +12,7 @@ class Run:
 
     def __iter__(self) -> Iterator[Result]:
         for result in self._results:
-            self.counts[result.status] += 1
+            self.counts[result.status] += not result.is_remark
             yield result
 
     @property

@@ -1,0 +1,1 @@
+"""YAML test suites for CRDs, in the format of the `tests` folders of openshift/api."""
