@@ -128,14 +128,15 @@ def _collector(
     )
 
 
-def _bind(at: int, name: str, value: Node, body: Node) -> Node:
+def bind(at: int, name: str, value: Node, body: Node) -> Node:
+    """`body`, with `name` standing for `value`."""
     fold = (value, Literal(at, False), Ident(at, name), body)
     return Comprehension(at, "bind", ListLiteral(at, []), ["#unused"], name, *fold)
 
 
 def _optional_map(call: Call, optional: Node, variable: str, transform: Node) -> Node:
     at = call.offset
-    mapped = _bind(at, variable, Call(at, "value", [], optional), transform)
+    mapped = bind(at, variable, Call(at, "value", [], optional), transform)
     if call.function == "optMap":
         mapped = Call(at, "optional.of", [mapped])
     present = Call(at, "hasValue", [], optional)
@@ -145,4 +146,4 @@ def _optional_map(call: Call, optional: Node, variable: str, transform: Node) ->
 def _sort_by(call: Call, items: Node) -> Node:
     at, name = call.offset, "@__sortBy_input__"
     keys = expand(Call(at, "map", call.args, Ident(at, name)))
-    return _bind(at, name, items, Call(at, "@sortByAssociatedKeys", [keys], Ident(at, name)))
+    return bind(at, name, items, Call(at, "@sortByAssociatedKeys", [keys], Ident(at, name)))

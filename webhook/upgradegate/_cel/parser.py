@@ -116,7 +116,8 @@ class _Parser:
         left = self.unary()
         while (level := _PRECEDENCE.get(self.next.kind, 0)) >= lowest:
             operator = self.next.kind
-            terms, offsets = [left], []
+            terms = [left]
+            offsets: list[int] = []
             while self.next.kind == operator and (not offsets or operator in ("&&", "||")):
                 offsets.append(self.take().offset)
                 terms.append(self.binary(level + 1))
@@ -278,12 +279,12 @@ class _Parser:
         return self.next.kind == kind and bool(self.take())
 
     def expect(self, kind: str) -> Token:
-        if self.next.kind == kind:
-            return self.take()
-        wanted = "IDENTIFIER" if kind == "name" else f"'{kind}'"
-        if self.next.kind == END and kind in (")", "]"):
-            self.fail(f"missing {wanted} at '{END}'")
-        self.unexpected(wanted, would_fit=self.peek().kind == kind)
+        if self.next.kind != kind:
+            wanted = "IDENTIFIER" if kind == "name" else f"'{kind}'"
+            if self.next.kind == END and kind in (")", "]"):
+                self.fail(f"missing {wanted} at '{END}'")
+            self.unexpected(wanted, would_fit=self.peek().kind == kind)
+        return self.take()
 
     def unexpected(self, wanted: str, *, would_fit: bool) -> NoReturn:
         """Refuse the next token, as extraneous if the one after it would fit."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import Final, NamedTuple
 
-from upgradegate._crd import go_text
+from upgradegate._cel.go import text as go_text
 from upgradegate._crd.versions import KubeVersion
 from upgradegate._manifests import DataPath
 

@@ -1,11 +1,16 @@
 """Values as Go prints them, since the server's messages quote them that way."""
 
 import json
+import math
 
 _ESCAPES = {
     character: f"\\{letter}"
     for character, letter in zip('\a\b\f\n\r\t\v"\\', 'abfnrtv"\\', strict=True)
 }
+# Python would also strip the separators \x1c to \x1f.
+_SPACES = "\t\n\v\f\r \x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
+    map(chr, range(0x2000, 0x200B))
+)
 _JSON_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<>&\u2028\u2029"}
 
 
@@ -20,8 +25,8 @@ def _quoted_character(character: str) -> str:
     if character.isprintable():
         return character
     code = ord(character)
-    if code < 0x80:
-        return f"\\x{code:02x}"
+    if code < 0x80 or 0xDC80 <= code <= 0xDCFF:  # a control character, or a stray byte
+        return f"\\x{code & 0xFF:02x}"
     return f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}"
 
 
@@ -32,6 +37,8 @@ def plain(value: object) -> str:
             return "<nil>"
         case bool():
             return str(value).lower()
+        case float() if not math.isfinite(value):
+            return "NaN" if math.isnan(value) else f"{value:+}".title()
         case float():
             return _float(value, plain_exponents=range(-4, 6), exponent_digits=2)
         case list():
@@ -67,6 +74,15 @@ def marshal(value: object) -> str:
             entries = (f"{marshal(key)}:{marshal(value[key])}" for key in sorted(value))
             return "{" + ",".join(entries) + "}"
     return json.dumps(value, ensure_ascii=False).translate(_JSON_ESCAPES)
+
+
+def decimal(number: float) -> str:
+    """The shortest digits that read back as the number, with no exponent."""
+    return _float(number, plain_exponents=range(-400, 400), exponent_digits=0)
+
+
+def trim_space(text: str) -> str:
+    return text.strip(_SPACES)
 
 
 def _float(number: float, *, plain_exponents: range, exponent_digits: int) -> str:

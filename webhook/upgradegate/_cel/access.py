@@ -1,0 +1,144 @@
+"""Steps that read variables, fields and elements, and that build lists and maps."""
+
+from collections.abc import Sequence
+from operator import itemgetter
+from typing import Any
+
+from upgradegate._cel.cost import Frame, Step
+from upgradegate._cel.errors import EvaluationError
+from upgradegate._cel.go.text import plain
+from upgradegate._cel.nodes import UInt
+from upgradegate._cel.values import (
+    NONE,
+    NUMBERS,
+    Optional,
+    Unreadable,
+    go_type_name,
+    has_key,
+    type_name,
+)
+
+_KEY_TYPES = (str, bool, *NUMBERS)
+
+
+def constant(value: Any) -> Step:
+    return lambda frame: value
+
+
+def variable(name: str) -> Step:
+    return lambda frame: frame[1][name]
+
+
+def local(slot: int) -> Step:
+    return itemgetter(slot)
+
+
+def select(operand: Step, fields: Sequence[str]) -> Step:
+    """A run of `.field` selections."""
+    if len(fields) > 1:
+        return _select_many(operand, fields)
+    [field] = fields
+
+    def run(frame: Frame) -> Any:
+        value = operand(frame)
+        try:
+            return value[field]
+        except (KeyError, TypeError):
+            return element(value, field)
+
+    return run
+
+
+def _select_many(operand: Step, fields: Sequence[str]) -> Step:
+    def run(frame: Frame) -> Any:
+        value = operand(frame)
+        for field in fields:
+            try:
+                value = value[field]
+            except (KeyError, TypeError):
+                value = element(value, field)
+        return value
+
+    return run
+
+
+def has(operand: Step, field: str) -> Step:
+    def run(frame: Frame) -> bool:
+        value = operand(frame)
+        if type(value) is dict:
+            return field in value
+        return optional_element(value, field) is not NONE
+
+    return run
+
+
+def index(operand: Step, key: Step, *, optional: bool) -> Step:
+    look_up = optional_element if optional else element
+    return lambda frame: look_up(operand(frame), key(frame))
+
+
+def element(container: Any, key: Any) -> Any:
+    if type(container) is Optional:
+        return optional_element(container, key)
+    if _holds(container, key):
+        return container[int(key) if isinstance(container, list) else key]
+    problem = "index out of bounds" if isinstance(container, list) else "no such key"
+    raise EvaluationError(f"{problem}: {plain(key)}")
+
+
+def optional_element(container: Any, key: Any) -> Optional:
+    if type(container) is Optional:
+        container = container.value  # NONE's holds nothing
+    if not _holds(container, key):
+        return NONE
+    value = element(container, key)
+    return value if type(value) is Optional else Optional(value)
+
+
+def _holds(container: Any, key: Any) -> bool:
+    if type(container) is Unreadable:
+        container.fail()
+    if type(key) not in _KEY_TYPES:
+        raise EvaluationError(f"invalid qualifier type: {go_type_name(key)}")
+    if not isinstance(container, list):
+        return isinstance(container, dict) and has_key(container, key)
+    if type(key) is float and not key.is_integer():
+        raise EvaluationError(f"unsupported index value {plain(key)} in list")
+    if type(key) not in (int, UInt, float):
+        raise EvaluationError(f"unsupported index type '{type_name(key)}' in list")
+    return bool(0 <= key < len(container))
+
+
+def build_list(elements: Sequence[tuple[Step, bool]]) -> Step:
+    """Each element comes with whether it is optional."""
+
+    def run(frame: Frame) -> list[Any]:
+        return [item for step, optional in elements for item in _present(step(frame), optional)]
+
+    return run
+
+
+def build_map(entries: Sequence[tuple[Step, Step, bool]]) -> Step:
+    def run(frame: Frame) -> dict[Any, Any]:
+        result = {}
+        for key_step, value_step, optional in entries:
+            key = map_key(key_step(frame))
+            for value in _present(value_step(frame), optional):
+                result[key] = value
+        return result
+
+    return run
+
+
+def map_key(key: Any) -> Any:
+    if isinstance(key, list | dict | bytes | Unreadable):
+        raise EvaluationError(f"unsupported key type: {type_name(key)}")
+    return key
+
+
+def _present(value: Any, optional: bool) -> tuple[Any, ...]:
+    if not optional:
+        return (value,)
+    if type(value) is not Optional:
+        raise EvaluationError(f"cannot initialize optional entry from {type_name(value)}")
+    return () if value is NONE else (value.value,)

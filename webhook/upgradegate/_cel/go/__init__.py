@@ -1,0 +1,1 @@
+"""Text as the server's Go libraries read and write it, error messages included."""

@@ -1,0 +1,46 @@
+"""Kubernetes' URL library."""
+
+from upgradegate._cel.cost import scan_first
+from upgradegate._cel.errors import EvaluationError
+from upgradegate._cel.go import urls
+from upgradegate._cel.library.registry import Library
+from upgradegate._cel.values import Opaque
+
+LIBRARY = Library()
+
+
+class Url(Opaque):
+    type_name = "kubernetes.URL"
+
+    def __init__(self, parts: urls.Url) -> None:
+        self.parts = parts
+
+    @property
+    def key(self) -> urls.Url:
+        return self.parts._replace(path=self.parts.escaped_path())
+
+
+@LIBRARY.function("url", str, cost=scan_first)
+def _url(text: str) -> Url:
+    try:
+        urls.parse_request_uri(text)
+        return Url(urls.parse_url(text))
+    except ValueError as error:
+        raise EvaluationError(f"URL parse error during conversion from string: {error}") from None
+
+
+@LIBRARY.function("isURL", str)
+def _is_url(text: str) -> bool:
+    try:
+        urls.parse_request_uri(text)
+    except ValueError:
+        return False
+    return True
+
+
+LIBRARY.method("getScheme", Url)(lambda url: url.parts.scheme)
+LIBRARY.method("getHost", Url)(lambda url: url.parts.host)
+LIBRARY.method("getHostname", Url)(lambda url: url.parts.host_and_port()[0])
+LIBRARY.method("getPort", Url)(lambda url: url.parts.host_and_port()[1])
+LIBRARY.method("getEscapedPath", Url)(lambda url: url.parts.escaped_path())
+LIBRARY.method("getQuery", Url)(lambda url: url.parts.query_values())

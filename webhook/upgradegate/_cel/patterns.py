@@ -1,0 +1,60 @@
+"""Regular expressions in Go's dialect, matched in linear time."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import re2
+
+_OPTIONS = re2.Options()
+_OPTIONS.log_errors = False
+_OPTIONS.never_capture = True
+_OPTIONS.max_mem = 64 << 20
+
+# RE2's words for a fault, where Go has others.
+_GO_WORDS = {
+    "invalid named capture group": "invalid named capture",
+    "invalid perl operator": "invalid or unsupported Perl syntax",
+    "invalid repetition size": "invalid repeat count",
+    "bad repetition operator": "invalid nested repetition operator",
+    "missing )": "missing closing )",
+    "missing ]": "missing closing ]",
+    "no argument for repetition operator": "missing argument to repetition operator",
+    "pattern too large - compile failed": "expression too large",
+    "trailing \\": "trailing backslash at end of expression",
+}
+
+
+class PatternError(ValueError):
+    """A pattern that does not compile, in Go's words."""
+
+
+class Pattern:
+    # Matching bytes spares the binding from translating every offset.
+    def __init__(self, source: str) -> None:
+        try:
+            self._search = re2.compile(source.encode(), _OPTIONS).search
+        except re2.error as error:
+            fault, _, text = error.args[0].decode(errors="replace").partition(": ")
+            words = _GO_WORDS.get(fault, fault)
+            raise PatternError(f"error parsing regexp: {words}: `{text}`") from None
+
+    def matches(self, text: str) -> bool:
+        """Whether the pattern matches anywhere in the text."""
+        return self._search(text.encode()) is not None
+
+    def find_all(self, text: str) -> Iterator[str]:
+        """Successive matches. As in Go, an empty one right after another does not count."""
+        data = text.encode()
+        position, previous_end = 0, -1
+        while position <= len(data) and (match := self._search(data, position)):
+            start, end = match.span()
+            inside_character = start < len(data) and data[start] & 0xC0 == 0x80
+            if end != previous_end and not inside_character:
+                yield data[start:end].decode(errors="replace")
+            position, previous_end = end + (start == end), end
+
+
+@lru_cache(maxsize=2048)
+def compile_pattern(source: str) -> Pattern:
+    """Raises PatternError."""
+    return Pattern(source)

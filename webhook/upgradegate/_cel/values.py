@@ -1,0 +1,205 @@
+"""Values at run time. JSON data stands for itself; these classes cover what JSON lacks."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from typing import Any, ClassVar, NoReturn, Self
+
+from upgradegate._cel.errors import EvaluationError
+from upgradegate._cel.nodes import UInt
+
+INT_MIN, INT_MAX, UINT_MAX = -(2**63), 2**63 - 1, 2**64 - 1
+NUMBERS = (int, UInt, float)
+
+
+class Opaque(ABC):
+    """A value that only functions can look into. Two are equal when their keys are."""
+
+    __slots__ = ()
+    type_name: ClassVar[str]
+
+    @property
+    @abstractmethod
+    def key(self) -> Any: ...
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and bool(self.key == other.key)
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __repr__(self) -> str:
+        return f"{self.type_name}({self.key!r})"
+
+
+class Ordered(Opaque):
+    __slots__ = ()
+
+    def __lt__(self, other: Self) -> bool:
+        return bool(self.key < other.key)
+
+    def __le__(self, other: Self) -> bool:
+        return bool(self.key <= other.key)
+
+
+class Printable(Opaque):
+    """A library's value that `string()` accepts."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def __str__(self) -> str: ...
+
+
+class Type(Opaque):
+    type_name = "type"
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    @property
+    def key(self) -> str:
+        return self.name
+
+
+class Duration(Ordered):
+    type_name = "google.protobuf.Duration"
+
+    def __init__(self, nanos: int) -> None:
+        self.nanos = nanos
+
+    @property
+    def key(self) -> int:
+        return self.nanos
+
+
+class Timestamp(Ordered):
+    """An instant, and the seconds east of UTC that it was written in."""
+
+    type_name = "google.protobuf.Timestamp"
+
+    def __init__(self, nanos: int, offset: int = 0) -> None:
+        self.nanos = nanos
+        self.offset = offset
+
+    @property
+    def key(self) -> int:
+        return self.nanos
+
+
+class Optional:
+    """A value, or with NONE the lack of one."""
+
+    __slots__ = ("value",)
+    type_name = "optional_type"
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+NONE = Optional(None)
+
+
+class Unreadable:
+    """Data that does not fit its schema. It is an error only for a rule that uses it."""
+
+    def __init__(self, message: str) -> None:
+        self.message = message
+
+    def fail(self, *_: object) -> NoReturn:
+        raise EvaluationError(self.message)
+
+    __eq__ = __ne__ = fail
+
+    def __hash__(self) -> int:
+        self.fail()
+
+
+class UnorderedList(list[Any], ABC):
+    """A list that, as the left operand, compares without order and concatenates by merging."""
+
+    @abstractmethod
+    def has_items(self, items: list[Any]) -> bool: ...
+
+    @abstractmethod
+    def merged(self, items: list[Any]) -> list[Any]: ...
+
+
+_TYPE_NAMES = {
+    bool: "bool",
+    bytes: "bytes",
+    dict: "map",
+    float: "double",
+    int: "int",
+    list: "list",
+    str: "string",
+    type(None): "null_type",
+    UInt: "uint",
+}
+TYPES = {
+    name: Type(name)
+    for name in (
+        *_TYPE_NAMES.values(),
+        *(kind.type_name for kind in (Type, Duration, Timestamp, Optional)),
+        *("net.IP", "net.CIDR"),
+    )
+}
+
+
+def type_name(value: Any) -> str:
+    if isinstance(value, list):
+        return "list"
+    if isinstance(value, Unreadable):
+        value.fail()
+    return _TYPE_NAMES.get(type(value)) or value.type_name
+
+
+def go_type_name(value: Any) -> str:
+    """The name of the server's own type for a value, which some of its errors show."""
+    name = type_name(value).rpartition(".")[2].removesuffix("_type").title()
+    return f"types.{name}"
+
+
+def no_overload(*operands: Any, signature: str = "") -> EvaluationError:
+    for operand in operands:
+        if type(operand) is Unreadable:
+            return EvaluationError(operand.message)
+    return EvaluationError(f"no such overload: {signature}" if signature else "no such overload")
+
+
+def equals(left: Any, right: Any) -> bool:
+    """CEL's `==`. Python's would take true for 1, and keeps digits that a double loses."""
+    kind, other = type(left), type(right)
+    if kind is str:
+        return bool(left == right)
+    if kind is dict and other is dict:
+        return len(left) == len(right) and all(
+            key in right and equals(value, right[key]) for key, value in left.items()
+        )
+    if isinstance(left, list) and isinstance(right, list):
+        if len(left) != len(right):
+            return False
+        if kind is not list and isinstance(left, UnorderedList):
+            return left.has_items(right)
+        return all(map(equals, left, right))
+    if kind is other:
+        if kind is Optional and left is not NONE and right is not NONE:
+            return equals(left.value, right.value)
+        return bool(left == right)
+    if kind in NUMBERS and other in NUMBERS and float in (kind, other):
+        return float(left) == float(right)
+    return bool(left == right) and bool not in (kind, other)
+
+
+def contains(items: list[Any], value: Any) -> bool:
+    if type(value) is str:
+        return value in items
+    return any(equals(item, value) for item in items)
+
+
+def has_key(mapping: dict[Any, Any], key: Any) -> bool:
+    """Python's `in`, except that a boolean is not a number."""
+    if type(key) is str:
+        return key in mapping
+    if not isinstance(key, Hashable) or key not in mapping:
+        return False
+    return key not in (0, 1) or any(equals(stored, key) for stored in mapping)
