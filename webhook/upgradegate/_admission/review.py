@@ -45,11 +45,15 @@ class Request:
     dry_run: bool = False
 
 
-def parse_review(body: bytes) -> Request:
-    """Raises BadReview. The parser itself refuses nesting past 1,024 levels."""
-    if len(body) > MAX_BODY_BYTES:
+def check_size(length: int) -> None:
+    if length > MAX_BODY_BYTES:
         cause = f"the body is larger than the limit of {MAX_BODY_BYTES // 2**20} MiB"
         raise BadReview(cause, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+
+
+def parse_review(body: bytes) -> Request:
+    """Raises BadReview. The parser itself refuses nesting past 1,024 levels."""
+    check_size(len(body))
     try:
         review = orjson.loads(body)
     except orjson.JSONDecodeError as error:

@@ -102,10 +102,11 @@ def _read_fields(record: Any, part: Document, label: str, header: tuple[str, ...
             raise part.error([key], f"unknown key {key!r}{suggest(key, list(fields))}", key=True)
     values = {}
     for key, (field, annotation) in fields.items():
-        if part.data.get(key) is not None:
+        value = part.data.get(key)
+        if value in (None, []) and field.default is field.default_factory is dataclasses.MISSING:
+            raise part.error([key], f"{label} needs {key!r}")
+        if value is not None:
             values[field.name] = _read(annotation, part.child(key), key)
-        elif field.default is field.default_factory is dataclasses.MISSING:
-            raise part.error([], f"{label} needs {key!r}")
     return record(**values)
 
 

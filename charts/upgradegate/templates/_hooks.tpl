@@ -1,0 +1,191 @@
+{{/*
+What the chart derives from gate and overlay files. The folders gates/ and overlays/ are links to
+the files that the server itself reads.
+*/}}
+
+{{/* The documents in a map of values, each given as a mapping or as text, as a JSON list. */}}
+{{- define "upgradegate.documents" -}}
+{{- $documents := list -}}
+{{- range $key, $value := .values -}}
+  {{- $texts := list (toYaml $value) -}}
+  {{- if kindIs "string" $value -}}
+    {{- $texts = regexSplit "(?m)^---([ \\t].*)?\\r?$" (trimPrefix "\ufeff" $value) -1 -}}
+  {{- end -}}
+  {{- range $text := $texts -}}
+    {{- with $document := fromYaml $text -}}
+      {{- if .Error -}}
+        {{- fail (printf "%s.%s is not YAML: %s" $.key $key .Error) -}}
+      {{- end -}}
+      {{- if or (ne (toString .apiVersion) "upgradegate/v1") (ne (toString .kind) $.kind) -}}
+        {{- fail (printf "%s.%s needs apiVersion upgradegate/v1 and kind %s" $.key $key $.kind) -}}
+      {{- end -}}
+      {{- range $field := list "name" "resources" (eq $.kind "Gate" | ternary "target" "schema") -}}
+        {{- if not (get $document $field) -}}
+          {{- fail (printf "%s.%s needs %s" $.key $key $field) -}}
+        {{- end -}}
+      {{- end -}}
+      {{- range .resources -}}
+        {{- if or (contains "*" (toJson .)) (has .group (list "apiextensions.k8s.io" "admissionregistration.k8s.io")) -}}
+          {{- fail (printf "%s.%s: matching CRDs, webhook configurations or * could keep the cluster from starting" $.key $key) -}}
+        {{- end -}}
+      {{- end -}}
+      {{- $documents = append $documents $document -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+{{- toJson $documents -}}
+{{- end -}}
+
+{{/* One kind's documents by name, as JSON. A user's document replaces a built-in of its name. */}}
+{{- define "upgradegate.byName" -}}
+{{- $named := dict -}}
+{{- range $path, $_ := .root.Files.Glob (printf "%ss/*.yaml" (lower .kind)) -}}
+  {{- $document := $.root.Files.Get $path | fromYaml -}}
+  {{- $_ := set $named $document.name $document -}}
+{{- end -}}
+{{- if not $named -}}
+  {{- fail (printf "the chart's %ss folder is empty; check it out with symbolic links enabled" (lower .kind)) -}}
+{{- end -}}
+{{- range include "upgradegate.custom" . | fromJsonArray -}}
+  {{- $_ := set $named (toString .name) . -}}
+{{- end -}}
+{{- toJson $named -}}
+{{- end -}}
+
+{{- define "upgradegate.custom" -}}
+{{- $key := printf "custom%ss" .kind -}}
+{{- include "upgradegate.documents" (dict "kind" .kind "key" $key "values" (get .root.Values $key | default dict)) -}}
+{{- end -}}
+
+{{/* The users' documents, to follow the Config document in the config file. */}}
+{{- define "upgradegate.customDocuments" -}}
+{{- range $kind := list "Gate" "Overlay" -}}
+{{- range include "upgradegate.custom" (dict "root" $ "kind" $kind) | fromJsonArray }}
+---
+{{ toYaml . }}
+{{- end -}}
+{{- end -}}
+{{- end -}}
+
+{{/* The gates that are not disabled, each with its `action`, as a JSON list. */}}
+{{- define "upgradegate.enabledGates" -}}
+{{- $gates := include "upgradegate.byName" (dict "root" . "kind" "Gate") | fromJson -}}
+{{- $settings := .Values.gates | default dict -}}
+{{- range $name, $_ := $settings -}}
+  {{- if not (hasKey $gates $name) -}}
+    {{- fail (printf "gates.%s: there is no such gate; the choices are %s" $name (keys $gates | sortAlpha | join ", ")) -}}
+  {{- end -}}
+{{- end -}}
+{{- $enabled := list -}}
+{{- range $name, $gate := $gates -}}
+  {{- $action := dig $name "action" "Deny" $settings -}}
+  {{- if ne $action "Disabled" -}}
+    {{- $enabled = append $enabled (set $gate "action" $action) -}}
+  {{- end -}}
+{{- end -}}
+{{- toJson $enabled -}}
+{{- end -}}
+
+{{/* RBAC rules for the related objects that gates look up. */}}
+{{- define "upgradegate.lookupRules" -}}
+{{- $rules := list -}}
+{{- range $gate := include "upgradegate.enabledGates" . | fromJsonArray -}}
+  {{- range $related := $gate.related -}}
+    {{- range $related.resource | empty | ternary $gate.resources (list $related.resource) -}}
+      {{- $verb := $related.name | empty | ternary "list" "get" -}}
+      {{- $rules = append $rules (dict "apiGroups" (list .group) "resources" (list .plural) "verbs" (list $verb)) -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+{{- uniq $rules | toYaml -}}
+{{- end -}}
+
+{{/* The validating webhook's entries: one for each gate and one for each overlay. */}}
+{{- define "upgradegate.hooks" -}}
+{{- $hooks := list -}}
+{{- range include "upgradegate.enabledGates" . | fromJsonArray -}}
+  {{- $hooks = append $hooks (dict
+    "name" (printf "gate-%s" .name)
+    "failurePolicy" (eq .action "Deny" | ternary "Fail" "Ignore")
+    "rules" (include "upgradegate.rules" (dict "resources" .resources "operations" (.operations | default (list "UPDATE"))) | fromJsonArray)
+    "objectSelector" (.optIn | empty | ternary dict (dict "matchLabels" (dict "upgradegate/gate" "enabled")))
+    "matchConditions" (list (dict "name" "changes-the-target" "expression" (include "upgradegate.changesTarget" .)))
+  ) -}}
+{{- end -}}
+{{- range include "upgradegate.byName" (dict "root" . "kind" "Overlay") | fromJson -}}
+  {{- $hooks = append $hooks (dict
+    "name" (printf "overlay-%s" .name)
+    "failurePolicy" "Fail"
+    "rules" (include "upgradegate.rules" (dict "resources" .resources "operations" (list "CREATE" "UPDATE")) | fromJsonArray)
+    "objectSelector" dict
+    "matchConditions" (list (dict "name" "could-break-the-overlay" "expression" (include "upgradegate.couldBreak" .)))
+  ) -}}
+{{- end -}}
+{{- $notOurs := printf "request.?namespace.orValue('') != %s || object.metadata.?labels[?'app.kubernetes.io/instance'].orValue('') != %s" (toJson .Release.Namespace) (toJson .Release.Name) -}}
+{{- range $hooks -}}
+  {{- $_ := set . "matchConditions" (append .matchConditions (dict "name" "is-not-upgradegate-itself" "expression" $notOurs)) -}}
+{{- end -}}
+{{- toYaml $hooks -}}
+{{- end -}}
+
+{{- define "upgradegate.rules" -}}
+{{- $rules := list -}}
+{{- range .resources -}}
+  {{- $rules = append $rules (dict "apiGroups" (list .group) "apiVersions" (list .version) "resources" (list .plural) "operations" $.operations "scope" "*") -}}
+{{- end -}}
+{{- toJson $rules -}}
+{{- end -}}
+
+{{/* CEL: the write changes a gate's target. Line breaks end any comment in the gate's own CEL. */}}
+{{- define "upgradegate.changesTarget" -}}
+{{- $target := printf "dyn(\n%s\n)" (trim .target) -}}
+{{- $asked := printf "[%s]" $target -}}
+{{- with .preflight -}}
+  {{- $asked = printf "[%s, dyn(\n%s\n)]" $target (trim .when) -}}
+{{- end -}}
+{{- $changed := printf "[object].map(self, %s) != [oldObject].map(self, %s)" $asked $asked -}}
+{{- if has "CREATE" (.operations | default list) -}}
+  {{- $changed = printf "oldObject == null ? [object].exists(self, %s != null) : %s" $target (has "UPDATE" .operations | ternary $changed "false") -}}
+{{- end -}}
+{{- $changed -}}
+{{- end -}}
+
+{{/* CEL: the write changes something that an overlay constrains, or hides a pruned field. */}}
+{{- define "upgradegate.couldBreak" -}}
+{{- $terms := include "upgradegate.constrained" (dict "schema" .schema "path" "") | fromJsonArray -}}
+{{- $applied := ".?metadata.?annotations[?'kubectl.kubernetes.io/last-applied-configuration'].orValue('')" -}}
+{{- range .denyIfPruned -}}
+  {{- $path := "" -}}
+  {{- range splitList "." . -}}
+    {{- $path = printf "%s[?%s]" $path (toJson .) -}}
+  {{- end -}}
+  {{- $key := splitList "." . | last | toJson | toJson -}}
+  {{- $terms = append $terms (printf "!object%s.hasValue() && object%s.contains(%s) && (oldObject == null || object%s != oldObject%s)" $path $applied $key $applied $applied) -}}
+{{- end -}}
+{{- join "\n|| " $terms | default "false" -}}
+{{- end -}}
+
+{{/* A JSON list of CEL terms, one for each outermost schema that does more than hold fields. */}}
+{{- define "upgradegate.constrained" -}}
+{{- $terms := list -}}
+{{- $keywords := keys (omit .schema "type" "description") -}}
+{{- if eq (join "," $keywords) "properties" -}}
+  {{- range $name, $schema := .schema.properties -}}
+    {{- $child := dict "schema" $schema "path" (printf "%s[?%s]" $.path (toJson $name)) -}}
+    {{- $terms = concat $terms (include "upgradegate.constrained" $child | fromJsonArray) -}}
+  {{- end -}}
+{{- else if .path -}}
+  {{- $term := printf "object%s.hasValue() && (oldObject == null || object%s != oldObject%s)" .path .path .path -}}
+  {{- if and (eq (join "," $keywords) "enum") (eq (toString .schema.type) "string") -}}
+    {{- $term = printf "%s && !(object%s.value() in %s)" $term .path (toJson (compact .schema.enum)) -}}
+  {{- end -}}
+  {{- $terms = list $term -}}
+{{- else -}}
+  {{- $differs := "key != 'metadata' && object[?key] != oldObject[?key]" -}}
+  {{- $terms = list (printf "oldObject == null || object.exists(key, %s) || oldObject.exists(key, %s)" $differs $differs) -}}
+  {{- with dig "properties" "metadata" dict .schema -}}
+    {{- $terms = concat $terms (include "upgradegate.constrained" (dict "schema" . "path" "[?'metadata']") | fromJsonArray) -}}
+  {{- end -}}
+{{- end -}}
+{{- toJson $terms -}}
+{{- end -}}

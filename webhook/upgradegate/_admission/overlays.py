@@ -1,0 +1,79 @@
+"""Schema overlays: constraints on a kind whose CRD someone else owns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+import orjson
+
+from upgradegate._admission.review import Request
+from upgradegate._admission.verdict import Outcome, Verdict
+from upgradegate._crd.errors import aggregate
+from upgradegate._crd.overlay import check_overlay
+from upgradegate._crd.schema import Schema
+from upgradegate._crd.versions import LATEST
+from upgradegate._manifests import Document, JsonObject
+from upgradegate._rollout.gate import Resource
+from upgradegate._rollout.records import Matching, Name, read_record
+from upgradegate._rollout.target import metadata_entry
+
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
+
+_DottedPath = Annotated[str, Matching(r"[^.]+(\.[^.]+)*", "field names joined by dots")]
+
+
+@dataclass(frozen=True)
+class _Definition:
+    """The `Overlay` document."""
+
+    name: Name
+    resources: tuple[Resource, ...]
+    schema: JsonObject
+    deny_if_pruned: tuple[_DottedPath, ...] = ()
+
+
+@dataclass(frozen=True)
+class Overlay:
+    name: str
+    resources: tuple[Resource, ...]
+    schema: Schema
+    deny_if_pruned: tuple[str, ...]
+
+    def check(self, request: Request) -> Verdict | None:
+        """None if the write brings in nothing that the overlay forbids."""
+        if errors := check_overlay(self.schema, request.object, request.old_object or None):
+            message = f'{request.kind} "{request.name}" is invalid: {aggregate(errors, LATEST)}'
+            return Verdict(self.name, Outcome.DENIED, message)
+        if pruned := ", ".join(self._pruned_fields(request)):
+            message = (
+                f"the applied manifest sets {pruned}, which this cluster's {request.kind} does not "
+                "have: the apiserver dropped it, and the rest would take effect without it"
+            )
+            return Verdict(self.name, Outcome.DENIED, message)
+        return None
+
+    def _pruned_fields(self, request: Request) -> Iterator[str]:
+        """Pruning comes before any webhook, but client-side apply leaves a copy of its input."""
+        text = metadata_entry(request.object, "annotations", LAST_APPLIED)
+        if not text or text == metadata_entry(request.old_object, "annotations", LAST_APPLIED):
+            return
+        try:
+            applied = orjson.loads(text)
+        except orjson.JSONDecodeError:
+            return
+        for path in self.deny_if_pruned:
+            if _value_at(applied, path) is not None and _value_at(request.object, path) is None:
+                yield path
+
+
+def read_overlay(document: Document) -> Overlay:
+    """Raises InputError at the first thing that is wrong."""
+    definition = read_record(_Definition, document)
+    schema = Schema(definition.schema, ("schema",))
+    return Overlay(definition.name, definition.resources, schema, definition.deny_if_pruned)
+
+
+def _value_at(value: Any, path: str) -> Any:
+    for name in path.split("."):
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
