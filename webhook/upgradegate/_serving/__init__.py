@@ -1,0 +1,1 @@
+"""The webhook's HTTPS edge: Flask on gunicorn, with its logs and metrics."""

@@ -1,0 +1,120 @@
+"""The Flask app: bodies in, verdicts out, and a log line for each."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+from http import HTTPStatus
+from wsgiref.types import WSGIEnvironment
+
+import flask
+from gunicorn.http.errors import ParseException
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+
+from upgradegate._admission.policy import Policy
+from upgradegate._admission.review import (
+    MAX_BODY_BYTES,
+    BadReview,
+    Request,
+    parse_review,
+    render_review,
+)
+from upgradegate._admission.settings import ServerSettings
+from upgradegate._admission.verdict import Verdict
+from upgradegate._serving.metrics import Metrics
+
+_log = logging.getLogger(__name__)
+
+
+def create_app(
+    policy: Policy, settings: ServerSettings, metrics: Metrics, draining: threading.Event
+) -> flask.Flask:
+    app = flask.Flask(__name__, static_folder=None)
+
+    def answer(hook: str, decide: Callable[[Request], Verdict]) -> flask.Response:
+        started = time.perf_counter()
+        environ = flask.request.environ
+        if settings.client_ca_file:
+            _require_client(environ, settings.client_names)
+        request = parse_review(_read_body(environ))
+        verdict = decide(request)
+        seconds = time.perf_counter() - started
+        metrics.count_decision(hook, verdict, seconds)
+        _log_decision(hook, request, verdict, seconds)
+        return flask.Response(render_review(request.uid, verdict), content_type="application/json")
+
+    for hook, decide in (("validate", policy.validate), ("mutate", policy.mutate)):
+        app.add_url_rule(f"/{hook}", hook, partial(answer, hook, decide), methods=["POST"])
+
+    @app.get("/healthz")
+    def healthz() -> flask.Response:
+        return _text("ok")
+
+    @app.get("/readyz")
+    def readyz() -> flask.Response:
+        if draining.is_set():
+            return _text("shutting down", HTTPStatus.SERVICE_UNAVAILABLE)
+        return _text("ok")
+
+    @app.get("/metrics")
+    def scrape() -> flask.Response:
+        return flask.Response(metrics.render(), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+    @app.errorhandler(BadReview)
+    def refuse(error: BadReview) -> flask.Response:
+        metrics.count_bad_request(error.status)
+        fields = {"code": error.status, "cause": str(error), "client": flask.request.remote_addr}
+        _log.warning("bad request", extra=fields)
+        return _text(str(error), error.status)
+
+    return app
+
+
+def _require_client(environ: WSGIEnvironment, names: tuple[str, ...]) -> None:
+    """The handshake has already verified any certificate that was shown."""
+    certificate = environ["gunicorn.socket"].getpeercert()
+    if not certificate:
+        raise BadReview("a client certificate is required", HTTPStatus.FORBIDDEN)
+    subject = dict(attribute for part in certificate["subject"] for attribute in part)
+    if names and subject.get("commonName") not in names:
+        cause = f"the client {subject.get('commonName')!r} is not one of server.clientNames"
+        raise BadReview(cause, HTTPStatus.FORBIDDEN)
+
+
+def _read_body(environ: WSGIEnvironment) -> bytes:
+    """Nothing of a body that declares itself too large, and one byte too many of any other."""
+    if int(environ.get("CONTENT_LENGTH", 0)) > MAX_BODY_BYTES:
+        cause = f"the body is larger than the limit of {MAX_BODY_BYTES // 2**20} MiB"
+        raise BadReview(cause, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    try:
+        body: bytes = environ["wsgi.input"].read(MAX_BODY_BYTES + 1)
+    except (OSError, ParseException) as error:
+        raise BadReview(f"the body could not be read: {type(error).__name__}") from error
+    return body
+
+
+def _log_decision(hook: str, request: Request, verdict: Verdict, seconds: float) -> None:
+    fields = {
+        "hook": hook,
+        "uid": request.uid,
+        "operation": request.operation,
+        "group": request.group,
+        "kind": request.kind,
+        "namespace": request.namespace,
+        "object": request.name,
+        "subresource": request.subresource,
+        "user": request.user,
+        "dryRun": request.dry_run,
+        "rule": verdict.rule,
+        "outcome": verdict.outcome,
+        "allowed": verdict.allowed,
+        "reason": verdict.message or "; ".join(verdict.warnings),
+        "seconds": round(seconds, 6),
+    }
+    level = logging.ERROR if verdict.crash else logging.INFO
+    _log.log(level, "decision", extra=fields, exc_info=verdict.crash)
+
+
+def _text(line: str, status: int = HTTPStatus.OK) -> flask.Response:
+    return flask.Response(f"{line}\n", status, mimetype="text/plain")

@@ -1,0 +1,121 @@
+"""gunicorn's threaded worker, made to drain and to outlast slow clients.
+
+The stock worker stops accepting as soon as it is told to exit, lets a client hold a thread for as
+long as it likes, and waits for a closing client on the one thread that serves all the others.
+"""
+
+import logging
+import selectors
+import socket
+import ssl
+import sys
+import time
+from contextlib import suppress
+from functools import partial
+from types import FrameType
+from typing import Any
+
+from gunicorn import util
+from gunicorn.http.message import Request
+from gunicorn.workers.gthread import TConn, ThreadWorker
+
+from upgradegate._admission.review import MAX_BODY_BYTES
+
+_log = logging.getLogger(__name__)
+
+
+class Worker(ThreadWorker):  # type: ignore[misc]
+    """Needs as many threads as connections, so that none waits behind a slow one."""
+
+    alive: bool
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._settings = self.app.settings
+        self._stop_at = float("inf")
+        # The connections that hold a thread, oldest first, with their deadlines.
+        self._busy: dict[TConn, float] = {}
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Go unready, but serve on until the cluster has stopped routing here."""
+        if not self.app.draining.is_set():
+            self.app.draining.set()
+            self._stop_at = time.monotonic() + self._settings.shutdown_delay_seconds
+            self.method_queue.defer(lambda: None)
+
+    def wait_for_and_dispatch_events(self, timeout: float) -> None:
+        super().wait_for_and_dispatch_events(timeout)
+        now = time.monotonic()
+        if now >= self._stop_at:
+            self.alive = False
+            self._drop_silent(len(self.pending_conns))
+        while self._busy and next(iter(self._busy.values())) < now:
+            self._cut_oldest_request()
+        if self.nr_conns >= self.worker_connections:
+            self._make_room()
+
+    def enqueue_req(self, conn: TConn) -> None:
+        deadline = time.monotonic() + self._settings.request_timeout_seconds
+        if conn.data_ready:
+            self._busy[conn] = deadline
+            super().enqueue_req(conn)
+        else:
+            # A client that has said nothing yet needs no thread.
+            conn.timeout = deadline
+            self.pending_conns.append(conn)
+            on_readable = partial(self.on_pending_socket_readable, conn)
+            self.poller.register(conn.sock, selectors.EVENT_READ, on_readable)
+
+    def finish_request(self, conn: TConn, fs: object) -> None:
+        self._busy.pop(conn, None)
+        super().finish_request(conn, fs)
+
+    def handle(self, conn: TConn) -> bool:
+        """Runs in a thread. Returns whether the connection stays open."""
+        if super().handle(conn) if conn.initialized else self._shake_hands(conn):
+            return True
+        # Discard what is still coming, or a client that is refused mid-body never sees why.
+        util.close_graceful(conn.sock, max_drain=sys.maxsize)
+        return False
+
+    def handle_request(self, req: Request, conn: TConn) -> bool:
+        # A chunked body has no length, and may be left half read like an oversized one.
+        length = getattr(req.body.reader, "length", sys.maxsize)
+        if self.app.draining.is_set() or length > MAX_BODY_BYTES:
+            req.force_close()
+        return bool(super().handle_request(req, conn))
+
+    def _shake_hands(self, conn: TConn) -> bool:
+        """A step of its own: the apiserver opens spare connections, which then count as idle."""
+        try:
+            conn.init()
+        except (ssl.SSLEOFError, ConnectionError):
+            return False  # A TCP probe.
+        except OSError as error:
+            _log.warning("TLS handshake failed", extra={"client": conn.client[0], "cause": error})
+            return False
+        return True
+
+    def _make_room(self) -> None:
+        """At the limit, give up the connection that is least likely to be the apiserver's."""
+        if self.pending_conns:
+            self._drop_silent(1)
+        elif len(self._busy) > len(self.keepalived_conns):
+            self._cut_oldest_request()
+        elif self.keepalived_conns:
+            self.keepalived_conns[0].timeout = 0
+            self.murder_keepalived()
+
+    def _drop_silent(self, count: int) -> None:
+        for index in range(count):
+            self.pending_conns[index].timeout = 0
+        self.murder_pending()
+
+    def _cut_oldest_request(self) -> None:
+        """Its thread sees the end of the stream, and finishes in the usual way."""
+        conn = next(iter(self._busy))
+        del self._busy[conn]
+        _log.warning("dropped a slow client", extra={"client": conn.client[0]})
+        with suppress(OSError):
+            # SSLSocket's own method would take the TLS state from under that thread.
+            socket.socket.shutdown(conn.sock, socket.SHUT_RDWR)
