@@ -1,0 +1,167 @@
+"""JSON data as the values that its schema makes of it in a rule.
+
+Most data stands for itself, so a converter copies only the way down to what does not.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from upgradegate._cel.go import times
+from upgradegate._cel.go.encodings import decode_base64
+from upgradegate._cel.values import Duration, Timestamp, Unreadable
+from upgradegate._crd.rules.lists import MapList, SetList
+from upgradegate._crd.rules.names import escape
+from upgradegate._crd.schema import Schema
+
+Converter: TypeAlias = Callable[[Any], Any]
+
+# Null and unknown fields cannot be selected, yet count in `==`: they go under this key.
+_HIDDEN = object()
+
+_STRING = {"type": "string"}
+_RESOURCE_FIELDS = {
+    "apiVersion": Schema(_STRING),
+    "kind": Schema(_STRING),
+    "metadata": Schema(
+        {
+            "type": "object",
+            "properties": {"name": _STRING, "generateName": _STRING},
+            "x-kubernetes-preserve-unknown-fields": True,
+        }
+    ),
+}
+_FORMATS: dict[str, tuple[str, Callable[[str], Any]]] = {
+    "byte": ("byte formatted string", decode_base64),
+    "date": ("date formatted string", lambda text: Timestamp(*times.parse_time(text, times.DATE))),
+    "date-time": (
+        "date-time formatted string",
+        lambda text: Timestamp(*times.parse_date_time(text)),
+    ),
+    "duration": ("duration", lambda text: Duration(times.parse_wordy_duration(text))),
+}
+_EXPECTED: dict[str, tuple[tuple[type, ...], str]] = {
+    "array": ((list,), "an array for the provided schema with type=array"),
+    "boolean": ((bool,), "bool, got {}"),
+    "int-or-string": ((int, str), "XIntOrString value to be either a string or integer"),
+    "integer": ((int,), "int, got {}"),
+    "number": ((int, float), "float, got {}"),
+    "object": ((dict,), "a map for the provided schema with type=object"),
+    "string": ((str,), "string, got {}"),
+}
+_GO_TYPES = {
+    bool: "bool",
+    dict: "map[string]interface {}",
+    float: "float64",
+    int: "int64",
+    list: "[]interface {}",
+    str: "string",
+}
+
+
+def converter(schema: Schema, *, well_typed: bool, is_resource: bool = False) -> Converter | None:
+    """None if every value stands for itself.
+
+    A new object is `well_typed` by the time that rules run. An update may keep, and its old
+    object may hold, values from before the schema changed.
+    """
+    key = (converter, well_typed, is_resource)
+    if key not in schema.compiled:
+        convert = _by_type(schema, well_typed, is_resource or schema.embedded_resource)
+        schema.compiled[key] = _guarded(schema, convert) if convert or not well_typed else None
+    return schema.compiled[key]  # type: ignore[no-any-return]
+
+
+def _guarded(schema: Schema, convert: Converter | None) -> Converter | None:
+    expected = _EXPECTED.get("int-or-string" if schema.int_or_string else schema.type)
+    if expected is None:
+        return None
+    kinds, description = expected
+
+    def guard(value: Any) -> Any:
+        if type(value) in kinds:
+            return convert(value) if convert else value
+        if value is not None:
+            found = _GO_TYPES.get(type(value))
+            return Unreadable(f"invalid data, expected {description.replace('{}', str(found))}")
+        if schema.nullable:
+            return None
+        return Unreadable("invalid data, got null for schema with nullable=false")
+
+    return guard
+
+
+def _by_type(schema: Schema, well_typed: bool, is_resource: bool) -> Converter | None:
+    match "" if schema.int_or_string else schema.type:
+        case "object" if schema.additional and not (schema.properties or is_resource):
+            convert = converter(schema.additional, well_typed=well_typed)
+            return convert and (lambda data: {key: convert(item) for key, item in data.items()})
+        case "object":
+            return _object(schema, well_typed, is_resource)
+        case "array" if schema.items:
+            return _list(schema, converter(schema.items, well_typed=well_typed))
+        case "string" if schema.format in _FORMATS:
+            return _formatted(*_FORMATS[schema.format])
+        case "number":
+            return float
+    return None
+
+
+def _formatted(description: str, parse: Callable[[str], Any]) -> Converter:
+    def convert(text: str) -> Any:
+        try:
+            return parse(text)
+        except ValueError as error:
+            return Unreadable(f"Invalid {description} {text}: {error}")
+
+    return convert
+
+
+def _list(schema: Schema, convert_item: Converter | None) -> Converter | None:
+    def items(data: list[Any]) -> list[Any]:
+        return list(map(convert_item, data)) if convert_item else data
+
+    if schema.list_type == "set":
+        return lambda data: SetList(items(data), data)
+    if schema.list_type == "map":
+        # The server looks for each key under its escaped name, and so misses any that has one.
+        key_names = [name for name in schema.map_keys if escape(name) in (name, None)]
+        return lambda data: MapList(items(data), key_names)
+    return items if convert_item else None
+
+
+def _object(schema: Schema, well_typed: bool, is_resource: bool) -> Converter | None:
+    fields = schema.properties | _RESOURCE_FIELDS if is_resource else schema.properties
+    converters = {
+        name: convert
+        for name, field in fields.items()
+        if (convert := converter(field, well_typed=well_typed))
+    }
+    aliases = {name: alias for name in fields if (alias := escape(name)) not in (name, None)}
+    may_hide = (
+        schema.preserves_unknown
+        or not (well_typed and fields)
+        or any(field.nullable for field in fields.values())
+    )
+    special = converters.keys() | aliases.keys()
+
+    def convert_fields(data: dict[Any, Any]) -> dict[Any, Any]:
+        if may_hide:
+            data = _hide(data, fields)
+        if special.isdisjoint(data):
+            return data
+        typed = data.copy()
+        for name in special.intersection(data):
+            if name in converters:
+                typed[name] = converters[name](data[name])
+            if name in aliases:
+                typed[aliases[name]] = typed[name]
+        return typed
+
+    return convert_fields if special or may_hide else None
+
+
+def _hide(data: dict[str, Any], fields: dict[str, Schema]) -> dict[Any, Any]:
+    hidden = {name: item for name, item in data.items() if item is None or name not in fields}
+    if not hidden:
+        return data
+    return {_HIDDEN: hidden} | {name: item for name, item in data.items() if name not in hidden}
