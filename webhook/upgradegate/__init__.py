@@ -1,1 +1,20 @@
-"""An admission webhook that keeps upgrades from overlapping, and an offline CRD validator."""
+"""An admission webhook that keeps upgrades from overlapping, and an offline CRD validator.
+
+The names in `__all__` are the whole public API. Everything else is private.
+"""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from upgradegate._api import FieldError, InputError, Result, Validator, read_objects
+
+__all__ = ["FieldError", "InputError", "Result", "Validator", "read_objects"]
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use: pytest imports this package at every start, for the plugin.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from upgradegate import _api
+
+    return getattr(_api, name)

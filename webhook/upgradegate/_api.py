@@ -1,0 +1,142 @@
+"""The public Python API, a thin and stable face on the write path."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+from upgradegate._crd.catalog import bundled_crd, crds_in, load_crds
+from upgradegate._crd.definition import Crd
+from upgradegate._crd.lint.usability import require_usable
+from upgradegate._crd.outcome import FieldValidation, Outcome
+from upgradegate._crd.resource import Resource
+from upgradegate._crd.versions import LATEST, KubeVersion
+from upgradegate._manifests import (
+    Document,
+    InputError,
+    JsonObject,
+    expand_lists,
+    read_file,
+    read_text,
+)
+
+__all__ = ["FieldError", "InputError", "Result", "Validator", "read_objects"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FieldError:
+    """One reason for a refusal."""
+
+    field: str
+    """The field as the server spells it, such as `spec.ports[0]`; empty for the whole object."""
+    path: tuple[str | int, ...]
+    """The keys and indexes that lead to the value."""
+    reason: str
+    """The server's cause type, such as `FieldValueRequired`."""
+    message: str
+    """The server's words."""
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """The server's answer to one write. It is true if the write is accepted."""
+
+    stored: dict[str, Any] | None
+    """The object as it would read back, or None if the write is refused."""
+    errors: tuple[FieldError, ...]
+    message: str
+    """The whole message of a refusal; empty if the write is accepted."""
+    warnings: tuple[str, ...]
+
+    def __bool__(self) -> bool:
+        return self.stored is not None
+
+
+def read_objects(path: str | PathLike[str]) -> list[Any]:
+    """The documents of a YAML or JSON file, as kubectl reads them. Raises InputError."""
+    return [document.data for document in expand_lists(read_file(Path(path)))]
+
+
+class Validator:
+    """Answers writes as a kube-apiserver with these CRDs would. It stores nothing.
+
+    Each of `crds` is a file, a folder or a CRD as a mapping; the bundled CRDs fill in for other
+    kinds. A CRD that cannot be used raises InputError, and an object with no CRD LookupError.
+    """
+
+    def __init__(
+        self,
+        *crds: str | PathLike[str] | Mapping[str, Any],
+        kube_version: str = str(LATEST),
+        field_validation: Literal["strict", "warn", "ignore"] = "strict",
+    ) -> None:
+        self._version = KubeVersion.parse(kube_version)
+        self._fields = FieldValidation(field_validation)
+        self._crds = {(crd.group, crd.kind): crd for source in crds for crd in _load(source)}
+        self._resources: dict[tuple[str, str], Resource] = {}
+        for crd in self._crds.values():
+            require_usable(crd)
+
+    def create(self, obj: Mapping[str, Any]) -> Result:
+        sent = _as_sent(obj)
+        return self._result(self._resource(sent).create(sent, self._fields))
+
+    def update(self, obj: Mapping[str, Any], *, old: Mapping[str, Any]) -> Result:
+        """Replace `old`, which is taken as stored and need not be valid."""
+        sent = _as_sent(obj)
+        return self._result(self._resource(sent).update(sent, _as_sent(old), self._fields))
+
+    def update_status(self, obj: Mapping[str, Any], *, old: Mapping[str, Any]) -> Result:
+        """Write the status of `obj` to `old`, through the status subresource."""
+        sent = _as_sent(obj)
+        return self._result(self._resource(sent).update_status(sent, _as_sent(old), self._fields))
+
+    def _resource(self, obj: JsonObject) -> Resource:
+        api_version, kind = key = str(obj.get("apiVersion", "")), str(obj.get("kind", ""))
+        if key not in self._resources:
+            group, _, version = api_version.rpartition("/")
+            crd = self._crds.get((group, kind)) or bundled_crd(group, kind)
+            if crd is None or crd.kind != kind or version not in crd.served_versions:
+                raise LookupError(f"no CRD serves kind {kind!r} in version {api_version!r}")
+            self._resources[key] = crd.resource(version, self._version)
+        return self._resources[key]
+
+    def _result(self, outcome: Outcome) -> Result:
+        errors = (
+            FieldError(
+                field=error.path.text,
+                path=error.path.parts,
+                reason=error.reason.value,
+                message=error.render(self._version),
+            )
+            for error in outcome.errors
+        )
+        return Result(
+            stored=outcome.stored,
+            errors=tuple(dict.fromkeys(errors)),
+            message=outcome.message,
+            warnings=tuple(outcome.warnings),
+        )
+
+
+def _load(source: str | PathLike[str] | Mapping[str, Any]) -> Iterable[Crd]:
+    if not isinstance(source, Mapping):
+        return load_crds([Path(source)])
+    if crds := list(crds_in([_through_json(source, "<CRD>")])):
+        return crds
+    raise InputError("<CRD>", "the mapping is not a CustomResourceDefinition")
+
+
+def _as_sent(obj: Mapping[str, Any]) -> JsonObject:
+    sent: JsonObject = _through_json(obj, "<object>").data
+    return sent
+
+
+def _through_json(value: Mapping[str, Any], name: str) -> Document:
+    """As on the way to a server, tuples become lists, 1.0 becomes 1, and a date is refused."""
+    return read_text(json.dumps(dict(value), allow_nan=False), name)[0]

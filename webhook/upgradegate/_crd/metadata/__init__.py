@@ -1,0 +1,1 @@
+"""Object metadata, of the resource itself and of the resources embedded in it."""

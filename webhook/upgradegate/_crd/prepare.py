@@ -1,0 +1,93 @@
+"""What the server itself sets, keeps and clears in a decoded object before validating it."""
+
+from upgradegate._crd.errors import ROOT, FieldPath
+from upgradegate._crd.values import same
+from upgradegate._manifests import JsonObject
+
+# Offline there is no clock and no storage, so a created object has none of these.
+_SET_BY_THE_SERVER = (
+    "uid",
+    "resourceVersion",
+    "selfLink",
+    "generation",
+    "creationTimestamp",
+    "deletionTimestamp",
+    "deletionGracePeriodSeconds",
+    "managedFields",
+)
+# The server appends five random characters; these are among those that it could choose.
+_GENERATED_SUFFIX = "xxxxx"
+_MAX_GENERATED_NAME = 63
+
+
+class WrongObject(Exception):
+    """The object is not the one that the request addresses."""
+
+    def __init__(self, path: FieldPath, message: str) -> None:
+        super().__init__(message)
+        self.path = path
+
+
+def placed(metadata: JsonObject, *, namespaced: bool) -> JsonObject:
+    """Give metadata the namespace that its scope calls for."""
+    if namespaced:
+        metadata.setdefault("namespace", "default")
+    else:
+        metadata.pop("namespace", None)
+    return metadata
+
+
+def for_create(obj: JsonObject, *, namespaced: bool, has_status: bool) -> JsonObject:
+    metadata = placed(_client_fields(obj["metadata"]), namespaced=namespaced)
+    if "name" not in metadata and "generateName" in metadata:
+        prefix = metadata["generateName"][: _MAX_GENERATED_NAME - len(_GENERATED_SUFFIX)]
+        metadata["name"] = prefix + _GENERATED_SUFFIX
+    obj["metadata"] = {**metadata, "generation": 1}
+    if has_status:
+        obj.pop("status", None)
+    return obj
+
+
+def for_update(obj: JsonObject, *, old: JsonObject, has_status: bool) -> JsonObject:
+    _require_same_object(obj["metadata"], old["metadata"])
+    if has_status:
+        _take_status(obj, old)
+    kept = (*_SET_BY_THE_SERVER, "name", "namespace")
+    metadata = _client_fields(obj["metadata"])
+    metadata.pop("namespace", None)
+    metadata |= {field: value for field, value in old["metadata"].items() if field in kept}
+    if not same({**obj, "metadata": None}, {**old, "metadata": None}):
+        metadata["generation"] += 1
+    return {**obj, "metadata": metadata}
+
+
+def for_status_update(obj: JsonObject, *, old: JsonObject) -> JsonObject:
+    _require_same_object(obj["metadata"], old["metadata"])
+    return _take_status(dict(old), obj)
+
+
+def _client_fields(metadata: JsonObject) -> JsonObject:
+    return {field: value for field, value in metadata.items() if field not in _SET_BY_THE_SERVER}
+
+
+def _take_status(obj: JsonObject, source: JsonObject) -> JsonObject:
+    if "status" in source:
+        obj["status"] = source["status"]
+    else:
+        obj.pop("status", None)
+    return obj
+
+
+def _require_same_object(metadata: JsonObject, old: JsonObject) -> None:
+    """A name or a namespace that is left out means the stored object's."""
+    if "name" in old and metadata.get("name", old["name"]) != old["name"]:
+        raise WrongObject(
+            ROOT.child("metadata", "name"),
+            f"the name of the object ({metadata['name']}) does not match the name on the URL "
+            f"({old['name']})",
+        )
+    if "namespace" in old and metadata.get("namespace", old["namespace"]) != old["namespace"]:
+        raise WrongObject(
+            ROOT.child("metadata", "namespace"),
+            "the namespace of the provided object does not match the namespace sent on the request",
+        )
