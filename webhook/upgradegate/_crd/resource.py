@@ -132,8 +132,7 @@ class Resource:
     def _check_kind(self, obj: JsonObject) -> list[FieldError]:
         if (kind := obj.get("kind", "")) == self.kind:
             return []
-        errors = [FieldError(ROOT.child("kind"), Reason.INVALID, kind, f"must be {self.kind}")]
-        return errors
+        return [FieldError(ROOT.child("kind"), Reason.INVALID, kind, f"must be {self.kind}")]
 
     def _check_object(self, obj: JsonObject, old: Any) -> list[FieldError]:
         return [

@@ -50,7 +50,7 @@ def plain_scalar(text: str) -> Scalar:
         return text
     if _NOT_FINITE.fullmatch(text):
         raise ValueError(f"{text} is a number that JSON cannot hold; quote it if it is text")
-    number = _number(text.replace("_", ""))
+    number = _number(text if text[0] == "." else text.replace("_", ""))
     return text if number is None else json_number(number)
 
 
