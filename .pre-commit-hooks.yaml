@@ -1,0 +1,8 @@
+- id: upgradegate-validate
+  name: upgradegate validate
+  description: Check custom resources as kube-apiserver would, with no cluster.
+  entry: upgradegate validate
+  language: python
+  types_or: [yaml, json]
+  # One process sees every CRD among the changed files, and uses all cores itself.
+  require_serial: true

@@ -1,0 +1,41 @@
+"""What a document says that it is."""
+
+from typing import Any, NamedTuple
+
+
+class Identity(NamedTuple):
+    """A part that is missing, or is not text, is empty."""
+
+    api_version: str
+    kind: str
+    namespace: str
+    name: str
+
+    @property
+    def group(self) -> str:
+        return self.api_version.rpartition("/")[0]
+
+    @property
+    def version(self) -> str:
+        return self.api_version.rpartition("/")[2]
+
+    def __str__(self) -> str:
+        name = f"{self.namespace}/{self.name}" if self.namespace and self.name else self.name
+        return f"{self.kind} {name}".strip()
+
+
+def identify(data: object) -> Identity | None:
+    """None for YAML that is not meant for Kubernetes, such as a chart's values or Chart.yaml."""
+    if not isinstance(data, dict):
+        return None
+    api_version, kind = _text(data, "apiVersion"), _text(data, "kind")
+    metadata = data.get("metadata")
+    has_body = isinstance(metadata, dict) or isinstance(data.get("spec"), dict)
+    if not ((api_version and kind) or ((api_version or kind) and has_body)):
+        return None
+    return Identity(api_version, kind, _text(metadata, "namespace"), _text(metadata, "name"))
+
+
+def _text(mapping: Any, key: str) -> str:
+    value = mapping.get(key) if isinstance(mapping, dict) else None
+    return value if isinstance(value, str) else ""

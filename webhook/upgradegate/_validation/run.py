@@ -1,0 +1,102 @@
+"""One run of `validate`: gather the CRDs and the old objects, then check every file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from upgradegate._crd.definition import Crd, is_crd
+from upgradegate._crd.outcome import FieldValidation
+from upgradegate._crd.versions import KubeVersion
+from upgradegate._findings import Result, Status
+from upgradegate._manifests import Document, InputError
+from upgradegate._validation.checker import Checker
+from upgradegate._validation.definitions import Definitions
+from upgradegate._validation.inputs import Input, find_inputs
+from upgradegate._validation.old_objects import OldObjects
+from upgradegate._validation.parallel import check_files
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    crd_paths: Sequence[Path]
+    old_paths: Sequence[Path]
+    kube_version: KubeVersion
+    unknown_fields: FieldValidation
+    ignore_missing_crds: bool
+    webhook: bool
+    config: Path | None
+    print_stored: bool
+    jobs: int | None
+
+
+def validate_paths(paths: Sequence[Path], options: Options) -> Iterator[Result]:
+    """An unreadable file is one more result. Only a bad config raises InputError, and at once."""
+    files = find_inputs(paths)
+    problems: list[InputError] = []
+    named_crds = [crd for path in options.crd_paths for crd in _named_crds(path, problems)]
+    old = OldObjects(each.data for each in _readable(find_inputs(options.old_paths), problems))
+    webhook = None
+    if options.webhook or options.config:
+        from upgradegate._validation.webhook import Webhook
+
+        webhook = Webhook(options.config, old.objects)
+    checker = Checker(
+        definitions=Definitions(named_crds, _crds_among(files), options.kube_version),
+        old=old,
+        webhook=webhook,
+        kube_version=options.kube_version,
+        unknown_fields=options.unknown_fields,
+        ignore_missing_crds=options.ignore_missing_crds,
+        keep_stored=options.print_stored,
+    )
+    # The webhook's verdict on an object can depend on the objects before it.
+    results = check_files(checker, files, 1 if webhook else options.jobs)
+    return _after_problems(problems, _at_least_one(results, paths))
+
+
+def _readable(files: Iterable[Input], problems: list[InputError]) -> Iterator[Document]:
+    for file in files:
+        for document in file.documents():
+            if isinstance(document, InputError):
+                problems.append(document)
+            else:
+                yield document
+
+
+def _named_crds(path: Path, problems: list[InputError]) -> list[Crd]:
+    crds, problems_before = [], len(problems)
+    for document in _readable(find_inputs([path]), problems):
+        try:
+            if is_crd(document.data):
+                crds.append(Crd(document))
+        except InputError as error:
+            problems.append(error)
+    if not crds and len(problems) == problems_before:
+        problems.append(InputError(str(path), "no CustomResourceDefinition is here"))
+    return crds
+
+
+def _crds_among(files: Iterable[Input]) -> Iterator[Crd]:
+    """Whatever is wrong with a file or a CRD here is reported when the file is checked."""
+    for file in files:
+        for document in file.documents(if_it_mentions="CustomResourceDefinition"):
+            if isinstance(document, Document) and is_crd(document.data):
+                with suppress(InputError):
+                    yield Crd(document)
+
+
+def _at_least_one(results: Iterator[Result], paths: Sequence[Path]) -> Iterator[Result]:
+    """A pipeline whose generator printed nothing must not pass."""
+    cause = "no objects to validate: the input is empty" + (" everywhere" if paths[1:] else "")
+    yield next(results, None) or Result.unreadable(InputError(str(paths[0]), cause))
+    yield from results
+
+
+def _after_problems(problems: list[InputError], results: Iterator[Result]) -> Iterator[Result]:
+    """A file may be given both with `--crd` and as input; what is wrong with it is said once."""
+    first = [Result.unreadable(problem) for problem in problems]
+    yield from first
+    for result in results:
+        if result.status is not Status.UNREADABLE or result not in first:
+            yield result
