@@ -97,6 +97,11 @@ states:
     subject: live[0].title
     since: live[0].since
     waitingFor: "reason == 'Retrying' ? conditions.Progressing.message : live[0].message"
+  - state: Unobserved
+    when: size(moving) > 0 && moving[0].state == 'Unobserved'
+    subject: moving[0].title
+    since: moving[0].since
+    waitingFor: "'operator-controller to report on it'"
   - state: RollingOut
     when: size(moving) > 0
     subject: moving[0].title

@@ -88,7 +88,9 @@ class GateRule:
                 warned = _warned(name, messages.warning(write, ruling), audit)
                 return replace(warned, outcome=Outcome.OVERRIDDEN)
             case Decision.DENY:
-                return Verdict(name, Outcome.DENIED, messages.denial(self.gate, write, ruling), audit=audit)
+                return Verdict(
+                    name, Outcome.DENIED, messages.denial(self.gate, write, ruling), audit=audit
+                )
 
 
 def _warned(name: str, message: str, audit: dict[str, str]) -> Verdict:

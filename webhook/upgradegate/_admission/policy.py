@@ -1,20 +1,82 @@
 """Every rule, behind the two calls that a server makes."""
 
+from collections import defaultdict
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import ParamSpec
+
+from upgradegate._admission import migration
 from upgradegate._admission.config import Config
+from upgradegate._admission.gating import GateRule
+from upgradegate._admission.overlays import Overlay
 from upgradegate._admission.review import Request
-from upgradegate._admission.verdict import Verdict
-from upgradegate._rollout import Lookup
+from upgradegate._admission.verdict import Outcome, Verdict, combine
+from upgradegate._rollout import Lookup, Reader
+from upgradegate._rollout.gate import Resource
+
+_Arguments = ParamSpec("_Arguments")
+_Kind = tuple[str, str, str]
 
 
 class Policy:
     """Safe to share between threads. Neither call raises."""
 
     def __init__(self, config: Config, lookup: Lookup | None) -> None:
-        self._config = config
+        settings = config.settings
         self._lookup = lookup
+        self._timeout = settings.lookup_timeout_seconds
+        self._overlays: dict[_Kind, list[Overlay]] = defaultdict(list)
+        self._gates: dict[_Kind, list[GateRule]] = defaultdict(list)
+        for overlay in config.overlays:
+            for resource in overlay.resources:
+                self._overlays[_kind(resource)].append(overlay)
+        for gate in config.gates:
+            for resource in gate.definition.resources:
+                rule = GateRule(gate, resource, settings.action(gate.name), settings.preflight)
+                self._gates[_kind(resource)].append(rule)
 
     def validate(self, request: Request) -> Verdict:
-        return Verdict()
+        verdicts = [_guarded("migration", migration.validate, request)]
+        # Controllers write subresources, and must never be kept from reporting.
+        if request.operation in ("CREATE", "UPDATE") and not request.subresource:
+            kind, reader = _kind(request), self._reader()
+            for overlay in self._overlays.get(kind, ()):
+                verdicts.append(_guarded(overlay.name, overlay.check, request))
+            for rule in self._gates.get(kind, ()):
+                verdict = _guarded(rule.gate.name, rule.check, request, reader)
+                verdicts.append(verdict and rule.enforce(verdict))
+        return combine([verdict for verdict in verdicts if verdict])
 
     def mutate(self, request: Request) -> Verdict:
-        return Verdict()
+        """Fails open, as its webhook does: a crash admits the write unchanged."""
+        verdict = _guarded("migration", migration.mutate, request, self._reader()) or Verdict()
+        if verdict.crash:
+            warnings = (verdict.message,)
+            return Verdict(
+                verdict.rule,
+                Outcome.WARNED,
+                verdict.message,
+                warnings=warnings,
+                crash=verdict.crash,
+            )
+        return verdict
+
+    def _reader(self) -> Reader | None:
+        return None if self._lookup is None else Reader(self._lookup, self._timeout)
+
+
+def _kind(source: Request | Resource) -> _Kind:
+    return source.group, source.version, source.kind
+
+
+def _guarded(
+    name: str,
+    rule: Callable[_Arguments, Verdict | None],
+    *arguments: _Arguments.args,
+    **keywords: _Arguments.kwargs,
+) -> Verdict | None:
+    try:
+        return rule(*arguments, **keywords)
+    except Exception as crash:
+        message = f"rule {name} failed with {type(crash).__name__}; upgradegate's log has more"
+        return Verdict(name, Outcome.ERROR, message, HTTPStatus.INTERNAL_SERVER_ERROR, crash=crash)

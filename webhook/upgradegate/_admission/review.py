@@ -19,7 +19,7 @@ _TYPE_NAMES = {str: "a string", dict: "an object", bool: "a boolean"}
 _Value = TypeVar("_Value", str, bool, JsonObject)
 
 
-class BadReview(Exception):  # noqa: N818
+class BadReview(Exception):
     """A body that cannot be answered with a review. `status` is the HTTP status to send."""
 
     def __init__(self, cause: str, status: int = HTTPStatus.BAD_REQUEST) -> None:

@@ -29,7 +29,7 @@ class Query:
     labels: Mapping[str, str] = field(default_factory=dict)
 
 
-class LookupFailed(Exception):  # noqa: N818
+class LookupFailed(Exception):
     """The API was slow, down or forbidding. The text says which, for the user to read."""
 
 

@@ -1,0 +1,1 @@
+"""Stored objects in every state of every gate, for judging offline and through an apiserver."""

@@ -1,0 +1,85 @@
+"""A situation, the writes to try in it, and what the decision table says to each."""
+
+from dataclasses import dataclass, field
+
+SINCE = "2026-03-14T09:12:41Z"
+OVERRIDE = "upgradegate/override-to"
+OPTED_IN = {"upgradegate/gate": "enabled"}
+# Stands for the stored object's uid, in its own metadata and in owner references.
+UID = "00000000-0000-0000-0000-000000000000"
+
+_COLUMN = {"Complete": 0, "Unobserved": 1, "RollingOut": 1, "Retrying": 2, "Blocked": 3}
+_TABLE = {
+    "leave": ("allow", "allow", "allow", "allow"),
+    "cancel": ("allow", "warn", "warn", "allow"),
+    "return": ("allow", "warn", "warn", "allow"),
+    "fix": ("allow", "deny", "warn", "warn"),
+    "other": ("allow", "deny", "deny", "warn"),
+    "override": ("allow", "warn", "warn", "allow"),
+}
+
+
+@dataclass(frozen=True)
+class Situation:
+    """`moves` are merge patches to `stored`, by row. With `creates`, the result is created."""
+
+    name: str
+    state: str
+    stored: dict
+    moves: dict
+    related: list = field(default_factory=list)
+    mentions: str = ""
+    creates: bool = False
+
+    def expected(self, row):
+        return _TABLE[row][_COLUMN[self.state]]
+
+    def __str__(self):
+        return f"{self.stored['kind']}, {self.name}"
+
+
+def moves(rows, override_value):
+    """Add the rows that every gate has: a label edit, and the other target with an override."""
+    overridden = rows.get("other") or rows["fix"]
+    return {
+        "leave": {"metadata": {"labels": {"team": "blue"}}},
+        "override": merged(overridden, annotated(override_value)),
+        **rows,
+    }
+
+
+def without(rows, *names):
+    return {row: patch for row, patch in rows.items() if row not in names}
+
+
+def annotated(value):
+    return {"metadata": {"annotations": {OVERRIDE: value}}}
+
+
+def merged(base, *patches):
+    """Apply JSON merge patches."""
+    for patch in patches:
+        if not isinstance(patch, dict):
+            base = patch
+            continue
+        base = dict(base) if isinstance(base, dict) else {}
+        for key, value in patch.items():
+            base[key] = merged(base.get(key), value)
+            if value is None:
+                del base[key]
+    return base
+
+
+def condition(text, message="", generation=1):
+    """A condition, from `Type=Status` or `Type=Status/Reason`."""
+    name, _, rest = text.partition("=")
+    status, _, reason = rest.partition("/")
+    fields = {"type": name, "status": status, "reason": reason or "AsExpected", "message": message}
+    observed = {} if generation is None else {"observedGeneration": generation}
+    return {**fields, **observed, "lastTransitionTime": SINCE}
+
+
+def resource(api_version, kind, name, spec, status=None, **metadata):
+    metadata = {"name": name, "generation": 1, "uid": UID, "creationTimestamp": SINCE, **metadata}
+    stored = {"apiVersion": api_version, "kind": kind, "metadata": metadata, "spec": spec}
+    return stored if status is None else {**stored, "status": status}
