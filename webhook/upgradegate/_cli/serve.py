@@ -10,7 +10,9 @@ import click
 
 from upgradegate._admission.config import load_config
 from upgradegate._admission.policy import Policy
+from upgradegate._cluster.connection import connect
 from upgradegate._logs import configure_logs
+from upgradegate._rollout import Lookup
 from upgradegate._serving.webhook import run_webhook
 from upgradegate._tls import CertificateError
 from upgradegate._tls.folder import LOOPBACK_HOSTS, has_pair, write_local_certificate
@@ -58,7 +60,7 @@ def serve(
     host, port = _parse_bind(bind)
     config = load_config(config_file)
     settings = config.settings.server
-    policy = Policy(config, None)
+    policy = Policy(config, _find_cluster(kubeconfig))
     client_ca_file = None
     if config_file and settings.client_ca_file:
         client_ca_file = config_file.parent / settings.client_ca_file
@@ -78,6 +80,17 @@ def serve(
         )
     except CertificateError as error:
         raise click.UsageError(str(error)) from error
+
+
+def _find_cluster(kubeconfig: Path | None) -> Lookup | None:
+    client = connect(kubeconfig)
+    if client is None:
+        _log.info("no cluster is configured, so objects are judged by their own status alone")
+        return None
+    # Imported late, like the kubernetes library behind it.
+    from upgradegate._cluster.lookup import LiveLookup
+
+    return LiveLookup(client)
 
 
 def _parse_bind(bind: str) -> tuple[str, int]:

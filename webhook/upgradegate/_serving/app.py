@@ -17,6 +17,7 @@ from upgradegate._admission.review import (
     MAX_BODY_BYTES,
     BadReview,
     Request,
+    check_size,
     parse_review,
     render_review,
 )
@@ -84,9 +85,7 @@ def _require_client(environ: WSGIEnvironment, names: tuple[str, ...]) -> None:
 
 def _read_body(environ: WSGIEnvironment) -> bytes:
     """Nothing of a body that declares itself too large, and one byte too many of any other."""
-    if int(environ.get("CONTENT_LENGTH", 0)) > MAX_BODY_BYTES:
-        cause = f"the body is larger than the limit of {MAX_BODY_BYTES // 2**20} MiB"
-        raise BadReview(cause, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+    check_size(int(environ.get("CONTENT_LENGTH", 0)))
     try:
         body: bytes = environ["wsgi.input"].read(MAX_BODY_BYTES + 1)
     except (OSError, ParseException) as error:

@@ -50,8 +50,6 @@ class Server(BaseApplication):  # type: ignore[misc]
             "workers": workers,
             "worker_class": Worker,
             "worker_connections": MAX_CONNECTIONS,
-            # Started only as needed.
-            "threads": MAX_CONNECTIONS,
             "keepalive": settings.idle_timeout_seconds,
             "graceful_timeout": round(settings.shutdown_delay_seconds) + _DRAIN_SECONDS,
             # This only turns TLS on. The hook supplies the certificate.

@@ -10,6 +10,7 @@ import socket
 import ssl
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from types import FrameType
@@ -25,8 +26,6 @@ _log = logging.getLogger(__name__)
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
-    """Needs as many threads as connections, so that none waits behind a slow one."""
-
     alive: bool
 
     def __init__(self, *arguments: Any) -> None:
@@ -35,6 +34,10 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         self._stop_at = float("inf")
         # The connections that hold a thread, oldest first, with their deadlines.
         self._busy: dict[TConn, float] = {}
+
+    def get_thread_pool(self) -> ThreadPoolExecutor:
+        """No request waits behind a slow one. Threads are started only as they are needed."""
+        return ThreadPoolExecutor(max_workers=self.worker_connections)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         """Go unready, but serve on until the cluster has stopped routing here."""

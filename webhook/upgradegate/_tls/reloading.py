@@ -36,16 +36,17 @@ class ReloadingContext:
         self._password = secrets.token_hex().encode()
         self._lock = threading.Lock()
         self._complaints: list[str] = []
-        self._loaded = (b"", b"")
+        self._client_cas = self._loaded = b""
+        self._steps = (self._copy_new_pair, self._read_client_cas, self._load_changes)
         self._copy.touch()
-        self._copy_new_pair()
-        self._load_changes()
+        for step in self._steps:
+            step()
 
     def current(self) -> Served:
         """Cheap while nothing changes: call it for every connection."""
         with self._lock:
             complaints = []
-            for step in (self._copy_new_pair, self._load_changes):
+            for step in self._steps:
                 try:
                     step()
                 except (CertificateError, OSError) as error:
@@ -75,31 +76,30 @@ class ReloadingContext:
         level = logging.INFO if pair.expiry > datetime.now(UTC) else logging.ERROR
         _log.log(level, "loaded a certificate", extra={"expiry": pair.expiry})
 
+    def _read_client_cas(self) -> None:
+        if self._client_ca_file:
+            pem = _read(self._client_ca_file)
+            try:
+                self._client_cas = bundle_pem(read_certificates(pem))
+            except CertificateError as error:
+                raise CertificateError(f"{self._client_ca_file}: {error}") from error
+
     def _load_changes(self) -> None:
         copy = _read(self._copy)
-        client_cas = self._read_client_cas(self._client_ca_file) if self._client_ca_file else b""
-        if (copy, client_cas) == self._loaded:
+        if copy + self._client_cas == self._loaded:
             return
         context = self._context_for(self._copy)
-        if client_cas:
-            context.load_verify_locations(cadata=client_cas.decode())
+        if self._client_cas:
+            context.load_verify_locations(cadata=self._client_cas.decode())
             # Probes have no certificate. The routes that need one ask for it.
             context.verify_mode = ssl.CERT_OPTIONAL
         self._served = Served(context, read_certificates(copy)[0].not_valid_after_utc)
-        self._loaded = (copy, client_cas)
+        self._loaded = copy + self._client_cas
 
     def _context_for(self, file: Path) -> ssl.SSLContext:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.load_cert_chain(file, password=self._password)
         return context
-
-    @staticmethod
-    def _read_client_cas(file: Path) -> bytes:
-        pem = _read(file)
-        try:
-            return bundle_pem(read_certificates(pem))
-        except CertificateError as error:
-            raise CertificateError(f"{file}: {error}") from error
 
 
 def _read(file: Path) -> bytes:

@@ -1,0 +1,101 @@
+"""Keeping a self-managed certificate: its Secret, and the caBundle of every webhook."""
+
+import logging
+import threading
+from base64 import b64decode, b64encode
+from datetime import UTC, datetime, timedelta
+from http import HTTPStatus
+
+from upgradegate._admission.settings import CertificateSettings
+from upgradegate._cluster.client import ApiError, Client, resource_path
+from upgradegate._manifests import JsonObject
+from upgradegate._tls import CertificateError, bundle_pem
+from upgradegate._tls.renewal import Plan, Terms, plan_renewal
+from upgradegate._tls.stored import read_bundle, read_stored, write_stored
+
+_log = logging.getLogger(__name__)
+_CONFIGURATIONS = ("validatingwebhookconfigurations", "mutatingwebhookconfigurations")
+# A webhook that `helm upgrade` adds has no caBundle until the next check.
+_CHECK_SECONDS = 5.0
+
+
+def keep_certificates(client: Client, settings: CertificateSettings, stop: threading.Event) -> None:
+    """Runs until `stop` is set. Several may run at once: each write names the version it read."""
+    pause = min(_CHECK_SECONDS, settings.overlap_seconds / 4, settings.lifetime_seconds / 10)
+    secret = f"{settings.namespace}/{settings.secret}"
+    while not stop.is_set():
+        try:
+            check_certificates(client, settings, datetime.now(UTC))
+        except (ApiError, CertificateError) as error:
+            lost_a_race = isinstance(error, ApiError) and error.status == HTTPStatus.CONFLICT
+            if not lost_a_race:
+                _log.error("cannot keep the certificate", extra={"secret": secret, "cause": error})
+        except Exception:
+            _log.exception("cannot keep the certificate", extra={"secret": secret})
+        stop.wait(pause)
+
+
+def check_certificates(client: Client, settings: CertificateSettings, now: datetime) -> None:
+    # Read before the Secret, so that a bundle from a stale Secret can never replace a newer one.
+    configurations = _read_configurations(client, settings)
+    published = [
+        read_bundle(b64decode(webhook["clientConfig"].get("caBundle", "")))
+        for configuration in configurations.values()
+        for webhook in configuration.get("webhooks", ())
+    ]
+    secret = client.find(resource_path("", "v1", "secrets", settings.namespace, settings.secret))
+    data = {name: b64decode(value) for name, value in (secret or {}).get("data", {}).items()}
+    terms = Terms(
+        hosts=settings.hosts,
+        lifetime=timedelta(seconds=settings.lifetime_seconds),
+        ca_lifetime=timedelta(seconds=settings.ca_lifetime_seconds),
+        overlap=timedelta(seconds=settings.overlap_seconds),
+    )
+    plan = plan_renewal(read_stored(data), published, terms, now)
+    _store(client, settings, secret, plan)
+    for path, configuration in configurations.items():
+        _publish(client, path, configuration, plan)
+
+
+def _read_configurations(client: Client, settings: CertificateSettings) -> dict[str, JsonObject]:
+    paths = [
+        resource_path("admissionregistration.k8s.io", "v1", plural, name=name)
+        for plural in _CONFIGURATIONS
+        for name in settings.webhook_configurations
+    ]
+    return {path: found for path in paths if (found := client.find(path))}
+
+
+def _store(
+    client: Client, settings: CertificateSettings, secret: JsonObject | None, plan: Plan
+) -> None:
+    data = {name: b64encode(content).decode() for name, content in write_stored(plan).items()}
+    if secret is None:
+        metadata = {
+            "name": settings.secret,
+            "labels": {"app.kubernetes.io/managed-by": "upgradegate"},
+        }
+        path = resource_path("", "v1", "secrets", settings.namespace)
+        client.create(path, {"metadata": metadata, "type": "kubernetes.io/tls", "data": data})
+    elif data.items() <= secret.get("data", {}).items():
+        return
+    else:
+        path = resource_path("", "v1", "secrets", settings.namespace, settings.secret)
+        client.replace(path, secret | {"data": secret.get("data", {}) | data})
+    fields = {"expiry": plan.serving.expiry, "trustedCAs": len(plan.trusted)}
+    _log.info("stored the certificate", extra=fields)
+
+
+def _publish(client: Client, path: str, configuration: JsonObject, plan: Plan) -> None:
+    """A patch owns caBundle alone. An apply would share each webhook with Helm, and block it."""
+    bundle = b64encode(bundle_pem(plan.trusted)).decode()
+    changes = [
+        {"op": "add", "path": f"/webhooks/{index}/clientConfig/caBundle", "value": bundle}
+        for index, webhook in enumerate(configuration.get("webhooks", ()))
+        if webhook["clientConfig"].get("caBundle") != bundle
+    ]
+    if changes:
+        version = configuration["metadata"]["resourceVersion"]
+        guard = {"op": "replace", "path": "/metadata/resourceVersion", "value": version}
+        client.patch(path, [guard, *changes])
+        _log.info("published the CA bundle", extra={"to": path, "trustedCAs": len(plan.trusted)})
