@@ -1,0 +1,84 @@
+"""Finding a cluster and its credentials. Nothing here opens a socket or starts a thread."""
+
+import os
+import ssl
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from upgradegate._manifests import InputError, read_file
+
+if TYPE_CHECKING:
+    from kubernetes.client import Configuration
+
+    from upgradegate._cluster.client import Client
+
+_POD_TOKEN = Path("/var/run/secrets/kubernetes.io/serviceaccount/token")
+
+
+def connect(kubeconfig: Path | None) -> "Client | None":
+    """For a server: the named file, or the pod's own account, and never a user's kubeconfig."""
+    if kubeconfig:
+        return _load(str(kubeconfig))
+    in_pod = "KUBERNETES_SERVICE_HOST" in os.environ and _POD_TOKEN.exists()
+    return _load(None) if in_pod else None
+
+
+def connect_like_kubectl(kubeconfig: Path | None) -> "Client":
+    """The named file, else $KUBECONFIG or ~/.kube/config, else the pod's own account."""
+    listed = os.environ.get("KUBECONFIG") or "~/.kube/config"
+    files = [file for file in listed.split(os.pathsep) if Path(file).expanduser().is_file()]
+    if files and not kubeconfig:
+        # The library lets the last file choose the context, and kubectl the first.
+        return _load(os.pathsep.join(files), context=_first_current_context(files))
+    if client := connect(kubeconfig):
+        return client
+    raise InputError(listed, "no kubeconfig is there; name one with --kubeconfig or $KUBECONFIG")
+
+
+def _first_current_context(files: list[str]) -> str | None:
+    configs = (document.data for file in files for document in read_file(Path(file).expanduser()))
+    chosen = (config.get("current-context") for config in configs if isinstance(config, dict))
+    return next(filter(None, chosen), None)
+
+
+def _load(files: str | None, context: str | None = None) -> "Client":
+    # Imported late, so that a server with no cluster does not hold the library in memory.
+    from kubernetes import config
+    from kubernetes.client import ApiClient, Configuration
+
+    from upgradegate._cluster.client import Client
+
+    configuration = Configuration(retries=False, connection_pool_maxsize=16)
+    configuration.keep_alive = True
+    try:
+        if files:
+            config.load_kube_config(files, context, configuration, persist_config=False)
+        else:
+            config.load_incluster_config(configuration)
+        tls = _tls_context(configuration)
+    except Exception as error:  # The loader trusts a file's shape, so any error can come of it.
+        raise InputError(files or str(_POD_TOKEN), f"cannot be used to connect: {error}") from error
+    api = ApiClient(configuration)
+    api.user_agent = f"upgradegate/{version('upgradegate')}"
+    # The library keeps inline certificates in temporary files, which the first worker to exit
+    # would delete from under the others.
+    api.rest_client.pool_manager.connection_pool_kw.update(
+        ssl_context=tls, ca_certs=None, cert_file=None, key_file=None
+    )
+    return Client(api)
+
+
+def _tls_context(configuration: "Configuration") -> ssl.SSLContext:
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
+    if not configuration.verify_ssl:
+        context.check_hostname = False
+        context.verify_mode = ssl.CERT_NONE
+    elif configuration.ssl_ca_cert:
+        context.load_verify_locations(configuration.ssl_ca_cert)
+    else:
+        context.load_default_certs()
+    if configuration.cert_file:
+        context.load_cert_chain(configuration.cert_file, configuration.key_file)
+    return context
