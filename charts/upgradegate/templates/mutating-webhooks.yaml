@@ -1,0 +1,46 @@
+{{- $migration := include "upgradegate.migration" . | fromYaml -}}
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata: {{- include "upgradegate.configurationMetadata" . | nindent 2 }}
+webhooks:
+  - name: migration-label.mutate.upgradegate
+    {{- include "upgradegate.call" (list . "/mutate") | nindent 4 }}
+    failurePolicy: Ignore
+    reinvocationPolicy: Never
+    rules:
+      - apiGroups: [{{ $migration.group }}]
+        apiVersions: [v1]
+        resources: {{ toJson $migration.resources }}
+        operations: [CREATE]
+        scope: Cluster
+    matchConditions:
+      - name: is-a-live-first-revision
+        expression: >-
+          object.?spec.?revision.orValue(0) == 1
+          && object.spec.?lifecycleState.orValue('') != 'Archived'
+      - name: lacks-the-label
+        expression: "!object.metadata.?labels[?'{{ $migration.label }}'].hasValue()"
+      - name: adopts-every-object
+        expression: >-
+          object.?spec.?phases.orValue([]).all(phase, phase.?objects.orValue([]).all(entry,
+          entry.?collisionProtection.or(phase.?collisionProtection)
+          .or(object.spec.?collisionProtection).orValue('') == 'None'))
+  - name: migration-status.mutate.upgradegate
+    {{- include "upgradegate.call" (list . "/mutate") | nindent 4 }}
+    failurePolicy: Ignore
+    reinvocationPolicy: Never
+    rules:
+      - apiGroups: [{{ $migration.group }}]
+        apiVersions: [v1]
+        resources: {{ toJson $migration.statusResources }}
+        operations: [UPDATE]
+        scope: Cluster
+    matchConditions:
+      - name: is-migrated
+        expression: >-
+          oldObject.metadata.?labels[?'{{ $migration.label }}'].orValue('') == 'true'
+          && oldObject.?spec.?revision.orValue(0) == 1
+          && oldObject.spec.?lifecycleState.orValue('') != 'Archived'
+      - name: lacks-succeeded
+        expression: >-
+          !object.?status.?conditions.orValue([]).exists(c, c.?type.orValue('') == 'Succeeded')

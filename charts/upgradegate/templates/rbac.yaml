@@ -1,0 +1,72 @@
+{{- if not .Values.webhook.url }}
+{{- $name := include "upgradegate.name" . }}
+{{- $migration := include "upgradegate.migration" . | fromYaml }}
+{{- $lookups := include "upgradegate.lookupRules" . | fromYamlArray }}
+{{- range $lookups }}
+  {{- if and (has "" .apiGroups) (has "secrets" .resources) }}
+    {{- fail "customGates: a gate that looks up Secrets would let the webhook read every Secret" }}
+  {{- end }}
+{{- end }}
+{{- $extensions := dict "apiGroups" (list $migration.group) "resources" (list "clusterextensions") "verbs" (list "get") }}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}-webhook
+  labels: {{- include "upgradegate.labels" (list . "webhook") | nindent 4 }}
+rules: {{- append $lookups $extensions | uniq | toYaml | nindent 2 }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}-reconcile
+  labels: {{- include "upgradegate.labels" (list . "reconcile") | nindent 4 }}
+rules:
+  - apiGroups: [{{ $migration.group }}]
+    resources: {{ toJson $migration.resources }}
+    verbs: [get, list, watch]
+  - apiGroups: [{{ $migration.group }}]
+    resources: {{ toJson $migration.statusResources }}
+    verbs: [update]
+{{- if eq .Values.tls.mode "SelfManaged" }}
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    resourceNames: [{{ $name }}]
+    verbs: [get, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {{- include "upgradegate.metadata" (list . "reconcile") | nindent 2 }}
+rules:
+  # RBAC cannot limit `create` to a name.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [create]
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [{{ include "upgradegate.secretName" . }}]
+    verbs: [get, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {{- include "upgradegate.metadata" (list . "reconcile") | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}-reconcile}
+subjects:
+  - {kind: ServiceAccount, name: {{ $name }}-reconcile, namespace: {{ .Release.Namespace | quote }}}
+{{- end }}
+{{- range list "webhook" "reconcile" }}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {{- include "upgradegate.metadata" (list $ .) | nindent 2 }}
+automountServiceAccountToken: false
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ $name }}-{{ . }}
+  labels: {{- include "upgradegate.labels" (list $ .) | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name }}-{{ . }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ $name }}-{{ . }}, namespace: {{ $.Release.Namespace | quote }}}
+{{- end }}
+{{- end }}

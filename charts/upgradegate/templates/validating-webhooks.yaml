@@ -1,0 +1,24 @@
+{{- $migration := include "upgradegate.migration" . | fromYaml -}}
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata: {{- include "upgradegate.configurationMetadata" . | nindent 2 }}
+webhooks:
+  {{- range include "upgradegate.hooks" . | fromYamlArray }}
+  - name: {{ .name }}.validate.upgradegate
+    {{- include "upgradegate.call" (list $ "/validate") | nindent 4 }}
+    {{- omit . "name" | toYaml | nindent 4 }}
+  {{- end }}
+  - name: migration-label.validate.upgradegate
+    {{- include "upgradegate.call" (list . "/validate") | nindent 4 }}
+    failurePolicy: Fail
+    rules:
+      - apiGroups: [{{ $migration.group }}]
+        apiVersions: [v1]
+        resources: {{ toJson $migration.resources }}
+        operations: [UPDATE]
+        scope: Cluster
+    matchConditions:
+      - name: adds-the-label
+        expression: >-
+          object.metadata.?labels[?'{{ $migration.label }}'].orValue('') == 'true'
+          && oldObject.metadata.?labels[?'{{ $migration.label }}'].orValue('') != 'true'

@@ -1,0 +1,101 @@
+{{- if not .Values.webhook.url }}
+{{- $component := list . "webhook" }}
+apiVersion: apps/v1
+kind: Deployment
+metadata: {{- include "upgradegate.metadata" $component | nindent 2 }}
+spec:
+  replicas: {{ .Values.webhook.replicas }}
+  strategy:
+    type: RollingUpdate
+    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+  selector:
+    matchLabels: {{- include "upgradegate.selector" $component | nindent 6 }}
+  template:
+    metadata: {{- include "upgradegate.podMetadata" $component | nindent 6 }}
+    spec:
+      {{- include "upgradegate.podSpec" $component | nindent 6 }}
+      # The server goes unready, serves on for 5 s, then drains for up to 20 s.
+      terminationGracePeriodSeconds: 30
+      topologySpreadConstraints:
+        {{- with .Values.webhook.topologySpreadConstraints }}
+        {{- toYaml . | nindent 8 }}
+        {{- else }}
+        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
+        - topologyKey: {{ . }}
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- include "upgradegate.selector" $component | nindent 14 }}
+        {{- end }}
+        {{- end }}
+      containers:
+        - name: webhook
+          {{- include "upgradegate.container" . | nindent 10 }}
+          args:
+            - serve
+            - --bind
+            - 0.0.0.0:8443
+            - --cert-dir
+            - /etc/upgradegate/tls
+            - --config
+            - /etc/upgradegate/config/config.yaml
+            - --workers
+            - {{ .Values.webhook.workers | quote }}
+          ports:
+            - {name: https, containerPort: 8443}
+          startupProbe:
+            httpGet: {path: /healthz, port: https, scheme: HTTPS}
+            periodSeconds: 2
+            timeoutSeconds: 3
+            failureThreshold: 60
+          readinessProbe:
+            httpGet: {path: /readyz, port: https, scheme: HTTPS}
+            periodSeconds: 5
+            timeoutSeconds: 3
+          livenessProbe:
+            httpGet: {path: /healthz, port: https, scheme: HTTPS}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          resources: {{- toYaml .Values.webhook.resources | nindent 12 }}
+          volumeMounts:
+            - {name: config, mountPath: /etc/upgradegate/config, readOnly: true}
+            - {name: tls, mountPath: /etc/upgradegate/tls, readOnly: true}
+            - {name: tmp, mountPath: /tmp}
+      volumes:
+        - name: config
+          configMap:
+            name: {{ include "upgradegate.name" . }}-config
+        # The pod waits for this Secret. A self-managed one also holds the CA's key: leave that out.
+        - name: tls
+          secret:
+            secretName: {{ include "upgradegate.secretName" . | quote }}
+            items:
+              - {key: tls.crt, path: tls.crt}
+              - {key: tls.key, path: tls.key}
+        - name: tmp
+          emptyDir: {medium: Memory, sizeLimit: 32Mi}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  {{- include "upgradegate.metadata" $component | nindent 2 }}
+  {{- with .Values.service.annotations }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
+spec:
+  selector: {{- include "upgradegate.selector" $component | nindent 4 }}
+  ports:
+    - {name: https, port: 443, targetPort: https}
+{{- if .Values.podDisruptionBudget.enabled }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {{- include "upgradegate.metadata" $component | nindent 2 }}
+spec:
+  # Neither a single replica nor a broken one may hold up the drain of a node.
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {{- include "upgradegate.selector" $component | nindent 6 }}
+{{- end }}
+{{- end }}

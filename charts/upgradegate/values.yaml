@@ -1,0 +1,97 @@
+# What a gate does with an overlapping upgrade, by gate name: Deny (the default), Warn, Audit or
+# Disabled. For example, `{nodepool: {action: Warn}}`.
+gates: {}
+# Whether a ClusterVersion request with `mode: Preflight` is admitted (Allow) or gated (Gate).
+preflight: Allow
+# Your own gates, under any keys: each a Gate document, as a mapping or from `--set-file`.
+customGates: {}
+# Your own schema overlays, in the same way.
+customOverlays: {}
+
+image:
+  # No image is published: build the Dockerfile and name your copy here.
+  repository: upgradegate
+  # Empty means the chart's appVersion.
+  tag: ""
+  # A `sha256:` digest, which takes the place of the tag.
+  digest: ""
+  # When the kubelet pulls the image.
+  pullPolicy: IfNotPresent
+  # Secrets for a private registry, each as `{name: NAME}`.
+  pullSecrets: []
+
+webhook:
+  # The https address of a server outside the cluster. The chart then creates no workloads.
+  url: ""
+  # How long the apiserver waits for a verdict. Lookups get three fifths of it.
+  timeoutSeconds: 5
+  # Annotations on both webhook configurations, such as one that injects a CA bundle.
+  annotations: {}
+  # With fewer than two, upgrades are refused while the pod is away.
+  replicas: 2
+  # Server processes in each pod.
+  workers: 2
+  # Resources of the webhook's container. A CPU limit would only add latency.
+  resources:
+    requests: {cpu: 50m, memory: 128Mi}
+    limits: {memory: 256Mi}
+  # Empty means a best-effort spread over nodes and zones.
+  topologySpreadConstraints: []
+
+reconcile:
+  # Resources of the container that writes migrated revisions' status and renews certificates.
+  resources:
+    requests: {cpu: 10m, memory: 96Mi}
+    limits: {memory: 256Mi}
+
+tls:
+  # Where the serving certificate comes from: SelfManaged, CertManager or ExistingSecret.
+  mode: SelfManaged
+  # With ExistingSecret: a Secret in the release's namespace that holds tls.crt and tls.key.
+  secretName: ""
+  # With ExistingSecret or `webhook.url`: the CA certificates, in PEM, that the apiserver trusts.
+  caBundle: ""
+  # With CertManager: an issuer that fills ca.crt, as `{name, kind, group}`. Empty makes a new CA.
+  issuerRef: {}
+  # CA certificates, in PEM. With them, a review must come with a client certificate.
+  clientCa: ""
+  # The common names that a client certificate may have. Empty means any.
+  clientNames: []
+
+service:
+  # Annotations on the webhook's Service, such as one that asks for a certificate.
+  annotations: {}
+
+pods:
+  # Extra labels on every pod.
+  labels: {}
+  # Extra annotations on every pod.
+  annotations: {}
+  # A high priority keeps the webhook running on a full cluster.
+  priorityClassName: ""
+  # Labels that a node must have.
+  nodeSelector: {}
+  # Taints that the pods tolerate.
+  tolerations: []
+  # Affinity of every pod.
+  affinity: {}
+
+podDisruptionBudget:
+  # Lets a drain take one webhook pod at a time.
+  enabled: true
+
+networkPolicy:
+  # Limits the pods to their own ports inbound, and to DNS and `apiServerPorts` outbound.
+  enabled: false
+  # Peers that may connect. It must cover the apiserver and Prometheus. Empty means anyone.
+  from: []
+  # The apiserver's ports, both before and after the `kubernetes` Service's translation.
+  apiServerPorts: [443, 6443]
+
+monitoring:
+  # Creates a ServiceMonitor for each Deployment. Needs the Prometheus operator's CRDs.
+  serviceMonitor: false
+  # Creates a PrometheusRule with alerts.
+  alerts: false
+  # Labels on those objects, for your Prometheus to select them by.
+  labels: {}
