@@ -1,1 +1,28 @@
-"""The pytest plugin that collects CRD suites."""
+"""The pytest plugin that collects CRD suites.
+
+pytest loads this in every project where the package is installed, so it imports nothing more until
+`upgradegate_suites` is set and a file under it comes up.
+"""
+
+from pathlib import Path
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addini("upgradegate_suites", "CRD suites to collect: files or folders", type="paths")
+    parser.addini("upgradegate_crds", "CRDs for those suites, as with --crd", type="paths")
+    parser.addini("upgradegate_kube_version", "The Kubernetes release to answer as, such as 1.33")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    roots = [root.resolve() for root in parent.config.getini("upgradegate_suites")]
+    if not any(file_path.resolve().is_relative_to(root) for root in roots):
+        return None
+    from upgradegate._suites.discovery import is_suite
+
+    if file_path.resolve() not in roots and not is_suite(file_path):
+        return None
+    from upgradegate._suites.pytest_items import SuiteFile
+
+    return SuiteFile.from_parent(parent, path=file_path)

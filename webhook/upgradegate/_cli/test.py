@@ -1,8 +1,10 @@
 """`upgradegate test`."""
 
 import sys
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TextIO
 
 import click
 
@@ -14,9 +16,11 @@ from upgradegate._cli.options import (
     output_option,
 )
 from upgradegate._cli.reporters import report
+from upgradegate._cli.reporters.wording import printable
 from upgradegate._crd.versions import KubeVersion
 from upgradegate._findings import Result
 from upgradegate._manifests import InputError
+from upgradegate._suites.coverage import Coverage, gaps, lcov, percentage, summary
 from upgradegate._suites.discovery import find_suites
 from upgradegate._suites.session import Options, SuiteReport, run_suites
 
@@ -27,6 +31,30 @@ from upgradegate._suites.session import Options, SuiteReport, run_suites
 @kube_version_option
 @click.option("-k", "keyword", default="", metavar="TEXT", help="Run the cases whose name has it.")
 @click.option("--strict", is_flag=True, help="Fail a suite that has an unknown or repeated key.")
+@click.option(
+    "--update",
+    is_flag=True,
+    help="Write the actual result into cases that expect nothing; with -k, into failing ones too.",
+)
+@click.option(
+    "--coverage",
+    "list_gaps",
+    is_flag=True,
+    help="List the CRDs' constraints and CEL rules that no case made fail.",
+)
+@click.option(
+    "--fail-under",
+    type=click.FloatRange(0, 100),
+    metavar="PERCENT",
+    help="Exit with 1 if the coverage is lower.",
+)
+@click.option(
+    "--lcov",
+    "lcov_file",
+    type=click.File("w", encoding="utf-8", errors="surrogateescape"),
+    metavar="FILE",
+    help="Write the coverage to this file, for coverage viewers.",
+)
 @output_option
 @jobs_option
 def test(
@@ -35,6 +63,10 @@ def test(
     kube_version: KubeVersion,
     keyword: str,
     strict: bool,
+    update: bool,
+    list_gaps: bool,
+    fail_under: float | None,
+    lcov_file: TextIO | None,
     output_format: str,
     jobs: int | None,
 ) -> None:
@@ -43,12 +75,36 @@ def test(
     In a folder, the suites are tests/*/*.yaml and *.testsuite.yaml.
     """
     files, results = _find(paths)
-    options = Options(crd_paths, kube_version, keyword, strict)
+    measured = list_gaps or fail_under is not None or lcov_file is not None
+    options = Options(crd_paths, kube_version, keyword, strict, measured, update)
     reports = _gather(run_suites(files, options, jobs), len(files))
     results += [result for suite in reports for result in suite.results]
     if not results:
         raise click.BadParameter(f"no case has {keyword!r} in its name", param_hint="-k")
-    sys.exit(report(results, output_format))
+    notes = [
+        f"{printable(str(suite.path))}: updated {suite.updated_cases} of its cases"
+        for suite in reports
+        if suite.updated_cases
+    ]
+    coverage: Coverage = Counter()
+    for suite in reports:
+        coverage.update(suite.coverage)
+    too_low = fail_under is not None and percentage(coverage) < fail_under
+    if list_gaps:
+        results += gaps(coverage)
+    if measured:
+        notes.append(summary(coverage) + (f"; {fail_under:g}% is required" if too_low else ""))
+    if lcov_file:
+        lcov_file.write(lcov(coverage))
+    exit_code = report(_followed_by(results, notes, output_format), output_format)
+    sys.exit(exit_code or int(too_low))
+
+
+def _followed_by(results: list[Result], notes: list[str], output_format: str) -> Iterator[Result]:
+    """Notes go just above the closing line, and stay out of a report that a program reads."""
+    yield from results
+    for note in notes:
+        click.echo(note, err=output_format != "text")
 
 
 def _find(paths: Iterable[Path]) -> tuple[list[Path], list[Result]]:

@@ -1,6 +1,6 @@
 """One case of a suite: the objects that it writes, and what it expects."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from upgradegate._manifests import Document, InputError, JsonObject, Position, read_text
 from upgradegate._suites.fields import optional, unknown_keys
@@ -30,6 +30,16 @@ class Case:
     @property
     def has_expectation(self) -> bool:
         return bool(self.expected or self.expected_error or self.expected_status_error)
+
+    def expecting(self, key: str, value: str | JsonObject) -> "Case":
+        """This case with one of `EXPECTATIONS` in place of those that it has."""
+        text = value if isinstance(value, str) else ""
+        return replace(
+            self,
+            expected=None if isinstance(value, str) else value,
+            expected_error=text if key == "expectedError" else "",
+            expected_status_error=text if key == "expectedStatusError" else "",
+        )
 
 
 def read_case(document: Document, section: str, index: int) -> Case:

@@ -1,5 +1,6 @@
 """The CRD files that a suite runs against."""
 
+import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -56,7 +57,8 @@ class CrdChooser:
         raise suite.document.error(["crdName"], f"no CRD named {name} is {place}")
 
     def _referenced(self, suite: Suite) -> list[Crd]:
-        if not (suite.path.parent / suite.crd_path).exists():
+        # Unlike `Path.exists`, this also says no to a name that the system cannot hold.
+        if not os.path.exists(suite.path.parent / suite.crd_path):  # noqa: PTH110
             raise suite.document.error(["crd"], f"{suite.crd_path} is not there beside the suite")
         return self._load(_beside(suite, suite.crd_path))
 

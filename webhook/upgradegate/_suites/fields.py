@@ -5,7 +5,7 @@ from typing import Any
 
 from upgradegate._manifests import Document, InputError
 
-_SHAPES = {str: "text; quote it", list: "a list", dict: "a mapping"}
+_SHAPES: dict[type, str] = {str: "text; quote it", list: "a list", dict: "a mapping"}
 
 
 def optional(mapping: Document, key: str, shape: type) -> Any:

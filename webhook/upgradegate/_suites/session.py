@@ -1,6 +1,7 @@
 """A run over many suite files, in several processes when that pays."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -9,9 +10,11 @@ from pathlib import Path
 from upgradegate._crd.versions import LATEST, KubeVersion
 from upgradegate._findings import Finding, Result, Severity
 from upgradegate._manifests import InputError, Source
+from upgradegate._suites.coverage import Coverage, measure
 from upgradegate._suites.discovery import batches
-from upgradegate._suites.runner import Runner
+from upgradegate._suites.runner import CaseRun, Runner
 from upgradegate._suites.suite import Suite, read_suite
+from upgradegate._suites.updating import update_suite
 
 # Less than this is done sooner than other processes could start.
 _BYTES_WORTH_SHARING = 100_000
@@ -23,12 +26,16 @@ class Options:
     kube_version: KubeVersion = LATEST
     keyword: str = ""
     strict: bool = False
+    coverage: bool = False
+    update: bool = False
 
 
 @dataclass
 class SuiteReport:
     path: Path
     results: list[Result] = field(default_factory=list)
+    coverage: Coverage = field(default_factory=Counter)
+    updated_cases: int = 0
 
 
 def run_suites(paths: Sequence[Path], options: Options, jobs: int | None) -> Iterator[SuiteReport]:
@@ -49,25 +56,39 @@ def run_suites(paths: Sequence[Path], options: Options, jobs: int | None) -> Ite
 def run_suite(path: Path, runner: Runner, options: Options) -> SuiteReport:
     report = SuiteReport(path)
     try:
-        suite = read_suite(Source.from_file(path))
-        cases = [case for case in suite.cases if options.keyword.lower() in case.name.lower()]
-        if cases:
-            report.results += _remarks(suite, strict=options.strict)
-            crds = runner.crds_for(suite)
-            runs = runner.run(suite, cases, crds)
-            report.results += [run.result(name_the_file=len(crds) > 1) for run in runs]
+        suite, runs = _run_file(path, runner, options.keyword)
+        if not runs:
+            return report
+        remarks = _suspect_keys(suite, Severity.ERROR if options.strict else Severity.WARNING)
+        if options.update:
+            report.updated_cases, left = update_suite(
+                suite, runs, options.kube_version, also_failing=bool(options.keyword)
+            )
+            remarks += left
+        if report.updated_cases:
+            _, runs = _run_file(path, runner, options.keyword)
     except InputError as error:
-        report.results.append(Result.unreadable(error))
+        return SuiteReport(path, [Result.unreadable(error)])
+    if remarks:
+        report.results.append(Result.judged(str(path), "", remarks))
+    several_files = len({run.crd for run in runs}) > 1
+    report.results += [run.result(name_the_file=several_files) for run in runs]
+    if options.coverage:
+        report.coverage = measure(runs)
     return report
 
 
-def _remarks(suite: Suite, *, strict: bool) -> list[Result]:
-    severity = Severity.ERROR if strict else Severity.WARNING
-    findings = [
+def _run_file(path: Path, runner: Runner, keyword: str) -> tuple[Suite, list[CaseRun]]:
+    suite = read_suite(Source.from_file(path))
+    cases = [case for case in suite.cases if keyword.lower() in case.name.lower()]
+    return suite, runner.run(suite, cases, runner.crds_for(suite)) if cases else []
+
+
+def _suspect_keys(suite: Suite, severity: Severity) -> list[Finding]:
+    return [
         Finding(warning.file, warning.position, "SuspectKey", warning.cause, severity)
         for warning in suite.warnings
     ]
-    return [Result.judged(str(suite.path), "", findings)] if findings else []
 
 
 def _run_batch(options: Options, batch: list[Path]) -> list[SuiteReport]:

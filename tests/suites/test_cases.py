@@ -1,0 +1,189 @@
+"""How one case is played and judged."""
+
+import pytest
+
+from tests.suites.samples import HEAD, SPEC, backup, backup_crd, closing_line, save, suite_of
+
+PAUSED = {"phase": "Paused"}
+DONE = {"phase": "Done"}
+NO_MINIMUM = [{"op": "remove", "path": f"{SPEC}/properties/copies/minimum"}]
+
+PASSING = {
+    "no expectation": {"initial": backup()},
+    "empty expectations": {"initial": backup(), "expected": "", "expectedError": None},
+    "defaults": {"initial": backup(), "expected": backup(copies=3)},
+    "unknown fields are pruned": {"initial": backup(colour="red"), "expected": backup(copies=3)},
+    "a create drops status": {"initial": backup(status=PAUSED), "expected": backup(copies=3)},
+    "generated metadata is ignored": {
+        "initial": backup(metadata={"name": "a", "namespace": "other"}),
+        "expected": backup(metadata={"name": "b", "uid": "1", "creationTimestamp": None}, copies=3),
+    },
+    "the whole message": {
+        "initial": backup(metadata={"name": "a"}, copies=0),
+        "expectedError": 'Backup.example.com "a" is invalid: spec.copies: Invalid value: 0',
+    },
+    "an error makes expected moot": {
+        "initial": backup(copies=0),
+        "expected": "{",
+        "expectedError": "spec.copies",
+    },
+    "objects written in place": {
+        "initial": {"apiVersion": "example.com/v1", "kind": "Backup"},
+        "expected": {"apiVersion": "example.com/v1", "kind": "Backup"},
+    },
+    "the initial status stays": {
+        "initial": backup(status=DONE),
+        "updated": backup(copies=5),
+        "expected": backup(copies=5, status=DONE),
+    },
+    "the update keeps the name": {
+        "initial": backup(metadata={"name": "a"}),
+        "updated": backup(metadata={"name": "b"}, volume="logs"),
+        "expectedError": '"a" is invalid: spec.volume',
+    },
+    "a status error": {
+        "initial": backup(),
+        "updated": backup(status=PAUSED),
+        "expectedStatusError": 'Unsupported value: "Paused"',
+    },
+    "a patch lets an old value in": {
+        "initialCRDPatches": NO_MINIMUM,
+        "initial": backup(copies=0),
+        "updated": backup(copies=0, status=DONE),
+        "expected": backup(copies=0, status=DONE),
+    },
+    "a patch is gone by the update": {
+        "initialCRDPatches": NO_MINIMUM,
+        "initial": backup(copies=0),
+        "updated": backup(copies=-1),
+        "expectedError": "greater than or equal to 1",
+    },
+}
+
+FAILING = {
+    "the create was refused": {"initial": backup(copies=0)},
+    "the create was accepted": {"initial": backup(), "expectedError": "spec"},
+    "refused in other words": {"initial": backup(copies=0), "expectedError": "Required value"},
+    "write | as |-": {"initial": backup(copies=0), "expectedError": "spec.copies\n"},
+    "+  copies: 1": {"initial": backup(copies=1), "expected": backup(copies=True)},
+    "+  labels:": {
+        "initial": backup(metadata={"labels": {"a": "b"}}),
+        "expected": backup(copies=3),
+    },
+    'unknown field "spec.copys"': {"initial": backup(copys=1), "expected": backup(copies=1)},
+    'did you mean "expectedError"': {"initial": backup(), "expectedErorr": "x"},
+    "it belongs in a case under onUpdate": {"initial": backup(), "expectedStatusError": "x"},
+    "expectedError must be text": {"initial": backup(), "expectedError": {"spec": "Required"}},
+    "needs an object in initial": {"expectedError": "x"},
+    "needs an object in updated": {"initial": backup(), "updated": "# nothing\n"},
+    "initial must be an object": {"initial": "words"},
+    "holds 2 documents": {"initial": f"{backup()}---\n{backup()}"},
+    "the create of initial, which only sets the case up, was refused": {
+        "initial": backup(copies=0),
+        "updated": backup(copies=0),
+        "expectedError": "greater than or equal to 1",
+    },
+    "the status write of initial": {
+        "initial": backup(status=PAUSED),
+        "updated": backup(status=PAUSED),
+        "expectedStatusError": "Paused",
+    },
+    "expectedStatusError would match": {
+        "initial": backup(),
+        "updated": backup(status=PAUSED),
+        "expectedError": "Paused",
+    },
+    "the update was refused": {
+        "initial": backup(),
+        "updated": backup(volume="logs", status=DONE),
+        "expectedStatusError": "immutable",
+    },
+    "the status update was accepted": {
+        "initial": backup(),
+        "updated": backup(status=DONE),
+        "expectedStatusError": "Done",
+    },
+    "no status update was made": {
+        "initial": backup(),
+        "updated": backup(),
+        "expectedStatusError": "Paused",
+    },
+}
+
+
+@pytest.mark.parametrize("name", PASSING)
+def test_a_case_passes(run, name):
+    result = run(suite=suite_of(PASSING[name]))
+    assert (result.exit_code, result.output) == (0, "1 passed, 0 failed\n")
+
+
+@pytest.mark.parametrize("words", FAILING)
+def test_a_case_fails_with_its_reason_and_the_others_still_run(run, words):
+    result = run(suite=suite_of(FAILING[words], {"initial": backup()}))
+    assert words in result.output
+    assert (result.exit_code, closing_line(result)) == (1, "1 passed, 1 failed")
+
+
+@pytest.mark.parametrize(
+    ("patch", "words"),
+    [
+        ({"op": "remove", "path": f"{SPEC}/nothing"}, "does not apply to the CRD: cannot remove"),
+        ({"op": "add", "path": "/a/b", "value": 1}, "does not apply to the CRD: cannot add /a/b"),
+        ({"op": "add", "path": "/kind/0/a", "value": 1}, "does not apply"),
+        ({"op": "erase", "path": "/spec"}, "no JSON patch"),
+        ({"op": "replace", "path": "/spec"}, "no JSON patch"),
+        ({"op": "remove", "path": 5}, "no JSON patch"),
+        ("remove", "no JSON patch"),
+        (5, "no JSON patch"),
+        ({"op": "replace", "path": "", "value": 5}, "the patches break the CRD"),
+        ({"op": "replace", "path": f"{SPEC}/required", "value": 5}, "the patches break the CRD"),
+        ({"op": "replace", "path": "/spec/versions/0/name", "value": "v2"}, "remove the version"),
+    ],
+)
+def test_a_bad_patch_fails_its_case(run, patch, words):
+    case = {"initialCRDPatches": [patch], "initial": backup(), "updated": backup()}
+    result = run(suite=suite_of(case))
+    assert words in result.output
+    assert closing_line(result) == "0 passed, 1 failed"
+
+
+def test_a_patch_does_not_reach_the_next_case(run):
+    patched = PASSING["a patch lets an old value in"]
+    unpatched = {"initial": backup(copies=0), "updated": backup(copies=0)}
+    assert closing_line(run(suite=suite_of(patched, unpatched))) == "1 passed, 1 failed"
+
+
+def test_without_the_subresource_status_goes_with_the_object(run):
+    crd = backup_crd()
+    del crd["spec"]["versions"][0]["subresources"]
+    save("crd.yaml", crd)
+    case = {"initial": backup(status=DONE), "updated": backup(status=PAUSED)}
+    assert run(suite=suite_of({**case, "expectedError": "Paused"})).exit_code == 0
+
+
+def test_a_diff_stands_at_the_line_of_its_case(run):
+    result = run(suite=suite_of({"initial": backup(), "expected": backup(copies=4)}))
+    assert result.output.splitlines() == [
+        "a.testsuite.yaml:5:5: error: the case: the stored object is not the expected one",
+        "      | --- expected",
+        "      | +++ stored",
+        "      | @@ -1,5 +1,5 @@",
+        "      |  apiVersion: example.com/v1",
+        "      |  kind: Backup",
+        "      |  spec:",
+        "      | -  copies: 4",
+        "      | +  copies: 3",
+        "      |    volume: data",
+        "0 passed, 1 failed",
+    ]
+
+
+def test_broken_yaml_in_an_object_is_found_in_the_suite_file(run):
+    result = run(suite=HEAD + "  onCreate:\n  - initial: |\n      kind: Backup\n      a: b: c\n")
+    assert result.output.startswith("a.testsuite.yaml:7:11: error: onCreate[0]: in the text of")
+
+
+def test_a_key_repeated_in_an_object_is_a_warning(run):
+    result = run(suite=suite_of({"initial": backup() + "spec: {volume: logs}\n"}))
+    assert result.output.startswith("a.testsuite.yaml:11:7: warning: ")
+    assert closing_line(result) == "1 passed, 0 failed"
