@@ -6,16 +6,19 @@ resources:
 
 # `force` is here because setting it alone can start an upgrade that the operator had refused.
 target: |
-  self.?spec.?desiredUpdate.optMap(update, {
-    'version': dyn(update.?version.orValue('')),
-    'image': dyn(update.?image.orValue('')),
-    'architecture': dyn(update.?architecture.orValue('')),
-    'force': dyn(update.?force.orValue(false))
-  }).optMap(update,
-    update.version == '' && update.image == '' && update.architecture == '' ? dyn(null) : dyn(update)
+  self.?spec.?desiredUpdate.optMap(u,
+    has(u.version) && u.version != '' || has(u.image) && u.image != ''
+    || has(u.architecture) && u.architecture != ''
+      ? dyn({
+          'version': has(u.version) ? u.version : '',
+          'image': has(u.image) ? u.image : '',
+          'architecture': has(u.architecture) ? u.architecture : '',
+          'force': has(u.force) ? u.force : false
+        })
+      : dyn(null)
   ).orValue(dyn(null))
 targetName: |
-  self.spec.desiredUpdate.?version.orValue('') != ''
+  has(self.spec.desiredUpdate.version) && self.spec.desiredUpdate.version != ''
     ? self.spec.desiredUpdate.version : self.spec.desiredUpdate.image
 
 preflight:

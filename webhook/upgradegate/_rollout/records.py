@@ -65,7 +65,8 @@ def kind_of(document: Document, kinds: tuple[str, ...]) -> str:
 
 def read_record(record: type[_Record], document: Document) -> _Record:
     """Read a whole document. Raises InputError at the first key or value that does not fit."""
-    return _read_fields(record, document, "the document", header=("apiVersion", "kind"))
+    result: _Record = _read_fields(record, document, "the document", ("apiVersion", "kind"))
+    return result
 
 
 def _read(annotation: Any, part: Document, label: str) -> Any:

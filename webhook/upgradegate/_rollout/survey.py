@@ -15,7 +15,7 @@ from upgradegate._rollout.target import OPT_IN_LABEL, OPT_IN_VALUE, Target, read
 @dataclass(frozen=True)
 class Standing:
     kind: str
-    namespace: str
+    # With its namespace, if it has one.
     name: str
     installed: str
     target: Target
@@ -30,15 +30,15 @@ def survey(
     query = Query(resource.group, resource.version, resource.plural, labels=labels)
     for stored in lookup.find(query, timeout):
         metadata = stored["metadata"]
-        identity = (resource.kind, metadata.get("namespace", ""), metadata["name"])
+        name = "/".join(metadata[key] for key in ("namespace", "name") if key in metadata)
         try:
             target = read_target(gate, stored)
         except EvaluationError as error:
             unknown = Rollout(State.UNKNOWN, waiting_for=f"the target is unreadable: {error}")
-            yield Standing(*identity, "", Target(), unknown)
+            yield Standing(resource.kind, name, "", Target(), unknown)
             continue
         if target.value is None and Operation.UPDATE not in gate.definition.operations:
             continue
         current = None if target.is_preflight and not gates_preflight else target.value
         scope = Scope(gate, resource, stored, Reader(lookup, timeout), current=current)
-        yield Standing(*identity, installed_version(scope), target, assess(scope))
+        yield Standing(resource.kind, name, installed_version(scope), target, assess(scope))

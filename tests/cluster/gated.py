@@ -1,0 +1,125 @@
+"""Putting a situation on a real apiserver, and trying writes on it."""
+
+import json
+from contextlib import contextmanager
+
+from tests.rollout.judging import cell
+from tests.rollout.situations.model import OVERRIDE, UID, merged, without
+from tests.support.paths import ROOT
+from tests.support.waiting import eventually
+from upgradegate._manifests import read_file
+
+OUR_CRDS = ROOT / "schemas" / "crds"
+
+
+def read_crd(path):
+    return read_file(path)[0].data
+
+
+def open_crd(group, version, kind):
+    """A namespaced CRD with a status subresource, which takes any fields."""
+    plural = f"{kind.lower()}s"
+    schema = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+    served = {"name": version, "served": True, "storage": True, "subresources": {"status": {}}}
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{plural}.{group}"},
+        "spec": {
+            "group": group,
+            "scope": "Namespaced",
+            "names": {"kind": kind, "plural": plural},
+            "versions": [{**served, "schema": {"openAPIV3Schema": schema}}],
+        },
+    }
+
+
+@contextmanager
+def installed(plane, *crds):
+    for crd in crds:
+        plane.install_crd(crd)
+    try:
+        yield
+    finally:
+        for crd in crds:
+            plane.remove_crd(crd["metadata"]["name"])
+
+
+def collection_of(source):
+    namespace = source["metadata"].get("namespace")
+    scope = f"namespaces/{namespace}/" if namespace else ""
+    return f"/apis/{source['apiVersion']}/{scope}{source['kind'].lower()}s"
+
+
+def path_of(source):
+    return f"{collection_of(source)}/{source['metadata']['name']}"
+
+
+def creatable(source):
+    metadata = without(source["metadata"], "uid", "generation", "creationTimestamp")
+    return {**without(source, "status"), "metadata": metadata}
+
+
+def must(reply):
+    assert reply.ok, reply.message
+    return reply.body
+
+
+def write_status(plane, source):
+    return must(plane.request("PATCH", f"{path_of(source)}/status", {"status": source["status"]}))
+
+
+def put(plane, source):
+    """Create an object and write its status. A revision may need an override to get in."""
+    annotations = source["metadata"].get("annotations", {})
+    version = annotations.get("olm.operatorframework.io/bundle-version")
+    new = merged(source, {"metadata": {"annotations": {OVERRIDE: version}}}) if version else source
+    created = must(plane.request("POST", collection_of(source), creatable(new)))
+    return write_status(plane, source) if "status" in source else created
+
+
+@contextmanager
+def stored(plane, owner, *related):
+    """`owner`, if any, and objects whose owner references point to it."""
+    try:
+        uid = put(plane, owner)["metadata"]["uid"] if owner else UID
+        for source in related:
+            put(plane, json.loads(json.dumps(source).replace(UID, uid)))
+        yield
+    finally:
+        for source in filter(None, (owner, *related)):
+            plane.request("DELETE", path_of(source), {"propagationPolicy": "Background"})
+            eventually(lambda source=source: plane.request("GET", path_of(source)).status == 404)
+
+
+def try_patch(plane, source, *patches):
+    """A dry run. Merging on this side keeps the nulls that remove fields."""
+    patch = patches[0] if len(patches) == 1 else merged(*patches)
+    return plane.request("PATCH", f"{path_of(source)}?dryRun=All", patch)
+
+
+def try_create(plane, source):
+    return plane.request("POST", f"{collection_of(source)}?dryRun=All", creatable(source))
+
+
+def wrong_cells(plane, situations):
+    """Try every row in every situation, and describe each answer that is not the table's."""
+    wrong = []
+    for situation in situations:
+        source = situation.stored
+        with stored(plane, None if situation.creates else source, *situation.related):
+            for row, patch in situation.moves.items():
+                if situation.creates:
+                    reply = try_create(plane, merged(source, patch))
+                else:
+                    reply = try_patch(plane, source, patch)
+                is_reasoned = reply.ok or (
+                    reply.status == 403
+                    and situation.mentions in reply.message
+                    and f"{OVERRIDE}=" in reply.message
+                    and "unknown" not in reply.message
+                )
+                warnings = [text for text in reply.warnings if "deprecated" not in text]
+                if cell(reply.ok, warnings) != situation.expected(row) or not is_reasoned:
+                    wrong.append(f"{situation}: {row}: {reply.status} {reply.message} {warnings}")
+    return wrong

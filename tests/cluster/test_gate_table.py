@@ -1,0 +1,71 @@
+"""Every cell of the decision table, through a real apiserver that the chart has registered."""
+
+import pytest
+
+from tests.cluster.gated import OUR_CRDS, installed, open_crd, read_crd, wrong_cells
+from tests.rollout.situations import olm, openshift, workloads
+from tests.support.webhook import Webhook, register
+
+MANIFESTS = "openshift-api/config/v1/zz_generated.crd-manifests"
+
+
+@pytest.fixture(scope="module")
+def plane(control_plane, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("webhook")
+    config = {"lookupTimeoutSeconds": 25}
+    with Webhook(folder, config=config, kubeconfig=control_plane.kubeconfig) as webhook:
+        register(control_plane, webhook, "--set=webhook.timeoutSeconds=30")
+        yield control_plane
+
+
+@pytest.mark.parametrize("variant", ["Default", "DevPreviewNoUpgrade"])
+def test_cluster_version(plane, corpus, variant):
+    [path] = (corpus / MANIFESTS).glob(f"*_clusterversions-{variant}.crd.yaml")
+    with installed(plane, read_crd(path)):
+        assert wrong_cells(plane, openshift.CLUSTER_VERSION) == []
+
+
+@pytest.mark.parametrize(
+    ("tag", "kind"),
+    [
+        ("v1.7.0", "ClusterExtensionRevision"),
+        ("v1.8.0", "ClusterExtensionRevision"),
+        ("v1.11.0", "ClusterObjectSet"),
+    ],
+)
+def test_olm(plane, corpus, tag, kind):
+    with installed(plane, *map(read_crd, (corpus / "olm" / tag).glob("*.yaml"))):
+        assert wrong_cells(plane, [*olm.HELM_EXTENSION, *olm.boxcutter_situations(kind)]) == []
+
+
+def test_our_own_crds(plane):
+    situations = [*openshift.CLUSTER_VERSION, *olm.HELM_EXTENSION]
+    for kind in olm.REVISION_KINDS:
+        situations += olm.boxcutter_situations(kind)
+    with installed(plane, *map(read_crd, OUR_CRDS.glob("*.yaml"))):
+        assert wrong_cells(plane, situations) == []
+
+
+def test_the_helm_runtime_with_no_revision_crd(plane):
+    with installed(plane, read_crd(OUR_CRDS / "clusterextensions.olm.operatorframework.io.yaml")):
+        assert wrong_cells(plane, olm.HELM_EXTENSION) == []
+
+
+def test_hypershift(plane, corpus):
+    with installed(plane, *map(read_crd, (corpus / "hypershift").glob("*.yaml"))):
+        assert wrong_cells(plane, [*openshift.HOSTED_CLUSTER, *openshift.NODE_POOL]) == []
+
+
+def test_workloads(plane):
+    assert wrong_cells(plane, workloads.BUILT_IN_KINDS) == []
+
+
+def test_argo_flux_and_cluster_api(plane):
+    crds = [
+        open_crd("argoproj.io", "v1alpha1", "Rollout"),
+        open_crd("helm.toolkit.fluxcd.io", "v2", "HelmRelease"),
+        open_crd("cluster.x-k8s.io", "v1beta2", "Cluster"),
+        open_crd("cluster.x-k8s.io", "v1beta2", "Machine"),
+    ]
+    with installed(plane, *crds):
+        assert wrong_cells(plane, workloads.CUSTOM_KINDS) == []

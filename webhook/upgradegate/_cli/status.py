@@ -1,0 +1,96 @@
+"""`upgradegate status`."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from upgradegate._admission.config import load_config
+from upgradegate._admission.settings import Action, Preflight
+from upgradegate._cli.reporters.wording import printable
+from upgradegate._cluster.client import ApiError
+from upgradegate._cluster.connection import connect_like_kubectl
+from upgradegate._cluster.lookup import LiveLookup
+from upgradegate._rollout import LookupFailed, messages
+from upgradegate._rollout.gate import Gate
+from upgradegate._rollout.survey import Standing, survey
+from upgradegate._rollout.table import Change, Decision, State, decide
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_HEADINGS = ("KIND", "NAME", "INSTALLED", "TARGET", "STATE", "UPGRADE")
+_TIMEOUT_SECONDS = 60
+
+
+@click.command()
+@click.option("--config", "config_file", type=_FILE, help="The config file that `serve` is given.")
+@click.option("--kubeconfig", type=_FILE, help="The cluster to read.  [default: kubectl's]")
+def status(config_file: Path | None, kubeconfig: Path | None) -> None:
+    """Show each gated object's rollout, and whether an upgrade would be admitted."""
+    config = load_config(config_file)
+    client = connect_like_kubectl(kubeconfig)
+    try:
+        client.get("/version")
+    except ApiError as error:
+        click.echo(printable(f"Error: {error}"), err=True)
+        sys.exit(2)
+
+    lookup, gates_preflight = LiveLookup(client), config.settings.preflight is Preflight.GATE
+    found: list[tuple[Gate, Standing]] = []
+    failures = []
+    for gate in config.gates:
+        for resource in gate.definition.resources:
+            standings = survey(
+                gate, resource, lookup, timeout=_TIMEOUT_SECONDS, gates_preflight=gates_preflight
+            )
+            try:
+                found += ((gate, standing) for standing in standings)
+            except LookupFailed as failure:
+                failures.append(f"Error: cannot list {resource.plural}: {failure}")
+
+    if found:
+        _print_table([_row(gate, each, config.settings.action(gate.name)) for gate, each in found])
+        _print_reasons([each for _, each in found if each.rollout.state is not State.COMPLETE])
+    elif not failures:
+        click.echo("No gated objects found.")
+    for line in failures:
+        click.echo(printable(line), err=True)
+    sys.exit(2 if failures else 0)
+
+
+def _row(gate: Gate, standing: Standing, action: Action) -> Sequence[str]:
+    target, state = standing.target, standing.rollout.state
+    wanted = "-" if target.value is None else target.name or target.digest
+    return (
+        standing.kind,
+        standing.name,
+        standing.installed or "-",
+        f"{wanted} (preflight)" if target.is_preflight else wanted,
+        state,
+        _admission(gate, state, action),
+    )
+
+
+def _admission(gate: Gate, state: State, action: Action) -> str:
+    if decide(Change.OTHER, state) is not Decision.DENY:
+        return "admitted"
+    if action is not Action.DENY:
+        return f"admitted ({action})"
+    if gate.definition.fixes_forward and decide(Change.FIX_FORWARD, state) is not Decision.DENY:
+        return "fix only"
+    return "denied"
+
+
+def _print_table(rows: Sequence[Sequence[str]]) -> None:
+    cells = [[printable(cell) for cell in row] for row in (_HEADINGS, *rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        click.echo("   ".join(map(str.ljust, row, widths)).rstrip())
+
+
+def _print_reasons(unfinished: Sequence[Standing]) -> None:
+    if unfinished:
+        click.echo()
+    for each in unfinished:
+        reason = messages.describe(each.rollout, each.target)
+        click.echo(printable(f"{each.kind} {each.name}: {reason}"))
