@@ -1,0 +1,86 @@
+"""`upgradegate validate` as a whole process: throughput, start-up, and growth with its input."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from itertools import cycle, islice
+from pathlib import Path
+
+import yaml
+
+from tests.bench.rows import Row, median_seconds
+from tests.support.paths import CORPUS, ROOT
+from upgradegate._manifests import find_manifests, read_file
+
+GATEWAY = CORPUS / "gateway-api"
+EXAMPLES = ROOT / "examples" / "validate"
+VALIDATE = [Path(sys.executable).with_name("upgradegate"), "validate"]
+VALIDATE_ROUTES = [*VALIDATE, "--crd", GATEWAY / "crds"]
+ROUTES_IN_A_FILE = 50
+ONLY_LOAD = """
+import pathlib, sys, yaml
+for file in pathlib.Path(sys.argv[1]).iterdir():
+    list(yaml.load_all(file.read_bytes(), yaml.CSafeLoader))
+"""
+# A child starts with its parent's peak, so the parent has to be a small process.
+PEAK_KIB = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
+def write_routes(folder, count):
+    """The standard examples' HTTPRoutes, cycled, each under a name of its own."""
+    files = find_manifests([GATEWAY / "examples" / "standard"])
+    examples = [each.data for file in files for each in read_file(file)]
+    routes = (
+        route | {"metadata": route["metadata"] | {"name": f"route-{number}"}}
+        for number, route in enumerate(cycle(r for r in examples if r["kind"] == "HTTPRoute"))
+    )
+    folder.mkdir()
+    for number in range(count // ROUTES_IN_A_FILE):
+        text = yaml.dump_all(islice(routes, ROUTES_IN_A_FILE), Dumper=yaml.CSafeDumper)
+        (folder / f"{number}.yaml").write_text(text)
+    return folder
+
+
+def write_long_list(file, count):
+    """A ClusterVersion with a map list, whose keys must all differ."""
+    version = read_file(EXAMPLES / "upgrade.yaml")[0].data
+    override = {"group": "apps", "kind": "Deployment", "namespace": "a", "unmanaged": True}
+    version["spec"]["overrides"] = [override | {"name": f"n{number}"} for number in range(count)]
+    file.write_text(json.dumps(version))
+    return file
+
+
+def peak_mebibytes(command):
+    return int(subprocess.check_output([sys.executable, "-c", PEAK_KIB, *command])) / 1024
+
+
+def measure():
+    small, imports = median_seconds(
+        [*VALIDATE, EXAMPLES / "upgrade.yaml"],
+        [sys.executable, "-c", "import yaml, jsonschema, click"],
+        rounds=15,
+    )
+    yield Row("validate one small file, beside three imports", "s", small, imports, "at most 2")
+
+    with tempfile.TemporaryDirectory() as scratch:
+        usual, tenfold = (write_routes(Path(scratch, str(n)), n) for n in (5_000, 50_000))
+        checking, loading = median_seconds(
+            [*VALIDATE_ROUTES, usual], [sys.executable, "-c", ONLY_LOAD, usual]
+        )
+        target = "at most 1.5; aim for 0.65"
+        yield Row("validate 5,000 HTTPRoutes, beside loading them", "s", checking, loading, target)
+
+        commands = [*VALIDATE_ROUTES, tenfold], [*VALIDATE_ROUTES, usual]
+        work = "validate 50,000 HTTPRoutes, beside 5,000"
+        yield Row(work, "s", *median_seconds(*commands, rounds=3), "at most about 10")
+        yield Row(f"{work}: largest process", "MiB", *map(peak_mebibytes, commands), "about 1")
+
+        lists = [write_long_list(Path(scratch, f"{n}.json"), n) for n in (20_000, 2_000)]
+        updates = [[*VALIDATE, "--old", lists[1], file] for file in lists]
+        work = "validate a list of 20,000 items, beside 2,000"
+        yield Row(work, "s", *median_seconds(*updates), "at most about 10")

@@ -1,0 +1,124 @@
+import json
+from urllib.parse import unquote
+from xml.etree import ElementTree
+
+import click
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from upgradegate._cli.reporters import FORMATS, github, junit, report, sarif, text
+from upgradegate._cli.reporters import json as json_format
+from upgradegate._cli.reporters.run import Run
+from upgradegate._findings import Finding, Result, Severity, Status
+from upgradegate._manifests import InputError, Position, Source
+
+SOURCE = Source("a b,c.yaml", "spec:\n  size: 11\n")
+ERROR = Finding.at(SOURCE, Position(2, 9), "TooBig", "100% too big", hint="use 10")
+WARNING = Finding.at(SOURCE, Position(1, 1), "Odd", "odd", severity=Severity.WARNING)
+PASSED = Result.judged(SOURCE.name, "Widget one", [WARNING])
+FAILED = Result.judged(SOURCE.name, "Widget two", [ERROR])
+SKIPPED = Result("values.yaml", "", Status.SKIPPED, skip_reason="not ours")
+UNREADABLE = Result.unreadable(InputError("gone.yaml", "No such file"))
+MIXED = [PASSED, FAILED, SKIPPED, UNREADABLE]
+
+
+def rendered(module, results):
+    return "\n".join(module.render(Run(results)))
+
+
+@pytest.mark.parametrize("output_format", FORMATS)
+def test_the_exit_code_is_that_of_the_worst_result(output_format):
+    runs = [[PASSED, SKIPPED], [PASSED, FAILED], MIXED]
+    assert [report(results, output_format) for results in runs] == [0, 1, 2]
+
+
+def test_text_shows_the_source_line():
+    assert click.unstyle(rendered(text, MIXED[1:])).splitlines() == [
+        "a b,c.yaml:2:9: error: Widget two: 100% too big",
+        "    2 |   size: 11",
+        "      |         ^",
+        "      | hint: use 10",
+        "gone.yaml: error: No such file",
+        "0 passed, 1 failed, 1 skipped, 1 unreadable",
+    ]
+
+
+def test_the_caret_stays_under_its_column_in_a_long_line_with_escapes():
+    source = Source("a.json", "a" * 5000 + "\x1b\t!" + "b" * 5000)
+    result = Result.judged("a.json", "", [Finding.at(source, Position(1, 5003), "Odd", "odd")])
+    _, line, caret, _ = click.unstyle(rendered(text, [result])).splitlines()
+    assert line[caret.index("^")] == "!"
+    assert len(line) < 200
+
+
+def test_json_has_every_result_and_the_totals():
+    document = json.loads(rendered(json_format, MIXED))
+    assert [result["status"] for result in document["results"]] == list(Status)
+    assert document["summary"] == dict.fromkeys(Status, 1)
+
+
+def test_junit_has_a_suite_for_each_file():
+    root = ElementTree.fromstring(rendered(junit, MIXED))
+    assert [root.get(count) for count in ("tests", "failures", "errors")] == ["4", "1", "1"]
+    assert [suite.get("tests") for suite in root] == ["2", "1", "1"]
+    children = [child.tag for case in root.iter("testcase") for child in case]
+    assert children == ["system-out", "failure", "skipped", "error"]
+    assert root.find(".//failure").text.startswith("a b,c.yaml:2:9: ")
+
+
+def test_github_annotations_escape_their_separators():
+    assert rendered(github, [FAILED]).splitlines()[0] == (
+        "::error file=a b%2Cc.yaml,line=2,col=9,title=TooBig::"
+        "Widget two: 100%25 too big%0Ahint: use 10"
+    )
+
+
+def test_sarif_declares_its_rules_and_locates_its_results():
+    (run,) = json.loads(rendered(sarif, MIXED))["runs"]
+    rules = [rule["id"] for rule in run["tool"]["driver"]["rules"]]
+    assert rules == sorted(result["ruleId"] for result in run["results"])
+    assert run["results"][1]["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "a%20b%2Cc.yaml"},
+        "region": {"startLine": 2, "startColumn": 9},
+    }
+
+
+@pytest.mark.parametrize("module", [json_format, sarif])
+def test_a_run_with_no_results_still_parses(module):
+    assert "results" in json.dumps(json.loads(rendered(module, [])))
+
+
+AWKWARD = [
+    "\x1b[2J",
+    "\r",
+    "\n",
+    "\0",
+    "\x9b",
+    "\u202e",
+    "\udcff",
+    "]]>",
+    "<a>",
+    "%0A",
+    "::x::",
+    '"',
+]
+
+
+@given(
+    st.lists(st.sampled_from(AWKWARD) | st.text(), min_size=1).map(
+        lambda parts: f"a{''.join(parts)}"
+    )
+)
+def test_users_text_stays_text(words):
+    finding = Finding(words, Position(1, 1), "Odd", words, hint=words, source_line=words)
+    results = [Result.judged(words, words, [finding])]
+    for module in (text, json_format, junit, github, sarif):
+        assert click.unstyle(output := rendered(module, results)).replace("\n", "").isprintable()
+        assert "\x1b[2J" not in output
+    assert len(rendered(text, results).splitlines()) == 5
+    assert json.loads(rendered(json_format, results))["results"][0]["name"] == words
+    assert len(json.loads(rendered(sarif, results))["runs"][0]["results"]) == 1
+    assert len(list(ElementTree.fromstring(rendered(junit, results)).iter())) == 4
+    annotation, _summary = rendered(github, results).splitlines()
+    assert unquote(annotation.split("::")[1]).endswith(",line=1,col=1,title=Odd")

@@ -1,0 +1,78 @@
+"""`upgradegate validate` beside the real server."""
+
+from urllib.parse import urlencode
+
+import pytest
+
+from tests.support.control_plane import collection_path
+from tests.support.paths import ROOT
+from tests.validation.running import validate
+from upgradegate._crd.catalog import load_crds
+from upgradegate._manifests import find_manifests, read_file
+from upgradegate._validation.built_in import is_built_in
+from upgradegate._validation.identity import Identity
+
+DRY_RUN = urlencode({"dryRun": "All", "fieldValidation": "Strict"})
+
+
+def test_the_server_accepts_the_bundled_crds(control_plane):
+    result = control_plane.kubectl("create", "--dry-run=server", "-f", ROOT / "schemas" / "crds")
+    assert result.stdout.count("created") == 4
+
+
+def test_every_kind_that_the_server_has_built_in_is_known(control_plane):
+    groups = control_plane.request("GET", "/apis").body["groups"]
+    versions = {"v1": "/api/v1"} | {
+        version["groupVersion"]: f"/apis/{version['groupVersion']}"
+        for group in groups
+        for version in group["versions"]
+        if group["name"] != "gateway.networking.k8s.io"
+    }
+    kinds = [
+        Identity(version, resource["kind"], "", "")
+        for version, path in versions.items()
+        for resource in control_plane.request("GET", path).body["resources"]
+        if "/" not in resource["name"]
+    ]
+    assert len(kinds) > 50
+    assert [kind for kind in kinds if not is_built_in(kind)] == []
+
+
+@pytest.fixture(scope="module")
+def gateway_crds(control_plane, corpus):
+    crds = load_crds([corpus / "gateway-api" / "crds"])
+    for crd in crds:
+        control_plane.install_crd(crd.document.data)
+    return {crd.kind: crd.document.data for crd in crds}
+
+
+def create(control_plane, crd, obj):
+    namespace = obj["metadata"].get("namespace", "default")
+    control_plane.request("POST", "/api/v1/namespaces", {"metadata": {"name": namespace}})
+    path = collection_path(crd, obj["apiVersion"].rpartition("/")[2], namespace)
+    return control_plane.request("POST", f"{path}?{DRY_RUN}", obj)
+
+
+@pytest.mark.parametrize(
+    ("folder", "statuses"), [("examples", {"passed", "skipped"}), ("invalid-examples", {"failed"})]
+)
+def test_gateway_api_examples_get_the_servers_answers(
+    control_plane, corpus, gateway_crds, folder, statuses
+):
+    root = corpus / "gateway-api"
+    report = validate(
+        "--kube-version", control_plane.version, "--crd", root / "crds", root / folder
+    )
+    assert set(report.statuses) == statuses
+    objects = [each.data for file in find_manifests([root / folder]) for each in read_file(file)]
+    for obj, result in zip(objects, report.results, strict=True):
+        assert (result["status"] == "skipped") == (obj["kind"] not in gateway_crds)
+        if result["status"] == "skipped":
+            continue
+        reply = create(control_plane, gateway_crds[obj["kind"]], obj)
+        assert reply.ok == (result["status"] == "passed"), result
+        if reply.ok:
+            assert result["stored"].get("spec") == reply.body.get("spec"), result
+        else:
+            causes = {f"{c['field']}: {c['message']}" for c in reply.body["details"]["causes"]}
+            assert {finding["message"] for finding in result["findings"]} == causes, result
