@@ -31,6 +31,8 @@ webhook:
   replicas: 2
   # Server processes in each pod.
   workers: 2
+  # How long a stopping pod goes on serving, while the cluster stops routing to it.
+  shutdownDelaySeconds: 5
   # Resources of the webhook's container. A CPU limit would only add latency.
   resources:
     requests: {cpu: 50m, memory: 128Mi}
@@ -47,6 +49,13 @@ reconcile:
 tls:
   # Where the serving certificate comes from: SelfManaged, CertManager or ExistingSecret.
   mode: SelfManaged
+  selfManaged:
+    # The life of a serving certificate: a year.
+    lifetimeSeconds: 31536000
+    # The life of a CA: ten years.
+    caLifetimeSeconds: 315360000
+    # The time allowed for a new CA to reach every apiserver, and a new certificate every pod.
+    overlapSeconds: 3600
   # With ExistingSecret: a Secret in the release's namespace that holds tls.crt and tls.key.
   secretName: ""
   # With ExistingSecret or `webhook.url`: the CA certificates, in PEM, that the apiserver trusts.

@@ -6,9 +6,10 @@
   "gates" (.Values.gates | default dict)
   "preflight" .Values.preflight
   "lookupTimeoutSeconds" (divf (mul .Values.webhook.timeoutSeconds 3) 5)
+  "server" (dict "shutdownDelaySeconds" .Values.webhook.shutdownDelaySeconds)
 -}}
 {{- if .Values.tls.clientCa -}}
-  {{- $_ := set $config "server" (dict "clientCaFile" "client-ca.crt" "clientNames" .Values.tls.clientNames) -}}
+  {{- $_ := merge $config.server (dict "clientCaFile" "client-ca.crt" "clientNames" .Values.tls.clientNames) -}}
 {{- end -}}
 {{- if eq .Values.tls.mode "SelfManaged" -}}
   {{- $_ := set $config "certificates" (dict
@@ -17,6 +18,9 @@
     "hosts" (list (include "upgradegate.host" .))
     "webhookConfigurations" (list (include "upgradegate.name" .))
   ) -}}
+  {{- range $key, $seconds := .Values.tls.selfManaged -}}
+    {{- $_ := set $config.certificates $key (int64 $seconds) -}}
+  {{- end -}}
 {{- end -}}
 {{- toYaml $config -}}
 {{- include "upgradegate.customDocuments" . -}}

@@ -14,8 +14,8 @@ spec:
     metadata: {{- include "upgradegate.podMetadata" $component | nindent 6 }}
     spec:
       {{- include "upgradegate.podSpec" $component | nindent 6 }}
-      # The server goes unready, serves on for 5 s, then drains for up to 20 s.
-      terminationGracePeriodSeconds: 30
+      # After its delay, the server drains for up to 20 s.
+      terminationGracePeriodSeconds: {{ add .Values.webhook.shutdownDelaySeconds 25 }}
       topologySpreadConstraints:
         {{- with .Values.webhook.topologySpreadConstraints }}
         {{- toYaml . | nindent 8 }}

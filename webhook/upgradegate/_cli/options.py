@@ -1,4 +1,4 @@
-"""The options that `validate`, `test` and `lint` share."""
+"""The options that several commands share."""
 
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from upgradegate._cli.reporters import FORMATS
 from upgradegate._crd.versions import LATEST, KubeVersion
 
 EXISTING_PATH = click.Path(exists=True, path_type=Path)
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 crd_option = click.option(
     "--crd",
@@ -41,4 +42,8 @@ jobs_option = click.option(
     type=click.IntRange(min=1),
     metavar="N",
     help="The most processes to use.  [default: one for each core]",
+)
+
+kubeconfig_option = click.option(
+    "--kubeconfig", type=EXISTING_FILE, help="The cluster to use.  [default: kubectl's]"
 )

@@ -53,9 +53,11 @@ def _load(files: str | None, context: str | None = None) -> "Client":
     configuration.keep_alive = True
     try:
         if files:
-            config.load_kube_config(files, context, configuration, persist_config=False)
+            config.load_kube_config(  # type: ignore[no-untyped-call]
+                files, context, configuration, persist_config=False
+            )
         else:
-            config.load_incluster_config(configuration)
+            config.load_incluster_config(configuration)  # type: ignore[no-untyped-call]
         tls = _tls_context(configuration)
     except Exception as error:  # The loader trusts a file's shape, so any error can come of it.
         raise InputError(files or str(_POD_TOKEN), f"cannot be used to connect: {error}") from error

@@ -1,0 +1,68 @@
+"""`upgradegate reconcile`."""
+
+import logging
+import signal
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from threading import Event, Thread
+
+import click
+from prometheus_client import CollectorRegistry
+
+from upgradegate._admission import migration
+from upgradegate._admission.config import load_config
+from upgradegate._cli.listening import listen, parse_bind
+from upgradegate._cli.options import EXISTING_FILE, kubeconfig_option
+from upgradegate._cluster.backfill import Backfill
+from upgradegate._cluster.certificates import keep_certificates
+from upgradegate._cluster.connection import connect_like_kubectl
+from upgradegate._logs import configure_logs
+from upgradegate._serving.health import serve_health
+
+_log = logging.getLogger(__name__)
+
+
+@click.command()
+@click.option("--bind", metavar="HOST:PORT", help="Serve /healthz and /metrics here, over HTTP.")
+@click.option(
+    "--config", "config_file", type=EXISTING_FILE, help="The config file that `serve` is given."
+)
+@kubeconfig_option
+def reconcile(bind: str | None, config_file: Path | None, kubeconfig: Path | None) -> None:
+    """Write migrated revisions' status, and renew self-managed certificates."""
+    configure_logs()
+    certificates = load_config(config_file).settings.certificates
+    client = connect_like_kubectl(kubeconfig)
+    stop, registry = Event(), CollectorRegistry()
+    backfill = Backfill(client, registry, stop)
+    loops: list[Callable[[], None]] = [backfill.write]
+    loops += (partial(backfill.watch, plural) for plural in migration.PLURALS.values())
+    if certificates:
+        loops.append(partial(keep_certificates, client, certificates, stop))
+    if bind:
+        loops.append(partial(serve_health, listen(*parse_bind(bind)), registry))
+    _run_until_signalled(loops, stop)
+
+
+def _run_until_signalled(loops: list[Callable[[], None]], stop: Event) -> None:
+    """Each write is one request, so nothing needs draining. A crash ends the whole process."""
+
+    def run(loop: Callable[[], None]) -> None:
+        try:
+            loop()
+        except Exception:
+            _log.exception("crashed")
+            stop.set()
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        for loop in loops:
+            Thread(target=run, args=(loop,), daemon=True).start()
+        _log.info("started")
+        stop.wait()
+        sys.exit(1)
+    except KeyboardInterrupt:
+        stop.set()
+        _log.info("stopped")

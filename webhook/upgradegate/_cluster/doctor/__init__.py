@@ -1,0 +1,13 @@
+"""Checks of a live installation. They change nothing."""
+
+from collections.abc import Iterator
+
+from upgradegate._cluster.client import Client
+from upgradegate._cluster.doctor.installation import check_installations
+from upgradegate._cluster.doctor.mode import check_mode
+from upgradegate._cluster.doctor.observations import Observation, attempt
+
+
+def examine(client: Client) -> Iterator[Observation]:
+    yield from attempt("the webhook configurations", check_installations(client))
+    yield from attempt("the ClusterVersion CRD", check_mode(client))

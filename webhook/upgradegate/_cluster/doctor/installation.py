@@ -1,0 +1,124 @@
+"""From each webhook configuration to whatever is meant to answer it."""
+
+from base64 import b64decode
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from upgradegate._cluster.client import Client, resource_path
+from upgradegate._cluster.doctor import trust
+from upgradegate._cluster.doctor.observations import (
+    REINSTALL,
+    Level,
+    Observation,
+    attempt,
+    ok,
+    problem,
+)
+from upgradegate._cluster.doctor.permissions import check_permissions
+from upgradegate._manifests import JsonObject
+
+_KINDS = ("validatingwebhookconfiguration", "mutatingwebhookconfiguration")
+_OURS = {"app.kubernetes.io/name": "upgradegate"}
+
+
+class _Service(NamedTuple):
+    namespace: str
+    name: str
+
+
+def check_installations(client: Client) -> Iterator[Observation]:
+    by_name: dict[str, dict[str, JsonObject]] = defaultdict(dict)
+    for kind in _KINDS:
+        path = resource_path("admissionregistration.k8s.io", "v1", f"{kind}s")
+        for configuration in client.items(path, _OURS):
+            by_name[configuration["metadata"]["name"]][kind] = configuration
+    if not by_name:
+        yield problem(
+            "upgradegate has no webhook configuration here, so no upgrade is gated",
+            "install the chart with `helm upgrade --install`",
+        )
+    for name, configurations in by_name.items():
+        yield from _check_installation(client, name, configurations)
+
+
+def _check_installation(
+    client: Client, name: str, configurations: dict[str, JsonObject]
+) -> Iterator[Observation]:
+    for kind in _KINDS:
+        if kind not in configurations:
+            yield problem(f"the {kind} {name} is missing", REINSTALL)
+    removal = f"`kubectl delete {','.join(configurations)} {name}`"
+    bundles: dict[str | _Service, set[bytes]] = defaultdict(set)
+    for configuration in configurations.values():
+        for webhook in configuration.get("webhooks", ()):
+            call = webhook["clientConfig"]
+            bundles[_destination(call)].add(b64decode(call.get("caBundle", "")))
+    for destination, trusted in bundles.items():
+        if isinstance(destination, _Service):
+            check = _check_service(client, destination, sorted(trusted), removal)
+            yield from attempt(f"the Service {'/'.join(destination)}", check)
+        else:
+            for bundle in sorted(trusted):
+                yield from trust.check_server(destination, bundle, removal)
+            yield Observation(Level.SKIPPED, f"RBAC: the account of {destination} is not known")
+
+
+def _destination(call: JsonObject) -> str | _Service:
+    if "url" in call:
+        return f"https://{urlsplit(call['url']).netloc}"
+    return _Service(call["service"]["namespace"], call["service"]["name"])
+
+
+def _check_service(
+    client: Client, service: _Service, bundles: list[bytes], removal: str
+) -> Iterator[Observation]:
+    found = client.find(resource_path("", "v1", "services", *service))
+    if found is None:
+        yield problem(
+            f"an orphaned webhook configuration calls the Service {'/'.join(service)}, "
+            "which does not exist, so gated upgrades are refused",
+            f"install the chart again, or remove it with {removal}",
+        )
+        return
+    release = found["metadata"].get("labels", {}).get("app.kubernetes.io/instance", "")
+    for component in ("webhook", "reconcile"):
+        labels = {"app.kubernetes.io/instance": release, "app.kubernetes.io/component": component}
+        path = resource_path("apps", "v1", "deployments", service.namespace)
+        deployments = client.items(path, _OURS | labels)
+        if not deployments:
+            yield problem(f"there is no {component} Deployment in {service.namespace}", REINSTALL)
+        for deployment in deployments:
+            yield _readiness(deployment)
+            yield from attempt("RBAC", check_permissions(client, component, deployment))
+            if component == "webhook":
+                check = _check_secret(client, service, deployment, bundles)
+                yield from attempt("the certificate", check)
+
+
+def _readiness(deployment: JsonObject) -> Observation:
+    namespace, name = deployment["metadata"]["namespace"], deployment["metadata"]["name"]
+    if ready := deployment.get("status", {}).get("readyReplicas"):
+        return ok(f"the Deployment {name} has {ready} of {deployment['spec']['replicas']} ready")
+    return problem(
+        f"the Deployment {name} has no ready pod",
+        f"read `kubectl -n {namespace} describe pods -l app.kubernetes.io/name=upgradegate`",
+    )
+
+
+def _check_secret(
+    client: Client, service: _Service, deployment: JsonObject, bundles: list[bytes]
+) -> Iterator[Observation]:
+    """A Service cannot be reached from outside, so this reads the Secret that its pods serve."""
+    volumes = deployment["spec"]["template"]["spec"].get("volumes", ())
+    for name in (volume["secret"]["secretName"] for volume in volumes if volume["name"] == "tls"):
+        secret = client.find(resource_path("", "v1", "secrets", service.namespace, name))
+        place = f"the Secret {service.namespace}/{name}"
+        if secret is None:
+            yield problem(f"{place} does not exist, so no webhook pod can start", trust.RENEW)
+            continue
+        data = {key: b64decode(value) for key, value in secret.get("data", {}).items()}
+        host = f"{service.name}.{service.namespace}.svc"
+        for bundle in bundles:
+            yield from trust.check_stored(place, data, host, bundle)

@@ -1,0 +1,40 @@
+"""What `doctor` has to say."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from upgradegate._cluster.client import ApiError
+
+REINSTALL = "run `helm upgrade` with your values, which restores what the chart made"
+
+
+class Level(StrEnum):
+    OK = "ok"
+    SKIPPED = "skipped"
+    PROBLEM = "problem"
+
+
+@dataclass(frozen=True)
+class Observation:
+    level: Level
+    text: str
+    fix: str = ""
+
+
+def ok(text: str) -> Observation:
+    return Observation(Level.OK, text)
+
+
+def problem(text: str, fix: str) -> Observation:
+    return Observation(Level.PROBLEM, text, fix)
+
+
+def attempt(subject: str, check: Iterator[Observation]) -> Iterator[Observation]:
+    """A check that cannot finish is a problem, and does not stop the others."""
+    try:
+        yield from check
+    except ApiError as error:
+        yield problem(
+            f"cannot check {subject}: {error}", "run doctor again, as a cluster administrator"
+        )
