@@ -1,12 +1,15 @@
 """Reading a CRD into the server's types: wrong shapes are refused, and nulls become empty."""
 
 import binascii
+import re
 from typing import Any, NamedTuple
 
-from upgradegate._crd import go_text
-from upgradegate._crd.errors import ROOT, FieldError, FieldPath, Reason
+from upgradegate._cel.go import text as go_text
+from upgradegate._crd.errors import ROOT, FieldError, Reason
 from upgradegate._crd.lint import shapes
 from upgradegate._crd.lint.shapes import Either, ListOf, MapOf, Scalar, Shape, Struct
+from upgradegate._crd.metadata.decoding import MalformedMetadata, decode_metadata
+from upgradegate._crd.prune import UnknownField
 from upgradegate._manifests import DataPath, JsonObject
 
 _PREFACE = (
@@ -16,23 +19,22 @@ _JSON_NAMES = {bool: "bool", int: "number", float: "number", str: "string", list
 _BITS = {shapes.INT32: 31, shapes.INT64: 63}
 
 
-class UnknownField(NamedTuple):
-    path: FieldPath
-    known: list[str]
-    is_refused: bool
-    """The server's strict decoding does not see below `items` and `additionalProperties`."""
-
-
 class Decoded(NamedTuple):
     data: JsonObject
     """A copy without nulls and unknown fields."""
-    unknown: list[UnknownField]
+    refused: list[UnknownField]
+    dropped: list[UnknownField]
+    """The server's strict decoding does not see below `items` and `additionalProperties`."""
 
 
 class ShapeError(Exception):
     def __init__(self, path: DataPath, cause: str) -> None:
         super().__init__(cause)
-        self.error = FieldError(ROOT.join(path), Reason.BAD_REQUEST, detail=f"{_PREFACE}: {cause}")
+        self.path = path
+
+    @property
+    def error(self) -> FieldError:
+        return FieldError(ROOT.join(self.path), Reason.BAD_REQUEST, detail=f"{_PREFACE}: {self}")
 
 
 class _Field(NamedTuple):
@@ -42,16 +44,29 @@ class _Field(NamedTuple):
     names: str = ""
 
 
-def decode(data: JsonObject) -> Decoded:
+def decode(shape: Struct, data: object) -> Decoded:
     """Raises ShapeError for the first value of a wrong shape."""
     decoder = _Decoder()
-    return Decoded(decoder.read(shapes.CRD, data, (), _Field()), decoder.unknown)
+    return Decoded(decoder.read(shape, data, (), _Field()), decoder.refused, decoder.dropped)
+
+
+def decode_crd(data: JsonObject) -> Decoded:
+    """Raises ShapeError."""
+    crd, refused, dropped = decode(shapes.CRD, data)
+    try:
+        crd["metadata"], unknown = decode_metadata(crd.get("metadata"), ROOT.child("metadata"))
+    except MalformedMetadata as error:
+        cause = re.sub(r"(?<=struct field )\w+", r"\g<0>.metadata", str(error), count=1)
+        cause = cause.replace("Go value of", "Go struct field CustomResourceDefinition.metadata of")
+        raise ShapeError(error.path.parts, cause) from None
+    return Decoded(crd, unknown + refused, dropped)
 
 
 class _Decoder:
     def __init__(self) -> None:
-        self.unknown: list[UnknownField] = []
-        self.is_strict = True
+        self.refused: list[UnknownField] = []
+        self.dropped: list[UnknownField] = []
+        self._unknown = self.refused
 
     def read(self, shape: Shape, value: Any, path: DataPath, field: _Field) -> Any:
         if value is None:
@@ -82,8 +97,7 @@ class _Decoder:
             if inner is shapes.TEXT and type(item) is str:
                 copy[name] = item
             elif inner is None:
-                place = ROOT.join((*path, name))
-                self.unknown.append(UnknownField(place, list(shape.fields), self.is_strict))
+                self._unknown.append(UnknownField(ROOT.join((*path, name)), shape.fields))
             elif item is not None:
                 field = _Field(shape.go_name, f"{outer.names}.{name}")
                 copy[name] = self.read(inner, item, (*path, name), field)
@@ -95,9 +109,9 @@ class _Decoder:
             if shape.complaint:
                 raise ShapeError(path, shape.complaint)
             return []
-        was_strict, self.is_strict = self.is_strict, False
+        outer, self._unknown = self._unknown, self.dropped
         decoded = self.read(choice, value, path, _Field())
-        self.is_strict = was_strict
+        self._unknown = outer
         return decoded
 
 

@@ -50,7 +50,6 @@ INT64: Final = Scalar("int64", (int,))
 NUMBER: Final = Scalar("float64", (int, float))
 BASE64: Final = Scalar("[]uint8", (str,))
 ANYTHING: Final = Scalar("v1.JSON", (bool, int, float, str, list, dict))
-TIME: Final = Scalar("string", (str,))
 
 RULE: Final = Struct(
     "ValidationRule",
@@ -145,49 +144,19 @@ _SPEC = Struct(
 _CONDITION = Struct(
     "CustomResourceDefinitionCondition",
     {
-        **_all(TEXT, "reason message"),
+        **_all(TEXT, "reason message lastTransitionTime"),
         "type": _named_text("v1.CustomResourceDefinitionConditionType"),
         "status": _named_text("v1.ConditionStatus"),
-        "lastTransitionTime": TIME,
     },
 )
 _STATUS = Struct(
     "CustomResourceDefinitionStatus",
     {"conditions": ListOf(_CONDITION), "acceptedNames": _NAMES, "storedVersions": ListOf(TEXT)},
 )
-_OWNER = Struct(
-    "OwnerReference",
-    {
-        **_all(TEXT, "apiVersion kind name"),
-        **_all(FLAG, "controller blockOwnerDeletion"),
-        "uid": _named_text("types.UID"),
-    },
-)
-_MANAGED_FIELDS = Struct(
-    "ManagedFieldsEntry",
-    {
-        **_all(TEXT, "manager operation apiVersion fieldsType subresource"),
-        "time": TIME,
-        "fieldsV1": ANYTHING,
-    },
-)
-_METADATA = Struct(
-    "ObjectMeta",
-    {
-        **_all(TEXT, "name generateName namespace selfLink resourceVersion"),
-        **_all(INT64, "generation deletionGracePeriodSeconds"),
-        **_all(TIME, "creationTimestamp deletionTimestamp"),
-        **_all(MapOf(TEXT), "labels annotations"),
-        "uid": _named_text("types.UID"),
-        "ownerReferences": ListOf(_OWNER),
-        "finalizers": ListOf(TEXT),
-        "managedFields": ListOf(_MANAGED_FIELDS),
-    },
-)
 
 CRD: Final = Struct(
     "CustomResourceDefinition",
-    {**_all(TEXT, "apiVersion kind"), "metadata": _METADATA, "spec": _SPEC, "status": _STATUS},
+    {**_all(TEXT, "apiVersion kind"), "metadata": ANYTHING, "spec": _SPEC, "status": _STATUS},
 )
 
 

@@ -1,13 +1,67 @@
-"""The guard before any use of a CRD: the stages take its shape and structure for granted."""
+"""The guard before any use of a schema: the stages take its shape and structure for granted."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from weakref import WeakSet
+
+from upgradegate._cel.go.text import quote
 from upgradegate._crd.definition import Crd
+from upgradegate._crd.errors import OMITTED, ROOT, FieldError, GoValue
+from upgradegate._crd.lint import shapes
+from upgradegate._crd.lint.compilation import compile_rules
 from upgradegate._crd.lint.decoding import ShapeError, decode
+from upgradegate._crd.lint.keywords import unknown_type, unsupported_keywords
+from upgradegate._crd.lint.structure import structure_errors
+from upgradegate._crd.lint.tree import RULES, Node
+from upgradegate._crd.versions import LATEST, KubeVersion
+from upgradegate._manifests import Document
+
+_SEE_LINT = "; `upgradegate lint` tells more"
+_known_usable: WeakSet[Crd] = WeakSet()
 
 
-def require_usable(crd: Crd) -> None:
+def require_usable(crd: Crd, kube_version: KubeVersion = LATEST) -> None:
     """Raise InputError for a CRD that objects cannot be checked against."""
+    if crd in _known_usable:
+        return
     try:
-        decode(crd.document.data)
+        decoded = decode(shapes.CRD, crd.document.data).data
     except ShapeError as refusal:
-        cause = f"{refusal}; `upgradegate lint` tells more"
-        raise crd.document.error(refusal.error.path.parts, cause) from None
+        raise crd.document.error(refusal.path, f"{refusal}{_SEE_LINT}") from None
+    for index, entry in enumerate(decoded["spec"]["versions"]):
+        path = ROOT.join(("spec", "versions", index, "schema", "openAPIV3Schema"))
+        for error in _obstacles(Node(entry["schema"]["openAPIV3Schema"], path)):
+            raise crd.document.error(error.path.parts, _brief(error, kube_version) + _SEE_LINT)
+    _known_usable.add(crd)
+
+
+def require_usable_schema(document: Document) -> None:
+    """The same for a schema on its own, in which an unknown keyword is a mistake too."""
+    try:
+        raw, refused, dropped = decode(shapes.SCHEMA, document.data)
+    except ShapeError as refusal:
+        raise document.error(refusal.path, str(refusal)) from None
+    for field in refused + dropped:
+        raise document.error(field.path.parts, f"unknown field {quote(field.path.text)}", key=True)
+    for error in _obstacles(Node(raw, ROOT)):
+        raise document.error(error.path.parts, _brief(error, LATEST))
+
+
+def _obstacles(root: Node) -> Iterator[FieldError]:
+    """Only the first counts, since each check relies on those before it."""
+    nodes = root.subtree()
+    for node in nodes:
+        yield from unknown_type(node)
+        yield from unsupported_keywords(node)
+    yield from structure_errors(nodes)
+    # A server also runs stored rules that use the libraries of the release after its own.
+    for node in nodes:
+        if node.raw.get(RULES):
+            yield from filter(None, (each.error for each in compile_rules(node, LATEST)))
+
+
+def _brief(error: FieldError, version: KubeVersion) -> str:
+    """One line, without the copy of a whole rule."""
+    if isinstance(error.value, GoValue):
+        error = replace(error, value=OMITTED)
+    return error.render(version).partition("\n")[0]

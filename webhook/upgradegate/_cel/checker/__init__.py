@@ -1,0 +1,23 @@
+"""Type checking, with the declarations and the refusals of kube-apiserver."""
+
+from collections.abc import Mapping
+
+from upgradegate._cel.checker.inference import Checked, infer
+from upgradegate._cel.checker.literals import literal_issues
+from upgradegate._cel.checker.types import Type
+from upgradegate._cel.errors import CompileError
+from upgradegate._cel.parser import TOO_DEEP, parse
+
+__all__ = ["Checked", "check"]
+
+
+def check(source: str, variables: Mapping[str, Type], minor: int) -> Checked:
+    """Check an expression that is new to Kubernetes 1.`minor`. Raises CompileError."""
+    try:
+        checked, issues = infer(parse(source), variables, minor)
+        issues = issues or list(literal_issues(checked))
+    except RecursionError:
+        issues = [TOO_DEEP]
+    if issues:
+        raise CompileError(source, issues)
+    return checked

@@ -1,0 +1,65 @@
+"""Faults in the constant parts of an expression, which the server works out ahead of any data."""
+
+from typing import Any
+
+from upgradegate._cel.checker.inference import Checked, Resolved
+from upgradegate._cel.compiler import Compiler
+from upgradegate._cel.cost import COST_LIMIT
+from upgradegate._cel.errors import EvaluationError
+from upgradegate._cel.nodes import Call, ListLiteral, Literal, MapLiteral, Node, children
+from upgradegate._cel.patterns import PatternError, compile_pattern
+
+_CONVERSIONS = frozenset(
+    {"bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint"}
+)
+_GO_TYPES: dict[type, str] = {list: "*types.baseList", dict: "*types.baseMap", bytes: "types.Bytes"}
+
+
+def preparation_fault(checked: Checked) -> str | None:
+    """Why the server could not turn a checked expression into a program."""
+    faults = (_call_fault(call, resolved) for call, resolved in checked.calls.items())
+    return next(filter(None, faults), None)
+
+
+def pattern_fault(pattern: str) -> str | None:
+    try:
+        compile_pattern(pattern)
+    except PatternError as error:
+        return str(error)
+    return None
+
+
+def evaluation_fault(constant: Node) -> str | None:
+    value = _evaluate(constant)
+    return str(value) if isinstance(value, EvaluationError) else None
+
+
+def _call_fault(call: Call, resolved: Resolved) -> str | None:
+    match resolved.name, resolved.operands:
+        case name, [operand] if name in _CONVERSIONS and _is_constant(operand):
+            return evaluation_fault(call)
+        case "matches" | "find" | "findAll", [_, operand, *_] if _is_constant(operand):
+            pattern = _evaluate(operand)
+            return pattern_fault(pattern) if isinstance(pattern, str) else None
+        case "_[_]" | "_[?_]", [_, operand] if _is_constant(operand):
+            key = _evaluate(operand)
+            if not isinstance(key, str | int | float):
+                other = "types.Null" if key is None else f"types.{type(key).__name__}"
+                return f"invalid qualifier type: {_GO_TYPES.get(type(key), other)}"
+    return None
+
+
+def _is_constant(node: Node) -> bool:
+    is_conversion = isinstance(node, Call) and node.function in _CONVERSIONS
+    is_foldable = is_conversion or isinstance(node, Literal | ListLiteral | MapLiteral)
+    return is_foldable and all(map(_is_constant, children(node)))
+
+
+def _evaluate(constant: Node) -> Any:
+    if isinstance(constant, Literal):
+        return constant.value
+    step, _ = Compiler(()).branch(constant)
+    try:
+        return step([COST_LIMIT])
+    except EvaluationError as error:
+        return error

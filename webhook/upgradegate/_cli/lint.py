@@ -1,0 +1,23 @@
+"""`upgradegate lint`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from upgradegate._cli.options import kube_version_option, output_option
+from upgradegate._cli.reporters import report
+from upgradegate._crd.versions import KubeVersion
+from upgradegate._validation.linting import lint_paths
+
+# A path that cannot be read is reported with the rest, and does not stop them.
+_MANIFESTS = click.Path(allow_dash=True, readable=False, path_type=Path)
+
+
+@click.command()
+@click.argument("paths", type=_MANIFESTS, nargs=-1, required=True, metavar="PATH... | -")
+@kube_version_option
+@output_option
+def lint(paths: tuple[Path, ...], kube_version: KubeVersion, output_format: str) -> None:
+    """Check CRDs as kube-apiserver would when they are created, with no cluster."""
+    sys.exit(report(lint_paths(paths, kube_version), output_format))

@@ -1,0 +1,105 @@
+"""Checking each rule and message expression against the schema that holds it."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from upgradegate._cel import CompileError
+from upgradegate._cel.checker import Checked, check
+from upgradegate._cel.checker.constants import preparation_fault
+from upgradegate._cel.checker.types import BOOL, STRING, Type, optional_of
+from upgradegate._cel.go.text import trim_space
+from upgradegate._crd.errors import FieldError, FieldPath, Reason
+from upgradegate._crd.lint.declarations import Declaration
+from upgradegate._crd.lint.tree import RULES, Node
+from upgradegate._crd.lint.wording import invalid, required, rule_text
+from upgradegate._crd.versions import KubeVersion
+from upgradegate._manifests import JsonObject
+
+
+class _Role(NamedTuple):
+    result: Type
+    not_compiled: str
+    wrong_result: str
+    not_prepared: str
+
+
+_ROLES = {
+    "rule": _Role(
+        BOOL,
+        "compilation failed",
+        "cel expression must evaluate to a bool",
+        "program instantiation failed",
+    ),
+    "messageExpression": _Role(
+        STRING,
+        "messageExpression compilation failed",
+        "messageExpression must evaluate to a string",
+        "messageExpression instantiation failed",
+    ),
+}
+_UNTYPED = (
+    f"internal error: failed to construct type information for {RULES} rules: "
+    "unable to convert structural schema to CEL declarations"
+)
+
+
+class Expression(NamedTuple):
+    """The `rule` or the `messageExpression` of one entry, and what checking it gave."""
+
+    node: Node
+    declared: Declaration
+    position: int
+    keyword: str
+    checked: Checked | None
+    fault: str
+
+    @property
+    def entry(self) -> JsonObject:
+        entry: JsonObject = self.node.raw[RULES][self.position]
+        return entry
+
+    def at(self, keyword: str) -> FieldPath:
+        return self.node.at(RULES).index(self.position).child(keyword)
+
+    @property
+    def path(self) -> FieldPath:
+        return self.at(self.keyword)
+
+    @property
+    def error(self) -> FieldError | None:
+        if self.declared.type is None:
+            return FieldError(self.node.at(RULES), Reason.INTERNAL, detail=_UNTYPED)
+        if not trim_space(self.entry.get("rule", "")):
+            return required(self.path, "rule is not specified")
+        return invalid(self.path, rule_text(self.entry), self.fault) if self.fault else None
+
+
+def compile_rules(node: Node, version: KubeVersion) -> Iterator[Expression]:
+    """A message expression is looked at only once its rule compiles."""
+    declared = Declaration.of_rules_at(node)
+    if declared.type is None:
+        yield Expression(node, declared, 0, "rule", None, "")
+        return
+    for position, entry in enumerate(node.raw[RULES]):
+        old = optional_of(declared.type) if entry.get("optionalOldSelf") else declared.type
+        for keyword, role in _ROLES.items():
+            checked, fault = _compile(entry.get(keyword, ""), role, declared.type, old, version)
+            yield Expression(node, declared, position, keyword, checked, fault)
+            if fault or not entry.get("messageExpression"):
+                break
+
+
+@lru_cache(maxsize=2048)
+def _compile(
+    source: str, role: _Role, new: Type, old: Type, version: KubeVersion
+) -> tuple[Checked | None, str]:
+    try:
+        checked = check(source, {"self": new, "oldSelf": old}, version)
+    except CompileError as error:
+        return None, f"{role.not_compiled}: {error}"
+    if checked.result != role.result:
+        return None, role.wrong_result
+    if fault := preparation_fault(checked):
+        return checked, f"{role.not_prepared}: {fault}"
+    return checked, ""

@@ -1,0 +1,103 @@
+"""A schema as its rules see it: the type of each value."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Final
+
+from upgradegate._cel.checker import types
+from upgradegate._cel.checker.types import Type
+from upgradegate._cel.parser import RESERVED_WORDS
+from upgradegate._crd.lint.tree import INT_OR_STRING, Node
+from upgradegate._crd.rules.names import escape
+from upgradegate._manifests import JsonObject
+
+_SCALARS = {"boolean": types.BOOL, "integer": types.INT, "number": types.DOUBLE}
+_FORMATS = {
+    "byte": types.BYTES,
+    "date": types.TIMESTAMP,
+    "date-time": types.TIMESTAMP,
+    "duration": types.DURATION,
+}
+_TEXT: Final[JsonObject] = {"type": "string"}
+_IMPLIED_FIELDS: Final[JsonObject] = {
+    "apiVersion": _TEXT,
+    "kind": _TEXT,
+    "metadata": {"type": "object", "properties": {"name": _TEXT, "generateName": _TEXT}},
+}
+
+
+class Declaration:
+    """`name` is what messages call the value if it is an object."""
+
+    def __init__(self, node: Node, name: str = "selfType") -> None:
+        self.node = node
+        self._name = name
+
+    @classmethod
+    def of_rules_at(cls, node: Node) -> Declaration:
+        """Rules on a resource's type or names see what every resource has, not what was written."""
+        lineage = node.lineage()
+        for depth, step in enumerate(lineage):
+            if step.is_resource_field:
+                seen = cls(lineage[depth - 1]).properties.get(step.key)
+                for below in lineage[depth + 1 :]:
+                    seen = seen and seen.properties.get(below.key)
+                return cls(seen.node if seen else node)
+        return cls(node)
+
+    @cached_property
+    def type(self) -> Type | None:
+        """None for a value that rules cannot see, because its schema names no type."""
+        node = self.node
+        if node.raw.get(INT_OR_STRING):
+            return types.DYN
+        if node.type == "string":
+            return _FORMATS.get(node.raw.get("format", ""), types.STRING)
+        if node.type == "object" and not self.elements:
+            return Type(self._name, field=self._field_type)
+        held = self.elements.type if self.elements else None
+        if held is None:
+            return _SCALARS.get(node.type)
+        return types.list_of(held) if node.type == "array" else types.map_of(types.STRING, held)
+
+    @cached_property
+    def elements(self) -> Declaration | None:
+        """The items of a list, or the values of a map."""
+        if self.node.type == "array" and (items := self.node.child("items")):
+            return Declaration(items, f"{self._name}.@idx")
+        if self.node.type == "object" and (values := self.node.child("additionalProperties")):
+            return Declaration(values, f"{self._name}.@elem")
+        return None
+
+    @cached_property
+    def properties(self) -> dict[str, Declaration]:
+        nodes = self.node.properties
+        if self.node.is_resource and not _declares(_IMPLIED_FIELDS, nodes):
+            for name, raw in _IMPLIED_FIELDS.items():
+                nodes[name] = Node(raw, self.node, "properties", name)
+        return {
+            name: Declaration(node, f"{self._name}.{escape(name)}") for name, node in nodes.items()
+        }
+
+    @cached_property
+    def fields(self) -> dict[str, Declaration]:
+        """The properties by the names that rules use."""
+        return {
+            spelling: declared
+            for name, declared in self.properties.items()
+            if (spelling := escape(name))
+        }
+
+    def _field_type(self, name: str) -> Type | None:
+        declared = self.fields.get(f"__{name}__" if name in RESERVED_WORDS else name)
+        return declared.type if declared else None
+
+
+def _declares(wanted: JsonObject, nodes: dict[str, Node]) -> bool:
+    return all(
+        name in nodes
+        and nodes[name].type == raw["type"]
+        and _declares(raw.get("properties", {}), nodes[name].properties)
+        for name, raw in wanted.items()
+    )

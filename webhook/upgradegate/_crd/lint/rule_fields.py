@@ -1,0 +1,74 @@
+"""The fields around a rule: its message, reason and field path, and its use of `oldSelf`."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from upgradegate._cel.go.text import trim_space
+from upgradegate._crd.errors import FieldError, FieldPath, Reason, not_supported
+from upgradegate._crd.lint.compilation import Expression
+from upgradegate._crd.lint.keywords import unsupported_keywords
+from upgradegate._crd.lint.tree import LIST_TYPE, MAP_TYPE, RULES, Node
+from upgradegate._crd.lint.wording import invalid, required
+from upgradegate._crd.rules.field_path import resolve_field_path
+from upgradegate._crd.schema import Schema
+from upgradegate._manifests import JsonObject
+
+_REASONS = (Reason.DUPLICATE, Reason.FORBIDDEN, Reason.INVALID, Reason.REQUIRED)
+_LINE_BREAK = re.compile("[\n\r]")
+
+
+def rule_field_errors(node: Node) -> Iterator[FieldError]:
+    for position, entry in enumerate(node.raw.get(RULES, ())):
+        path = node.at(RULES).index(position)
+        yield from _text_errors(entry, path)
+        if "reason" in entry and entry["reason"] not in _REASONS:
+            yield not_supported(path.child("reason"), entry["reason"], _REASONS)
+        if text := entry.get("fieldPath"):
+            for problem in _field_path_problems(text, node):
+                yield invalid(path.child("fieldPath"), text, f"fieldPath must {problem}")
+
+
+def _text_errors(entry: JsonObject, path: FieldPath) -> Iterator[FieldError]:
+    rule, message, at = trim_space(entry.get("rule", "")), entry.get("message", ""), path.child
+    if not rule:
+        yield required(at("rule"), "rule is not specified")
+    elif message and not trim_space(message):
+        yield invalid(at("message"), message, "message must be non-empty if specified")
+    elif _LINE_BREAK.search(trim_space(message)):
+        yield invalid(at("message"), message, "message must not contain line breaks")
+    elif _LINE_BREAK.search(rule) and not message:
+        yield required(at("message"), "message must be specified if rule contains line breaks")
+    if (expression := entry.get("messageExpression")) and not trim_space(expression):
+        yield required(at("messageExpression"), "messageExpression must be non-empty if specified")
+
+
+def _field_path_problems(text: str, node: Node) -> Iterator[str]:
+    if not trim_space(text):
+        yield "be non-empty if specified"
+    if _LINE_BREAK.search(text):
+        yield "not contain line breaks"
+    is_missing = resolve_field_path(text, Schema(node.raw)) is None
+    if is_missing and not any(any(unsupported_keywords(below)) for below in node.subtree()):
+        yield "be a valid path"
+
+
+def transition_errors(rule: Expression) -> Iterator[FieldError]:
+    if rule.checked and rule.checked.mentions("oldSelf"):
+        if barrier := _first_uncorrelatable(rule.node):
+            detail = "oldSelf cannot be used on the uncorrelatable portion of the schema within"
+            yield invalid(rule.path, rule.entry["rule"], f"{detail} {barrier.path}")
+    elif "optionalOldSelf" in rule.entry:
+        detail = "may not be set if oldSelf is not used in rule"
+        yield invalid(rule.at("optionalOldSelf"), rule.entry["optionalOldSelf"], detail)
+
+
+def _first_uncorrelatable(node: Node) -> Node | None:
+    """The outermost value whose parts cannot be paired with their old versions."""
+    for parent, child in pairwise(node.lineage()):
+        if child.keyword == "items" and parent.raw.get(LIST_TYPE) != "map":
+            return parent
+        is_known = parent.raw.get(MAP_TYPE, "granular") in ("granular", "atomic")
+        if child.keyword == "properties" and not is_known:
+            return parent
+    return None

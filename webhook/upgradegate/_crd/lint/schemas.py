@@ -1,0 +1,64 @@
+"""All checks of one `openAPIV3Schema`. As on the server, each waits for those that it relies on."""
+
+from collections.abc import Iterable, Sequence
+
+from upgradegate._crd.errors import FieldError
+from upgradegate._crd.lint import keywords
+from upgradegate._crd.lint.budget import budget_errors, estimate
+from upgradegate._crd.lint.compilation import Expression, compile_rules
+from upgradegate._crd.lint.defaults import default_errors
+from upgradegate._crd.lint.rule_fields import rule_field_errors, transition_errors
+from upgradegate._crd.lint.structure import structure_errors
+from upgradegate._crd.lint.topology import topology_errors
+from upgradegate._crd.lint.tree import RULES, Node
+from upgradegate._crd.versions import KubeVersion
+
+_NODE_CHECKS = (
+    keywords.unknown_type,
+    keywords.unsupported_keywords,
+    keywords.misplaced_keywords,
+    topology_errors,
+    rule_field_errors,
+)
+
+
+def schema_errors(root: Node, version: KubeVersion, *, has_status: bool) -> list[FieldError]:
+    nodes = root.subtree()
+    by_node = {node: [error for check in _NODE_CHECKS for error in check(node)] for node in nodes}
+    errors = [*keywords.root_errors(root, has_status=has_status)]
+    errors += (error for found in by_node.values() for error in found)
+    dialects = [error for node in nodes for error in keywords.declared_dialect(node)]
+    if dialects or any(any(keywords.unsupported_keywords(node)) for node in nodes):
+        return errors or dialects
+    if not_structural := list(structure_errors(nodes)):
+        return errors + not_structural
+    flawed = _with_ancestors(node for node in nodes if by_node[node])
+    expressions = [
+        expression
+        for node in nodes
+        if node.raw.get(RULES)
+        for expression in compile_rules(node, version)
+    ]
+    unrunnable = _with_ancestors(each.node for each in expressions if each.error)
+    if bad_defaults := [e for node in nodes for e in default_errors(node, version, unrunnable)]:
+        return errors + bad_defaults
+    sound = [expression for expression in expressions if expression.node not in flawed]
+    return errors + _expression_errors(root, sound, version)
+
+
+def _expression_errors(
+    root: Node, expressions: Sequence[Expression], version: KubeVersion
+) -> list[FieldError]:
+    errors, estimates = [], []
+    for expression in expressions:
+        if error := expression.error:
+            errors.append(error)
+        else:
+            estimates.append(estimate(expression, version))
+        if expression.keyword == "rule" and expression.declared.type:
+            errors += transition_errors(expression)
+    return [*errors, *budget_errors(root, estimates)]
+
+
+def _with_ancestors(nodes: Iterable[Node]) -> set[Node]:
+    return {step for node in nodes for step in node.lineage()}

@@ -1,0 +1,130 @@
+"""What makes a schema structural: every value has one type, stated outside the junctors."""
+
+from collections.abc import Iterable, Iterator
+
+from upgradegate._cel.checker.constants import pattern_fault
+from upgradegate._crd.errors import FieldError
+from upgradegate._crd.lint.keywords import is_set
+from upgradegate._crd.lint.tree import (
+    EMBEDDED,
+    INT_OR_STRING,
+    JUNCTORS,
+    LIST_TYPE,
+    MAP_KEYS,
+    MAP_TYPE,
+    PRESERVES_UNKNOWN,
+    RULES,
+    Node,
+)
+from upgradegate._crd.lint.wording import forbidden, invalid, missing_or_invalid, required
+
+_NOT_IN_JUNCTORS = {
+    **dict.fromkeys(("type", "title", "description", MAP_KEYS, RULES), "empty"),
+    **dict.fromkeys(("additionalProperties", "default", LIST_TYPE, MAP_TYPE), "undefined"),
+    **dict.fromkeys(("nullable", PRESERVES_UNKNOWN, EMBEDDED, INT_OR_STRING), "false"),
+}
+_WHERE_UNTYPED = {"": "at the root", "items": "for specified array items"}
+_RESOURCE_FIELD_TYPES = {"apiVersion": "string", "kind": "string", "metadata": "object"}
+_WITHOUT_EFFECT = ("example", "externalDocs")
+
+
+def structure_errors(nodes: Iterable[Node]) -> Iterator[FieldError]:
+    for node in nodes:
+        yield from _nested_errors(node) if node.is_nested else _type_errors(node)
+        if (pattern := node.raw.get("pattern")) and (fault := pattern_fault(pattern)):
+            detail = f"must be a valid regular expression, but isn't: {fault}"
+            yield invalid(node.at("pattern"), pattern, detail)
+        if node.parent is None:
+            yield from _root_errors(node)
+
+
+def _type_errors(node: Node) -> Iterator[FieldError]:
+    raw = node.raw
+    if node.type == "array" and not node.child("items"):
+        yield required(node.at("items"), "must be specified")
+    if raw.get(EMBEDDED):
+        yield from _embedded_errors(node)
+    elif not (node.type or raw.get(INT_OR_STRING) or raw.get(PRESERVES_UNKNOWN)):
+        where = _WHERE_UNTYPED.get(node.keyword, "for specified object fields")
+        yield required(node.at("type"), f"must not be empty {where}")
+    if raw.get(INT_OR_STRING):
+        for keyword in filter(raw.get, (PRESERVES_UNKNOWN, EMBEDDED)):
+            yield invalid(node.at(keyword), True, f"must be false if {INT_OR_STRING} is true")
+    if (wanted := _RESOURCE_FIELD_TYPES.get(node.key, node.type)) != node.type and (
+        node.is_resource_field
+    ):
+        yield invalid(node.at("type"), node.type, f"must be {wanted}")
+
+
+def _embedded_errors(node: Node) -> Iterator[FieldError]:
+    if node.type != "object":
+        yield missing_or_invalid(
+            node.at("type"), node.type, f"must be object if {EMBEDDED} is true"
+        )
+    if "additionalProperties" in node.raw:
+        yield forbidden(node.at("additionalProperties"), f"must not be used if {EMBEDDED} is set")
+    if not (node.raw.get(PRESERVES_UNKNOWN) or node.raw.get("properties")):
+        detail = f"must not be empty if {EMBEDDED} is true without {PRESERVES_UNKNOWN}"
+        yield required(node.at("properties"), detail)
+
+
+def _root_errors(root: Node) -> Iterator[FieldError]:
+    if root.type not in ("", "object"):
+        yield invalid(root.at("type"), root.type, "must be object at the root")
+    if "additionalProperties" in root.raw:
+        yield forbidden(root.at("additionalProperties"), "must not be used at the root")
+    metadata = root.child("properties", "metadata")
+    if metadata and _restricts_more_than_names(metadata):
+        detail = (
+            "must not specify anything other than name and generateName, "
+            "but metadata is implicitly specified"
+        )
+        yield forbidden(metadata.path, detail)
+    for branch in root.children:
+        if branch.keyword in JUNCTORS:
+            yield from _undeclared(branch, root)
+
+
+def _restricts_more_than_names(metadata: Node) -> bool:
+    keywords = metadata.raw.keys() - {"type", "default", "properties", *_WITHOUT_EFFECT}
+    other_fields = metadata.properties.keys() - {"name", "generateName"}
+    return bool(other_fields) or any(is_set(metadata, keyword) for keyword in keywords)
+
+
+def _undeclared(branch: Node, structure: Node) -> Iterator[FieldError]:
+    """What a junctor tests must be declared. The server asks this of the root's junctors only."""
+    for part in branch.children:
+        if part.keyword in JUNCTORS:
+            yield from _undeclared(part, structure)
+        elif declared := structure.child(part.keyword, part.key):
+            yield from _undeclared(part, declared)
+        else:
+            missing = structure.at(part.keyword)
+            missing = missing if part.key is None else missing.key(part.key)
+            yield required(missing, f"because it is defined in {part.path}")
+
+
+def _nested_errors(node: Node) -> Iterator[FieldError]:
+    if _spells_int_or_string(node):
+        return
+    for keyword in node.raw:
+        if keyword in _NOT_IN_JUNCTORS and is_set(node, keyword):
+            detail = f"must be {_NOT_IN_JUNCTORS[keyword]} to be structural"
+            yield forbidden(node.at(keyword), detail)
+    if metadata := node.child("properties", "metadata"):
+        yield forbidden(metadata.path, "must not be specified in a nested context")
+
+
+def _spells_int_or_string(node: Node) -> bool:
+    """The one use of `type` in a junctor: integer or string, alone or first in an `allOf`."""
+    holder = node.parent
+    if node.keyword != "anyOf" or holder is None:
+        return False
+    owner = holder.parent if (holder.keyword, holder.key) == ("allOf", 0) else holder
+    branches = [
+        {key: branch.raw[key] for key in branch.raw.keys() - _WITHOUT_EFFECT if is_set(branch, key)}
+        for branch in holder.children
+        if branch.keyword == "anyOf"
+    ]
+    is_outermost = owner is not None and not owner.is_nested
+    return is_outermost and branches == [{"type": "integer"}, {"type": "string"}]

@@ -1,0 +1,72 @@
+"""What kube-apiserver would say to the creation of a CRD."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from upgradegate._cel.go.text import quote
+from upgradegate._crd.errors import ROOT, FieldError, Reason
+from upgradegate._crd.lint.conversion import conversion_errors
+from upgradegate._crd.lint.decoding import ShapeError, decode_crd
+from upgradegate._crd.lint.naming import naming_errors
+from upgradegate._crd.lint.tree import Node
+from upgradegate._crd.lint.version_list import version_errors
+from upgradegate._crd.lint.wording import ExplainedError, invalid
+from upgradegate._crd.prune import UnknownField
+from upgradegate._crd.versions import KubeVersion
+from upgradegate._manifests import JsonObject
+
+_API_VERSION = "apiextensions.k8s.io/v1"
+_KIND = "CustomResourceDefinition"
+
+
+class Verdict(NamedTuple):
+    errors: Sequence[FieldError]
+    refused_fields: Sequence[UnknownField] = ()
+    dropped_fields: Sequence[UnknownField] = ()
+    """Unknown, but where the server drops them without a word."""
+
+    @property
+    def is_accepted(self) -> bool:
+        return not (self.errors or self.refused_fields)
+
+
+def is_meant_as_crd(data: object) -> bool:
+    """Either half of the type is enough, so that a slip in the other does not go unreported."""
+    return isinstance(data, dict) and (
+        data.get("kind") == _KIND or str(data.get("apiVersion")).startswith("apiextensions.k8s.io")
+    )
+
+
+def lint_crd(data: JsonObject, release: KubeVersion) -> Verdict:
+    """The server stops at unknown fields; this goes on to what it would say next."""
+    kind, api_version = (str(data.get(field) or "") for field in ("kind", "apiVersion"))
+    if (kind, api_version) != (_KIND, _API_VERSION):
+        path = ROOT.child("apiVersion" if kind == _KIND else "kind")
+        detail = f"no matches for kind {quote(kind)} in version {quote(api_version)}"
+        hint = f"a CRD is a {_KIND} of {_API_VERSION}"
+        return Verdict([ExplainedError(path, Reason.BAD_REQUEST, detail=detail, hint=hint)])
+    try:
+        crd, refused, dropped = decode_crd(data)
+    except ShapeError as refusal:
+        return Verdict([refusal.error])
+    spec = crd.get("spec", {})
+    errors = [
+        *naming_errors(crd["metadata"], spec),
+        *version_errors(spec.get("versions", []), release),
+        *conversion_errors(spec),
+        *_pruning_errors(spec),
+    ]
+    return Verdict(errors, refused, dropped)
+
+
+def _pruning_errors(spec: JsonObject) -> Iterator[FieldError]:
+    if not spec.get("preserveUnknownFields"):
+        return
+    path = ROOT.child("spec", "preserveUnknownFields")
+    instead = "set x-kubernetes-preserve-unknown-fields to true in spec.versions[*].schema instead"
+    yield invalid(path, True, f"cannot set to true, {instead}")
+    schemas = (
+        entry.get("schema", {}).get("openAPIV3Schema", {}) for entry in spec.get("versions", ())
+    )
+    if any("default" in node.raw for raw in schemas for node in Node(raw, ROOT).subtree()):
+        yield invalid(path, True, "must be false in order to use defaults in the schema")

@@ -1,0 +1,63 @@
+"""Building the server's field errors, with the values printed as its Go types print."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from upgradegate._cel.go import text as go_text
+from upgradegate._crd.errors import FieldError, FieldPath, GoValue, Reason
+from upgradegate._manifests import JsonObject
+
+
+@dataclass(frozen=True, slots=True)
+class ExplainedError(FieldError):
+    """An error with more to say than the server's words."""
+
+    notes: Sequence[str] = ()
+    hint: str = ""
+
+
+def required(path: FieldPath, detail: str = "") -> FieldError:
+    return FieldError(path, Reason.REQUIRED, detail=detail)
+
+
+def forbidden(path: FieldPath, detail: str) -> FieldError:
+    return FieldError(path, Reason.FORBIDDEN, detail=detail)
+
+
+def invalid(path: FieldPath, value: object, detail: str) -> FieldError:
+    return FieldError(path, Reason.INVALID, value, detail)
+
+
+def missing_or_invalid(path: FieldPath, value: object, detail: str) -> FieldError:
+    return invalid(path, value, detail) if value else required(path, detail)
+
+
+def all_in_one(
+    path: FieldPath, value: str, problems: Iterable[str], preface: str = ""
+) -> list[FieldError]:
+    detail = ",".join(problems)
+    return [invalid(path, value, preface + detail)] if detail else []
+
+
+def renamed(path: FieldPath, name: str, *written: str) -> FieldPath:
+    """A field that the server calls `name`, from an older API, and that is `written` today."""
+    return FieldPath(path.child(name).text, (*path.parts, *written))
+
+
+def text_list(items: Sequence[str]) -> GoValue:
+    as_go = "[]string{" + ", ".join(map(go_text.quote, items)) + "}"
+    return GoValue(as_go, go_text.marshal(list(items)))
+
+
+def rule_text(rule: JsonObject) -> GoValue:
+    """Before 1.34 the server prints the addresses of optional fields; we print their values."""
+    pointers = {"reason": "*apiextensions.FieldValueErrorReason", "optionalOldSelf": "*bool"}
+    as_go, as_json = [], []
+    for key in ("rule", "message", "messageExpression", "reason", "fieldPath", "optionalOldSelf"):
+        name, value = key[0].upper() + key[1:], rule.get(key, None if key in pointers else "")
+        shown = "nil" if value is None else go_text.literal(value)
+        as_go.append(f"{name}:({pointers[key]})({shown})" if key in pointers else f"{name}:{shown}")
+        as_json.append(f'"{name}":{go_text.marshal(value)}')
+    return GoValue(
+        f"apiextensions.ValidationRule{{{', '.join(as_go)}}}", f"{{{','.join(as_json)}}}"
+    )
