@@ -147,6 +147,12 @@ def test_a_bad_patch_fails_its_case(run, patch, words):
     assert closing_line(result) == "0 passed, 1 failed"
 
 
+def test_patches_cannot_grow_the_crd_without_end(run):
+    patches = [{"op": "copy", "from": "/spec", "path": f"/spec/{index}"} for index in range(60)]
+    case = {"initialCRDPatches": patches, "initial": backup(), "updated": backup()}
+    assert "over the limit of 3 MiB" in run(suite=suite_of(case)).output
+
+
 def test_a_patch_does_not_reach_the_next_case(run):
     patched = PASSING["a patch lets an old value in"]
     unpatched = {"initial": backup(copies=0), "updated": backup(copies=0)}

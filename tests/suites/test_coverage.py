@@ -1,12 +1,11 @@
 """`--coverage`, and the coverage of our own suites."""
 
 import re
-import shutil
 from pathlib import Path
 
 import pytest
 
-from tests.suites.samples import EXAMPLE, backup, backup_crd, save, spec_schema, suite_of
+from tests.suites.samples import backup, backup_crd, save, spec_schema, suite_of
 from tests.support.paths import ROOT
 from upgradegate._manifests import read_file
 
@@ -50,6 +49,7 @@ def test_each_constraint_that_never_failed_is_listed_at_its_line(run):
             {
                 "type": "object",
                 "required": ["defaulted", "plain"],
+                "x-kubernetes-validations": [{"rule": "has(self.plain)"}],
                 "properties": {
                     "defaulted": {"type": "string", "default": "a"},
                     "plain": {"type": "string"},
@@ -88,12 +88,27 @@ def test_lcov_adds_up_the_suites_of_one_crd_file(run):
     assert Path("lcov.info").read_text().split() == expected.split()
 
 
-def test_the_example_is_fully_covered(run):
-    assert run("--strict", "--fail-under", "100", EXAMPLE).exit_code == 0
-
-
 def test_our_suites_cover_every_rule_and_enum(run):
     result = run("--strict", "--coverage", OUR_SUITES)
     assert result.exit_code == 0
     assert not [gap for gap in gaps(result) if re.search("fail: (rule|enum) ", gap)]
     assert re.search(r": ([1-9]\d*) of \1 CEL rules, ([1-9]\d*) of \2 enums", result.stdout)
+
+
+def test_removing_a_case_names_exactly_the_rule_that_it_covered(run):
+    suite = read_file(OUR_SUITES / "clusterversion.testsuite.yaml")[0].data
+    before = gaps(run("--coverage", save("whole.yaml", suite)))
+    message = "cannot set both Architecture and Image"
+    (section, case), *others = [
+        (section, case)
+        for section in suite["tests"].values()
+        for case in section
+        if message in case.get("expectedError", "")
+    ]
+    assert not others
+    section.remove(case)
+    (gap,) = gaps(run("--coverage", save("less.yaml", suite))) - before
+    file, line = gap.split(":")[:2]
+    rule = Path(file).read_text().splitlines()[int(line) - 1]
+    assert "rule:" in rule
+    assert all("self.architecture" in text and "self.image" in text for text in (rule, gap))

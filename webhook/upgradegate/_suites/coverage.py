@@ -103,9 +103,13 @@ def _nodes(schema: Schema, field: str) -> Iterator[tuple[str, Schema]]:
 def _constraints(field: str, schema: Schema) -> Iterator[tuple[DataPath, str, str]]:
     """The place in the node, keyword and value of whatever an object can break, types aside."""
     raw = schema.raw
+    required = raw.get("required") or ()
     for index, rule in enumerate(schema.rules):
-        yield ("x-kubernetes-validations", index), "rule", " ".join(rule["rule"].split())
-    for index, name in enumerate(raw.get("required") or ()):
+        text = " ".join(rule["rule"].split())
+        # A missing required field stops the rules, so one that only repeats that never runs.
+        if text not in (f"has(self.{name})" for name in required):
+            yield ("x-kubernetes-validations", index), "rule", text
+    for index, name in enumerate(required):
         defaulted = name in schema.properties and schema.properties[name].default is not None
         if not defaulted and (field or name not in _ALWAYS_SENT):
             yield ("required", index), "required", name

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from upgradegate._crd.resource import RULES_NOT_CHECKED
+from upgradegate._crd.validation import RULES_NOT_CHECKED
 from upgradegate._crd.versions import KubeVersion
 from upgradegate._manifests import JsonObject
 from upgradegate._suites.case import Case

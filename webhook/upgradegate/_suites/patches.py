@@ -2,29 +2,33 @@
 
 from dataclasses import replace
 
+import orjson
+
 from upgradegate._crd.definition import Crd
-from upgradegate._crd.lint.usability import require_usable
 from upgradegate._crd.values import deep_copy
-from upgradegate._crd.versions import KubeVersion
 from upgradegate._manifests import InputError, JsonObject
 from upgradegate._suites.case import Case
+from upgradegate._suites.server import Endpoint, Server
 
 _KEY = "initialCRDPatches"
+# Each `copy` can double the CRD, and the server takes no larger request.
+_MAX_CRD_BYTES = 3 * 2**20
 
 
-def patched_crd(crd: Crd, case: Case, version: str, kube_version: KubeVersion) -> Crd:
+def serve_patched(server: Server, crd: Crd, version: str, case: Case) -> Endpoint:
     """Raises InputError, at the patches, if they do not apply or leave no usable CRD."""
-    data = deep_copy(crd.document.data)
+    # The quickest deep copy, and one that separates what a YAML alias shares.
+    data = orjson.loads(orjson.dumps(crd.document.data))
     for index in range(len(case.patches)):
         data = _apply(data, case, index)
     try:
         patched = Crd(replace(crd.document, data=data))
-        require_usable(patched, kube_version)
+        if version in patched.versions:
+            return server.serve(patched, version)
+        cause = f"they remove the version {version}"
     except InputError as error:
-        raise case.document.error([_KEY], f"the patches break the CRD: {error.cause}") from error
-    if version not in patched.versions:
-        raise case.document.error([_KEY], f"the patches remove the version {version}")
-    return patched
+        cause = error.cause
+    raise case.document.error([_KEY], f"the patches break the CRD: {cause}")
 
 
 def _apply(data: JsonObject, case: Case, index: int) -> JsonObject:
@@ -34,10 +38,14 @@ def _apply(data: JsonObject, case: Case, index: int) -> JsonObject:
     patch = case.patches[index]
     try:
         patched: JsonObject = JsonPatch([deep_copy(patch)]).apply(data, in_place=True)
+        size = len(orjson.dumps(patched))
     except InvalidJsonPatch as error:
         raise case.document.error([_KEY, index], f"this is no JSON patch: {error}") from error
     except (JsonPatchException, JsonPointerException, TypeError) as error:
         # The library's own message would quote the whole of the schema.
         cause = f"the patch does not apply to the CRD: cannot {patch['op']} {patch['path']}"
         raise case.document.error([_KEY, index], cause) from error
+    if size > _MAX_CRD_BYTES:
+        cause = f"the patch leaves the CRD over the limit of {_MAX_CRD_BYTES // 2**20} MiB"
+        raise case.document.error([_KEY, index], cause)
     return patched

@@ -13,7 +13,7 @@ from upgradegate._suites import play
 from upgradegate._suites.case import Case
 from upgradegate._suites.crd_choice import CrdChooser
 from upgradegate._suites.judge import judge
-from upgradegate._suites.patches import patched_crd
+from upgradegate._suites.patches import serve_patched
 from upgradegate._suites.server import Engine, Server
 from upgradegate._suites.suite import Suite
 
@@ -44,16 +44,15 @@ class Runner:
         server: Server | None = None,
     ) -> None:
         """Raises InputError if `crd_paths` cannot be read."""
-        self.kube_version = kube_version
+        self._kube_version = kube_version
         self._server = server or Engine(kube_version)
         self._chooser = CrdChooser(crd_paths)
-        self._patched: dict[tuple[Crd, str, str], Crd] = {}
 
     def crds_for(self, suite: Suite) -> list[Crd]:
         """Raises InputError if no file applies, or one that does cannot be used."""
         crds = self._chooser.choose(suite)
         for crd in crds:
-            require_usable(crd, self.kube_version)
+            require_usable(crd, self._kube_version)
         return crds
 
     def run(self, suite: Suite, cases: Sequence[Case], crds: Iterable[Crd]) -> list[CaseRun]:
@@ -83,17 +82,13 @@ class Runner:
             raise case.fault
         if case.updated is None:
             return play.create(self._server.serve(crd, version), case.initial)
-        earlier_crd = self._patch(crd, case, version) if case.patches else crd
-        write = play.store(self._server.serve(earlier_crd, version), case.initial)
+        if case.patches:
+            write = play.store(serve_patched(self._server, crd, version, case), case.initial)
+        else:
+            write = play.store(self._server.serve(crd, version), case.initial)
         if write.outcome.stored is None:
             return write
         return play.update(self._server.serve(crd, version), case.updated, write.outcome.stored)
-
-    def _patch(self, crd: Crd, case: Case, version: str) -> Crd:
-        key = crd, version, repr(case.patches)
-        if key not in self._patched:
-            self._patched[key] = patched_crd(crd, case, version, self.kube_version)
-        return self._patched[key]
 
 
 def _version_for(case: Case, crd: Crd) -> str:

@@ -1,0 +1,36 @@
+"""`upgradegate test` on openshift/api's suites, beside the same runner on a real kube-apiserver."""
+
+import subprocess
+import sys
+import time
+
+from tests.bench.rows import Row, median_seconds
+from tests.support.control_plane import ControlPlane
+from tests.support.paths import CORPUS
+from tests.support.suite_server import run_on_real_server
+from upgradegate._findings import Status
+from upgradegate._suites.discovery import find_suites
+
+SUITES = CORPUS / "openshift-api"
+COMMAND = [sys.executable, "-m", "upgradegate", "test", "--kube-version", "1.32", SUITES]
+SAMPLE_STEP = 8
+
+
+def measure():
+    """The server's time for every eighth suite, start-up aside, is scaled by case runs to all."""
+    report = subprocess.run(COMMAND, check=True, capture_output=True, text=True).stdout
+    all_runs = int(report.splitlines()[-1].split()[0])
+    (offline,) = median_seconds(COMMAND, rounds=3)
+    with ControlPlane() as plane:
+        start = time.perf_counter()
+        results = run_on_real_server(plane, find_suites(SUITES)[::SAMPLE_STEP])
+        on_the_server = time.perf_counter() - start
+    assert all(result.status is not Status.UNREADABLE for result in results)
+    sampled_runs = sum(not result.is_remark for result in results)
+    yield Row(
+        f"test, {all_runs} case runs of openshift/api (the server timed on {sampled_runs})",
+        "s",
+        offline,
+        on_the_server * all_runs / sampled_runs,
+        "150 times faster or more",
+    )

@@ -1,0 +1,55 @@
+"""Suites mean the same on a real kube-apiserver as they do on the engine."""
+
+import shutil
+
+from tests.suites.samples import EXAMPLE, EXAMPLE_CRD, backup, save, suite_of
+from tests.suites.test_cases import FAILING, PASSING
+from tests.support.paths import ROOT
+from tests.support.suite_server import run_on_real_server
+from upgradegate._crd.versions import KubeVersion
+from upgradegate._findings import Status
+from upgradegate._manifests import read_file
+from upgradegate._suites.case import EXPECTATIONS
+from upgradegate._suites.discovery import find_suites
+from upgradegate._suites.session import Options, run_suites
+
+OUR_SUITES = find_suites(ROOT / "schemas" / "suites")
+
+
+def assert_all_pass(results):
+    assert results
+    assert [result.findings for result in results if result.status is not Status.PASSED] == []
+
+
+def test_our_suites_pass(control_plane):
+    assert_all_pass(run_on_real_server(control_plane, [*OUR_SUITES, *find_suites(EXAMPLE)]))
+
+
+def test_each_kind_of_case_gets_the_verdict_that_the_engine_gives(control_plane, tmp_path):
+    shutil.copy(EXAMPLE_CRD, tmp_path / "crd.yaml")
+    passing = save(tmp_path / "passing.yaml", suite_of(*PASSING.values()))
+    failing = save(tmp_path / "failing.yaml", suite_of(*FAILING.values()))
+    statuses = [result.status for result in run_on_real_server(control_plane, [passing, failing])]
+    assert statuses == [Status.PASSED] * len(PASSING) + [Status.FAILED] * len(FAILING)
+
+
+def test_what_update_writes_passes(control_plane, tmp_path):
+    shutil.copy(EXAMPLE_CRD, tmp_path / "crd.yaml")
+    awkward = suite_of(
+        {"initial": backup(volume=7, copies=0)},
+        {"initial": backup(metadata={"labels": {"on": "1e3"}, "finalizers": ["example.com/a"]})},
+        {"initial": backup(), "updated": backup(status={"phase": 'it\'s "é"\n'})},
+    )
+    files = [save(tmp_path / "awkward.yaml", awkward)]
+    for path in OUR_SUITES:
+        suite = read_file(path)[0].data
+        suite["tests"] = {
+            section: [{key: case[key] for key in case if key not in EXPECTATIONS} for case in cases]
+            for section, cases in suite["tests"].items()
+        }
+        files.append(save(tmp_path / path.name, suite))
+    options = Options(kube_version=KubeVersion.parse(control_plane.version), update=True)
+    updated = sum(report.updated_cases for report in run_suites(files, options, jobs=1))
+    results = run_on_real_server(control_plane, files)
+    assert_all_pass(results)
+    assert updated == len(results)

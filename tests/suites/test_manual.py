@@ -1,0 +1,37 @@
+"""What docs/suites.md and examples/ci show is what happens."""
+
+import re
+import shlex
+
+import pytest
+from click.testing import CliRunner
+
+from tests.suites.samples import EXAMPLE, EXAMPLE_CRD
+from tests.support.paths import ROOT
+from upgradegate._cli.main import main
+from upgradegate._manifests import read_file
+
+MANUAL = (ROOT / "docs" / "suites.md").read_text()
+SESSIONS = dict(re.findall(r"```console\n\$ (.*?)\n(.*?)```", MANUAL, re.DOTALL))
+STEPS = read_file(EXAMPLE / "github-actions.yaml")[0].data["jobs"]["suites"]["steps"]
+
+
+def invoke(command):
+    return CliRunner().invoke(main, shlex.split(command)[1:], catch_exceptions=False)
+
+
+@pytest.mark.parametrize("command", SESSIONS)
+def test_a_command_prints_what_the_manual_shows(command, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert invoke(command).output == SESSIONS[command]
+
+
+def test_the_manual_s_suite_passes(run):
+    suite = re.search(r"```yaml\n(.*?)```", MANUAL, re.DOTALL)[1]
+    assert run("--strict", "--crd", EXAMPLE_CRD, suite=suite).output == "2 passed, 0 failed\n"
+
+
+def test_the_example_workflow_passes(monkeypatch):
+    monkeypatch.chdir(EXAMPLE)
+    commands = [step["run"] for step in STEPS if step.get("run", "").startswith("upgradegate ")]
+    assert [invoke(command).exit_code for command in commands] == [0, 0]
