@@ -1,5 +1,6 @@
 """A CustomResourceDefinition: its names and the versions that it serves."""
 
+import re
 from typing import Any
 
 from upgradegate._crd.resource import Resource
@@ -17,6 +18,14 @@ def is_crd(data: object) -> bool:
         and data.get("kind") == "CustomResourceDefinition"
         and str(data.get("apiVersion")).startswith(f"{_API_GROUP}/")
     )
+
+
+def _priority(version: str) -> tuple[int, int, int, str]:
+    """Sorts as Kubernetes prefers versions: v2, v1, v1beta2, v1beta1, v1alpha1, then any other."""
+    match = re.fullmatch("v([0-9]+)(?:(alpha|beta)([0-9]+))?", version)
+    if match is None:
+        return 3, 0, 0, version
+    return [None, "beta", "alpha"].index(match[2]), -int(match[1]), -int(match[3] or 0), version
 
 
 class Crd:
@@ -55,8 +64,33 @@ class Crd:
             schema=self.schemas[version],
             has_status=subresources.get("status") is not None,
             scale=subresources.get("scale"),
+            storage_schema=self._storage_schema(version),
+            deprecation=self._deprecation(version),
             kube_version=kube_version,
         )
+
+    def _storage_schema(self, version: str) -> Schema | None:
+        """What a conversion webhook would do is unknown, so its version counts as the stored one."""
+        conversion = self.document.data["spec"].get("conversion")
+        if isinstance(conversion, dict) and conversion.get("strategy") == "Webhook":
+            return None
+        stored = next(
+            (name for name, entry in self.versions.items() if entry.get("storage")), version
+        )
+        return None if stored == version else self.schemas[stored]
+
+    def _deprecation(self, version: str) -> str:
+        entry = self.versions[version]
+        if not entry.get("deprecated"):
+            return ""
+        if entry.get("deprecationWarning") is not None:
+            return str(entry["deprecationWarning"])
+        warning = f"{self.group}/{version} {self.kind} is deprecated"
+        current = [
+            name for name in self.served_versions if not self.versions[name].get("deprecated")
+        ]
+        best = min([version, *current], key=_priority)
+        return warning if best == version else f"{warning}; use {self.group}/{best} {self.kind}"
 
     def _require(self, path: DataPath, shape: type) -> Any:
         value = self.document.data

@@ -100,6 +100,7 @@ class FieldError:
     value: object = OMITTED
     detail: str = ""
     constraint: DataPath | None = None
+    detail_before_1_34: str | None = None
 
     def render(self, version: KubeVersion) -> str:
         """The server's words for this error, its field included."""
@@ -108,8 +109,9 @@ class FieldError:
         words = [str(self.path), _HEADINGS[self.reason]]
         if self.value is not OMITTED and self.reason not in _WITHOUT_VALUE:
             words.append(_value_text(self.value, version))
-        if self.detail:
-            words.append(self.detail)
+        is_older = version < KubeVersion.V1_34 and self.detail_before_1_34 is not None
+        if detail := self.detail_before_1_34 if is_older else self.detail:
+            words.append(detail)
         return ": ".join(words)
 
 
@@ -133,15 +135,17 @@ def not_supported(
 
 
 def too_long(path: FieldPath, limit: int, constraint: DataPath | None = None) -> FieldError:
-    detail = f"may not be more than {limit} {'byte' if limit == 1 else 'bytes'}"
-    return FieldError(path, Reason.TOO_LONG, OMITTED, detail, constraint)
+    plural = f"may not be more than {limit} bytes"
+    detail = plural.removesuffix("s") if limit == 1 else plural
+    return FieldError(path, Reason.TOO_LONG, OMITTED, detail, constraint, plural)
 
 
 def too_many(
     path: FieldPath, count: int, limit: int, constraint: DataPath | None = None
 ) -> FieldError:
-    detail = f"must have at most {limit} {'item' if limit == 1 else 'items'}"
-    return FieldError(path, Reason.TOO_MANY, count, detail, constraint)
+    plural = f"must have at most {limit} items"
+    detail = plural.removesuffix("s") if limit == 1 else plural
+    return FieldError(path, Reason.TOO_MANY, count, detail, constraint, plural)
 
 
 def aggregate(errors: Iterable[FieldError], version: KubeVersion) -> str:

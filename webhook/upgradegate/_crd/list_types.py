@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 from upgradegate._crd.errors import ROOT, FieldError, FieldPath, Reason
-from upgradegate._crd.ratchet import map_key
 from upgradegate._crd.schema import Schema
 from upgradegate._crd.values import identity
 from upgradegate._crd.walk import values_with
@@ -38,10 +37,12 @@ def _check_list(schema: Schema, items: list[Any], path: FieldPath) -> Iterator[F
             detail = "must be an object for an array of list-type map"
             yield FieldError(path.index(index), Reason.INVALID, item, detail)
             return
-    for index in _first_repeats([map_key(schema, item or {}) for item in items]):
-        item = items[index] or {}
-        key = {name: item[name] for name in schema.map_keys if name in item}
-        yield FieldError(path.index(index), Reason.DUPLICATE, key, "", constraint)
+    keys = [
+        {name: item[name] for name in schema.map_keys if name in item} if item else {}
+        for item in items
+    ]
+    for index in _first_repeats([identity(key) for key in keys]):
+        yield FieldError(path.index(index), Reason.DUPLICATE, keys[index], "", constraint)
 
 
 def _first_repeats(keys: list[Hashable]) -> Iterator[int]:

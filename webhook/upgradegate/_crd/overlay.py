@@ -23,7 +23,7 @@ def check_overlay(schema: Schema, obj: JsonObject, old: JsonObject | None) -> li
 
 
 def _keywords(schema: Schema, obj: JsonObject, old: Any) -> list[FieldError]:
-    return check_openapi(schema, obj, old, version=LATEST) + check_list_types(schema, obj)
+    return check_openapi(schema, obj, old) + check_list_types(schema, obj)
 
 
 def _rules(schema: Schema, obj: JsonObject, old: Any) -> list[FieldError]:

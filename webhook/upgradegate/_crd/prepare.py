@@ -28,6 +28,17 @@ class WrongObject(Exception):
         self.path = path
 
 
+def require_type(sent: JsonObject, api_version: str) -> None:
+    if not sent.get("kind") or not isinstance(sent["kind"], str):
+        raise WrongObject(ROOT.child("kind"), "Object 'Kind' is missing")
+    if sent.get("apiVersion") != api_version:
+        raise WrongObject(
+            ROOT.child("apiVersion"),
+            f"the API version in the data ({sent.get('apiVersion', '')}) does not match the "
+            f"expected API version ({api_version})",
+        )
+
+
 def placed(metadata: JsonObject, *, namespaced: bool) -> JsonObject:
     """Give metadata the namespace that its scope calls for."""
     if namespaced:

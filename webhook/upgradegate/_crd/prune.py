@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from upgradegate._cel.go.text import quote
 from upgradegate._crd.errors import ROOT, FieldPath
 from upgradegate._crd.schema import Schema
 from upgradegate._crd.values import deep_copy
@@ -16,6 +17,9 @@ class UnknownField(NamedTuple):
     path: FieldPath
     known: Collection[str]
     """The names that would have been right there."""
+
+    def __str__(self) -> str:
+        return f"unknown field {quote(self.path.text)}"
 
 
 def prune(schema: Schema, value: Any, *, is_resource: bool) -> tuple[Any, list[UnknownField]]:

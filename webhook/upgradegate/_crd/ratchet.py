@@ -28,15 +28,17 @@ def old_items(schema: Schema, items: list[Any], old: Any) -> list[Any]:
     if schema.list_type != "map" or type(old) is not list:
         return [ABSENT] * len(items)
     # Of old items with the same key, the first counts.
-    by_key = {map_key(schema, item): item for item in reversed(old) if type(item) is dict}
-    return [
-        by_key.get(map_key(schema, item), ABSENT) if type(item) is dict else ABSENT
-        for item in items
-    ]
+    by_key = {_key(schema, item): item for item in reversed(old)}
+    by_key[None] = ABSENT
+    return [by_key.get(_key(schema, item), ABSENT) for item in items]
 
 
-def map_key(schema: Schema, item: dict[str, Any]) -> Hashable:
-    return tuple(identity(item.get(name, ABSENT)) for name in schema.map_keys)
+def _key(schema: Schema, item: Any) -> Hashable:
+    """None unless each key field holds a scalar."""
+    values = [old_field(item, name) for name in schema.map_keys]
+    if all(type(value) in (str, int, float, bool) for value in values):
+        return identity(values)
+    return None
 
 
 def unchanged(schema: Schema, value: Any, old: Any) -> bool:

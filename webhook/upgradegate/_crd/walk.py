@@ -18,23 +18,23 @@ def values_with(
         yield schema, value, path
     if type(value) is dict:
         for name, item in value.items():
-            if (child := schema.field(name)) and _reaches(trait, child):
+            if (child := schema.field(name)) and reaches(trait, child):
                 child_path = path.child(name) if name in schema.properties else path.key(name)
                 yield from values_with(trait, child, item, child_path)
-    elif type(value) is list and (items := schema.items) and _reaches(trait, items):
+    elif type(value) is list and (items := schema.items) and reaches(trait, items):
         for index, item in enumerate(value):
             yield from values_with(trait, items, item, path.index(index))
 
 
-def _reaches(trait: Trait, schema: Schema) -> bool:
-    reaches: bool | None = schema.compiled.get(trait)
-    if reaches is None:
-        reaches = schema.compiled[trait] = occurs_in(trait, schema.raw)
-    return reaches
+def reaches(trait: Trait, schema: Schema) -> bool:
+    """Whether the schema has the trait at any depth."""
+    found: bool | None = schema.compiled.get(trait)
+    if found is None:
+        found = schema.compiled[trait] = occurs_in(trait, schema.raw)
+    return found
 
 
 def occurs_in(trait: Trait, raw: JsonObject) -> bool:
-    """Whether a schema, as written, has the trait at any depth."""
     children = [raw.get("items"), raw.get("additionalProperties")]
     children += (raw.get("properties") or {}).values()
     return trait(raw) or any(type(child) is dict and occurs_in(trait, child) for child in children)

@@ -90,8 +90,9 @@ def _owners(owners: list[JsonObject], path: FieldPath) -> Iterator[FieldError]:
         for key, value in parts.items():
             if not value:
                 at = FieldPath(f"{path.text}.{key}", (*path.parts, index, key))
-                detail = f"{'version' if key == 'apiVersion' else key} must not be empty"
-                yield FieldError(at, Reason.INVALID, owner[key], detail)
+                named = f"{'version' if key == 'apiVersion' else key} must not be empty"
+                detail = named if key == "apiVersion" else "must not be empty"
+                yield FieldError(at, Reason.INVALID, owner[key], detail, detail_before_1_34=named)
         if (api_version, owner["kind"]) == ("v1", "Event"):
             detail = "/v1, Kind=Event is disallowed from being an owner"
             yield FieldError(path.pointing_at(index), Reason.INVALID, _owner_text(owner), detail)

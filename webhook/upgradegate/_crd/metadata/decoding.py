@@ -1,10 +1,10 @@
 """Metadata goes through a Go struct, which drops unknown and empty fields and checks types."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any
 
 from upgradegate._cel.go import text as go_text
+from upgradegate._cel.go import times
 from upgradegate._crd.errors import FieldPath
 from upgradegate._crd.prune import UnknownField
 from upgradegate._manifests import JsonObject
@@ -115,13 +115,10 @@ class _Decoder:
 
     def _time(self, text: str, parts: tuple[str | int, ...]) -> str:
         try:
-            moment = datetime.fromisoformat(text)
-            if moment.tzinfo and text[10] == "T":
-                return moment.astimezone(UTC).replace(tzinfo=None).isoformat("T", "seconds") + "Z"
-        except (ValueError, OverflowError):
-            pass
-        cause = f'parsing time {go_text.quote(text)} as "2006-01-02T15:04:05Z07:00": cannot parse'
-        raise MalformedMetadata(self._root.pointing_at(*parts), cause)
+            instant = times.parse_time(text)[0]
+        except ValueError as error:
+            raise MalformedMetadata(self._root.pointing_at(*parts), str(error)) from error
+        return times.format_time(instant - instant % times.SECOND, 0)
 
     def _mismatch(
         self, value: Any, go_type: str, parts: tuple[str | int, ...], owner: str

@@ -14,6 +14,7 @@ from upgradegate._crd.walk import values_with
 from upgradegate._manifests import JsonObject
 
 _TYPE_FIELDS = ("apiVersion", "kind")
+_EMPTY = "must not be empty"
 
 
 def _is_embedded(raw: JsonObject) -> bool:
@@ -54,7 +55,7 @@ def check_embedded(schema: Schema, value: Any, path: FieldPath = ROOT) -> Iterat
     for resource, at in _embedded(schema, value, path):
         for field in _TYPE_FIELDS:
             if field not in resource:
-                yield FieldError(at.child(field), Reason.REQUIRED, detail="must not be empty")
+                yield FieldError(at.child(field), Reason.REQUIRED, detail_before_1_34=_EMPTY)
         for field in _TYPE_FIELDS:
             if field in resource and (problem := _type_problem(field, resource[field])):
                 yield FieldError(at.child(field), Reason.INVALID, resource[field], problem)
@@ -65,7 +66,7 @@ def check_embedded(schema: Schema, value: Any, path: FieldPath = ROOT) -> Iterat
 
 def _type_problem(field: str, value: str) -> str:
     if not value:
-        return "must not be empty"
+        return _EMPTY
     if field == "apiVersion":
         return f"unexpected GroupVersion string: {value}" if value.count("/") > 1 else ""
     if problems := names.dns1035_label(value.lower()):

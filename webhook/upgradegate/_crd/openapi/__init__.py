@@ -7,15 +7,19 @@ from upgradegate._crd.openapi.dialect import violations
 from upgradegate._crd.openapi.wording import field_errors
 from upgradegate._crd.ratchet import ABSENT, Change
 from upgradegate._crd.schema import Schema
-from upgradegate._crd.versions import KubeVersion
 
 
 def check_openapi(
-    schema: Schema, value: Any, old: Any = ABSENT, *, path: FieldPath = ROOT, version: KubeVersion
+    schema: Schema, value: Any, old: Any = ABSENT, *, path: FieldPath = ROOT
 ) -> list[FieldError]:
     """The errors in `value`, less those in parts that are unchanged from `old`."""
-    found = violations(schema, value, version)
+    found = violations(schema, value)
     if found and old is not ABSENT:
         change = Change(schema, value, old)
-        found = [violation for violation in found if not change.leaves_alone(violation.path)]
+        found = [violation for violation in found if not _is_ratcheted([*violation.path], change)]
     return [error for violation in found for error in field_errors(violation, path)]
+
+
+def _is_ratcheted(path: list[str | int], change: Change) -> bool:
+    # The server takes these two for the object's type, even at the top of a status.
+    return change.leaves_alone([] if path[:1] in (["apiVersion"], ["kind"]) else path)

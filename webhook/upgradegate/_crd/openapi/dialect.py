@@ -11,36 +11,29 @@ from jsonschema import Draft4Validator, ValidationError, validators
 from jsonschema.protocols import Validator
 
 from upgradegate._crd.openapi import leaf_keywords
-from upgradegate._crd.openapi.formats import known_format
+from upgradegate._crd.openapi.formats import is_known_format
 from upgradegate._crd.schema import Schema
-from upgradegate._crd.versions import KubeVersion
 from upgradegate._manifests import JsonObject
 
 _JUNCTORS = ("anyOf", "oneOf", "allOf")
 _ORDER = (
     *("type", *_JUNCTORS, "not"),
     *("maxLength", "minLength", "pattern", "format"),
-    *("numberRange", "multipleOf", "minimum", "maximum"),
+    *("multipleOf", "minimum", "maximum"),
     *("items", "minItems", "maxItems"),
     "enum",
     *("minProperties", "maxProperties", "additionalProperties", "properties", "required"),
 )
-_FIELDS = {"additionalProperties", "properties", "required"}
 # When one of these fails, the server does not go on to the others.
-_HIDES = {
-    "maxLength": {"minLength", "pattern"},
-    "minLength": {"pattern"},
-    "minProperties": {"maxProperties", *_FIELDS},
-    "maxProperties": _FIELDS,
-}
+_HIDES = {"maxLength": ("minLength", "pattern"), "minLength": ("pattern",)}
 
 Violations = list[ValidationError]
 
 
-def violations(node: Schema, value: Any, version: KubeVersion) -> Violations:
-    validator: Validator | None = node.compiled.get(version)
+def violations(node: Schema, value: Any) -> Violations:
+    validator: Validator | None = node.compiled.get(__name__)
     if validator is None:
-        validator = node.compiled[version] = _Dialect(_translate(node, version))
+        validator = node.compiled[__name__] = _Dialect(_translate(node))
     found = list(validator.iter_errors(value))
     return _as_far_as_the_server_looks(found, value) if found else found
 
@@ -53,17 +46,16 @@ def _as_far_as_the_server_looks(found: Violations, value: Any) -> Violations:
     return [violation for violation in found if violation.schema_path[0] not in hidden]
 
 
-def _translate(node: Schema, version: KubeVersion) -> JsonObject:
-    """The schema for jsonschema. `node` and `version` are no keywords: they ride along."""
+def _translate(node: Schema) -> JsonObject:
+    """The schema for jsonschema. `node` is no keyword: it rides along, for wording errors."""
     types = ("integer", "string") if node.int_or_string else (node.type,) if node.type else ()
-    known = known_format(node, version)
+    known = node.format if is_known_format(node.format) else None
     keywords = {
         **node.raw,
         **{junctor: node.branches(junctor) or None for junctor in _JUNCTORS},
         "not": node.subschema("not"),
         "type": types if types or known else None,
-        "format": known or None,
-        "numberRange": True if {"integer", "number"} & {*types} else None,
+        "format": known,
         "pattern": node.raw.get("pattern") or None,
         "enum": node.raw.get("enum") or None,
         "items": node.items,
@@ -71,7 +63,7 @@ def _translate(node: Schema, version: KubeVersion) -> JsonObject:
         "additionalProperties": node.additional or node.raw.get("additionalProperties"),
     }
     in_order = {name: keywords[name] for name in _ORDER if keywords.get(name) is not None}
-    return {**in_order, "node": node, "version": version}
+    return {**in_order, "node": node}
 
 
 def _below(found: Violations, part: str | int) -> Violations:
@@ -84,7 +76,7 @@ def _items(_: Validator, items: Schema, value: Any, schema: JsonObject) -> Viola
     found = []
     if type(value) is list:
         for index, item in enumerate(value):
-            if inside := violations(items, item, schema["version"]):
+            if inside := violations(items, item):
                 found += _below(inside, index)
     return found
 
@@ -95,9 +87,7 @@ def _properties(
     found = []
     if type(value) is dict:
         for name, item in value.items():
-            if name in properties and (
-                inside := violations(properties[name], item, schema["version"])
-            ):
+            if name in properties and (inside := violations(properties[name], item)):
                 found += _below(inside, name)
     return found
 
@@ -113,13 +103,13 @@ def _additional_properties(
         if additional is False:
             yield ValidationError(name)
         else:
-            yield from _below(violations(additional, item, schema["version"]), name)
+            yield from _below(violations(additional, item), name)
 
 
 def _any_of(_: Validator, branches: list[Schema], value: Any, schema: JsonObject) -> Violations:
     results = []
     for branch in branches:
-        results.append(violations(branch, value, schema["version"]))
+        results.append(violations(branch, value))
         if not results[-1]:
             return []
     closest = _closest(branches, results, value)
@@ -127,7 +117,7 @@ def _any_of(_: Validator, branches: list[Schema], value: Any, schema: JsonObject
 
 
 def _one_of(_: Validator, branches: list[Schema], value: Any, schema: JsonObject) -> Violations:
-    results = [violations(branch, value, schema["version"]) for branch in branches]
+    results = [violations(branch, value) for branch in branches]
     valid = results.count([])
     if valid == 1:
         return []
@@ -138,7 +128,7 @@ def _one_of(_: Validator, branches: list[Schema], value: Any, schema: JsonObject
 
 
 def _all_of(_: Validator, branches: list[Schema], value: Any, schema: JsonObject) -> Violations:
-    results = [violations(branch, value, schema["version"]) for branch in branches]
+    results = [violations(branch, value) for branch in branches]
     if not any(results):
         return []
     message = "must validate all the schemas (allOf)" + (". None validated" if all(results) else "")
@@ -146,7 +136,7 @@ def _all_of(_: Validator, branches: list[Schema], value: Any, schema: JsonObject
 
 
 def _not(_: Validator, branch: Schema, value: Any, schema: JsonObject) -> Violations:
-    if violations(branch, value, schema["version"]):
+    if violations(branch, value):
         return []
     return [ValidationError("must not validate the schema (not)")]
 
@@ -158,14 +148,15 @@ def _closest(branches: list[Schema], results: list[Violations], value: Any) -> V
 
 
 def _reach(node: Schema, value: Any) -> int:
-    """How much of `value` the node looks at. A type that matches counts too."""
+    """How much of `value` the node looks at. A type or a format counts, and a match more."""
     inside = 0
     if type(value) is dict:
         children = node.properties.items()
         inside = sum(_reach(child, value[name]) for name, child in children if name in value)
     elif type(value) is list and node.items:
         inside = sum(_reach(node.items, item) for item in value)
-    return 5 + inside + (node.type == leaf_keywords.type_name(value))
+    typed = bool(node.type) + is_known_format(node.format)
+    return 5 + inside + typed + (node.type == leaf_keywords.type_name(value))
 
 
 _STANDARD = ("maxLength", "minLength", "maxItems", "minItems", "maxProperties", "minProperties")

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Callable
 
-from upgradegate._cel.go import encodings, names, times, urls
+from upgradegate._cel.go import encodings, times, urls
 from upgradegate._crd.openapi import network_formats
-from upgradegate._crd.schema import Schema
-from upgradegate._crd.versions import KubeVersion
 
 Test = Callable[[str], object]
 
@@ -20,8 +18,6 @@ _CARD_NUMBERS = {
     "Diners Club": "3(0[0-5]|[68][0-9])[0-9]{11}",
     "JCB": "(2131|1800|35[0-9]{3})[0-9]{11}",
 }
-_NUMBER_FORMATS = {"integer": ("int32", "int64"), "number": ("float", "double")}
-_FLOAT32_OVERFLOW = 2.0**128 - 2.0**103
 
 
 def _matches(pattern: str) -> Test:
@@ -96,27 +92,11 @@ _TESTS: dict[str, Test] = {
     "uuid4": _uuid("4", "89ab"),
     "uuid5": _uuid("5", "89ab"),
 }
-_SINCE_1_34: dict[str, Test] = {
-    "k8sshortname": lambda text: not names.dns1123_label(text),
-    "k8slongname": lambda text: not names.dns1123_subdomain(text),
-}
 
 
-def known_format(node: Schema, version: KubeVersion) -> str:
-    """The node's format if this release checks it, and otherwise an empty string."""
-    name = node.format.replace("-", "")
-    is_known = name in _TESTS or (version >= KubeVersion.V1_34 and name in _SINCE_1_34)
-    return node.format if is_known else ""
+def is_known_format(name: str) -> bool:
+    return name.replace("-", "") in _TESTS
 
 
 def matches_format(name: str, text: str) -> bool:
-    name = name.replace("-", "")
-    test = _TESTS.get(name) or _SINCE_1_34.get(name)
-    return test is None or bool(test(text))
-
-
-def fits_number_format(number: int | float, type_name: str, format_name: str) -> bool:
-    if type_name == "integer":
-        limit = 2**31 if format_name == "int32" else 2**63
-        return number == int(number) and -limit <= number < limit
-    return format_name != "float" or abs(number) < _FLOAT32_OVERFLOW
+    return bool(_TESTS[name.replace("-", "")](text))

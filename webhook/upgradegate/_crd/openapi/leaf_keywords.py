@@ -1,7 +1,6 @@
 """The keywords that judge one value, where Kubernetes differs from JSON Schema."""
 
 import math
-from collections.abc import Iterator
 from typing import Any
 
 from jsonschema import ValidationError
@@ -9,12 +8,14 @@ from jsonschema.protocols import Validator
 
 from upgradegate._cel.go import text as go_text
 from upgradegate._cel.patterns import compile_pattern
-from upgradegate._crd.openapi.formats import fits_number_format, matches_format
+from upgradegate._crd.openapi.formats import matches_format
 from upgradegate._crd.values import same
 from upgradegate._manifests import JsonObject
 
 Number = int | float
 Violations = list[ValidationError]
+
+NOT_POSITIVE = "must be positive"
 
 _TYPE_NAMES = {
     type(None): "null",
@@ -26,10 +27,6 @@ _TYPE_NAMES = {
     dict: "object",
 }
 _GO_NUMBER_TYPES = {"integer": "int64", "number": "float64"}
-
-
-class Misfit(ValidationError):
-    """A number, or a bound, that its schema's type and format cannot hold."""
 
 
 def type_name(value: Any) -> str:
@@ -103,53 +100,36 @@ def _required(_: Validator, names: list[str], value: Any, schema: JsonObject) ->
     return [ValidationError(name) for name in names if name not in value]
 
 
-def _misfits(what: str, number: Number, schema: JsonObject) -> Violations:
-    node, format_name = schema["node"], schema.get("format", "")
-    if fits_number_format(number, node.type, format_name):
-        return []
-    described = f"with format {format_name}" if format_name else "(default format)"
-    return [Misfit(f"{what} value must be of type {node.type} {described}")]
+def _like(value: Number, bound: Number) -> Number:
+    """Against an integer, the server cuts a bound down to an integer too, with overflow."""
+    if type(value) is int:
+        return int(bound) if abs(bound) < 2**63 else -(2**63)
+    return float(bound)
 
 
-def _number_range(_: Validator, __: bool, value: Any, schema: JsonObject) -> Violations:
-    return _misfits("Checked", value, schema) if type(value) in (int, float) else []
-
-
-def _operands(value: Number, bound: Number, *, bound_fits: bool) -> tuple[Number, Number]:
-    """Against an integer, the server cuts the bound down to an integer too."""
-    if type(value) is int and bound_fits:
-        return value, int(bound) if abs(bound) < 2**63 else -(2**63)
-    return float(value), float(bound)
-
-
-def _limit(keyword: str, relation: str, sign: int) -> Any:
+def _limit(exclusive_keyword: str, relation: str, sign: int) -> Any:
     def check(_: Validator, bound: Number, value: Any, schema: JsonObject) -> Violations:
         if type(value) not in (int, float):
             return []
-        found = _misfits(f"{keyword} boundary", bound, schema)
-        value, bound = _operands(value, bound, bound_fits=not found)
-        exclusive = schema["node"].raw.get(f"exclusive{keyword}")
+        bound = _like(value, bound)
+        exclusive = schema["node"].raw.get(exclusive_keyword)
         if sign * value > sign * bound or (exclusive and value == bound):
             wanted = f"{relation} than{'' if exclusive else ' or equal to'}"
-            message = f"should be {wanted} {go_text.plain(bound)}"
-            found.append(ValidationError(message, instance=value))
-        return found
+            return [ValidationError(f"should be {wanted} {go_text.plain(bound)}")]
+        return []
 
     return check
 
 
-def _multiple_of(
-    _: Validator, factor: Number, value: Any, schema: JsonObject
-) -> Iterator[ValidationError]:
+def _multiple_of(_: Validator, factor: Number, value: Any, schema: JsonObject) -> Violations:
     if type(value) not in (int, float):
-        return
-    misfits = _misfits("MultipleOf", factor, schema)
-    yield from misfits
-    value, factor = _operands(value, factor, bound_fits=not misfits)
+        return []
+    factor = _like(value, factor)
     if factor <= 0:
-        yield ValidationError("must be positive", instance=factor, validator="factor")
-    elif not _is_multiple(value, factor):
-        yield ValidationError(f"should be a multiple of {go_text.plain(factor)}", instance=value)
+        return [ValidationError(NOT_POSITIVE, instance=factor)]
+    if not _is_multiple(value, factor):
+        return [ValidationError(f"should be a multiple of {go_text.plain(factor)}")]
+    return []
 
 
 def _is_multiple(value: Number, factor: Number) -> bool:
@@ -164,8 +144,7 @@ KEYWORDS = {
     "pattern": _pattern,
     "enum": _enum,
     "required": _required,
-    "numberRange": _number_range,
     "multipleOf": _multiple_of,
-    "minimum": _limit("Minimum", "greater", -1),
-    "maximum": _limit("Maximum", "less", 1),
+    "minimum": _limit("exclusiveMinimum", "greater", -1),
+    "maximum": _limit("exclusiveMaximum", "less", 1),
 }

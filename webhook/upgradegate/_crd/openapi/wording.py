@@ -15,7 +15,7 @@ from upgradegate._crd.errors import (
     too_long,
     too_many,
 )
-from upgradegate._crd.openapi.leaf_keywords import Misfit
+from upgradegate._crd.openapi.leaf_keywords import NOT_POSITIVE
 
 _JUNCTORS = ("allOf", "anyOf", "oneOf", "not")
 _TOO_FEW = {"minItems": "items", "minProperties": "properties"}
@@ -40,8 +40,6 @@ def _field_error(violation: Any, root: FieldPath) -> FieldError:
     def invalid(at: FieldPath, shown: object, detail: str) -> FieldError:
         return FieldError(at, Reason.INVALID, shown, detail, constraint)
 
-    if isinstance(violation, Misfit):
-        return FieldError(root.pointing_at(*parts), Reason.INVALID, "", f"{message} in {name}")
     if keyword in _JUNCTORS:
         return invalid(root.pointing_at(*parts), "", f"{go_text.quote(name)} {message}")
     match keyword:
@@ -61,7 +59,7 @@ def _field_error(violation: Any, root: FieldPath) -> FieldError:
         case "additionalProperties":
             detail = f"{name}.{message} in body is a forbidden property"
             return invalid(path.pointing_at(message), message, detail)
-        case "factor":
+        case "multipleOf" if message == NOT_POSITIVE:
             detail = f"factor MultipleOf declared for {name} {message}: {go_text.plain(value)}"
             return invalid(path, value, detail)
         case "minLength":

@@ -1,0 +1,78 @@
+"""The checks on a prepared object, in the server's order. `old` is ABSENT on create."""
+
+from typing import Any
+
+from upgradegate._crd.errors import ROOT, FieldError, Reason
+from upgradegate._crd.list_types import check_list_types
+from upgradegate._crd.metadata.checks import (
+    check_metadata,
+    path_segment_problems,
+    subdomain_problems,
+)
+from upgradegate._crd.metadata.embedded import check_embedded
+from upgradegate._crd.openapi import check_openapi
+from upgradegate._crd.ratchet import ABSENT, old_field
+from upgradegate._crd.rules.check import check_rules, has_rules
+from upgradegate._crd.scale import check_scale
+from upgradegate._crd.schema import Schema
+from upgradegate._crd.served_version import ServedVersion
+from upgradegate._crd.versions import KubeVersion
+from upgradegate._crd.walk import reaches
+from upgradegate._manifests import JsonObject
+
+_METADATA = ROOT.child("metadata")
+# Rules may assume that types, sizes, enums and required fields hold.
+_STOPS_RULES = {
+    Reason.TYPE_INVALID,
+    Reason.TOO_LONG,
+    Reason.TOO_MANY,
+    Reason.NOT_SUPPORTED,
+    Reason.REQUIRED,
+}
+RULES_NOT_CHECKED = FieldError(
+    ROOT,
+    Reason.INVALID,
+    None,
+    "some validation rules were not checked because the object was invalid; "
+    "correct the existing errors to complete validation",
+)
+
+
+def check_object(served: ServedVersion, obj: JsonObject, old: Any) -> list[FieldError]:
+    if (kind := obj["kind"]) != served.kind:
+        return [FieldError(ROOT.child("kind"), Reason.INVALID, kind, f"must be {served.kind}")]
+    name_problems = subdomain_problems if old is ABSENT else path_segment_problems
+    return [
+        *check_metadata(obj["metadata"], _METADATA, name_problems),
+        *check_openapi(served.schema, obj, old),
+        *(check_scale(served.scale, obj, status_only=False) if served.scale else ()),
+        *check_embedded(served.schema, obj),
+        *_check_lists(served.schema, obj, old),
+    ]
+
+
+def check_status(served: ServedVersion, obj: JsonObject, old: Any) -> list[FieldError]:
+    errors = []
+    if "status" in obj and (schema := served.schema.properties.get("status")):
+        old_status = old_field(old, "status")
+        errors += check_openapi(schema, obj["status"], old_status, path=ROOT.child("status"))
+    if served.scale:
+        errors += check_scale(served.scale, obj, status_only=True)
+    return errors + _check_lists(served.schema, obj, old)
+
+
+def run_rules(
+    schema: Schema, obj: JsonObject, old: Any, earlier: list[FieldError], version: KubeVersion
+) -> tuple[list[FieldError], list[FieldError]]:
+    """The rules' errors and their ratcheted violations, unless an earlier error stops them."""
+    if any(error.reason in _STOPS_RULES for error in earlier):
+        return [RULES_NOT_CHECKED] if reaches(has_rules, schema) else [], []
+    ratcheted: list[FieldError] = []
+    errors = check_rules(schema, obj, old, path=ROOT, version=version, ratcheted=ratcheted)
+    return errors, ratcheted
+
+
+def _check_lists(schema: Schema, obj: JsonObject, old: Any) -> list[FieldError]:
+    """An object stored with a duplicate anywhere is spared this check everywhere."""
+    errors = check_list_types(schema, obj)
+    return [] if errors and check_list_types(schema, old) else errors
