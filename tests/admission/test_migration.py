@@ -1,0 +1,151 @@
+from dataclasses import replace
+
+import jsonpatch
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.rollout.situations.model import condition, merged
+from tests.support.revisions import (
+    ARCHIVED,
+    LABELLED,
+    MIGRATED,
+    conditions_of,
+    extension,
+    migration,
+    revision,
+)
+from upgradegate._admission.migration import mutate, needs_status, validate, with_succeeded
+from upgradegate._admission.offline import ObjectsLookup, write_request
+from upgradegate._rollout import LookupFailed, Reader
+
+KIND = "ClusterExtensionRevision"
+UNLABELLED = migration(KIND, "demo")
+STORED = merged(UNLABELLED, LABELLED)
+PROGRESSING = condition("Progressing=True/RollingOut")
+
+
+def after_mutation(request, *cluster):
+    verdict = mutate(request, Reader(ObjectsLookup(cluster), 60))
+    return jsonpatch.apply_patch(request.object, list(verdict.patch) if verdict else [])
+
+
+def created(source, *cluster):
+    return after_mutation(write_request(source), *cluster)
+
+
+def status_written(new, old=STORED):
+    return after_mutation(replace(write_request(new, old), subresource="status"))
+
+
+@pytest.mark.parametrize("kind", [KIND, "ClusterObjectSet"])
+@pytest.mark.parametrize("labels", [None, {}, {"team": "blue"}])
+def test_the_label_is_added_once_whatever_the_labels(kind, labels):
+    owner = {"ownerReferences": [{"kind": "ClusterExtension", "name": "demo"}]}
+    bare = merged(migration(kind, "demo"), {"metadata": {"labels": None, **owner}})
+    once = created(merged(bare, {"metadata": {"labels": labels}}), extension("demo"))
+    assert once["metadata"]["labels"] == {**(labels or {}), MIGRATED: "true"}
+    assert mutate(write_request(once), None) is None
+
+
+@pytest.mark.parametrize(
+    ("source", "owner"),
+    [
+        pytest.param(revision(KIND, "demo"), extension("demo"), id="an ordinary revision"),
+        pytest.param(migration(KIND, "demo", "2.1.0"), extension("demo"), id="a failed upgrade"),
+        pytest.param(UNLABELLED, merged(extension("demo"), {"status": None}), id="never installed"),
+        pytest.param(UNLABELLED, extension("another"), id="no owner"),
+        pytest.param(merged(UNLABELLED, ARCHIVED), extension("demo"), id="archived"),
+        pytest.param(revision(KIND, "demo", 2, protection="None"), extension("demo"), id="second"),
+        pytest.param(
+            merged(UNLABELLED, {"spec": {"phases": []}}), extension("demo"), id="no objects"
+        ),
+        pytest.param(
+            merged(UNLABELLED, {"metadata": {"annotations": None}}),
+            merged(extension("demo"), {"status": None}),
+            id="no version on either side",
+        ),
+    ],
+)
+def test_anything_else_is_created_as_it_is(source, owner):
+    assert created(source, owner) == source
+
+
+class Forbidding:
+    def find(self, query, timeout):
+        raise LookupFailed("the API answered 403")
+
+
+@pytest.mark.parametrize(("reader", "cause"), [(None, "no cluster"), (Reader(Forbidding(), 1e6), "403")])
+def test_an_owner_that_cannot_be_read_gives_a_warning_and_no_label(reader, cause):
+    verdict = mutate(write_request(UNLABELLED), reader)
+    assert verdict.allowed
+    assert not verdict.patch
+    assert cause in verdict.warnings[0]
+
+
+@pytest.mark.parametrize("status", [None, {}, {"conditions": []}, {"conditions": [PROGRESSING]}])
+def test_a_status_write_gains_succeeded_once_and_keeps_the_rest(status):
+    written = merged(STORED, {"status": status})
+    once = status_written(written)
+    assert conditions_of(once) == {**conditions_of(written), "Succeeded": "True"}
+    assert status_written(once) == once
+
+
+def test_a_write_that_drops_succeeded_gets_the_same_condition_back():
+    stored = merged(STORED, {"status": {"conditions": [condition("Succeeded=True")]}})
+    assert status_written(STORED, stored) == stored
+
+
+@pytest.mark.parametrize(
+    ("new", "old"),
+    [
+        pytest.param(STORED, UNLABELLED, id="a label forged in the status write"),
+        pytest.param(STORED, merged(STORED, ARCHIVED), id="archived"),
+        pytest.param(STORED, merged(STORED, {"spec": {"revision": 2}}), id="second"),
+        pytest.param(
+            merged(STORED, {"status": {"conditions": [condition("Succeeded=False")]}}),
+            STORED,
+            id="Succeeded=False",
+        ),
+    ],
+)
+def test_other_status_writes_are_left_alone(new, old):
+    assert status_written(new, old) == new
+
+
+@pytest.mark.parametrize("before", [None, "false"])
+def test_the_label_cannot_be_added_later(before):
+    old = merged(UNLABELLED, {"metadata": {"labels": {MIGRATED: before}}})
+    verdict = validate(write_request(STORED, old))
+    assert (verdict.allowed, verdict.code) == (False, 403)
+    assert "demo-1" in verdict.message
+
+
+@pytest.mark.parametrize(("new", "old"), [(STORED, None), (STORED, STORED), (UNLABELLED, STORED)])
+def test_the_label_may_be_created_kept_and_removed(new, old):
+    assert validate(write_request(new, old)) is None
+
+
+def test_a_backfill_is_needed_once():
+    assert [needs_status(each) for each in (UNLABELLED, STORED, with_succeeded(STORED))] == [
+        False,
+        True,
+        False,
+    ]
+
+
+_KEYS = st.sampled_from(["conditions", "type", "labels", "annotations", "phases", "objects"])
+_JSON = st.recursive(
+    st.sampled_from([None, 1, "None", True]),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(_KEYS, inner, max_size=2),
+    max_leaves=6,
+)
+
+
+@given(st.dictionaries(st.sampled_from(["metadata", "spec", "status"]), _JSON))
+def test_an_odd_shape_gets_a_patch_that_applies_or_none(damage):
+    odd = merged(UNLABELLED, damage)
+    assert created(odd, extension("demo")).get("spec") == odd.get("spec")
+    assert status_written(odd).get("spec") == odd.get("spec")
+    assert validate(write_request(odd, UNLABELLED)) is None

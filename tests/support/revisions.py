@@ -1,0 +1,30 @@
+"""Revisions as operator-controller creates them, from a Helm release or afresh."""
+
+from tests.rollout.situations import olm
+from tests.rollout.situations.model import merged
+
+MIGRATED = "olm.operatorframework.io/migrated-from-helm"
+LABELLED = {"metadata": {"labels": {MIGRATED: "true"}}}
+ARCHIVED = {"spec": {"lifecycleState": "Archived"}}
+
+
+def extension(name, installed="2.0.0"):
+    source = olm.extension("True/Succeeded", version="2.0.0", installed=installed)
+    return merged(source, {"metadata": {"name": name}})
+
+
+def revision(kind, owner, number=1, version="2.0.0", protection="Prevent"):
+    entry = {"object": {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": owner}}}
+    spec = {"phases": [{"name": "deploy", "objects": [entry]}]}
+    (spec if kind == "ClusterObjectSet" else entry)["collisionProtection"] = protection
+    metadata = {"name": f"{owner}-{number}", "labels": {f"{olm.PREFIX}owner-name": owner}}
+    return merged(olm.revision(kind, number, version), {"metadata": metadata, "spec": spec})
+
+
+def migration(kind, owner, version="2.0.0"):
+    """Without the label, as operator-controller v1.7.0 writes it."""
+    return revision(kind, owner, version=version, protection="None")
+
+
+def conditions_of(stored):
+    return {each["type"]: each["status"] for each in stored.get("status", {}).get("conditions", ())}
