@@ -21,7 +21,7 @@ def data_of(text):
 
 
 @pytest.mark.parametrize("start", ["", "\ufeff"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_documents_and_places_survive_a_bom_and_crlf(tmp_path, start, newline):
     lines = ["a: 1", "--- # note", "b: |", "  x", "  ---", "c:", "  - é: 2", ""]
     (file := tmp_path / "a.yaml").write_bytes((start + newline.join(lines)).encode())
@@ -88,7 +88,8 @@ def test_a_flow_mapping_that_is_not_json_is_yaml():
     ("content", "line", "cause"),
     [
         (b"a: 1\nb: [1\nc: 2", 3, "invalid YAML"),
-        (b"a:\n\tb: 1", 2, "invalid YAML"),
+        (b"a:\n\tb: 1", 2, "indented with a tab"),
+        ("a: 1\nb:\u00a02: 3: 4".encode(), 2, "no-break space"),
         (b"a: 1\nb: {{ .Values.b }}", 2, "template"),
         (b"a: 1\nb: \xff\xfe", 2, "not UTF-8"),
         ("a: 1".encode("utf-16"), 1, "not UTF-8"),

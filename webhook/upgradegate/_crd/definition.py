@@ -70,7 +70,7 @@ class Crd:
         )
 
     def _storage_schema(self, version: str) -> Schema | None:
-        """What a conversion webhook would do is unknown, so its version counts as the stored one."""
+        """We cannot call a conversion webhook, so with one, each version counts as stored."""
         conversion = self.document.data["spec"].get("conversion")
         if isinstance(conversion, dict) and conversion.get("strategy") == "Webhook":
             return None

@@ -1,7 +1,9 @@
 """What the server itself sets, keeps and clears in a decoded object before validating it."""
 
+from collections.abc import Hashable
+
 from upgradegate._crd.errors import ROOT, FieldPath
-from upgradegate._crd.values import same
+from upgradegate._crd.values import identity, same
 from upgradegate._manifests import JsonObject
 
 # Offline there is no clock and no storage, so a created object has none of these.
@@ -37,6 +39,24 @@ def require_type(sent: JsonObject, api_version: str) -> None:
             f"the API version in the data ({sent.get('apiVersion', '')}) does not match the "
             f"expected API version ({api_version})",
         )
+
+
+def drop_repeated_owners(metadata: JsonObject) -> list[str]:
+    """Remove owner references that repeat an earlier one exactly, and return the warning."""
+    kept: dict[Hashable, JsonObject] = {}
+    repeats = [
+        owner["uid"]
+        for owner in metadata.get("ownerReferences", ())
+        if kept.setdefault(identity(owner), owner) is not owner
+    ]
+    if not repeats:
+        return []
+    metadata["ownerReferences"] = list(kept.values())
+    return [
+        ".metadata.ownerReferences contains duplicate entries; API server dedups owner references "
+        "in 1.20+, and may reject such requests as early as 1.24; please fix your requests; "
+        f"duplicate UID(s) observed: {', '.join(repeats)}"
+    ]
 
 
 def placed(metadata: JsonObject, *, namespaced: bool) -> JsonObject:

@@ -79,13 +79,14 @@ class Resource(ServedVersion):
         except prepare.WrongObject as error:
             return _bad_request(error.path, str(error))
 
-        errors = check(self, obj, old)
-        rule_errors, ratcheted = run_rules(self.schema, obj, old, errors, self.kube_version)
-        errors += rule_errors
-
         warnings = [self.deprecation] if self.deprecation else []
         if fields is FieldValidation.WARN:
             warnings += map(str, unknown)
+        warnings += prepare.drop_repeated_owners(obj["metadata"])
+
+        errors = check(self, obj, old)
+        rule_errors, ratcheted = run_rules(self.schema, obj, old, errors, self.kube_version)
+        errors += rule_errors
         warnings += dict.fromkeys(error.render(self.kube_version) for error in ratcheted)
         if errors:
             return Outcome(None, errors, self._invalid(obj, errors), unknown, warnings)

@@ -1,5 +1,6 @@
 """A file's text, places in it, and what can be wrong with it."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,6 +12,8 @@ DataPath = tuple[str | int, ...]
 MAX_FILE_BYTES = 32 * 2**20
 # Deeper than any real object, and shallow enough for every recursive stage that follows.
 MAX_DEPTH = 200
+# As libyaml counts lines.
+_LINE_END = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
 
 
 class Position(NamedTuple):
@@ -22,7 +25,8 @@ class Position(NamedTuple):
     @classmethod
     def after(cls, text: str) -> Self:
         """The position of the character that follows `text`."""
-        return cls(text.count("\n") + 1, len(text) - text.rfind("\n"))
+        lines = _LINE_END.split(text)
+        return cls(len(lines), len(lines[-1]) + 1)
 
 
 class InputError(Exception):
@@ -79,8 +83,8 @@ class Source:
 
     def line(self, number: int) -> str:
         """One line without its ending; empty past the end of the file."""
-        return self._lines[number - 1].rstrip("\r") if number <= len(self._lines) else ""
+        return self._lines[number - 1] if number <= len(self._lines) else ""
 
     @cached_property
     def _lines(self) -> list[str]:
-        return self.text.split("\n")
+        return _LINE_END.split(self.text)

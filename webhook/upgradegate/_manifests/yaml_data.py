@@ -46,11 +46,19 @@ def yaml_documents(source: Source) -> Iterator[tuple[Any, bool]]:
         cause = f"invalid YAML: {error.problem}"
         if error.context_mark:
             cause += f", {error.context} that starts on line {error.context_mark.line + 1}"
-        raise InputError(source.name, cause, mark_position(error.problem_mark)) from error
+        position = mark_position(error.problem_mark)
+        cause += _unseen_cause(source.line(position.line))
+        raise InputError(source.name, cause, position) from error
     except yaml.reader.ReaderError as error:
         before = source.text.encode()[: error.position].decode(errors="ignore")
         cause = f"the file is not UTF-8 text that YAML allows: {error.reason}"
         raise InputError(source.name, cause, Position.after(before)) from error
+
+
+def _unseen_cause(line: str) -> str:
+    if line.lstrip(" ").startswith("\t"):
+        return "; the line is indented with a tab, and YAML needs spaces"
+    return "; the line has a no-break space (U+00A0)" if "\u00a0" in line else ""
 
 
 class _Builder:
