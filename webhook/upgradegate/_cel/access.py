@@ -9,16 +9,19 @@ from upgradegate._cel.errors import EvaluationError
 from upgradegate._cel.go.text import plain
 from upgradegate._cel.nodes import UInt
 from upgradegate._cel.values import (
+    INT_MAX,
     NONE,
     NUMBERS,
     Optional,
     Unreadable,
     go_type_name,
     has_key,
+    stored_key,
     type_name,
 )
 
 _KEY_TYPES = (str, bool, *NUMBERS)
+_NOTHING = object()
 
 
 def constant(value: Any) -> Step:
@@ -73,15 +76,24 @@ def has(operand: Step, field: str) -> Step:
 
 
 def index(operand: Step, key: Step, *, optional: bool) -> Step:
-    look_up = optional_element if optional else element
-    return lambda frame: look_up(operand(frame), key(frame))
+    if not optional:
+        return lambda frame: element(operand(frame), key(frame))
+
+    def run(frame: Frame) -> Optional:
+        found = optional_element(operand(frame), key(frame))
+        frame[0] += found is NONE  # the server charges only for what is there
+        return found
+
+    return run
 
 
 def element(container: Any, key: Any) -> Any:
+    if type(container) is list and type(key) is int and 0 <= key < len(container):
+        return container[key]
     if type(container) is Optional:
         return optional_element(container, key)
     if _holds(container, key):
-        return container[int(key) if isinstance(container, list) else key]
+        return container[int(key) if isinstance(container, list) else stored_key(key)]
     problem = "index out of bounds" if isinstance(container, list) else "no such key"
     raise EvaluationError(f"{problem}: {plain(key)}")
 
@@ -89,9 +101,10 @@ def element(container: Any, key: Any) -> Any:
 def optional_element(container: Any, key: Any) -> Optional:
     if type(container) is Optional:
         container = container.value  # NONE's holds nothing
-    if not _holds(container, key):
-        return NONE
-    value = element(container, key)
+    if type(container) is dict and type(key) is str:
+        value = container.get(key, NONE)
+    else:
+        value = element(container, key) if _holds(container, key) else NONE
     return value if type(value) is Optional else Optional(value)
 
 
@@ -102,29 +115,48 @@ def _holds(container: Any, key: Any) -> bool:
         raise EvaluationError(f"invalid qualifier type: {go_type_name(key)}")
     if not isinstance(container, list):
         return isinstance(container, dict) and has_key(container, key)
-    if type(key) is float and not key.is_integer():
+    if type(key) is float and not (key.is_integer() and abs(key) < INT_MAX):
         raise EvaluationError(f"unsupported index value {plain(key)} in list")
     if type(key) not in (int, UInt, float):
         raise EvaluationError(f"unsupported index type '{type_name(key)}' in list")
     return bool(0 <= key < len(container))
 
 
-def build_list(elements: Sequence[tuple[Step, bool]]) -> Step:
-    """Each element comes with whether it is optional."""
+def unwrapped(step: Step) -> Step:
+    """For a literal's `?` element: the optional's value, or a mark to leave it out."""
 
-    def run(frame: Frame) -> list[Any]:
-        return [item for step, optional in elements for item in _present(step(frame), optional)]
+    def run(frame: Frame) -> Any:
+        value = step(frame)
+        if type(value) is not Optional:
+            raise EvaluationError(f"cannot initialize optional entry from {type_name(value)}")
+        return _NOTHING if value is NONE else value.value
 
     return run
 
 
-def build_map(entries: Sequence[tuple[Step, Step, bool]]) -> Step:
+def build_list(elements: Sequence[Step]) -> Step:
+    def run(frame: Frame) -> list[Any]:
+        result = []
+        for step in elements:
+            value = step(frame)
+            if type(value) is Unreadable:
+                value.fail()
+            if value is not _NOTHING:
+                result.append(value)
+        return result
+
+    return run
+
+
+def build_map(entries: Sequence[tuple[Step, Step]]) -> Step:
     def run(frame: Frame) -> dict[Any, Any]:
         result = {}
-        for key_step, value_step, optional in entries:
-            key = map_key(key_step(frame))
-            for value in _present(value_step(frame), optional):
-                result[key] = value
+        for key_step, value_step in entries:
+            key, value = key_step(frame), value_step(frame)
+            if type(value) is Unreadable:
+                value.fail()
+            if value is not _NOTHING:
+                result[key if type(key) is str else map_key(key)] = value
         return result
 
     return run
@@ -133,12 +165,4 @@ def build_map(entries: Sequence[tuple[Step, Step, bool]]) -> Step:
 def map_key(key: Any) -> Any:
     if isinstance(key, list | dict | bytes | Unreadable):
         raise EvaluationError(f"unsupported key type: {type_name(key)}")
-    return key
-
-
-def _present(value: Any, optional: bool) -> tuple[Any, ...]:
-    if not optional:
-        return (value,)
-    if type(value) is not Optional:
-        raise EvaluationError(f"cannot initialize optional entry from {type_name(value)}")
-    return () if value is NONE else (value.value,)
+    return stored_key(key)

@@ -1,14 +1,18 @@
-"""Steps that call library functions."""
+"""Steps that call library functions.
+
+The caller has paid 1, which is the whole price of an overload with no cost formula. The
+commonest shapes of call have steps of their own, which are only faster.
+"""
 
 from collections.abc import Sequence
 from typing import Any
 
-from upgradegate._cel.cost import Frame, Step, charge
+from upgradegate._cel.cost import Frame, Step
+from upgradegate._cel.errors import CostLimitError
 from upgradegate._cel.library.registry import Function
 
 
 def call(function: Function, args: Sequence[Step]) -> Step:
-    """The caller has paid 1, which is the whole price of an overload with no cost formula."""
     if len(args) == 1:
         return _unary(function, *args)
     if len(args) == 2:
@@ -16,13 +20,33 @@ def call(function: Function, args: Sequence[Step]) -> Step:
     return lambda frame: _apply(frame, function, *[arg(frame) for arg in args])
 
 
+def call_with_constant(function: Function, left: Step, second: Any) -> Step:
+    """A call of two arguments, of which the second is known."""
+    flat_rate = {
+        kinds[0]: run for kinds, run in function.flat_rate.items() if kinds[1] is type(second)
+    }
+
+    def run(frame: Frame) -> Any:
+        first = left(frame)
+        if type(first) in flat_rate:
+            return flat_rate[type(first)](first, second)
+        return _apply(frame, function, first, second)
+
+    return run
+
+
+def sum_from(zero: Any, function: Function, operand: Step) -> Step:
+    """`sum`, where only the static type can tell what an empty list adds up to."""
+    return lambda frame: _apply(frame, function, operand(frame) or [zero])
+
+
 def _unary(function: Function, operand: Step) -> Step:
-    flat_rate = function.flat_rate
+    flat_rate = {kind: run for (kind,), run in function.flat_rate.items()}
 
     def run(frame: Frame) -> Any:
         value = operand(frame)
-        if implementation := flat_rate.get(type(value)):
-            return implementation(value)
+        if type(value) in flat_rate:
+            return flat_rate[type(value)](value)
         return _apply(frame, function, value)
 
     return run
@@ -41,7 +65,9 @@ def _binary(function: Function, left: Step, right: Step) -> Step:
 
 
 def _apply(frame: Frame, function: Function, *values: Any) -> Any:
-    overload = function.overload_for(values)
-    if overload.cost:
-        charge(frame, overload.cost(*values) - 1)
-    return overload.run(*values)
+    _, _, _, run, cost = function.known.get(tuple(map(type, values))) or function.choose(values)
+    if cost:
+        frame[0] -= cost(*values) - 1
+        if frame[0] < 0:
+            raise CostLimitError
+    return run(*values)

@@ -1,6 +1,6 @@
 """A syntax tree to nested closures, which can reach nothing but their frame and the library."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -22,10 +22,10 @@ from upgradegate._cel.nodes import (
     Select,
     qualified_name,
 )
-from upgradegate._cel.values import TYPES, contains
+from upgradegate._cel.values import TYPES
 
 _CONVERSIONS = frozenset(
-    {"bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint"}
+    {"bool", "bytes", "double", "duration", "int", "string", "timestamp", "type", "uint"}
 )
 _ACCESSORS = ("_[_]", "_[?_]", "_?._")
 
@@ -33,12 +33,15 @@ _ACCESSORS = ("_[_]", "_[?_]", "_?._")
 class Compiler:
     """Compiles one expression, and adds up the cost that does not depend on the data."""
 
-    def __init__(self, variables: Collection[str]) -> None:
+    def __init__(
+        self, variables: Collection[str], parameters: Sequence[str], zeros: Mapping[int, Any]
+    ) -> None:
         self.issues: list[Issue] = []
-        self.variables_used: set[str] = set()
-        self.local_count = 0
+        self.slots_used: set[int] = set()
+        self.local_count = len(parameters)
         self._variables = variables
-        self._locals: list[str] = []
+        self._zeros = zeros
+        self._locals = list(parameters)
         self._constants: dict[Step, Any] = {}
         self._cost = 0
 
@@ -60,18 +63,20 @@ class Compiler:
             case Comprehension():
                 return self._comprehension(node)
             case ListLiteral():
-                elements = [(self._step(value), optional) for value, optional in node.elements]
-                parts = [step for step, _ in elements]
-                return self._folded(access.build_list(elements), parts, NEW_LIST)
+                elements = [self._element(*element) for element in node.elements]
+                return self._folded(access.build_list(elements), elements, NEW_LIST)
             case MapLiteral():
                 entries = [
-                    (self._step(entry.key), self._step(entry.value), entry.optional)
+                    (self._step(entry.key), self._element(entry.value, entry.optional))
                     for entry in node.entries
                 ]
-                parts = [step for entry in entries for step in entry[:2]]
+                parts = [step for entry in entries for step in entry]
                 return self._folded(access.build_map(entries), parts, NEW_MAP)
             case MessageLiteral():
                 return self._undeclared(node, node.name)
+
+    def _element(self, node: Node, optional: bool) -> Step:
+        return access.unwrapped(self._step(node)) if optional else self._step(node)
 
     def _constant(self, value: Any) -> Step:
         step = access.constant(value)
@@ -110,7 +115,6 @@ class Compiler:
             name = ".".join([root.name, *fields[:count]])
             if name in self._variables:
                 self._cost += 1
-                self.variables_used.add(name)
                 return access.variable(name), fields[count:]
             if name in TYPES:
                 return self._constant(TYPES[name]), fields[count:]
@@ -118,11 +122,13 @@ class Compiler:
 
     def _local(self, name: str) -> Step:
         innermost = len(self._locals) - 1 - self._locals[::-1].index(name)
+        self.slots_used.add(innermost)
         return access.local(FIRST_LOCAL + innermost)
 
     def _container(self, node: Node) -> Step:
         """What a selection or an index looks into. Reading a computed one costs extra."""
-        self._cost += not _is_reference(node)
+        is_choice = isinstance(node, Call) and node.function == "_?_:_"
+        self._cost += not (is_choice or _is_reference(node))
         return self._step(node)
 
     def _call(self, node: Call) -> Step:
@@ -173,7 +179,7 @@ class Compiler:
         needle, haystack = self._step(item), self._step(container)
         items = self._constants.get(haystack)
         if isinstance(items, list) and all(isinstance(x, str | int | float) for x in items):
-            return lambda frame: contains(items, needle(frame))  # free on the server
+            return logic.membership(needle, items)
         function = find_function("@in", 2, is_method=False)
         assert function is not None
         self._cost += 1
@@ -186,9 +192,16 @@ class Compiler:
             if is_function(name):
                 return self._refuse(node, f"found no matching overload for '{name}'")
             return self._undeclared(node, name)
+        if name == "dyn":
+            self._cost += steps[0] not in self._constants
+            return steps[0]
         if name in _CONVERSIONS:
             return self._folded(calls.call(function, steps), steps, 1)
         self._cost += 1
+        if name == "sum" and node.offset in self._zeros:
+            return calls.sum_from(self._zeros[node.offset], function, *steps)
+        if len(steps) == 2 and steps[1] in self._constants:
+            return calls.call_with_constant(function, steps[0], self._constants[steps[1]])
         return calls.call(function, steps)
 
     def _comprehension(self, node: Comprehension) -> Step:
@@ -211,7 +224,9 @@ class Compiler:
         if node.macro.startswith("transformMap"):
             key = access.local(slot) if node.macro == "transformMap" else None
             return comprehensions.collect_map(loop, predicate, transform, key)
-        return comprehensions.collect_list(loop, predicate, transform)
+        step, cost = transform
+        cost += 0 if step in self._constants else NEW_LIST  # the server appends a list of one
+        return comprehensions.collect_list(loop, predicate, (step, cost))
 
     @contextmanager
     def _scope(self, names: Sequence[str]) -> Iterator[None]:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from upgradegate._cel.access import map_key
-from upgradegate._cel.cost import NEW_LIST, Frame, Step
+from upgradegate._cel.cost import Frame, Step
 from upgradegate._cel.errors import CostLimitError, EvaluationError
 from upgradegate._cel.go.text import plain
 from upgradegate._cel.logic import Branch
-from upgradegate._cel.values import go_type_name, no_overload
+from upgradegate._cel.values import entries, go_type_name, no_overload
 
 
 class Loop(NamedTuple):
@@ -19,11 +19,12 @@ class Loop(NamedTuple):
 
     def rounds(self, frame: Frame) -> Iterable[Any]:
         items = self.range(frame)
-        if not isinstance(items, (list, dict)):
-            raise EvaluationError(f"got '{go_type_name(items)}', expected iterable type")
-        if type(self.target) is int:
-            return items
-        return items.items() if isinstance(items, dict) else enumerate(items)
+        one_variable = type(self.target) is int
+        if isinstance(items, list):
+            return items if one_variable else enumerate(items)
+        if isinstance(items, dict):
+            return (key for key, _ in entries(items)) if one_variable else entries(items)
+        raise EvaluationError(f"got '{go_type_name(items)}', expected iterable type")
 
 
 def quantifier(loop: Loop, predicate: Branch, *, decisive: bool) -> Step:
@@ -83,7 +84,7 @@ def exists_one(loop: Loop, predicate: Branch) -> Step:
 
 def collect_list(loop: Loop, predicate: Branch | None, transform: Branch) -> Step:
     step, cost = transform
-    cost += NEW_LIST + 2
+    cost += 2
     return lambda frame: [step(frame) for _ in _chosen(frame, loop, predicate, cost)]
 
 
@@ -95,13 +96,13 @@ def collect_map(loop: Loop, predicate: Branch | None, transform: Branch, key: St
     def run(frame: Frame) -> dict[Any, Any]:
         result: dict[Any, Any] = {}
         for _ in _chosen(frame, loop, predicate, cost):
-            entries = {map_key(key(frame)): step(frame)} if key else step(frame)
-            if not isinstance(entries, dict):
-                raise no_overload(entries)
-            for name, value in entries.items():
-                if name in result:
+            added = {map_key(key(frame)): step(frame)} if key else step(frame)
+            if not isinstance(added, dict):
+                raise no_overload(added)
+            for name, value in entries(added):
+                if map_key(name) in result:
                     raise EvaluationError(f"insert failed: key {plain(name)} already exists")
-                result[name] = value
+                result[map_key(name)] = value
         return result
 
     return run

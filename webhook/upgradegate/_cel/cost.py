@@ -8,7 +8,7 @@ from upgradegate._cel.errors import CostLimitError
 from upgradegate._cel.values import NONE, Optional
 
 # A frame is the state of one evaluation: the budget left, the caller's bindings, then one
-# slot for each comprehension variable in scope. Hot paths index it with 0 and 1 directly.
+# slot for each parameter and comprehension variable. Hot paths index it with 0 and 1 directly.
 Frame: TypeAlias = list[Any]
 Step: TypeAlias = Callable[[Frame], Any]
 FIRST_LOCAL = 2
@@ -18,12 +18,6 @@ NEW_LIST, NEW_MAP = 10, 30
 
 # The server prices some results below their size. These would exhaust memory first.
 _MAX_RESULT_SIZE = 30_000_000
-
-
-def charge(frame: Frame, cost: int) -> None:
-    frame[0] -= cost
-    if frame[0] < 0:
-        raise CostLimitError
 
 
 def require_room(size: int) -> None:
@@ -43,11 +37,15 @@ def scan(length: float) -> int:
 
 
 def scan_first(text: str | bytes, *_: Any) -> int:
-    return scan(len(text))
+    return ceil(len(text) * 0.1)
 
 
 def scan_first_twice(text: str, *_: Any) -> int:
     return scan(len(text) * 2)
+
+
+def scan_product(text: str, part: str) -> int:
+    return ceil(len(text) * 0.1) * ceil(len(part) * 0.1)
 
 
 def scan_shorter(left: Any, right: Any) -> int:

@@ -5,11 +5,12 @@ come as a `Branch`.
 """
 
 from collections.abc import Sequence
+from math import ceil
 from typing import Any, TypeAlias
 
 from upgradegate._cel.cost import Frame, Step, scan_shorter
 from upgradegate._cel.errors import CostLimitError, EvaluationError
-from upgradegate._cel.values import NONE, Optional, equals, no_overload
+from upgradegate._cel.values import NONE, Optional, contains, equals, no_overload
 
 Branch: TypeAlias = tuple[Step, int]
 
@@ -84,9 +85,26 @@ def fallback(optional: Step, alternative: Branch, *, unwrap: bool) -> Step:
     return run
 
 
+def membership(item: Step, items: list[Any]) -> Step:
+    """`in` a constant list of scalars, which costs nothing on the server."""
+    texts = {each for each in items if type(each) is str}
+
+    def run(frame: Frame) -> bool:
+        value = item(frame)
+        return value in texts if type(value) is str else contains(items, value)
+
+    return run
+
+
 def equality(left: Step, right: Step, *, wanted: bool) -> Step:
     def run(frame: Frame) -> bool:
         first, second = left(frame), right(frame)
+        if type(first) is type(second) is int:
+            frame[0] -= 1
+            return (first == second) is wanted
+        if type(first) is type(second) is str:
+            frame[0] -= ceil(min(len(first), len(second)) * 0.1)
+            return (first == second) is wanted
         frame[0] -= scan_shorter(first, second)
         return equals(first, second) is wanted
 
@@ -95,14 +113,17 @@ def equality(left: Step, right: Step, *, wanted: bool) -> Step:
 
 def text_equality(operand: Step, text: str, *, wanted: bool) -> Step:
     """The commonest comparison: with a string literal."""
-    full_cost = scan_shorter(text, text)
+    length, full_cost = len(text), scan_shorter(text, text)
 
     def run(frame: Frame) -> bool:
         value = operand(frame)
         if value == text:
             frame[0] -= full_cost
             return wanted
-        frame[0] -= 1 if full_cost == 1 and value else scan_shorter(value, text)
+        if type(value) is str:
+            frame[0] -= full_cost if len(value) >= length else ceil(len(value) * 0.1)
+        else:
+            frame[0] -= scan_shorter(value, text)
         return not wanted
 
     return run

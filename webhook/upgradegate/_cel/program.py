@@ -1,6 +1,6 @@
 """An expression compiled once, to be evaluated often and from any thread."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from upgradegate._cel.compiler import Compiler
@@ -11,17 +11,32 @@ from upgradegate._cel.values import Unreadable
 
 
 class Program:
-    def __init__(self, source: str, variables: Collection[str]) -> None:
-        compiler = Compiler(variables)
+    """`variables` are looked up by name when reached; `parameters` are passed by position.
+
+    `zeros` gives, by the offset of a call of `sum`, its result for an empty list if not 0.
+    """
+
+    def __init__(
+        self,
+        source: str,
+        *,
+        variables: Collection[str] = (),
+        parameters: Sequence[str] = (),
+        zeros: Mapping[int, Any] | None = None,
+    ) -> None:
+        compiler = Compiler(variables, parameters, zeros or {})
         try:
-            self._step, self._fixed_cost = compiler.branch(parse(source))
+            self._step, fixed_cost = compiler.branch(parse(source))
         except RecursionError:
             raise CompileError(source, [TOO_DEEP]) from None
         if compiler.issues:
             raise CompileError(source, compiler.issues)
         self.source = source
-        self.variables_used = frozenset(compiler.variables_used)
-        self._locals = (None,) * compiler.local_count
+        self.parameters_used = {
+            name for slot, name in enumerate(parameters) if slot in compiler.slots_used
+        }
+        self._budget = COST_LIMIT - fixed_cost
+        self._locals = (None,) * (compiler.local_count - len(parameters))
 
     def evaluate(self, bindings: Mapping[str, Any]) -> Any:
         """The expression's value, or raise EvaluationError.
@@ -29,14 +44,16 @@ class Program:
         A binding is read only when it is reached. The value may share parts with the
         bindings and with the program, so it must not be changed.
         """
-        result, _ = self.run(bindings)
+        result, _ = self.run((), bindings)
         if isinstance(result, EvaluationError):
             raise result
         return result
 
-    def run(self, bindings: Mapping[str, Any]) -> tuple[Any, int]:
+    def run(
+        self, arguments: Sequence[Any], bindings: Mapping[str, Any] | None = None
+    ) -> tuple[Any, int]:
         """The value or the EvaluationError, and what finding it cost."""
-        frame: list[Any] = [COST_LIMIT - self._fixed_cost, bindings, *self._locals]
+        frame: list[Any] = [self._budget, bindings, *arguments, *self._locals]
         try:
             result = self._step(frame)
             if type(result) is Unreadable:
@@ -52,4 +69,4 @@ class Program:
 
 def compile_expression(source: str, variables: Iterable[str]) -> Program:
     """Raises CompileError for bad syntax and for names that are not declared. Checks no types."""
-    return Program(source, frozenset(variables))
+    return Program(source, variables=frozenset(variables))

@@ -1,7 +1,8 @@
 """Values at run time. JSON data stands for itself; these classes cover what JSON lacks."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable
+from collections.abc import Iterable
+from enum import Enum
 from typing import Any, ClassVar, NoReturn, Self
 
 from upgradegate._cel.errors import EvaluationError
@@ -124,6 +125,23 @@ class UnorderedList(list[Any], ABC):
     def merged(self, items: list[Any]) -> list[Any]: ...
 
 
+class PartialObject(dict[str, Any]):
+    """An object with fields that cannot be selected, yet count in `==`."""
+
+    def __init__(self, fields: dict[str, Any], nulls: set[str], unknown: dict[str, Any]) -> None:
+        super().__init__(fields)
+        self.nulls = nulls
+        self.unknown = unknown
+
+
+class _BooleanKey(Enum):
+    """Stands for a boolean as a map's key, where Python would take it for 0 or 1."""
+
+    FALSE = False
+    TRUE = True
+
+
+_BOOLEAN_KEYS = {key.value: key for key in _BooleanKey}
 _TYPE_NAMES = {
     bool: "bool",
     bytes: "bytes",
@@ -148,6 +166,8 @@ TYPES = {
 def type_name(value: Any) -> str:
     if isinstance(value, list):
         return "list"
+    if isinstance(value, dict):
+        return "map"
     if isinstance(value, Unreadable):
         value.fail()
     return _TYPE_NAMES.get(type(value)) or value.type_name
@@ -171,8 +191,9 @@ def equals(left: Any, right: Any) -> bool:
     kind, other = type(left), type(right)
     if kind is str:
         return bool(left == right)
-    if kind is dict and other is dict:
-        return len(left) == len(right) and all(
+    if isinstance(left, dict) and isinstance(right, dict):
+        same_shape = len(left) == len(right) if kind is other is dict else _agree(left, right)
+        return same_shape and all(
             key in right and equals(value, right[key]) for key, value in left.items()
         )
     if isinstance(left, list) and isinstance(right, list):
@@ -190,16 +211,38 @@ def equals(left: Any, right: Any) -> bool:
     return bool(left == right) and bool not in (kind, other)
 
 
+def _agree(*objects: dict[str, Any]) -> bool:
+    """Whether two objects' sizes and hidden fields match.
+
+    As on the server, an unknown field that only the left one has counts in its size alone.
+    """
+    left, right = (
+        each if isinstance(each, PartialObject) else PartialObject(each, set(), {})
+        for each in objects
+    )
+    return (
+        left.nulls == right.nulls
+        and len(left) + len(left.unknown) == len(right) + len(right.unknown)
+        and all(equals(item, right.unknown.get(name, item)) for name, item in left.unknown.items())
+    )
+
+
 def contains(items: list[Any], value: Any) -> bool:
     if type(value) is str:
         return value in items
     return any(equals(item, value) for item in items)
 
 
+def stored_key(key: Any) -> Any:
+    return _BOOLEAN_KEYS[key] if type(key) is bool else key
+
+
 def has_key(mapping: dict[Any, Any], key: Any) -> bool:
-    """Python's `in`, except that a boolean is not a number."""
-    if type(key) is str:
-        return key in mapping
-    if not isinstance(key, Hashable) or key not in mapping:
-        return False
-    return key not in (0, 1) or any(equals(stored, key) for stored in mapping)
+    return not isinstance(key, (list, dict)) and stored_key(key) in mapping
+
+
+def entries(mapping: dict[Any, Any]) -> Iterable[tuple[Any, Any]]:
+    """A map's keys, as CEL values again, and its values."""
+    return (
+        (key.value if type(key) is _BooleanKey else key, value) for key, value in mapping.items()
+    )

@@ -12,7 +12,7 @@ from upgradegate._crd.metadata.checks import (
 from upgradegate._crd.metadata.embedded import check_embedded
 from upgradegate._crd.openapi import check_openapi
 from upgradegate._crd.ratchet import ABSENT, old_field
-from upgradegate._crd.rules.check import check_rules, has_rules
+from upgradegate._crd.rules import check_rules, has_rules
 from upgradegate._crd.scale import check_scale
 from upgradegate._crd.schema import Schema
 from upgradegate._crd.served_version import ServedVersion

@@ -5,9 +5,10 @@ import re
 from contextlib import suppress
 
 _INTEGER = r"([-+]?)0*([0-9]{1,19})"
-_DECIMAL = r"[-+]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?"
+_DIGITS = "[0-9](_?[0-9])*+"
+_DECIMAL = rf"[-+]?({_DIGITS}(\.({_DIGITS})?)?|\.{_DIGITS})([eE][-+]?{_DIGITS})?"
 _HEX_DIGITS = "[0-9a-f](_?[0-9a-f])*"
-_HEXADECIMAL = rf"(?ia)[-+]?0x(_?{_HEX_DIGITS}\.?|(_?{_HEX_DIGITS})?\.{_HEX_DIGITS})p[-+]?\d(_?\d)*"
+_HEXADECIMAL = rf"(?ia)[-+]?0x(_?{_HEX_DIGITS}\.?|(_?{_HEX_DIGITS})?\.{_HEX_DIGITS})p[-+]?{_DIGITS}"
 _SPECIAL = r"(?ia)[-+]?inf(inity)?|nan"
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from urllib.parse import quote as percent_encode
 from urllib.parse import unquote_to_bytes
 
+from upgradegate._cel.go.addresses import parse_address
 from upgradegate._cel.go.text import quote
 
 _BAD_ESCAPE = r"%(?![0-9a-fA-F]{2})"
@@ -100,19 +101,30 @@ def _check_user(user: str) -> None:
 
 
 def _host(host: str) -> str:
-    if host.startswith("["):
-        if "]" not in host:
-            raise ValueError("missing ']' in host")
-        name, bracket, port = host.rpartition("]")
-        name, percent, zone = name.partition("%25")
-    else:
-        name, percent, zone, bracket = host, "", "", ""
-        port = host[host.rfind(":") :] if ":" in host else ""
+    if "[" not in host:
+        _check_port(host[host.rfind(":") :] if ":" in host else "")
+        _refuse(_HOST_FAULT, host)
+        return _decode(host)
+    inside, bracket, port = host.rpartition("]")
+    if not bracket:
+        raise ValueError("missing ']' in host")
+    _check_port(port)
+    literal = inside.rpartition("[")[2]
+    name, _, zone = literal.partition("%25")
+    _refuse(_HOST_FAULT, name)
+    _refuse(_ZONE_FAULT, zone)
+    try:
+        address, _ = parse_address(unquote_to_bytes(literal).decode(errors="surrogateescape"))
+    except ValueError as error:
+        raise ValueError(f"invalid host: {error}") from None
+    if address.version == 4:
+        raise ValueError("invalid IP-literal")
+    return f"[{_decode(literal)}]{port}"
+
+
+def _check_port(port: str) -> None:
     if not re.fullmatch(_PORT, port):
         raise ValueError(f"invalid port {quote(port)} after host")
-    _refuse(_HOST_FAULT, name if percent or not bracket else host)
-    _refuse(_ZONE_FAULT, zone)
-    return _decode(host)
 
 
 def _refuse(fault: str, text: str) -> None:

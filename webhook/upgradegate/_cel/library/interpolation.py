@@ -11,7 +11,7 @@ from upgradegate._cel.go.text import plain, quote
 from upgradegate._cel.library.conversions import decode, duration_text, timestamp_text
 from upgradegate._cel.library.registry import Library
 from upgradegate._cel.nodes import UInt
-from upgradegate._cel.values import Duration, Timestamp, Type, type_name
+from upgradegate._cel.values import Duration, Timestamp, Type, entries, type_name
 
 LIBRARY = Library()
 
@@ -89,18 +89,19 @@ def _double(value: Any, verb: str, precision: int) -> str:
     if type(value) is float and not math.isfinite(value):
         value = "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
     if type(value) is str and value in _NOT_FINITE:
-        return _NOT_FINITE[value]
+        return _NOT_FINITE[value].rjust(precision if verb == "e" else 0)
     if type(value) is not float:
         clause = "fixed-point" if verb == "f" else "scientific"
         raise _ClauseError(
             f"{clause} clause can only be used on doubles, was given {type_name(value)}"
         )
+    value += 0.0  # drops the sign of a negative zero
     if verb == "f":
         return f"{value:,.{precision}f}"
     # The server takes the precision of `%e` for a width.
     mantissa, exponent = f"{value:e}".split("e")
     power = exponent.lstrip("+").translate(_SUPERSCRIPTS)
-    return f"{mantissa}\u202f\u00d7\u202f10{power}".rjust(precision)
+    return f"{mantissa}\u00d710{power}".rjust(precision)
 
 
 def _text(value: Any) -> str:
@@ -110,8 +111,8 @@ def _text(value: Any) -> str:
         case list():
             return f"[{', '.join(map(_member, value))}]"
         case dict():
-            entries = sorted((_member(key), _member(item)) for key, item in value.items())
-            return "{" + ", ".join(f"{key}:{item}" for key, item in entries) + "}"
+            pairs = sorted((_member(key), _member(item)) for key, item in entries(value))
+            return "{" + ", ".join(f"{key}:{item}" for key, item in pairs) + "}"
         case bytes():
             return decode(value)
         case Timestamp():

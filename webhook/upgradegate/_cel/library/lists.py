@@ -14,7 +14,7 @@ LIBRARY = Library()
 
 
 def _operate(function: Function, left: Any, right: Any) -> Any:
-    return function.overload_for((left, right)).run(left, right)
+    return function.choose((left, right)).run(left, right)
 
 
 _add, _is_less = (

@@ -97,6 +97,8 @@ def _sum(left: Quantity, right: Quantity, sign: int) -> Quantity:
     if compact and not right.digits:
         return left
     exponent = right.exponent if compact and not left.digits else min(left.exponent, right.exponent)
+    if compact and right.digits == INT_MIN:
+        sign = 1  # the server's negation overflows
     terms = [left.digits_at(exponent), sign * right.digits_at(exponent)]
     fits = all(INT_MIN <= number <= INT_MAX for number in (*terms, sum(terms)))
     return Quantity(sum(terms), exponent, compact=compact and fits)

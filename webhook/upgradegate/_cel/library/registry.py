@@ -12,7 +12,9 @@ _Implementation = TypeVar("_Implementation", bound=Callable[..., Any])
 _ASKED_OF_OPERAND = frozenset(
     {"_+_", "_-_", "_*_", "_/_", "_%_", "_<_", "_<=_", "_>_", "_>=_", "size"}
 )
-_UNEXPLAINED = frozenset({"-_", "@in", "contains", "startsWith", "endsWith", "matches"})
+_UNEXPLAINED = frozenset(
+    {"-_", "@in", "contains", "startsWith", "endsWith", "matches", "find", "findAll"}
+)
 
 
 class Overload(NamedTuple):
@@ -65,22 +67,18 @@ class Function:
     def __init__(self, name: str, overloads: Sequence[Overload]) -> None:
         self._name = name
         self._overloads = overloads
-        self._chosen: dict[tuple[type, ...], Overload] = {}
-        # The fast path of a call: by argument class, or by a tuple of several.
-        self.flat_rate: dict[Any, Callable[..., Any]] = {
-            parameters[0] if len(parameters) == 1 else parameters: run
-            for _, _, parameters, run, cost in overloads
-            if cost is None
-        }
+        # By the exact classes of the arguments: what has been chosen, and what costs only 1.
+        self.known: dict[tuple[type, ...], Overload] = {}
+        self.flat_rate = {each.parameters: each.run for each in overloads if each.cost is None}
 
-    def overload_for(self, values: Sequence[Any]) -> Overload:
+    def choose(self, values: Sequence[Any]) -> Overload:
         kinds = tuple(map(type, values))
-        if known := self._chosen.get(kinds):
+        if known := self.known.get(kinds):
             return known
         if Unreadable not in kinds:
             for overload in self._overloads:
                 if overload.accepts(kinds):
-                    return self._chosen.setdefault(kinds, overload)
+                    return self.known.setdefault(kinds, overload)
         raise self._mismatch(values)
 
     def _mismatch(self, values: Sequence[Any]) -> EvaluationError:

@@ -4,7 +4,14 @@ import operator
 import string
 from typing import Any
 
-from upgradegate._cel.cost import require_room, scan, scan_first, scan_first_twice, traversal
+from upgradegate._cel.cost import (
+    require_room,
+    scan,
+    scan_first,
+    scan_first_twice,
+    scan_product,
+    traversal,
+)
 from upgradegate._cel.errors import EvaluationError
 from upgradegate._cel.go.text import plain, trim_space
 from upgradegate._cel.library.registry import Library
@@ -19,9 +26,7 @@ _ESCAPES = {
 
 LIBRARY.method("startsWith", str, str, cost=scan_first)(str.startswith)
 LIBRARY.method("endsWith", str, str, cost=scan_first)(str.endswith)
-LIBRARY.method("contains", str, str, cost=lambda text, part: scan(len(text)) * scan(len(part)))(
-    operator.contains
-)
+LIBRARY.method("contains", str, str, cost=scan_product)(operator.contains)
 LIBRARY.method("lowerAscii", str, cost=scan_first)(lambda text: text.translate(_TO_LOWER))
 LIBRARY.method("upperAscii", str, cost=scan_first)(lambda text: text.translate(_TO_UPPER))
 LIBRARY.method("trim", str, cost=scan_first)(trim_space)

@@ -4,7 +4,9 @@ from collections.abc import Hashable, Sequence
 from typing import Any
 
 from upgradegate._cel.errors import EvaluationError
-from upgradegate._cel.values import UnorderedList, equals
+from upgradegate._cel.values import UnorderedList, equals, type_name
+
+_GO_TYPES = {"map": "map[string]interface {}", "list": "[]interface {}", "bytes": "[]uint8"}
 
 
 class SetList(UnorderedList):
@@ -23,9 +25,9 @@ class SetList(UnorderedList):
         return SetList([*self, *added], [*self._stored, *added])
 
 
-def _member(item: Any) -> Hashable:
+def _member(item: Any) -> tuple[type, Any]:
     if isinstance(item, (dict, list, bytes)):
-        kind = {dict: "map[string]interface {}", bytes: "[]uint8"}.get(type(item), "[]interface {}")
+        kind = _GO_TYPES[type_name(item)]
         raise EvaluationError(f"internal error: runtime error: hash of unhashable type {kind}")
     return type(item), item
 
@@ -52,6 +54,6 @@ class MapList(UnorderedList):
         return result
 
     def _key(self, item: Any) -> Hashable:
-        if type(item) is not dict:
+        if not isinstance(item, dict):
             return None
         return tuple(_member(item.get(name)) for name in self._key_names)

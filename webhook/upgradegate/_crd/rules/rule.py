@@ -1,16 +1,17 @@
 """One entry of `x-kubernetes-validations`, and the words of its errors."""
 
-from functools import lru_cache
+import re
+from functools import cached_property, lru_cache
 from typing import Any
 
-from upgradegate._cel import CompileError, EvaluationError, Program, compile_expression
+from upgradegate._cel import CompileError, EvaluationError, Program
 from upgradegate._cel.errors import CostLimitError
 from upgradegate._cel.go.text import trim_space
-from upgradegate._crd.errors import OMITTED, FieldError, FieldPath, Reason
+from upgradegate._crd.errors import FieldError, FieldPath, Reason
 from upgradegate._crd.rules.field_path import resolve_field_path
 from upgradegate._crd.schema import Schema
-from upgradegate._crd.versions import KubeVersion
 
+_PARAMETERS = ("self", "oldSelf")
 _MAX_MESSAGE_BYTES = 5 * 1024
 _REASONS = {
     reason.value: reason for reason in (Reason.FORBIDDEN, Reason.REQUIRED, Reason.DUPLICATE)
@@ -18,26 +19,44 @@ _REASONS = {
 
 
 @lru_cache(maxsize=4096)
-def compile_rule(source: str) -> Program | CompileError:
-    """A program does not depend on its schema, so CRDs that repeat a rule share it."""
+def _shared_program(source: str) -> Program | CompileError:
+    """Most programs do not depend on their schema, so CRDs that repeat a rule share it."""
     try:
-        return compile_expression(source, ("self", "oldSelf"))
+        return Program(source, parameters=_PARAMETERS)
     except CompileError as error:
         return error
 
 
 class Rule:
-    def __init__(self, schema: Schema, index: int) -> None:
+    def __init__(self, schema: Schema, index: int, *, is_resource: bool) -> None:
         self._schema = schema
+        self._is_resource = is_resource
         self._raw = raw = schema.rules[index]
         self._constraint = (*schema.location, "x-kubernetes-validations", index)
         self.source: str = raw.get("rule") or ""
         self.message_source: str = raw.get("messageExpression") or ""
         self.optional_old = bool(raw.get("optionalOldSelf"))
-        self.program = compile_rule(self.source)
+        self.program = self._compile(self.source)
         self.is_transition = (
-            isinstance(self.program, Program) and "oldSelf" in self.program.variables_used
+            isinstance(self.program, Program) and "oldSelf" in self.program.parameters_used
         )
+
+    @cached_property
+    def message_program(self) -> Program | None:
+        program = self._compile(self.message_source) if self.message_source else None
+        return program if isinstance(program, Program) else None
+
+    def _compile(self, source: str) -> Program | CompileError:
+        program = _shared_program(source)
+        if isinstance(program, CompileError) or not re.search(r"\bsum\s*\(", source):
+            return program
+        # The type checker's view of a schema imports this package.
+        from upgradegate._crd.rules.sums import empty_sums
+
+        zeros = empty_sums(
+            source, self._schema.raw, is_resource=self._is_resource, optional_old=self.optional_old
+        )
+        return Program(source, parameters=_PARAMETERS, zeros=zeros)
 
     def fault(self, path: FieldPath, detail: str) -> FieldError:
         """An error for a rule that gave no answer."""
@@ -60,16 +79,11 @@ class Rule:
             return path
         return FieldPath(path.child(below.text).text, (*path.parts, *below.parts))
 
-    def violation(
-        self, path: FieldPath, value: Any, computed_message: Any, version: KubeVersion
-    ) -> FieldError:
+    def violation(self, path: FieldPath, computed_message: Any) -> FieldError:
         """An error for a rule that gave false. An unfit computed message is passed over."""
         reason = _REASONS.get(self._raw.get("reason") or "", Reason.INVALID)
-        shown: Any = self._schema.type
-        if version >= KubeVersion.V1_34:
-            shown = OMITTED if shown in ("object", "array") else value
         detail = "" if reason is Reason.DUPLICATE else self._message(computed_message)
-        return FieldError(self.blamed(path), reason, shown, detail, self._constraint)
+        return FieldError(self.blamed(path), reason, self._schema.type, detail, self._constraint)
 
     def _message(self, computed: Any) -> str:
         if isinstance(computed, str):

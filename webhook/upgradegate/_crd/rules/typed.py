@@ -8,15 +8,12 @@ from typing import Any, TypeAlias
 
 from upgradegate._cel.go import times
 from upgradegate._cel.go.encodings import decode_base64
-from upgradegate._cel.values import Duration, Timestamp, Unreadable
+from upgradegate._cel.values import Duration, PartialObject, Timestamp, Unreadable
 from upgradegate._crd.rules.lists import MapList, SetList
 from upgradegate._crd.rules.names import escape
 from upgradegate._crd.schema import Schema
 
 Converter: TypeAlias = Callable[[Any], Any]
-
-# Null and unknown fields cannot be selected, yet count in `==`: they go under this key.
-_HIDDEN = object()
 
 _STRING = {"type": "string"}
 _RESOURCE_FIELDS = {
@@ -136,7 +133,7 @@ def _object(schema: Schema, well_typed: bool, is_resource: bool) -> Converter | 
         for name, field in fields.items()
         if (convert := converter(field, well_typed=well_typed))
     }
-    aliases = {name: alias for name in fields if (alias := escape(name)) not in (name, None)}
+    aliases = {name: alias for name in fields if (alias := escape(name)) and alias != name}
     may_hide = (
         schema.preserves_unknown
         or not (well_typed and fields)
@@ -144,24 +141,31 @@ def _object(schema: Schema, well_typed: bool, is_resource: bool) -> Converter | 
     )
     special = converters.keys() | aliases.keys()
 
-    def convert_fields(data: dict[Any, Any]) -> dict[Any, Any]:
-        if may_hide:
-            data = _hide(data, fields)
+    def convert_fields(data: dict[str, Any]) -> dict[str, Any]:
         if special.isdisjoint(data):
             return data
         typed = data.copy()
         for name in special.intersection(data):
+            if data[name] is None:
+                continue
             if name in converters:
                 typed[name] = converters[name](data[name])
             if name in aliases:
                 typed[aliases[name]] = typed[name]
         return typed
 
-    return convert_fields if special or may_hide else None
+    if not may_hide:
+        return convert_fields if special else None
+    visible = {*fields, *aliases.values()}
+    return lambda data: _hide(convert_fields(data), visible)
 
 
-def _hide(data: dict[str, Any], fields: dict[str, Schema]) -> dict[Any, Any]:
-    hidden = {name: item for name, item in data.items() if item is None or name not in fields}
-    if not hidden:
+def _hide(data: dict[str, Any], known: set[str]) -> dict[str, Any]:
+    """Put null fields, and those that the schema does not name, out of a rule's reach."""
+    if known.issuperset(data) and all(item is not None for item in data.values()):
         return data
-    return {_HIDDEN: hidden} | {name: item for name, item in data.items() if name not in hidden}
+    return PartialObject(
+        {name: item for name, item in data.items() if name in known and item is not None},
+        {name for name, item in data.items() if name in known and item is None},
+        {name: item for name, item in data.items() if name not in known},
+    )
