@@ -1,5 +1,6 @@
 """`upgradegate validate` as a whole process: throughput, start-up, and growth with its input."""
 
+import compileall
 import json
 import subprocess
 import sys
@@ -60,6 +61,8 @@ def peak_mebibytes(command):
 
 
 def measure():
+    # As pip does on installing, and has done for the baseline's packages.
+    compileall.compile_dir(ROOT / "webhook", quiet=1)
     small, imports = median_seconds(
         [*VALIDATE, EXAMPLES / "upgrade.yaml"],
         [sys.executable, "-c", "import yaml, jsonschema, click"],

@@ -1,6 +1,7 @@
 """Checking files on every core, with the results in the order of the files."""
 
 import os
+import signal
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
@@ -33,6 +34,8 @@ def check_files(checker: Checker, files: Sequence[Input], jobs: int | None) -> I
 def _adopt(checker: Checker) -> None:
     global _worker_checker
     _worker_checker = checker
+    # Ctrl-C reaches every process of the group; the parent alone answers it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _check_file(file: Input) -> list[Result]:

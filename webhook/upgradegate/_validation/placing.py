@@ -7,7 +7,7 @@ from upgradegate._cel.go import text as go_text
 from upgradegate._crd.errors import FieldError, Reason
 from upgradegate._crd.outcome import Outcome
 from upgradegate._crd.prune import UnknownField
-from upgradegate._crd.resource import RULES_NOT_CHECKED
+from upgradegate._crd.validation import RULES_NOT_CHECKED
 from upgradegate._findings import Finding, Severity
 from upgradegate._manifests import DataPath, Document
 from upgradegate._validation.definitions import Endpoint
