@@ -34,13 +34,16 @@ class Compiler:
     """Compiles one expression, and adds up the cost that does not depend on the data."""
 
     def __init__(
-        self, variables: Collection[str], parameters: Sequence[str], zeros: Mapping[int, Any]
+        self,
+        variables: Collection[str],
+        parameters: Sequence[str] = (),
+        zeros: Mapping[int, Any] | None = None,
     ) -> None:
         self.issues: list[Issue] = []
         self.slots_used: set[int] = set()
         self.local_count = len(parameters)
         self._variables = variables
-        self._zeros = zeros
+        self._zeros = zeros or {}
         self._locals = list(parameters)
         self._constants: dict[Step, Any] = {}
         self._cost = 0

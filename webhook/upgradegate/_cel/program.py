@@ -24,7 +24,7 @@ class Program:
         parameters: Sequence[str] = (),
         zeros: Mapping[int, Any] | None = None,
     ) -> None:
-        compiler = Compiler(variables, parameters, zeros or {})
+        compiler = Compiler(variables, parameters, zeros)
         try:
             self._step, fixed_cost = compiler.branch(parse(source))
         except RecursionError:
