@@ -7,6 +7,7 @@ from tests.rollout.judging import cell
 from tests.rollout.situations.model import OVERRIDE, UID, merged, without
 from tests.support.paths import ROOT
 from tests.support.waiting import eventually
+from tests.support.webhook import Webhook, register
 from upgradegate._manifests import read_file
 
 OUR_CRDS = ROOT / "schemas" / "crds"
@@ -14,6 +15,26 @@ OUR_CRDS = ROOT / "schemas" / "crds"
 
 def read_crd(path):
     return read_file(path)[0].data
+
+
+def our_crd(plural):
+    [path] = OUR_CRDS.glob(f"{plural}.*.yaml")
+    return read_crd(path)
+
+
+def cluster_version_crd(corpus, feature_set):
+    manifests = corpus / "openshift-api/config/v1/zz_generated.crd-manifests"
+    [path] = manifests.glob(f"*_clusterversions-{feature_set}.crd.yaml")
+    return read_crd(path)
+
+
+@contextmanager
+def registered(plane, folder, *helm_arguments, include=()):
+    """The webhook, reading from `plane` and registered there, with timeouts for a busy machine."""
+    config = {"lookupTimeoutSeconds": 25, "include": [str(path) for path in include]}
+    with Webhook(folder, config=config, kubeconfig=plane.kubeconfig) as webhook:
+        register(plane, webhook, "--set=webhook.timeoutSeconds=30", *helm_arguments)
+        yield webhook
 
 
 def open_crd(group, version, kind):
@@ -92,10 +113,12 @@ def stored(plane, owner, *related):
             eventually(lambda source=source: plane.request("GET", path_of(source)).status == 404)
 
 
-def try_patch(plane, source, *patches):
-    """A dry run. Merging on this side keeps the nulls that remove fields."""
-    patch = patches[0] if len(patches) == 1 else merged(*patches)
-    return plane.request("PATCH", f"{path_of(source)}?dryRun=All", patch)
+def patch(plane, source, change):
+    return plane.request("PATCH", path_of(source), change)
+
+
+def try_patch(plane, source, change):
+    return plane.request("PATCH", f"{path_of(source)}?dryRun=All", change)
 
 
 def try_create(plane, source):
@@ -108,11 +131,11 @@ def wrong_cells(plane, situations):
     for situation in situations:
         source = situation.stored
         with stored(plane, None if situation.creates else source, *situation.related):
-            for row, patch in situation.moves.items():
+            for row, change in situation.moves.items():
                 if situation.creates:
-                    reply = try_create(plane, merged(source, patch))
+                    reply = try_create(plane, merged(source, change))
                 else:
-                    reply = try_patch(plane, source, patch)
+                    reply = try_patch(plane, source, change)
                 is_reasoned = reply.ok or (
                     reply.status == 403
                     and situation.mentions in reply.message

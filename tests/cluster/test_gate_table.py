@@ -2,26 +2,28 @@
 
 import pytest
 
-from tests.cluster.gated import OUR_CRDS, installed, open_crd, read_crd, wrong_cells
+from tests.cluster.gated import (
+    OUR_CRDS,
+    cluster_version_crd,
+    installed,
+    open_crd,
+    our_crd,
+    read_crd,
+    registered,
+    wrong_cells,
+)
 from tests.rollout.situations import olm, openshift, workloads
-from tests.support.webhook import Webhook, register
-
-MANIFESTS = "openshift-api/config/v1/zz_generated.crd-manifests"
 
 
 @pytest.fixture(scope="module")
 def plane(control_plane, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("webhook")
-    config = {"lookupTimeoutSeconds": 25}
-    with Webhook(folder, config=config, kubeconfig=control_plane.kubeconfig) as webhook:
-        register(control_plane, webhook, "--set=webhook.timeoutSeconds=30")
+    with registered(control_plane, tmp_path_factory.mktemp("webhook")):
         yield control_plane
 
 
 @pytest.mark.parametrize("variant", ["Default", "DevPreviewNoUpgrade"])
 def test_cluster_version(plane, corpus, variant):
-    [path] = (corpus / MANIFESTS).glob(f"*_clusterversions-{variant}.crd.yaml")
-    with installed(plane, read_crd(path)):
+    with installed(plane, cluster_version_crd(corpus, variant)):
         assert wrong_cells(plane, openshift.CLUSTER_VERSION) == []
 
 
@@ -47,7 +49,7 @@ def test_our_own_crds(plane):
 
 
 def test_the_helm_runtime_with_no_revision_crd(plane):
-    with installed(plane, read_crd(OUR_CRDS / "clusterextensions.olm.operatorframework.io.yaml")):
+    with installed(plane, our_crd("clusterextensions")):
         assert wrong_cells(plane, olm.HELM_EXTENSION) == []
 
 

@@ -9,6 +9,7 @@ import orjson
 from upgradegate._admission.review import Request
 from upgradegate._admission.verdict import Outcome, Verdict
 from upgradegate._crd.errors import aggregate
+from upgradegate._crd.lint.usability import require_usable_schema
 from upgradegate._crd.overlay import check_overlay
 from upgradegate._crd.schema import Schema
 from upgradegate._crd.versions import LATEST
@@ -69,6 +70,7 @@ class Overlay:
 def read_overlay(document: Document) -> Overlay:
     """Raises InputError at the first thing that is wrong."""
     definition = read_record(_Definition, document)
+    require_usable_schema(document.child("schema"))
     schema = Schema(definition.schema, ("schema",))
     return Overlay(definition.name, definition.resources, schema, definition.deny_if_pruned)
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from http import HTTPStatus
 from typing import ParamSpec
 
@@ -50,16 +51,9 @@ class Policy:
     def mutate(self, request: Request) -> Verdict:
         """Fails open, as its webhook does: a crash admits the write unchanged."""
         verdict = _guarded("migration", migration.mutate, request, self._reader()) or Verdict()
-        if verdict.crash:
-            warnings = (verdict.message,)
-            return Verdict(
-                verdict.rule,
-                Outcome.WARNED,
-                verdict.message,
-                warnings=warnings,
-                crash=verdict.crash,
-            )
-        return verdict
+        if verdict.allowed:
+            return verdict
+        return replace(verdict, outcome=Outcome.WARNED, warnings=(verdict.message,))
 
     def _reader(self) -> Reader | None:
         return None if self._lookup is None else Reader(self._lookup, self._timeout)
@@ -77,6 +71,8 @@ def _guarded(
 ) -> Verdict | None:
     try:
         return rule(*arguments, **keywords)
+    except RecursionError:
+        return Verdict(name, Outcome.DENIED, f"the object is nested too deeply for rule {name}")
     except Exception as crash:
         message = f"rule {name} failed with {type(crash).__name__}; upgradegate's log has more"
         return Verdict(name, Outcome.ERROR, message, HTTPStatus.INTERNAL_SERVER_ERROR, crash=crash)

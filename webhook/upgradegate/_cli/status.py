@@ -8,6 +8,7 @@ import click
 
 from upgradegate._admission.config import load_config
 from upgradegate._admission.settings import Action, Preflight
+from upgradegate._cli.options import EXISTING_FILE, kubeconfig_option
 from upgradegate._cli.reporters.wording import printable
 from upgradegate._cluster.client import ApiError
 from upgradegate._cluster.connection import connect_like_kubectl
@@ -17,14 +18,15 @@ from upgradegate._rollout.gate import Gate
 from upgradegate._rollout.survey import Standing, survey
 from upgradegate._rollout.table import Change, Decision, State, decide
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _HEADINGS = ("KIND", "NAME", "INSTALLED", "TARGET", "STATE", "UPGRADE")
 _TIMEOUT_SECONDS = 60
 
 
 @click.command()
-@click.option("--config", "config_file", type=_FILE, help="The config file that `serve` is given.")
-@click.option("--kubeconfig", type=_FILE, help="The cluster to read.  [default: kubectl's]")
+@click.option(
+    "--config", "config_file", type=EXISTING_FILE, help="The config file that `serve` is given."
+)
+@kubeconfig_option
 def status(config_file: Path | None, kubeconfig: Path | None) -> None:
     """Show each gated object's rollout, and whether an upgrade would be admitted."""
     config = load_config(config_file)

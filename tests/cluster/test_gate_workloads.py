@@ -1,0 +1,145 @@
+"""Workload gates, against the statuses that a real kube-controller-manager writes.
+
+No kubelet runs, so the tests report pods as ready themselves.
+"""
+
+import pytest
+
+from tests.cluster.gated import (
+    collection_of,
+    creatable,
+    must,
+    patch,
+    path_of,
+    registered,
+    try_patch,
+)
+from tests.rollout.situations.model import condition, merged
+from tests.rollout.situations.workloads import run, workload
+from tests.support.waiting import eventually
+
+PODS = "/api/v1/namespaces/default/pods"
+
+
+@pytest.fixture(scope="module")
+def plane(control_plane, tmp_path_factory):
+    control_plane.kubectl("create", "serviceaccount", "default")
+    control_plane.start_controller_manager("deployment", "replicaset", "statefulset")
+    with registered(control_plane, tmp_path_factory.mktemp("webhook")):
+        yield control_plane
+
+
+class Workload:
+    """Three replicas of 1.0.0, fully rolled out."""
+
+    def __init__(self, plane, kind, name):
+        self.plane, self.name, self.labels = plane, name, {"app": name}
+        spec = {
+            "replicas": 3,
+            "selector": {"matchLabels": self.labels},
+            **self.running("1.0.0")["spec"],
+        }
+        self.source = merged(workload(kind, {}), {"metadata": {"name": name}, "spec": spec})
+        must(plane.request("POST", collection_of(self.source), creatable(self.source)))
+        self.finish()
+
+    def running(self, version):
+        return merged(run(version), {"spec": {"template": {"metadata": {"labels": self.labels}}}})
+
+    def edit(self, change):
+        reply = patch(self.plane, self.source, change)
+        assert reply.ok, reply.message
+        eventually(self.status)
+        return reply
+
+    def try_upgrade(self, version="3.0.0"):
+        return try_patch(self.plane, self.source, self.running(version))
+
+    def status(self):
+        """The status, once it is about the current spec."""
+        stored = must(self.plane.request("GET", path_of(self.source)))
+        assert stored["status"].get("observedGeneration") == stored["metadata"]["generation"]
+        return stored["status"]
+
+    def report_pods(self, ready, count=None):
+        pods = must(self.plane.request("GET", f"{PODS}?labelSelector=app%3D{self.name}"))["items"]
+        conditions = [condition(f"Ready={ready}", generation=None)]
+        for pod in pods[:count]:
+            path = f"{PODS}/{pod['metadata']['name']}/status"
+            self.plane.request(
+                "PATCH", path, {"status": {"phase": "Running", "conditions": conditions}}
+            )
+
+    def finish(self):
+        def is_finished():
+            self.report_pods(ready=True)
+            status = self.status()
+            counts = [
+                status.get(key) for key in ("replicas", "updatedReplicas", "availableReplicas")
+            ]
+            return counts == [3, 3, 3] and status.get("currentRevision") == status.get(
+                "updateRevision"
+            )
+
+        eventually(is_finished, interval=0.2)
+
+
+KINDS = pytest.mark.parametrize("kind", ["Deployment", "StatefulSet"])
+
+
+@KINDS
+def test_an_upgrade_waits_for_the_one_before(plane, kind):
+    app = Workload(plane, kind, f"waits-{kind.lower()}")
+
+    assert app.edit(app.running("2.0.0")).warnings == []
+    denial = app.try_upgrade().message
+    assert "example.com/web:2.0.0 is still rolling out (since 20" in denial
+    assert "go back to example.com/web:1.0.0" in denial
+
+    app.finish()
+    assert app.try_upgrade().ok
+
+
+@KINDS
+def test_undo_passes_during_a_rollout_and_restart_does_not(plane, kind):
+    app = Workload(plane, kind, f"undo-{kind.lower()}")
+    app.edit(app.running("2.0.0"))
+
+    restart = plane.kubectl("rollout", "restart", kind, app.name, check=False)
+    undo = plane.kubectl("rollout", "undo", kind, app.name)
+
+    assert "is still rolling out" in restart.stderr
+    assert "going back" in undo.stderr
+
+
+@KINDS
+def test_an_unready_pod_and_scaling_are_no_rollout(plane, kind):
+    app = Workload(plane, kind, f"scale-{kind.lower()}")
+
+    app.edit({"spec": {"replicas": 5}})
+    eventually(lambda: app.status()["replicas"] > 3)
+    assert app.try_upgrade().ok
+
+    app.report_pods(ready=False, count=1)
+    eventually(lambda: app.status()["readyReplicas"] == 2)
+    assert app.try_upgrade().ok
+
+
+def test_a_deployment_past_its_deadline_can_be_replaced(plane):
+    app = Workload(plane, "Deployment", "stuck")
+    app.edit(merged(app.running("2.0.0"), {"spec": {"progressDeadlineSeconds": 1}}))
+
+    eventually(lambda: "ProgressDeadlineExceeded" in str(app.status()))
+
+    assert "timed out" in app.try_upgrade().warnings[0]
+
+
+def test_edits_to_a_paused_deployment_add_up(plane):
+    app = Workload(plane, "Deployment", "paused")
+    app.edit({"spec": {"paused": True}})
+    app.edit(app.running("2.0.0"))
+    app.edit(app.running("2.1.0"))
+
+    app.edit({"spec": {"paused": False}})
+
+    assert "example.com/web:2.1.0 is still rolling out" in app.try_upgrade().message
