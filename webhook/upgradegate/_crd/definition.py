@@ -9,7 +9,7 @@ from upgradegate._crd.versions import LATEST, KubeVersion
 from upgradegate._manifests import DataPath, Document, JsonObject
 
 _API_GROUP = "apiextensions.k8s.io"
-_SHAPES = {str: "text", list: "a list", dict: "a mapping"}
+_SHAPES: dict[type, str] = {str: "text", list: "a list", dict: "a mapping"}
 
 
 def is_crd(data: object) -> bool:

@@ -109,8 +109,10 @@ class Resource(ServedVersion):
 
     def _through_storage(self, obj: JsonObject) -> JsonObject:
         schema = self.storage_schema or self.schema
-        obj = apply_defaults(schema, prune(schema, obj, is_resource=True)[0])
-        return prune(self.schema, obj, is_resource=True)[0] if self.storage_schema else obj
+        read: JsonObject = apply_defaults(schema, prune(schema, obj, is_resource=True)[0])
+        if self.storage_schema:
+            read = prune(self.schema, read, is_resource=True)[0]
+        return read
 
     def _invalid(self, obj: JsonObject, errors: list[FieldError]) -> str:
         name = quote(obj["metadata"].get("name", ""))

@@ -19,7 +19,7 @@ def identity(value: Any) -> Hashable:
         return frozenset((key, identity(item)) for key, item in value.items())
     if type(value) is list:
         return tuple(map(identity, value))
-    return (bool, value) if type(value) is bool else value  # type: ignore[no-any-return]
+    return (bool, value) if type(value) is bool else value
 
 
 def same(left: Any, right: Any) -> bool:

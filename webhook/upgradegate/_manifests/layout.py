@@ -42,7 +42,7 @@ class _Builder:
     def __init__(self, next_event: Callable[[], Any]) -> None:
         self.repeated_keys: list[Notice] = []
         self._next_event = next_event
-        self._anchors: dict[str, Node] = {}
+        self._anchors: dict[str | None, Node] = {}
 
     def node(self, event: Any, path: DataPath) -> Node:
         if type(event) is yaml.AliasEvent:

@@ -132,7 +132,7 @@ class _Decoder:
         return MalformedMetadata(self._root.pointing_at(*parts), cause)
 
 
-def _python_type(go_type: str) -> type:
+def _python_type(go_type: str) -> Any:
     if go_type.startswith("[]"):
         return list
     if go_type.startswith("map") or go_type in _STRUCTS:
