@@ -1,14 +1,13 @@
 """Sequences of writes that get past simpler gates, through a real apiserver."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from threading import Barrier
 
 import pytest
 from click.testing import CliRunner
 
 from tests.cluster.gated import (
-    collection_of,
-    creatable,
     installed,
     must,
     our_crd,
@@ -75,6 +74,15 @@ def webhook(control_plane, guide):
 @pytest.fixture
 def plane(control_plane, webhook):
     return control_plane
+
+
+@contextmanager
+def stopped(webhook):
+    webhook.stop()
+    try:
+        yield
+    finally:
+        webhook.start()
 
 
 def test_a_second_upgrade_before_the_status_has_moved_is_denied(plane):
@@ -210,28 +218,27 @@ def test_with_the_webhook_stopped_only_upgrades_are_refused(plane, webhook, guid
     extension, database = olm.extension("True/Succeeded"), read_crd(guide / "stored.yaml")
     revision = olm.revision(KIND, 1, "2.0.0")
     not_opted_in = merged(DEPLOYMENT, {"metadata": {"name": "other", "labels": None}})
-    must(plane.request("POST", collection_of(revision), creatable(revision)))
-    webhook.stop()
-    try:
-        with stored(plane, ROLLING, extension, DEPLOYMENT, not_opted_in, database):
-            others = [
-                *(patch(plane, each, LABEL) for each in (ROLLING, extension, DEPLOYMENT, database)),
-                patch(plane, ROLLING, {"spec": {"channel": "fast-4.20"}}),
-                patch(plane, ROLLING, update_to("4.20.1", acceptRisks=[{"name": "A"}])),
-                patch(plane, DEPLOYMENT, {"spec": {"replicas": 9}}),
-                patch(plane, not_opted_in, workloads.run("2.0.0")),
-                patch(plane, revision, {"spec": {"lifecycleState": "Archived"}}),
-                plane.request("DELETE", path_of(revision)),
-            ]
-            upgrades = [
-                patch(plane, ROLLING, update_to("4.21.0")),
-                patch(plane, extension, olm.pin("2.2.0")),
-                patch(plane, DEPLOYMENT, workloads.run("2.0.0")),
-                patch(plane, database, {"spec": {"version": "17.0"}}),
-                try_create(plane, olm.revision(KIND, 2, "2.1.0")),
-            ]
-    finally:
-        webhook.start()
+    with (
+        stored(plane, database, revision),
+        stopped(webhook),
+        stored(plane, ROLLING, extension, DEPLOYMENT, not_opted_in),
+    ):
+        others = [
+            *(patch(plane, each, LABEL) for each in (ROLLING, extension, DEPLOYMENT, database)),
+            patch(plane, ROLLING, {"spec": {"channel": "fast-4.20"}}),
+            patch(plane, ROLLING, update_to("4.20.1", acceptRisks=[{"name": "A"}])),
+            patch(plane, DEPLOYMENT, {"spec": {"replicas": 9}}),
+            patch(plane, not_opted_in, workloads.run("2.0.0")),
+            patch(plane, revision, {"spec": {"lifecycleState": "Archived"}}),
+            plane.request("DELETE", path_of(revision)),
+        ]
+        upgrades = [
+            patch(plane, ROLLING, update_to("4.21.0")),
+            patch(plane, extension, olm.pin("2.2.0")),
+            patch(plane, DEPLOYMENT, workloads.run("2.0.0")),
+            patch(plane, database, {"spec": {"version": "17.0"}}),
+            try_create(plane, olm.revision(KIND, 2, "2.1.0")),
+        ]
 
     assert [reply.message for reply in others if not reply.ok] == []
     assert all("failed calling webhook" in reply.message for reply in upgrades)

@@ -87,11 +87,8 @@ def test_a_custom_gate_reaches_the_registration_and_the_server(render, tmp_path,
 
     [config_map] = of_kind(objects, "ConfigMap")
     assert "gate-database" in hooks(objects)
-    for text in config_map["data"].values():
-        loaded = config_of(tmp_path, text)
-        if "kind: Gate" in text:
-            assert loaded.gates[-1].definition == config_of(tmp_path, GATE).gates[-1].definition
-    assert "kind: Gate" in "".join(config_map["data"].values())
+    loaded = config_of(tmp_path, config_map["data"]["config.yaml"])
+    assert loaded.gates[-1].definition == config_of(tmp_path, GATE).gates[-1].definition
 
 
 @pytest.mark.parametrize(
