@@ -32,14 +32,25 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
 
 
-def write_routes(folder, count):
-    """The standard examples' HTTPRoutes, cycled, each under a name of its own."""
+def renamed(value, number):
+    """The same with a number on every name, so that no two routes share a parent or a backend."""
+    if isinstance(value, list):
+        return [renamed(item, number) for item in value]
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: f"{item}-{number}" if key == "name" else renamed(item, number)
+        for key, item in value.items()
+    }
+
+
+def write_routes(folder, count, *, distinct=False):
+    """The standard examples' HTTPRoutes, cycled."""
     files = find_manifests([GATEWAY / "examples" / "standard"])
     examples = [each.data for file in files for each in read_file(file)]
-    routes = (
-        route | {"metadata": route["metadata"] | {"name": f"route-{number}"}}
-        for number, route in enumerate(cycle(r for r in examples if r["kind"] == "HTTPRoute"))
-    )
+    routes = cycle(each for each in examples if each["kind"] == "HTTPRoute")
+    if distinct:
+        routes = (renamed(route, number) for number, route in enumerate(routes))
     folder.mkdir()
     for number in range(count // ROUTES_IN_A_FILE):
         text = yaml.dump_all(islice(routes, ROUTES_IN_A_FILE), Dumper=yaml.CSafeDumper)
@@ -60,6 +71,11 @@ def peak_mebibytes(command):
     return int(subprocess.check_output([sys.executable, "-c", PEAK_KIB, *command])) / 1024
 
 
+def beside_loading(work, folder, target=""):
+    times = median_seconds([*VALIDATE_ROUTES, folder], [sys.executable, "-c", ONLY_LOAD, folder])
+    return Row(f"validate {work}, beside loading them", "s", *times, target)
+
+
 def measure():
     # As pip does on installing, and has done for the baseline's packages.
     compileall.compile_dir(ROOT / "webhook", quiet=1)
@@ -72,11 +88,10 @@ def measure():
 
     with tempfile.TemporaryDirectory() as scratch:
         usual, tenfold = (write_routes(Path(scratch, str(n)), n) for n in (5_000, 50_000))
-        checking, loading = median_seconds(
-            [*VALIDATE_ROUTES, usual], [sys.executable, "-c", ONLY_LOAD, usual]
-        )
-        target = "at most 1.5; aim for 0.65"
-        yield Row("validate 5,000 HTTPRoutes, beside loading them", "s", checking, loading, target)
+        yield beside_loading("5,000 HTTPRoutes", usual, "at most 1.5; aim for 0.65")
+        # The engine remembers small values that passed, which favours cycled examples.
+        distinct = write_routes(Path(scratch, "distinct"), 5_000, distinct=True)
+        yield beside_loading("5,000 HTTPRoutes with no name in common", distinct)
 
         commands = [*VALIDATE_ROUTES, tenfold], [*VALIDATE_ROUTES, usual]
         work = "validate 50,000 HTTPRoutes, beside 5,000"
