@@ -99,9 +99,11 @@ continues: |
       && (requested.image == '' || requested.image == history[0].image)
       && (sameArchitecture || requested.architecture == current.architecture)
     : current != null && ['version', 'image', 'architecture'].all(key, requested[key] == current[key])
+# A patch of the version alone leaves the old image, which the operator then refuses as a mismatch.
 returns: |
   (requested.version == '' || requested.version == installed)
-  && (requested.image == '' || requested.image == lastCompleted.image)
+  && (requested.image == '' || requested.image == lastCompleted.image
+      || requested.version != '' && requested.image == current.image)
   && sameArchitecture
 fixesForward: |
   sameArchitecture && cel.bind(next, semver(requested.version), cel.bind(failing, semver(history[0].version),

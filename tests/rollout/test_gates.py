@@ -40,6 +40,12 @@ def outcome(verdict):
         (cluster_version(None, UPGRADING, WORKING), update_to("4.20.1"), "allow"),
         (ROLLING, update_to(None, acceptRisks=[{"name": "A"}]), "warn"),
         (ROLLING, update_to(None, image=openshift.image("4.19.3")), "warn"),
+        (
+            merged(ROLLING, update_to("4.20.1", image=openshift.image("4.20.1"))),
+            update_to("4.19.3"),
+            "warn",
+        ),
+        (ROLLING, update_to("4.19.3", image=openshift.DIGEST), "deny"),
         (ROLLING, update_to("4.19.3", architecture="Multi"), "deny"),
         (ROLLING, update_to("4.20.1", architecture="Multi"), "deny"),
         (ROLLING, update_to("4.20.1", image=openshift.DIGEST), "deny"),
