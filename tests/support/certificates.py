@@ -40,6 +40,7 @@ def mount(folder, files):
 def connect(webhook, context=None):
     context = context or ssl.create_default_context(cafile=webhook.ca_file)
     plain = socket.create_connection(("127.0.0.1", webhook.port), timeout=30)
+    plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return context.wrap_socket(plain, server_hostname="127.0.0.1")
 
 

@@ -1,24 +1,23 @@
 """`upgradegate serve`."""
 
 import logging
-import socket
-from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import click
 
 from upgradegate._admission.config import load_config
 from upgradegate._admission.policy import Policy
+from upgradegate._cli.listening import listen, parse_bind
+from upgradegate._cli.options import EXISTING_FILE
 from upgradegate._cluster.connection import connect
 from upgradegate._logs import configure_logs
+from upgradegate._manifests import InputError
 from upgradegate._rollout import Lookup
 from upgradegate._serving.webhook import run_webhook
 from upgradegate._tls import CertificateError
 from upgradegate._tls.folder import LOOPBACK_HOSTS, has_pair, write_local_certificate
 
 _log = logging.getLogger(__name__)
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _EVERY_ADDRESS = ("", "0.0.0.0", "::")
 
 
@@ -38,10 +37,10 @@ _EVERY_ADDRESS = ("", "0.0.0.0", "::")
     show_default=True,
     help="The folder that holds tls.crt and tls.key. With neither, a local pair is made there.",
 )
-@click.option("--config", "config_file", type=_FILE, help="Settings, gates and overlays.")
+@click.option("--config", "config_file", type=EXISTING_FILE, help="Settings, gates and overlays.")
 @click.option(
     "--kubeconfig",
-    type=_FILE,
+    type=EXISTING_FILE,
     help="The cluster to read related objects from. In a pod, the default is its own.",
 )
 @click.option(
@@ -57,14 +56,16 @@ def serve(
 ) -> None:
     """Serve the admission webhook over HTTPS."""
     configure_logs()
-    host, port = _parse_bind(bind)
+    host, port = parse_bind(bind)
     config = load_config(config_file)
     settings = config.settings.server
     policy = Policy(config, _find_cluster(kubeconfig))
     client_ca_file = None
     if config_file and settings.client_ca_file:
         client_ca_file = config_file.parent / settings.client_ca_file
-    listener = _listen(host, port)
+    elif settings.client_names:
+        raise InputError(str(config_file), "server.clientNames needs server.clientCaFile")
+    listener = listen(host, port)
     try:
         if not has_pair(cert_dir):
             hosts = LOOPBACK_HOSTS if host in _EVERY_ADDRESS else (*LOOPBACK_HOSTS, host)
@@ -91,22 +92,3 @@ def _find_cluster(kubeconfig: Path | None) -> Lookup | None:
     from upgradegate._cluster.lookup import LiveLookup
 
     return LiveLookup(client)
-
-
-def _parse_bind(bind: str) -> tuple[str, int]:
-    with suppress(ValueError):
-        address = urlsplit(f"//{bind}")
-        if address.netloc == bind and address.port is not None:
-            return address.hostname or "", address.port
-    cause = f"{bind!r} is not HOST:PORT, such as 0.0.0.0:8443 or [::1]:8443"
-    raise click.BadParameter(cause, param_hint="--bind")
-
-
-def _listen(host: str, port: int) -> socket.socket:
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server(
-            (host, port), family=family, backlog=socket.SOMAXCONN, dualstack_ipv6=host == "::"
-        )
-    except (OSError, ValueError) as error:
-        raise click.BadParameter(f"cannot listen there: {error}", param_hint="--bind") from error

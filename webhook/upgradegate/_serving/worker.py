@@ -10,9 +10,11 @@ import socket
 import ssl
 import sys
 import time
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from operator import itemgetter
 from types import FrameType
 from typing import Any
 
@@ -51,7 +53,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         now = time.monotonic()
         if now >= self._stop_at:
             self.alive = False
-            self._drop_silent(len(self.pending_conns))
+            self._expire(self.pending_conns)
         while self._busy and next(iter(self._busy.values())) < now:
             self._cut_oldest_request()
         if self.nr_conns >= self.worker_connections:
@@ -71,7 +73,10 @@ class Worker(ThreadWorker):  # type: ignore[misc]
 
     def finish_request(self, conn: TConn, fs: object) -> None:
         self._busy.pop(conn, None)
-        super().finish_request(conn, fs)
+        if conn.sock.fileno() < 0:
+            self.nr_conns -= 1
+        else:
+            super().finish_request(conn, fs)
 
     def handle(self, conn: TConn) -> bool:
         """Runs in a thread. Returns whether the connection stays open."""
@@ -91,6 +96,8 @@ class Worker(ThreadWorker):  # type: ignore[misc]
     def _shake_hands(self, conn: TConn) -> bool:
         """A step of its own: the apiserver opens spare connections, which then count as idle."""
         try:
+            # One that came before gunicorn had set this on the listener would lose 40 ms a call.
+            conn.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             conn.init()
         except (ssl.SSLEOFError, ConnectionError):
             return False  # A TCP probe.
@@ -100,19 +107,27 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         return True
 
     def _make_room(self) -> None:
-        """At the limit, give up the connection that is least likely to be the apiserver's."""
-        if self.pending_conns:
-            self._drop_silent(1)
-        elif len(self._busy) > len(self.keepalived_conns):
-            self._cut_oldest_request()
-        elif self.keepalived_conns:
-            self.keepalived_conns[0].timeout = 0
-            self.murder_keepalived()
+        """At the limit, give up whichever connection has stood still for longest."""
+        patience = self._settings.request_timeout_seconds
+        choices: list[tuple[float, Callable[[], None]]] = [
+            (queue[0].timeout - timeout, partial(self._expire, [queue[0]]))
+            for queue, timeout in (
+                (self.pending_conns, patience),
+                (self.keepalived_conns, self.cfg.keepalive),
+            )
+            if queue
+        ]
+        if self._busy:
+            choices.append((next(iter(self._busy.values())) - patience, self._cut_oldest_request))
+        if choices:
+            _, give_up = min(choices, key=itemgetter(0))
+            give_up()
 
-    def _drop_silent(self, count: int) -> None:
-        for index in range(count):
-            self.pending_conns[index].timeout = 0
+    def _expire(self, waiting: Iterable[TConn]) -> None:
+        for conn in waiting:
+            conn.timeout = 0
         self.murder_pending()
+        self.murder_keepalived()
 
     def _cut_oldest_request(self) -> None:
         """Its thread sees the end of the stream, and finishes in the usual way."""

@@ -1,0 +1,128 @@
+import json
+import ssl
+
+import pytest
+
+from tests.serving.reviews import DENIED, UID, assert_denied, open_connection, review_on
+from tests.support.certificates import connect
+from upgradegate._admission.review import MAX_BODY_BYTES
+
+
+def changed(**fields):
+    review = json.loads(DENIED)
+    review["request"] |= fields
+    return review
+
+
+def test_denies_the_example_with_no_cluster(webhook):
+    reply = webhook.request("POST", "/validate?timeout=5s", DENIED)
+    assert reply.headers["Content-Type"] == "application/json"
+    assert_denied(reply.json()["response"])
+
+
+def test_mutate_answers_too(webhook):
+    assert webhook.review(DENIED, "/mutate") == {"uid": UID, "allowed": True}
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "status"),
+    [
+        ("GET", "/healthz", 200),
+        ("GET", "/readyz", 200),
+        ("GET", "/metrics", 200),
+        ("GET", "/validate", 405),
+        ("POST", "/other", 404),
+    ],
+)
+def test_routes(webhook, method, path, status):
+    assert webhook.request(method, path).status == status
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (b"", "cannot be read as JSON"),
+        (b"\xff\xfe{}", "cannot be read as JSON"),
+        (b"[" * 100_000, "cannot be read as JSON"),
+        (b"{}", "not an AdmissionReview"),
+        (json.dumps(changed(uid=7)).encode(), "request.uid must be a string"),
+    ],
+    ids=["empty", "not UTF-8", "deep", "another kind", "wrong type"],
+)
+def test_a_bad_body_gets_400_with_the_cause(webhook, body, cause):
+    reply = webhook.request("POST", "/validate", body)
+    assert (reply.status, reply.headers["Content-Type"]) == (400, "text/plain; charset=utf-8")
+    assert cause in reply.data.decode()
+
+
+def test_a_broken_chunk_gets_400(webhook):
+    with connect(webhook) as connection:
+        connection.sendall(
+            b"POST /validate HTTP/1.1\r\nHost: a\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n"
+        )
+        assert connection.recv(100).startswith(b"HTTP/1.1 400 ")
+
+
+def test_a_chunked_body_is_read(webhook):
+    reply = webhook.request("POST", "/validate", iter([DENIED[:99], DENIED[99:]]), chunked=True)
+    assert_denied(reply.json()["response"])
+
+
+def test_a_body_at_the_limit_is_read(webhook):
+    assert_denied(webhook.review(DENIED.ljust(MAX_BODY_BYTES)))
+
+
+def test_an_oversized_body_is_refused_before_it_is_sent(webhook):
+    with connect(webhook) as connection:
+        connection.sendall(b"POST /validate HTTP/1.1\r\nHost: a\r\nContent-Length: 9999999\r\n\r\n")
+        assert connection.recv(100).startswith(b"HTTP/1.1 413 ")
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_a_client_that_sends_all_of_an_oversized_body_reads_why(webhook, chunked):
+    reply = webhook.request("POST", "/validate", b" " * 2 * MAX_BODY_BYTES, chunked=chunked)
+    assert (reply.status, reply.headers["Connection"]) == (413, "close")
+    assert b"larger than the limit of 7 MiB" in reply.data
+
+
+def test_a_connection_outlives_a_bad_review(webhook):
+    connection = open_connection(webhook)
+    connection.request("POST", "/validate", b"nonsense")
+    connection.getresponse().read()
+    assert review_on(connection).headers["Connection"] == "keep-alive"
+    connection.close()
+
+
+def test_strict_x509_checks_accept_the_local_certificate(webhook):
+    context = ssl.create_default_context(cafile=webhook.ca_file)
+    context.verify_flags |= ssl.VERIFY_X509_STRICT
+    with connect(webhook, context) as connection:
+        assert ("IP Address", "127.0.0.1") in connection.getpeercert()["subjectAltName"]
+
+
+def test_a_decision_is_one_log_line_with_no_object_body(webhook):
+    user = 'eve"\n{"forged": true}'
+    review = changed(uid="logged", userInfo={"username": user})
+    review["request"]["object"]["spec"]["upstream"] = "a-private-value"
+    response = webhook.review(review)
+    [line] = [line for line in webhook.logs() if line.get("uid") == "logged"]
+    assert line.items() >= {"rule": "clusterversion", "outcome": "denied", "user": user}.items()
+    assert (line["kind"], line["object"]) == ("ClusterVersion", "version")
+    assert line["reason"] == response["status"]["message"]
+    assert "a-private-value" not in webhook.log_file.read_text()
+
+
+def test_a_huge_field_is_shortened_in_the_log(webhook):
+    webhook.review(changed(name="n" * 1_000_000))
+    assert len(json.dumps(webhook.logs("decision")[-1])) < 5000
+
+
+def test_no_request_adds_a_metric_label(webhook):
+    def series_after(word):
+        webhook.review(changed(name=word, kind={"group": word, "version": word, "kind": word}))
+        webhook.request("POST", "/validate", word)
+        webhook.request("POST", f"/{word}", word)
+        lines = webhook.request("GET", "/metrics").data.splitlines()
+        return {line.rpartition(b" ")[0] for line in lines}
+
+    assert series_after("first") == series_after("second")
