@@ -8,11 +8,12 @@ from upgradegate._cel.cost import COST_LIMIT
 from upgradegate._cel.errors import EvaluationError
 from upgradegate._cel.nodes import Call, ListLiteral, Literal, MapLiteral, Node, children
 from upgradegate._cel.patterns import PatternError, compile_pattern
+from upgradegate._cel.values import go_type_name, type_name
 
 _CONVERSIONS = frozenset(
     {"bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint"}
 )
-_GO_TYPES: dict[type, str] = {list: "*types.baseList", dict: "*types.baseMap", bytes: "types.Bytes"}
+_GO_POINTERS = {"list": "*types.baseList", "map": "*types.baseMap", "type": "*types.Type"}
 
 
 def preparation_fault(checked: Checked) -> str | None:
@@ -44,8 +45,8 @@ def _call_fault(call: Call, resolved: Resolved) -> str | None:
         case "_[_]" | "_[?_]", [_, operand] if _is_constant(operand):
             key = _evaluate(operand)
             if not isinstance(key, str | int | float):
-                other = "types.Null" if key is None else f"types.{type(key).__name__}"
-                return f"invalid qualifier type: {_GO_TYPES.get(type(key), other)}"
+                name = _GO_POINTERS.get(type_name(key)) or go_type_name(key)
+                return f"invalid qualifier type: {name}"
     return None
 
 

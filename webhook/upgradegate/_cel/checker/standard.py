@@ -30,22 +30,28 @@ def operators() -> Iterator[Signature]:
     yield from functions("_?_:_", BOOL, A, A, to=A)
     yield from functions("!_ @not_strictly_false", BOOL, to=BOOL)
     yield from functions("_==_ _!=_", A, A, to=BOOL)
+    yield from functions(_ORDERINGS, BOOL, BOOL, to=BOOL)
     for left, right in product(NUMBERS, repeat=2):
         yield from functions(_ORDERINGS, left, right, to=BOOL)
-    for same in (BOOL, STRING, BYTES, TIMESTAMP, DURATION):
+    for same in (STRING, BYTES, TIMESTAMP, DURATION):
         yield from functions(_ORDERINGS, same, same, to=BOOL)
-    for same in NUMBERS:
-        yield from functions("_+_ _-_ _*_ _/_", same, same, to=same)
-    for same in (INT, UINT):
-        yield from functions("_%_", same, same, to=same)
-    for same in (INT, DOUBLE):
-        yield from functions("-_", same, to=same)
-    for same in (STRING, BYTES, list_of(A)):
-        yield from functions("_+_", same, same, to=same)
-    yield from functions("_+_ _-_", DURATION, DURATION, to=DURATION)
-    yield from functions("_+_ _-_", TIMESTAMP, DURATION, to=TIMESTAMP)
+    # The first overload that fits settles an open type, so the order shows in messages.
+    arithmetic = {
+        BYTES: "_+_",
+        DOUBLE: "_+_ _-_ _*_ _/_",
+        DURATION: "_+_ _-_",
+        INT: "_+_ _-_ _*_ _/_ _%_",
+        list_of(A): "_+_",
+        STRING: "_+_",
+        UINT: "_+_ _-_ _*_ _/_ _%_",
+    }
+    for same, names in arithmetic.items():
+        yield from functions(names, same, same, to=same)
     yield from functions("_+_", DURATION, TIMESTAMP, to=TIMESTAMP)
+    yield from functions("_+_ _-_", TIMESTAMP, DURATION, to=TIMESTAMP)
     yield from functions("_-_", TIMESTAMP, TIMESTAMP, to=DURATION)
+    for same in (DOUBLE, INT):
+        yield from functions("-_", same, to=same)
     yield from functions("_[_]", list_of(A), INT, to=A)
     yield from functions("_[_]", map_of(A, B), A, to=B)
     yield from functions("@in", A, list_of(A), to=BOOL)
@@ -53,7 +59,7 @@ def operators() -> Iterator[Signature]:
 
 
 def built_ins() -> Iterator[Signature]:
-    for sized in (STRING, BYTES, list_of(A), map_of(A, B)):
+    for sized in (BYTES, list_of(A), map_of(A, B), STRING):
         yield from functions("size", sized, to=INT)
         yield from methods("size", sized, to=INT)
     yield from methods("contains startsWith endsWith matches", STRING, STRING, to=BOOL)
@@ -69,12 +75,12 @@ def conversions() -> Iterator[Signature]:
     sources = {
         BOOL: (BOOL, STRING),
         BYTES: (BYTES, STRING),
-        DOUBLE: (*NUMBERS, STRING),
+        DOUBLE: (DOUBLE, INT, STRING, UINT),
         DURATION: (DURATION, INT, STRING),
         INT: (*NUMBERS, STRING, DURATION, TIMESTAMP),
-        STRING: (*NUMBERS, STRING, BOOL, BYTES, DURATION, TIMESTAMP),
+        STRING: (STRING, *NUMBERS, BOOL, BYTES, DURATION, TIMESTAMP),
         TIMESTAMP: (TIMESTAMP, INT, STRING),
-        UINT: (*NUMBERS, STRING),
+        UINT: (UINT, DOUBLE, INT, STRING),
     }
     for target, accepted in sources.items():
         for source in accepted:

@@ -15,9 +15,6 @@ from upgradegate._cel.nodes import Literal
 _PER_CHARACTER = 0.1
 _PER_PATTERN_CHARACTER = 0.25
 _NAMED_FORMAT_PATTERN_LENGTH = 128
-_FLAT_PARSING_SINCE = 33
-_PARSERS = {"cidr": 1, "ip": 1, "ip.isCanonical": 2, "isCIDR": 1, "isIP": 1}
-_PARSERS |= {"isQuantity": 1, "quantity": 1}
 
 
 class Price(NamedTuple):
@@ -25,10 +22,8 @@ class Price(NamedTuple):
     result_size: Amount | None = None
 
 
-def price(signature: Signature, operands: Sequence[Operand], minor: int) -> Price:
+def price(signature: Signature, operands: Sequence[Operand]) -> Price:
     name = signature.name
-    if name in _PARSERS and not signature.is_method and minor < _FLAT_PARSING_SINCE:
-        return Price(_scan(operands[0].size, _PARSERS[name]))
     return _FORMULAS[name](signature, *operands) if name in _FORMULAS else Price()
 
 
@@ -55,7 +50,7 @@ def _shorter_scan(left: Operand, right: Operand) -> Amount:
 @_prices("_==_ _!=_")
 def _equality(signature: Signature, left: Operand, right: Operand) -> Price:
     if signature.name == "_==_" and left.type == right.type:
-        if left.type in (types.IP, types.CIDR, types.QUANTITY, types.SEMVER):
+        if left.type in (types.IP, types.CIDR, types.QUANTITY):
             return Price()
         if left.type == types.FORMAT:
             return Price(_scan(Amount(64)))
@@ -108,6 +103,12 @@ def _pattern_search(signature: Signature, text: Operand, pattern: Operand, *_: O
         return Price()
     cost = _scan(text.size + 1) * pattern.size.scaled(_PER_PATTERN_CHARACTER)
     return Price(cost, None if signature.name == "matches" else replace(text.size, least=0))
+
+
+@_prices("cidr ip ip.isCanonical isCIDR isIP isQuantity isSemver quantity semver")
+def _parsing(signature: Signature, text: Operand, *_: Operand) -> Price:
+    passes = 2 if signature.name == "ip.isCanonical" else 1
+    return Price() if signature.is_method else Price(_scan(text.size, passes))
 
 
 @_prices("validate")

@@ -54,7 +54,6 @@ class _Traversal:
     def __init__(self, checked: Checked, start: Trail, minor: int) -> None:
         self._checked = checked
         self._start = start
-        self._minor = minor
         self._follows_sizes = minor >= _FOLLOWS_SIZES_SINCE
 
     def visit(self, node: Node, scope: _Scope) -> Operand:
@@ -131,7 +130,7 @@ class _Traversal:
                 return self._operand(
                     node, cost + 1, size=held, trail=container.trail.then(ELEMENTS)
                 )
-        prices = [price(signature, operands, self._minor) for signature in overloads]
+        prices = [price(signature, operands) for signature in overloads]
         sizes = [found.result_size for found in prices if found.result_size]
         return self._operand(
             node,

@@ -10,6 +10,7 @@ from upgradegate._cel.checker import types
 from upgradegate._cel.estimate.operands import ELEMENTS, KEYS
 from upgradegate._crd.lint.declarations import Declaration
 from upgradegate._crd.lint.tree import Node
+from upgradegate._crd.versions import KubeVersion
 
 _REQUEST_BYTES = 3 * 1024 * 1024
 _CONTENT_BYTES = _REQUEST_BYTES - 2  # less the quotes or brackets
@@ -36,6 +37,7 @@ class Extent:
     """A declared value, as the cost estimate sees it."""
 
     declared: Declaration
+    release: KubeVersion
 
     @property
     def bound(self) -> Bound | None:
@@ -44,13 +46,15 @@ class Extent:
         if found in (types.STRING, types.BYTES):
             is_enum = found == types.STRING and node.raw.get("enum") and "maxLength" not in node.raw
             return None if is_enum else Bound(node, "maxLength")
+        if found == types.DYN and self.release >= KubeVersion.V1_34:
+            return Bound(node, "maxLength")
         return _count_bound(node) if self.declared.elements else None
 
     @property
     def max_size(self) -> int:
         found, raw, bound = self.declared.type, self.declared.node.raw, self.bound
         if bound and bound.limit is not None:
-            return bound.limit * (_BYTES_PER_CHARACTER if found == types.STRING else 1)
+            return bound.limit * (_BYTES_PER_CHARACTER if found in (types.STRING, types.DYN) else 1)
         if found in (types.DURATION, types.TIMESTAMP):
             return _FORMAT_BYTES[raw["format"]][1]
         if found == types.STRING and bound is None:
@@ -67,7 +71,7 @@ class Extent:
         if name == KEYS:
             return _Keys() if declared.elements and declared.node.type == "object" else None
         found = declared.elements if name == ELEMENTS else declared.fields.get(name)
-        return Extent(found) if found and found.type else None
+        return Extent(found, self.release) if found and found.type else None
 
 
 class _Keys:

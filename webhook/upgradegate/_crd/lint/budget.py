@@ -36,7 +36,7 @@ class Estimate(NamedTuple):
 
 def estimate(expression: Expression, version: KubeVersion) -> Estimate:
     assert expression.checked is not None
-    each = estimate_cost(expression.checked, Extent(expression.declared), version)
+    each = estimate_cost(expression.checked, Extent(expression.declared, version), version)
     # The server counts a message expression once, however many values there are.
     enclosing = enclosing_bounds(expression.node) if expression.keyword == "rule" else []
     read = [cause.bound for cause in each.causes if isinstance(cause, Extent) and cause.bound]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from upgradegate._cel import CompileError
@@ -42,6 +43,7 @@ _UNTYPED = (
     f"internal error: failed to construct type information for {RULES} rules: "
     "unable to convert structural schema to CEL declarations"
 )
+_STRAY = "failed to convert to declType for CEL validation rules"
 
 
 class Expression(NamedTuple):
@@ -68,18 +70,24 @@ class Expression(NamedTuple):
 
     @property
     def error(self) -> FieldError | None:
-        if self.declared.type is None:
-            return FieldError(self.node.at(RULES), Reason.INTERNAL, detail=_UNTYPED)
+        if not self.fault:
+            return None
+        if not self.has_typed_schema:
+            return FieldError(self.node.at(RULES), Reason.INTERNAL, detail=self.fault)
         if not trim_space(self.entry.get("rule", "")):
             return required(self.path, "rule is not specified")
-        return invalid(self.path, rule_text(self.entry), self.fault) if self.fault else None
+        return invalid(self.path, rule_text(self.entry), self.fault)
+
+    @property
+    def has_typed_schema(self) -> bool:
+        return self.fault not in (_UNTYPED, _STRAY)
 
 
 def compile_rules(node: Node, version: KubeVersion) -> Iterator[Expression]:
     """A message expression is looked at only once its rule compiles."""
     declared = Declaration.of_rules_at(node)
-    if declared.type is None:
-        yield Expression(node, declared, 0, "rule", None, "")
+    if (fault := _typing_fault(node)) or declared.type is None:
+        yield Expression(node, declared, 0, "rule", None, fault or _UNTYPED)
         return
     for position, entry in enumerate(node.raw[RULES]):
         old = optional_of(declared.type) if entry.get("optionalOldSelf") else declared.type
@@ -88,6 +96,17 @@ def compile_rules(node: Node, version: KubeVersion) -> Iterator[Expression]:
             yield Expression(node, declared, position, keyword, checked, fault)
             if fault or not entry.get("messageExpression"):
                 break
+
+
+def _typing_fault(node: Node) -> str:
+    """Below other rules, a rule needs a type for every value on the way down to its own."""
+    for parent, child in pairwise(node.rule_scope()):
+        holder = Declaration(parent).type
+        if holder is None:
+            return _UNTYPED
+        if child.keyword != "properties" and not holder.params:
+            return _STRAY
+    return ""
 
 
 @lru_cache(maxsize=2048)

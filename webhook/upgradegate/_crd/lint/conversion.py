@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from upgradegate._cel.go import names
 from upgradegate._cel.go.urls import parse_url
 from upgradegate._crd.errors import ROOT, FieldError, FieldPath, not_supported
-from upgradegate._crd.lint.wording import forbidden, invalid, renamed, required, text_list
+from upgradegate._crd.lint.wording import forbidden, invalid, renamed, required, reworded, text_list
 from upgradegate._manifests import JsonObject
 
 _CONVERSION = ROOT.child("spec", "conversion")
@@ -67,7 +67,7 @@ def _service_errors(service: JsonObject, path: FieldPath) -> Iterator[FieldError
     # The server looks at each of these two under the other's name.
     for field, told in (("name", "namespace"), ("namespace", "name")):
         if not service.get(field):
-            yield required(renamed(path, told, field), f"service {told} is required")
+            yield reworded(required(renamed(path, told, field), f"service {told} is required"), "")
     if not 1 <= (port := service.get("port", 443)) <= 65535:
         detail = "port is not valid: must be between 1 and 65535, inclusive"
         yield invalid(path.child("port"), port, detail)

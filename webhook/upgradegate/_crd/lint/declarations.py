@@ -36,10 +36,10 @@ class Declaration:
 
     @classmethod
     def of_rules_at(cls, node: Node) -> Declaration:
-        """Rules on a resource's type or names see what every resource has, not what was written."""
-        lineage = node.lineage()
+        """Below a resource's rules, its names are as every resource has them, not as written."""
+        lineage = node.rule_scope()
         for depth, step in enumerate(lineage):
-            if step.is_resource_field:
+            if depth and step.is_resource_field:
                 seen = cls(lineage[depth - 1]).properties.get(step.key)
                 for below in lineage[depth + 1 :]:
                     seen = seen and seen.properties.get(below.key)

@@ -66,7 +66,8 @@ class _Decoder:
     def __init__(self) -> None:
         self.refused: list[UnknownField] = []
         self.dropped: list[UnknownField] = []
-        self._unknown = self.refused
+        # Inside an Either, the server neither notes unknown fields nor tracks where it is.
+        self._is_blind = False
 
     def read(self, shape: Shape, value: Any, path: DataPath, field: _Field) -> Any:
         if value is None:
@@ -87,7 +88,7 @@ class _Decoder:
                     for index, item in enumerate(value)
                 ]
             case Either():
-                return self.either(shape, value, path)
+                return self.either(shape, value, path, field)
         raise _mismatch(shape, value, path, field)
 
     def struct(self, shape: Struct, value: JsonObject, path: DataPath, outer: _Field) -> JsonObject:
@@ -97,21 +98,24 @@ class _Decoder:
             if inner is shapes.TEXT and type(item) is str:
                 copy[name] = item
             elif inner is None:
-                self._unknown.append(UnknownField(ROOT.join((*path, name)), shape.fields))
+                unknown = self.dropped if self._is_blind else self.refused
+                unknown.append(UnknownField(ROOT.join((*path, name)), shape.fields))
             elif item is not None:
                 field = _Field(shape.go_name, f"{outer.names}.{name}")
-                copy[name] = self.read(inner, item, (*path, name), field)
+                copy[name] = self.read(
+                    inner, item, (*path, name), outer if self._is_blind else field
+                )
         return copy
 
-    def either(self, shape: Either, value: Any, path: DataPath) -> Any:
+    def either(self, shape: Either, value: Any, path: DataPath, field: _Field) -> Any:
         choice = shape.choices.get(type(value))
         if choice is None:
             if shape.complaint:
                 raise ShapeError(path, shape.complaint)
             return []
-        outer, self._unknown = self._unknown, self.dropped
-        decoded = self.read(choice, value, path, _Field())
-        self._unknown = outer
+        was_blind, self._is_blind = self._is_blind, True
+        decoded = self.read(choice, value, path, field)
+        self._is_blind = was_blind
         return decoded
 
 
@@ -120,9 +124,11 @@ def _scalar(shape: Scalar, value: Any, path: DataPath, field: _Field) -> Any:
         raise _mismatch(shape, value, path, field)
     if shape is shapes.BASE64:
         try:
-            binascii.a2b_base64(value.replace("\n", "").replace("\r", ""), strict_mode=True)
+            binascii.a2b_base64(re.sub("[\r\n]", "", value), strict_mode=True)
         except ValueError:
-            raise ShapeError(path, "illegal base64 data") from None
+            stray = re.search("[^A-Za-z0-9+/=\r\n]", value)
+            at = stray.start() if stray else len(value) - len(value) % 4
+            raise ShapeError(path, f"illegal base64 data at input byte {at}") from None
     return value
 
 

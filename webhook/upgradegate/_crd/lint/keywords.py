@@ -28,7 +28,7 @@ def is_set(node: Node, keyword: str) -> bool:
 
 
 def unsupported_keywords(node: Node) -> Iterator[FieldError]:
-    """What no structural schema can express. With any of it, structure goes unchecked."""
+    """What no structural schema can express."""
     for keyword in _UNSUPPORTED:
         if keyword in node.raw and is_set(node, keyword):
             yield forbidden(node.at(keyword), f"{keyword} is not supported")
@@ -36,6 +36,13 @@ def unsupported_keywords(node: Node) -> Iterator[FieldError]:
         yield forbidden(node.at("items"), "items must be a schema object and not an array")
     if node.raw.get(PRESERVES_UNKNOWN) is False:
         yield invalid(node.at(PRESERVES_UNKNOWN), False, "must be true or undefined")
+
+
+def hides_structure(node: Node) -> bool:
+    """Whether the server gives up on reading the schema as a structural one."""
+    harmless = ("dependencies",) if node.raw.get("dependencies") == {} else ()
+    found = (*unsupported_keywords(node), *declared_dialect(node))
+    return any(error.path.parts[-1] not in harmless for error in found)
 
 
 def declared_dialect(node: Node) -> Iterator[FieldError]:
@@ -97,8 +104,8 @@ def root_errors(root: Node, *, has_status: bool) -> Iterator[FieldError]:
 
 def _first_not_allowed_at_root(root: Node) -> str | None:
     allowed = _ALLOWED_AT_ROOT.lower().split()
-    for keyword in root.raw:
+    for keyword, value in root.raw.items():
         go_name = keyword.replace("-kubernetes", "").replace("-", "").lower()
-        if go_name not in allowed and is_set(root, keyword):
+        if go_name not in allowed and (is_set(root, keyword) or value in ([], {})):
             return keyword
     return None

@@ -7,9 +7,9 @@ from itertools import pairwise
 from upgradegate._cel.go.text import trim_space
 from upgradegate._crd.errors import FieldError, FieldPath, Reason, not_supported
 from upgradegate._crd.lint.compilation import Expression
-from upgradegate._crd.lint.keywords import unsupported_keywords
+from upgradegate._crd.lint.keywords import hides_structure
 from upgradegate._crd.lint.tree import LIST_TYPE, MAP_TYPE, RULES, Node
-from upgradegate._crd.lint.wording import invalid, required
+from upgradegate._crd.lint.wording import invalid, required, reworded
 from upgradegate._crd.rules.field_path import resolve_field_path
 from upgradegate._crd.schema import Schema
 from upgradegate._manifests import JsonObject
@@ -26,7 +26,12 @@ def rule_field_errors(node: Node) -> Iterator[FieldError]:
             yield not_supported(path.child("reason"), entry["reason"], _REASONS)
         if text := entry.get("fieldPath"):
             for problem in _field_path_problems(text, node):
-                yield invalid(path.child("fieldPath"), text, f"fieldPath must {problem}")
+                yield _must(path, entry, "fieldPath", problem)
+
+
+def _must(path: FieldPath, entry: JsonObject, field: str, demand: str) -> FieldError:
+    error = invalid(path.child(field), entry[field], f"{field} must {demand}")
+    return reworded(error, f"must {demand}")
 
 
 def _text_errors(entry: JsonObject, path: FieldPath) -> Iterator[FieldError]:
@@ -34,9 +39,9 @@ def _text_errors(entry: JsonObject, path: FieldPath) -> Iterator[FieldError]:
     if not rule:
         yield required(at("rule"), "rule is not specified")
     elif message and not trim_space(message):
-        yield invalid(at("message"), message, "message must be non-empty if specified")
+        yield _must(path, entry, "message", "be non-empty if specified")
     elif _LINE_BREAK.search(trim_space(message)):
-        yield invalid(at("message"), message, "message must not contain line breaks")
+        yield _must(path, entry, "message", "not contain line breaks")
     elif _LINE_BREAK.search(rule) and not message:
         yield required(at("message"), "message must be specified if rule contains line breaks")
     if (expression := entry.get("messageExpression")) and not trim_space(expression):
@@ -49,7 +54,7 @@ def _field_path_problems(text: str, node: Node) -> Iterator[str]:
     if _LINE_BREAK.search(text):
         yield "not contain line breaks"
     is_missing = resolve_field_path(text, Schema(node.raw)) is None
-    if is_missing and not any(any(unsupported_keywords(below)) for below in node.subtree()):
+    if is_missing and not any(map(hides_structure, node.subtree())):
         yield "be a valid path"
 
 

@@ -27,9 +27,8 @@ def schema_errors(root: Node, version: KubeVersion, *, has_status: bool) -> list
     by_node = {node: [error for check in _NODE_CHECKS for error in check(node)] for node in nodes}
     errors = [*keywords.root_errors(root, has_status=has_status)]
     errors += (error for found in by_node.values() for error in found)
-    dialects = [error for node in nodes for error in keywords.declared_dialect(node)]
-    if dialects or any(any(keywords.unsupported_keywords(node)) for node in nodes):
-        return errors or dialects
+    if any(map(keywords.hides_structure, nodes)):
+        return errors or [error for node in nodes for error in keywords.declared_dialect(node)]
     if not_structural := list(structure_errors(nodes)):
         return errors + not_structural
     flawed = _with_ancestors(node for node in nodes if by_node[node])
@@ -39,7 +38,9 @@ def schema_errors(root: Node, version: KubeVersion, *, has_status: bool) -> list
         if node.raw.get(RULES)
         for expression in compile_rules(node, version)
     ]
-    unrunnable = _with_ancestors(each.node for each in expressions if each.error)
+    unrunnable = _with_ancestors(
+        each.node for each in expressions if each.keyword == "rule" and each.error
+    )
     if bad_defaults := [e for node in nodes for e in default_errors(node, version, unrunnable)]:
         return errors + bad_defaults
     sound = [expression for expression in expressions if expression.node not in flawed]
@@ -55,7 +56,7 @@ def _expression_errors(
             errors.append(error)
         else:
             estimates.append(estimate(expression, version))
-        if expression.keyword == "rule" and expression.declared.type:
+        if expression.keyword == "rule" and expression.has_typed_schema:
             errors += transition_errors(expression)
     return [*errors, *budget_errors(root, estimates)]
 

@@ -88,7 +88,8 @@ def _root_errors(root: Node) -> Iterator[FieldError]:
 def _restricts_more_than_names(metadata: Node) -> bool:
     keywords = metadata.raw.keys() - {"type", "default", "properties", *_WITHOUT_EFFECT}
     other_fields = metadata.properties.keys() - {"name", "generateName"}
-    return bool(other_fields) or any(is_set(metadata, keyword) for keyword in keywords)
+    is_bare = keywords.isdisjoint(("required", MAP_KEYS, RULES)) and not other_fields
+    return not is_bare or any(is_set(metadata, keyword) for keyword in keywords)
 
 
 def _undeclared(branch: Node, structure: Node) -> Iterator[FieldError]:

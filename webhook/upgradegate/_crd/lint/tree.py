@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import Any, Final
 
 from upgradegate._crd.errors import FieldPath
@@ -86,6 +87,10 @@ class Node:
     def lineage(self) -> list[Node]:
         """The root first, and this node last."""
         return [*self.parent.lineage(), self] if self.parent else [self]
+
+    def rule_scope(self) -> list[Node]:
+        """The lineage from the outermost node that has rules. Its types hold for all below it."""
+        return list(dropwhile(lambda step: not step.raw.get(RULES), self.lineage()))
 
     def subtree(self) -> list[Node]:
         """This node and all below it, parents first."""

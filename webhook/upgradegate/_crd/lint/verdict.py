@@ -25,10 +25,6 @@ class Verdict(NamedTuple):
     dropped_fields: Sequence[UnknownField] = ()
     """Unknown, but where the server drops them without a word."""
 
-    @property
-    def is_accepted(self) -> bool:
-        return not (self.errors or self.refused_fields)
-
 
 def is_meant_as_crd(data: object) -> bool:
     """Either half of the type is enough, so that a slip in the other does not go unreported."""

@@ -9,7 +9,7 @@ from upgradegate._crd.errors import OMITTED, ROOT, FieldError, FieldPath, GoValu
 from upgradegate._crd.lint.endpoints import column_errors, selectable_errors, subresource_errors
 from upgradegate._crd.lint.schemas import schema_errors
 from upgradegate._crd.lint.tree import Node
-from upgradegate._crd.lint.wording import all_in_one, invalid, required, text_list
+from upgradegate._crd.lint.wording import all_in_one, invalid, required, reworded, text_list
 from upgradegate._crd.schema import Schema
 from upgradegate._crd.values import same
 from upgradegate._crd.versions import KubeVersion
@@ -60,12 +60,17 @@ def version_errors(versions: Sequence[JsonObject], release: KubeVersion) -> Iter
         if raw is not None and is_shared == has_shared_schema:
             yield from selectable_errors(section, path, Schema(raw))
         else:
-            needed = (
-                "validations.schema is included"
-                if is_shared
-                else "version.schema.openAPIV3Schema is not included"
-            )
-            yield invalid(path, "", f"selectableFields may only be set when {needed}")
+            yield _no_schema_to_select_from(path, is_shared=is_shared)
+
+
+def _no_schema_to_select_from(path: FieldPath, *, is_shared: bool) -> FieldError:
+    """The server also says this when versions share their schema or these fields, but not both."""
+    field = "validations.schema" if is_shared else "version.schema.openAPIV3Schema"
+    state = "included" if is_shared else "not included"
+    error = invalid(path, "", f"selectableFields may only be set when {field} is {state}")
+    return reworded(
+        error, f"may only be set when {field if is_shared else f'`{field}`'} is {state}"
+    )
 
 
 def _list_errors(versions: Sequence[JsonObject]) -> Iterator[FieldError]:
@@ -91,7 +96,9 @@ def _entry_errors(entry: JsonObject, path: FieldPath) -> Iterator[FieldError]:
     name = entry.get("name", "")
     yield from all_in_one(path.child("name"), name, names.dns1035_label(name))
     if "openAPIV3Schema" not in entry.get("schema", ()):
-        yield required(path.child("schema", "openAPIV3Schema"), "schemas are required")
+        yield reworded(
+            required(path.child("schema", "openAPIV3Schema"), "schemas are required"), ""
+        )
     if (warning := entry.get("deprecationWarning")) is not None:
         faults = ["can only be set for deprecated versions"]
         for fault in _warning_faults(warning) if entry.get("deprecated") else faults:

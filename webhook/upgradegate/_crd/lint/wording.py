@@ -1,7 +1,7 @@
 """Building the server's field errors, with the values printed as its Go types print."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from upgradegate._cel.go import text as go_text
 from upgradegate._crd.errors import FieldError, FieldPath, GoValue, Reason
@@ -14,6 +14,11 @@ class ExplainedError(FieldError):
 
     notes: Sequence[str] = ()
     hint: str = ""
+
+
+def reworded(error: FieldError, since_1_34: str) -> FieldError:
+    """An error whose detail was changed, mostly cut short, in Kubernetes 1.34."""
+    return replace(error, detail=since_1_34, detail_before_1_34=error.detail)
 
 
 def required(path: FieldPath, detail: str = "") -> FieldError:

@@ -1,0 +1,76 @@
+"""`lint` against a dry-run create on the server: the same verdict, in the same words."""
+
+import json
+import random
+
+import pytest
+
+from tests.cluster.lint.comparison import Tally
+from tests.cluster.lint.damage import damaged
+from tests.cluster.lint.expressions import SUBJECT, random_rule
+from tests.crd.lint.cases import ACCEPTED, REFUSED
+from tests.crd.lint.samples import array, crd_with_spec, ruled
+from tests.support.fuzzing import fuzz_cases, fuzz_seed
+from tests.support.paths import ROOT
+from upgradegate._crd.catalog import crds_in
+from upgradegate._crd.errors import ROOT as NO_PATH
+from upgradegate._crd.lint.budget import EXPRESSION_BUDGET, estimate
+from upgradegate._crd.lint.compilation import compile_rules
+from upgradegate._crd.lint.tree import Node
+from upgradegate._manifests import find_manifests, read_file
+
+
+def crds_under(folder):
+    files = (file for file in find_manifests([folder]) if b"openAPIV3Schema:" in file.read_bytes())
+    return [crd for file in files for crd in crds_in(read_file(file))]
+
+
+@pytest.fixture(scope="module")
+def real_crds(corpus):
+    return crds_under(corpus) + crds_under(ROOT / "schemas" / "crds")
+
+
+def test_the_written_cases_get_the_servers_verdict(control_plane):
+    tally = Tally(control_plane)
+    for label, crd in [*ACCEPTED.items(), *((words, crd) for crd, words in REFUSED)]:
+        tally.compare(label, crd)
+    tally.check(same_words=0.97)
+
+
+def test_real_crds_get_the_servers_verdict(control_plane, real_crds):
+    tally = Tally(control_plane)
+    for crd in real_crds:
+        tally.compare(crd.document.source.name, crd.document.data)
+    tally.check(same_words=1)
+    assert tally.counts["accepted"] > 100
+
+
+def test_damaged_crds_get_the_servers_verdict(control_plane, real_crds):
+    originals = [crd.document.data for crd in real_crds]
+    # The largest take the server a second each, so they come up less often.
+    weights = [min(1, 30_000 / len(json.dumps(crd))) for crd in originals]
+    tally = Tally(control_plane)
+    for case in range(fuzz_cases(250)):
+        rng = random.Random(label := f"{fuzz_seed()}/{case}")
+        tally.compare(label, damaged(rng, *rng.choices(originals, weights)))
+    tally.check(same_words=0.9)
+    assert min(tally.counts["accepted"], tally.counts["refused"]) > fuzz_cases(250) // 10
+
+
+def test_generated_rules_get_the_servers_types_and_costs(control_plane):
+    tally = Tally(control_plane)
+    for case in range(fuzz_cases(400)):
+        rng = random.Random(f"{fuzz_seed()}/{case}")
+        rule = random_rule(rng, tally.release, mistakes=rng.choice([0, 0, 0.1]))
+        subject = ruled(SUBJECT, rule)
+        count = just_over_budget(subject, tally.release) - (rng.random() < 0.2)
+        tally.compare(f"{rule} x {count}", crd_with_spec(array(subject, maxItems=count)))
+    tally.check(same_words=0.9)
+
+
+def just_over_budget(subject, release):
+    """So many values that the server's message gives away the rule's cost, to seven digits."""
+    node = Node(array(subject), NO_PATH).children[0]
+    [expression] = compile_rules(node, release)
+    each = 0 if expression.error else estimate(expression, release).each
+    return EXPRESSION_BUDGET // max(each, 1) + 1

@@ -1,0 +1,47 @@
+"""Small CRDs to lint."""
+
+from upgradegate._crd.lint.verdict import lint_crd
+from upgradegate._crd.versions import LATEST
+
+TEXT = {"type": "string"}
+SHORT = {"type": "string", "maxLength": 10}
+SPEC = "spec.validation.openAPIV3Schema.properties[spec]"
+
+
+def record(**properties):
+    return {"type": "object", "properties": properties}
+
+
+def array(items, **keywords):
+    return {"type": "array", "items": items, **keywords}
+
+
+def mapping(values, **keywords):
+    return {"type": "object", "additionalProperties": values, **keywords}
+
+
+def ruled(schema, rule, **fields):
+    return {**schema, "x-kubernetes-validations": [{"rule": rule, **fields}]}
+
+
+def crd_with_root(root, **version):
+    entry = {"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": root}}
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": "widgets.example.com"},
+        "spec": {
+            "group": "example.com",
+            "scope": "Namespaced",
+            "names": {"kind": "Widget", "plural": "widgets"},
+            "versions": [entry | version],
+        },
+    }
+
+
+def crd_with_spec(spec, **version):
+    return crd_with_root(record(spec=spec), **version)
+
+
+def messages(crd, release=LATEST):
+    return [error.render(release) for error in lint_crd(crd, release).errors]
