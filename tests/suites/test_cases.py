@@ -189,6 +189,13 @@ def test_broken_yaml_in_an_object_is_found_in_the_suite_file(run):
     assert result.output.startswith("a.testsuite.yaml:7:11: error: onCreate[0]: in the text of")
 
 
+def test_a_create_that_expects_something_only_warns_of_an_update_s_key(run):
+    case = {"initial": backup(), "expected": backup(copies=3), "initialCRDPatches": NO_MINIMUM}
+    result = run(suite=suite_of(case))
+    assert 'warning: unknown key "initialCRDPatches": it belongs in a case under' in result.output
+    assert closing_line(result) == "1 passed, 0 failed"
+
+
 def test_a_key_repeated_in_an_object_is_a_warning(run):
     result = run(suite=suite_of({"initial": backup() + "spec: {volume: logs}\n"}))
     assert result.output.startswith("a.testsuite.yaml:11:7: warning: ")

@@ -11,6 +11,7 @@ import pytest
 
 from tests.suites.samples import (
     EXAMPLE,
+    EXAMPLE_CRD,
     HEAD,
     backup,
     backup_crd,
@@ -130,8 +131,9 @@ def test_several_processes_report_what_one_does(folder):
     for index in range(4):
         save(f"{index}.testsuite.yaml", suite_of(*[GOOD] * 250, BAD))
     save("broken.testsuite.yaml", "{")
+    command = [*COMMAND, "--crd", "/dev/stdin", "--coverage", ".", "--jobs"]
     one, several = (
-        subprocess.run([*COMMAND, "--jobs", jobs, "--coverage", "."], capture_output=True)
+        subprocess.run([*command, jobs], input=EXAMPLE_CRD.read_bytes(), capture_output=True)
         for jobs in "13"
     )
     assert one.stdout.endswith(b"1000 passed, 4 failed, 1 unreadable\n")
@@ -145,7 +147,7 @@ def test_a_terminal_gets_a_progress_bar_and_the_report_stays_clean():
         [*COMMAND, "-o", "json", EXAMPLE], stdout=subprocess.PIPE, stderr=terminal, env=environment
     )
     os.close(terminal)
-    with open(reader, "rb") as screen:
+    with os.fdopen(reader, "rb") as screen:
         assert b"Running suites" in screen.read1()
     assert json.loads(done.stdout)["summary"]["passed"] == 6
 

@@ -88,6 +88,12 @@ def test_lcov_adds_up_the_suites_of_one_crd_file(run):
     assert Path("lcov.info").read_text().split() == expected.split()
 
 
+def test_an_lcov_file_that_cannot_be_written_is_a_usage_error(run):
+    result = run("--lcov", "missing/lcov.info", suite=suite_of(NO_COPIES))
+    assert result.exit_code == 2
+    assert "missing/lcov.info: No such file or directory" in result.stderr
+
+
 def test_our_suites_cover_every_rule_and_enum(run):
     result = run("--strict", "--coverage", OUR_SUITES)
     assert result.exit_code == 0

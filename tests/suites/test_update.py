@@ -44,19 +44,19 @@ LAYOUTS = {
        {GOOD}
        # In the object.
 {STORED}
- 
+
      # About b.
    - initial: '{BAD}'
      name: b # last
        # More about b.
 +    {ERROR}
- 
+
  # The end.""",
     "a scalar that keeps its blank lines": f"""
    - name: a
      initial: |+
        {BAD}
- 
+
 +    {ERROR}
  name: Backups""",
     "an object in place": f"""
@@ -66,7 +66,7 @@ LAYOUTS = {
          spec: {{
            }}
 +      {ERROR}
- 
+
  name: Backups""",
     "aliases and merges": f"""
    - &first
@@ -93,7 +93,7 @@ LAYOUTS = {
 -      Required
 -      value
 {STORED.replace("expected: |", "expected: |  # why")}
- 
+
      initial: '{GOOD}'""",
     "an object that became an error": f"""
    - name: wrong

@@ -1,10 +1,10 @@
 """`upgradegate test`."""
 
+import gc
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TextIO
 
 import click
 
@@ -51,7 +51,7 @@ from upgradegate._suites.session import Options, SuiteReport, run_suites
 @click.option(
     "--lcov",
     "lcov_file",
-    type=click.File("w", encoding="utf-8", errors="surrogateescape"),
+    type=click.Path(dir_okay=False, path_type=Path),
     metavar="FILE",
     help="Write the coverage to this file, for coverage viewers.",
 )
@@ -66,7 +66,7 @@ def test(
     update: bool,
     list_gaps: bool,
     fail_under: float | None,
-    lcov_file: TextIO | None,
+    lcov_file: Path | None,
     output_format: str,
     jobs: int | None,
 ) -> None:
@@ -74,6 +74,8 @@ def test(
 
     In a folder, the suites are tests/*/*.yaml and *.testsuite.yaml.
     """
+    # Nearly all that a run builds lives to its end, so searching often for garbage is wasted.
+    gc.set_threshold(50_000)
     files, results = _find(paths)
     measured = list_gaps or fail_under is not None or lcov_file is not None
     options = Options(crd_paths, kube_version, keyword, strict, measured, update)
@@ -95,7 +97,7 @@ def test(
     if measured:
         notes.append(summary(coverage) + (f"; {fail_under:g}% is required" if too_low else ""))
     if lcov_file:
-        lcov_file.write(lcov(coverage))
+        _write(lcov_file, lcov(coverage))
     exit_code = report(_followed_by(results, notes, output_format), output_format)
     sys.exit(exit_code or int(too_low))
 
@@ -105,6 +107,13 @@ def _followed_by(results: list[Result], notes: list[str], output_format: str) ->
     yield from results
     for note in notes:
         click.echo(note, err=output_format != "text")
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8", errors="surrogateescape")
+    except OSError as error:
+        raise click.BadParameter(f"{path}: {error.strerror}", param_hint="--lcov") from error
 
 
 def _find(paths: Iterable[Path]) -> tuple[list[Path], list[Result]]:

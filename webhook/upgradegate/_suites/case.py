@@ -54,9 +54,12 @@ def read_case(document: Document, section: str, index: int) -> Case:
 def _read(case: Document, section: str, name: str) -> Case:
     if not isinstance(case.data, dict):
         raise case.error((), "a case must be a mapping with a name and an initial object")
-    if unknown := next(unknown_keys(case, SECTIONS[section]), None):
+    if unknown := next(unknown_keys(case, SECTIONS["onUpdate"]), None):
         raise unknown
-    warnings: list[InputError] = []
+    # openshift/api ignores an update's keys in a create, so a case that can do without them runs.
+    warnings = list(unknown_keys(case, SECTIONS[section]))
+    if warnings and not (case.data.get("expected") or case.data.get("expectedError")):
+        raise warnings[0]
 
     def required(key: str) -> JsonObject:
         if found := _object(case, key, warnings):

@@ -63,7 +63,8 @@ def summary(coverage: Coverage) -> str:
     )
     parts = (f"{covered[name]} of {total[name]} {name}" for name in (*_GROUPS.values(), _OTHERS))
     # Rounded down, so that 100.0% means all.
-    return f"Coverage {percentage(coverage) * 10 // 1 / 10}%: {', '.join(parts)}"
+    rounded = 1000 * covered.total() // total.total() / 10 if coverage else percentage(coverage)
+    return f"Coverage {rounded}%: {', '.join(parts)}"
 
 
 def gaps(coverage: Coverage) -> Iterator[Result]:

@@ -1,6 +1,7 @@
 """What cases are played against: our engine, or in our own tests a real kube-apiserver."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import ParamSpec, Protocol
 
 import orjson
@@ -52,7 +53,9 @@ class Engine:
             key = orjson.dumps(crd.document.data["spec"]), version
             if key not in self._by_spec:
                 require_usable(crd, self._kube_version)
-                self._by_spec[key] = _Remembering(crd.resource(version, self._kube_version))
+                # Served alone, the version is also the one that is stored.
+                alone = replace(crd.resource(version, self._kube_version), storage_schema=None)
+                self._by_spec[key] = _Remembering(alone)
             self._by_crd[crd, version] = self._by_spec[key]
         return self._by_crd[crd, version]
 

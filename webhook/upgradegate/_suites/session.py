@@ -1,23 +1,22 @@
 """A run over many suite files, in several processes when that pays."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
 from pathlib import Path
 
 from upgradegate._crd.versions import LATEST, KubeVersion
 from upgradegate._findings import Finding, Result, Severity
 from upgradegate._manifests import InputError, Source
+from upgradegate._processes import map_in_processes
 from upgradegate._suites.coverage import Coverage, measure
 from upgradegate._suites.discovery import batches
 from upgradegate._suites.runner import CaseRun, Runner
 from upgradegate._suites.suite import Suite, read_suite
 from upgradegate._suites.updating import update_suite
 
-# Less than this is done sooner than other processes could start.
-_BYTES_WORTH_SHARING = 100_000
+# Less than this is done sooner than another process could start.
+_BYTES_WORTH_SHARING = 50_000
 
 
 @dataclass(frozen=True)
@@ -42,15 +41,14 @@ def run_suites(paths: Sequence[Path], options: Options, jobs: int | None) -> Ite
     """Yield a report for each file, in no fixed order. Raises InputError for a bad `--crd`."""
     runner = Runner(options.crd_paths, options.kube_version)
     sized = sorted(((sum(map(_size, batch)), batch) for batch in batches(paths)), reverse=True)
-    workers = min(jobs or os.cpu_count() or 1, len(sized))
-    if workers <= 1 or sum(size for size, _ in sized) < _BYTES_WORTH_SHARING:
-        yield from (run_suite(path, runner, options) for _, batch in sized for path in batch)
-        return
-    from concurrent.futures import ProcessPoolExecutor
+    worthwhile = 1 + sum(size for size, _ in sized) // _BYTES_WORTH_SHARING
 
-    with ProcessPoolExecutor(workers) as pool:
-        for reports in pool.map(partial(_run_batch, options), [batch for _, batch in sized]):
-            yield from reports
+    def run_batch(batch: list[Path]) -> list[SuiteReport]:
+        return [run_suite(path, runner, options) for path in batch]
+
+    largest_first = [batch for _, batch in sized]
+    for reports in map_in_processes(run_batch, largest_first, jobs, worthwhile=worthwhile):
+        yield from reports
 
 
 def run_suite(path: Path, runner: Runner, options: Options) -> SuiteReport:
@@ -89,15 +87,6 @@ def _suspect_keys(suite: Suite, severity: Severity) -> list[Finding]:
         Finding(warning.file, warning.position, "SuspectKey", warning.cause, severity)
         for warning in suite.warnings
     ]
-
-
-def _run_batch(options: Options, batch: list[Path]) -> list[SuiteReport]:
-    return [run_suite(path, _worker_runner(options), options) for path in batch]
-
-
-@cache
-def _worker_runner(options: Options) -> Runner:
-    return Runner(options.crd_paths, options.kube_version)
 
 
 def _size(path: Path) -> int:

@@ -39,9 +39,9 @@ def update_suite(
             left.append(_left(case, "its CRD files give different results; use featureGates"))
     text = _edited(suite, changes)
     if text is None:
-        tied = [change for change in changes if _edited(suite, [change]) is None]
-        left += [_left(case, "its text is shared or laid out unusually") for case, _ in tied]
-        changes = [change for change in changes if not any(change is other for other in tied)]
+        tied = {id(case): case for case in _uneditable(suite, changes)}
+        left += [_left(case, "its text is shared or laid out unusually") for case in tied.values()]
+        changes = [change for change in changes if id(change[0]) not in tied]
         text = _edited(suite, changes)
     if text is None:
         raise suite.document.error((), "the suite cannot be updated without changing other cases")
@@ -64,6 +64,15 @@ def _edited(suite: Suite, changes: Sequence[Change]) -> str | None:
     return text if cases == [changed.get(id(case), case) for case in suite.cases] else None
 
 
+def _uneditable(suite: Suite, changes: Sequence[Change]) -> list[Case]:
+    """The culprits among changes that fail together, found by halving: each try reads the file."""
+    if len(changes) == 1:
+        return [changes[0][0]]
+    halves = changes[: len(changes) // 2], changes[len(changes) // 2 :]
+    failing = [half for half in halves if _edited(suite, half) is None]
+    return [case for half in failing for case in _uneditable(suite, half)]
+
+
 def _left(case: Case, reason: str) -> Finding:
     message = f'"{case.name}" was not updated: {reason}'
     file = case.document.source.name
@@ -73,7 +82,9 @@ def _left(case: Case, reason: str) -> Finding:
 def _replace_file(suite: Suite, text: str) -> None:
     path = suite.path.resolve()
     try:
-        before = path.read_bytes()
+        # Opened for writing, since a rename would replace even a read-only file.
+        with path.open("r+b") as file:
+            before = file.read()
         if before.removeprefix(codecs.BOM_UTF8) != suite.document.source.text.encode():
             raise InputError(str(suite.path), "the file changed during the run, and was left alone")
         encoding = "utf-8-sig" if before.startswith(codecs.BOM_UTF8) else "utf-8"
