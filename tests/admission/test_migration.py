@@ -76,7 +76,9 @@ class Forbidding:
         raise LookupFailed("the API answered 403")
 
 
-@pytest.mark.parametrize(("reader", "cause"), [(None, "no cluster"), (Reader(Forbidding(), 1e6), "403")])
+@pytest.mark.parametrize(
+    ("reader", "cause"), [(None, "no cluster"), (Reader(Forbidding(), 1e6), "403")]
+)
 def test_an_owner_that_cannot_be_read_gives_a_warning_and_no_label(reader, cause):
     verdict = mutate(write_request(UNLABELLED), reader)
     assert verdict.allowed

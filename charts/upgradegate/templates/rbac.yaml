@@ -26,7 +26,7 @@ rules:
     verbs: [get, list, watch]
   - apiGroups: [{{ $migration.group }}]
     resources: {{ toJson $migration.statusResources }}
-    verbs: [update]
+    verbs: [update, patch]
 {{- if eq .Values.tls.mode "SelfManaged" }}
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]

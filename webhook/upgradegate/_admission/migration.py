@@ -22,6 +22,7 @@ EXTENSIONS = "clusterextensions"
 LABEL = f"{GROUP}/migrated-from-helm"
 
 _RULE = "migration"
+_LABEL_POINTER = "/metadata/labels/" + LABEL.replace("/", "~1")
 
 
 def mutate(request: Request, reader: Reader | None) -> Verdict | None:
@@ -57,6 +58,22 @@ def with_succeeded(revision: JsonObject) -> JsonObject:
     return {**revision, "status": {**(revision.get("status") or {}), "conditions": conditions}}
 
 
+def succeeded_patch(revision: JsonObject) -> list[JsonObject]:
+    """The same change as a patch, which tests only the facts that made it needed.
+
+    The apiserver itself refuses a second Succeeded condition.
+    """
+    addition = _add_condition(revision.get("status"), _new_condition(revision))
+    facts = {
+        "/metadata/uid": revision["metadata"]["uid"],
+        "/spec/lifecycleState": revision["spec"].get("lifecycleState"),
+        _LABEL_POINTER: "true",
+    }
+    if not addition["path"].endswith("/-"):
+        facts[addition["path"]] = None
+    return [*({"op": "test", "path": at, "value": fact} for at, fact in facts.items()), addition]
+
+
 def _label_if_installed(revision: JsonObject, reader: Reader | None) -> Verdict | None:
     """operator-controller v1.7.0 also migrates a failed release, which is no success."""
     owner = _owner_name(revision)
@@ -72,7 +89,7 @@ def _label_if_installed(revision: JsonObject, reader: Reader | None) -> Verdict 
     if version not in (_get(each, "status", "install", "bundle", "version") for each in extensions):
         return None
     if isinstance(_get(revision, "metadata", "labels"), dict):
-        patch = _add("/metadata/labels/" + LABEL.replace("/", "~1"), "true")
+        patch = _add(_LABEL_POINTER, "true")
     else:
         patch = _add("/metadata/labels", {LABEL: "true"})
     return Verdict(_RULE, Outcome.PATCHED, "labelled as migrated from Helm", patch=[patch])
@@ -84,22 +101,27 @@ def _left_unlabelled(cause: str) -> Verdict:
 
 
 def _default_status(written: JsonObject, stored: JsonObject) -> Verdict | None:
+    status = written.get("status")
+    if not (
+        isinstance(status, dict | None) and isinstance(_get(status, "conditions"), list | None)
+    ):
+        return None  # The apiserver refuses a status of this shape, and says why.
     if _succeeded_condition(written):
         return None
     # Putting the stored condition back keeps a repeated write from counting as a change.
     condition = _succeeded_condition(stored)
     if not condition or condition.get("status") != "True":
         condition = _new_condition(stored)
-    status = written.get("status")
-    if status is None:
-        patch = _add("/status", {"conditions": [condition]})
-    elif isinstance(status, dict) and status.get("conditions") is None:
-        patch = _add("/status/conditions", [condition])
-    elif isinstance(_get(status, "conditions"), list):
-        patch = _add("/status/conditions/-", condition)
-    else:
-        return None  # The apiserver refuses a status of this shape, and says why.
+    patch = _add_condition(status, condition)
     return Verdict(_RULE, Outcome.PATCHED, "added Succeeded=True", patch=[patch])
+
+
+def _add_condition(status: JsonObject | None, condition: JsonObject) -> JsonObject:
+    if status is None:
+        return _add("/status", {"conditions": [condition]})
+    if status.get("conditions") is None:
+        return _add("/status/conditions", [condition])
+    return _add("/status/conditions/-", condition)
 
 
 def _new_condition(revision: JsonObject) -> JsonObject:

@@ -24,7 +24,7 @@ _POLL_SECONDS = 5.0
 class Backfill:
     """Run `watch` for each plural and `write`, each in a thread, until `stop` is set.
 
-    Every write names the version that it read, so several processes may run at once.
+    The write is idempotent, so several processes may run at once.
     """
 
     def __init__(self, client: Client, registry: CollectorRegistry, stop: Event) -> None:
@@ -70,7 +70,7 @@ class Backfill:
             if (path := self._queue.take(timeout=1)) is None:
                 continue
             try:
-                if any(self._try_once(path) for _ in range(_ATTEMPTS)):
+                if any(self._try_once(path, attempt) for attempt in range(1, _ATTEMPTS + 1)):
                     self._queue.succeeded(path)
                 else:
                     self._queue.postpone(path, _REQUEUE_SECONDS)
@@ -88,15 +88,22 @@ class Backfill:
         if migration.needs_status(revision):
             self._queue.add(_path(plural, revision["metadata"]["name"]))
 
-    def _try_once(self, path: str) -> bool:
+    def _try_once(self, path: str, attempt: int) -> bool:
         """Read live and write. False means that another write came between the two."""
         revision = self._client.find(path)
         if revision is None or not migration.needs_status(revision):
             return True
+        # Writers that never pause would win every race for the whole object, so the last attempt
+        # is a patch. A test in it that fails is answered with 422.
+        is_patch = attempt == _ATTEMPTS
         try:
-            self._client.replace(f"{path}/status", migration.with_succeeded(revision))
+            if is_patch:
+                self._client.patch(f"{path}/status", migration.succeeded_patch(revision))
+            else:
+                self._client.replace(f"{path}/status", migration.with_succeeded(revision))
         except ApiError as error:
-            if error.status == HTTPStatus.CONFLICT:
+            failed_a_test = is_patch and error.status == HTTPStatus.UNPROCESSABLE_ENTITY
+            if error.status == HTTPStatus.CONFLICT or failed_a_test:
                 self._conflicts.inc()
                 return False
             if error.status == HTTPStatus.NOT_FOUND and self._client.find(path) is None:

@@ -76,7 +76,8 @@ def _reconcile_needs(config: Config) -> Iterator[_Need]:
     for plural in migration.PLURALS.values():
         for verb in ("get", "list", "watch"):
             yield _Need(verb, migration.GROUP, plural)
-        yield _Need("update", migration.GROUP, plural, "status")
+        for verb in ("update", "patch"):
+            yield _Need(verb, migration.GROUP, plural, "status")
     if kept := config.settings.certificates:
         yield _Need("create", "", "secrets", namespace=kept.namespace)
         for verb in ("get", "update"):

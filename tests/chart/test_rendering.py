@@ -1,0 +1,139 @@
+import re
+import tomllib
+from base64 import b64decode
+
+import pytest
+import yaml
+
+from tests.support.certificates import new_authority
+from tests.support.paths import ROOT
+from tests.support.webhook import CHART
+from upgradegate._admission.config import load_config
+from upgradegate._admission.settings import Action
+
+CONFIGURATIONS = [f"{kind}WebhookConfiguration/upgradegate" for kind in ("Mutating", "Validating")]
+CA = new_authority().chain_pem()
+EVERYTHING = (
+    "--set=networkPolicy.enabled=true,monitoring.serviceMonitor=true,monitoring.alerts=true"
+)
+
+
+@pytest.fixture
+def ca_file(tmp_path):
+    """As a Windows editor saves it."""
+    (tmp_path / "ca.crt").write_bytes(b"\xef\xbb\xbf" + CA.replace(b"\n", b"\r\n"))
+    return tmp_path / "ca.crt"
+
+
+def hooks(objects):
+    return [hook for name in CONFIGURATIONS for hook in objects[name]["webhooks"]]
+
+
+def pod(objects, component):
+    return objects[f"Deployment/upgradegate-{component}"]["spec"]["template"]
+
+
+def settings_of(objects, folder):
+    (folder / "config.yaml").write_text(
+        objects["ConfigMap/upgradegate-config"]["data"]["config.yaml"]
+    )
+    return load_config(folder / "config.yaml").settings
+
+
+@pytest.mark.parametrize("mode", ["SelfManaged", "CertManager"])
+def test_two_renderings_are_the_same_bytes_and_hold_no_key(template, mode):
+    first, second = (template(EVERYTHING, f"--set=tls.mode={mode}").stdout for _ in range(2))
+    assert "kind: Deployment" in first
+    assert first == second
+    assert not re.search(r"PRIVATE KEY|kind: Secret|caBundle", first)
+
+
+def test_a_url_gives_the_two_configurations_alone(render, ca_file):
+    objects = render(
+        "--set=webhook.url=https://127.0.0.1:8443/", f"--set-file=tls.caBundle={ca_file}"
+    )
+    assert sorted(objects) == CONFIGURATIONS
+    calls = [hook["clientConfig"] for hook in hooks(objects)]
+    assert {call["url"] for call in calls} == {
+        "https://127.0.0.1:8443/mutate",
+        "https://127.0.0.1:8443/validate",
+    }
+    assert {b64decode(call["caBundle"]) for call in calls} == {CA}
+
+
+def test_mutation_fails_open_and_validation_closed_for_few_writes(render):
+    objects = render()
+    policies = [
+        {hook["failurePolicy"] for hook in objects[name]["webhooks"]} for name in CONFIGURATIONS
+    ]
+    assert policies == [{"Ignore"}, {"Fail"}]
+    assert all(hook["matchConditions"] and hook["timeoutSeconds"] == 5 for hook in hooks(objects))
+
+
+def test_the_server_reads_the_rendered_config(render, ca_file, tmp_path):
+    settings = settings_of(
+        render(
+            "--set=gates.nodepool.action=Warn,webhook.timeoutSeconds=1,tls.clientNames={apiserver}",
+            f"--set-file=tls.clientCa={ca_file}",
+        ),
+        tmp_path,
+    )
+    assert settings.action("nodepool") is Action.WARN
+    assert settings.lookup_timeout_seconds == 0.6
+    assert settings.server.client_ca_file == "client-ca.crt"
+    assert settings.server.client_names == ("apiserver",)
+    assert settings.certificates.hosts == ("upgradegate-webhook.guard.svc",)
+
+
+def test_a_change_of_config_rolls_both_deployments(render):
+    before, after = render(), render("--set=preflight=Gate")
+    for component in ("webhook", "reconcile"):
+        assert pod(before, component)["metadata"] != pod(after, component)["metadata"]
+
+
+def test_cert_manager_issues_the_mounted_secret_and_injects_its_ca(render, tmp_path):
+    objects = render("--set=tls.mode=CertManager")
+    certificate = objects["Certificate/upgradegate-webhook"]["spec"]
+    [secret] = [
+        each["secret"] for each in pod(objects, "webhook")["spec"]["volumes"] if "secret" in each
+    ]
+    assert secret["secretName"] == certificate["secretName"]
+    assert certificate["dnsNames"] == ["upgradegate-webhook.guard.svc"]
+    assert f"Issuer/{certificate['issuerRef']['name']}" in objects
+    for name in CONFIGURATIONS:
+        injected = objects[name]["metadata"]["annotations"]["cert-manager.io/inject-ca-from"]
+        assert injected == "guard/upgradegate-webhook"
+    assert settings_of(objects, tmp_path).certificates is None
+    assert "Role/upgradegate-reconcile" not in objects
+    with_issuer = render("--set=tls.mode=CertManager,tls.issuerRef.name=mine")
+    assert not [name for name in with_issuer if name.startswith("Issuer/")]
+
+
+def test_openshifts_service_ca_is_an_existing_secret(render):
+    objects = render("-f", ROOT / "examples" / "openshift-values.yaml")
+    [name] = objects["Service/upgradegate-webhook"]["metadata"]["annotations"].values()
+    assert f"secretName: {name}" in yaml.dump(pod(objects, "webhook"))
+    assert all("caBundle" not in hook["clientConfig"] for hook in hooks(objects))
+    assert "secrets" not in yaml.dump(objects)
+
+
+def test_selectors_pick_their_own_pods_whatever_labels_are_added(render):
+    objects = render(EVERYTHING, r"--set=pods.labels.app\.kubernetes\.io/name=x,pods.labels.a=b")
+    for name, each in objects.items():
+        spec = each.get("spec", {})
+        if selector := spec.get("selector") or spec.get("podSelector"):
+            labels = pod(objects, name.rpartition("-")[2])["metadata"]["labels"]
+            assert selector.get("matchLabels", selector).items() < labels.items()
+            assert labels["a"] == "b"
+
+
+@pytest.mark.parametrize("release", ["a" * 53, "1.2", "true"])
+def test_any_release_name_gives_valid_names(render, release):
+    for each in render(EVERYTHING, release=release).values():
+        assert re.fullmatch(r"[a-z][-a-z0-9]{0,62}", each["metadata"]["name"])
+        assert each["metadata"]["labels"]["app.kubernetes.io/instance"] == release
+
+
+def test_the_chart_names_the_packages_version():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert yaml.safe_load((CHART / "Chart.yaml").read_text())["appVersion"] == project["version"]

@@ -1,0 +1,158 @@
+"""The chart with its default values: each pod's own command, config and account."""
+
+import json
+from contextlib import contextmanager
+
+import pytest
+
+from tests.cluster.gated import OUR_CRDS, must, path_of, put, read_crd, try_create, try_patch
+from tests.rollout.situations import olm
+from tests.rollout.situations.model import condition, merged
+from tests.support.in_cluster import Cluster, Pod
+from tests.support.revisions import MIGRATED, conditions_of, extension, migration, revision
+from tests.support.waiting import eventually
+from tests.support.webhook import CHART, wait_for_webhook_configurations
+
+NAMESPACE = "guard"
+KIND = "ClusterObjectSet"
+CONFIGURATIONS = "validatingwebhookconfigurations,mutatingwebhookconfigurations"
+
+
+@pytest.fixture(scope="module")
+def cluster(kube_assets):
+    with Cluster(kube_assets) as cluster:
+        labels = {
+            f"pod-security.kubernetes.io/{mode}": "restricted" for mode in ("enforce", "warn")
+        }
+        namespace = {"metadata": {"name": NAMESPACE, "labels": labels}}
+        must(cluster.request("POST", "/api/v1/namespaces", namespace))
+        for path in OUR_CRDS.glob("*.olm.*.yaml"):
+            cluster.install_crd(read_crd(path))
+        yield cluster
+
+
+def helm(cluster, *arguments):
+    result = cluster.helm(*arguments, "--namespace", NAMESPACE)
+    assert "warning" not in result.stderr.lower()
+    wait_for_webhook_configurations(cluster)
+
+
+def listed(cluster, kinds):
+    selector = "--selector=app.kubernetes.io/name=upgradegate"
+    return json.loads(cluster.kubectl("get", kinds, selector, "-A", "-ojson").stdout)["items"]
+
+
+def bundles(cluster):
+    hooks = [hook for each in listed(cluster, CONFIGURATIONS) for hook in each["webhooks"]]
+    return {hook["clientConfig"].get("caBundle") for hook in hooks}
+
+
+@pytest.fixture
+def release(cluster):
+    helm(cluster, "install", "upgradegate", CHART)
+    yield
+    cluster.helm("uninstall", "upgradegate", "--namespace", NAMESPACE, "--ignore-not-found")
+    wait_for_webhook_configurations(cluster)
+
+
+@contextmanager
+def running(cluster, folder):
+    """The webhook's pod waits for its Secret, as it does under a kubelet."""
+    with (
+        Pod(cluster, NAMESPACE, "upgradegate-reconcile", folder / "reconcile") as reconcile,
+        Pod(cluster, NAMESPACE, "upgradegate-webhook", folder / "webhook") as webhook,
+    ):
+        cluster.network.port = webhook.port
+        try:
+            eventually(lambda: None not in bundles(cluster))
+            wait_for_webhook_configurations(cluster)
+            yield
+        finally:
+            cluster.network.port = None
+    assert reconcile.logs(level="error") == webhook.logs(level="error") == []
+
+
+def test_a_first_install_converges_and_survives_upgrade_and_rollback(cluster, release, tmp_path):
+    def assert_gated():
+        refused = try_create(cluster, revision(KIND, "demo", 3, "2.2.0"))
+        assert refused.status == 403
+        assert "revision demo-2 (2.1.0)" in refused.message
+        assert "demo-2" in try_patch(cluster, owner, olm.pin("2.2.0")).message
+
+    with running(cluster, tmp_path):
+        owner, first = extension("demo"), migration(KIND, "demo")
+        put(cluster, owner)
+        assert MIGRATED in put(cluster, first)["metadata"]["labels"]
+        eventually(lambda: conditions_of(must(cluster.request("GET", path_of(first)))))
+        rolling = {"status": {"conditions": [condition("Progressing=True/RollingOut")]}}
+        put(cluster, merged(revision(KIND, "demo", 2, "2.1.0"), rolling))
+        assert_gated()
+
+        published = bundles(cluster)
+        for change in (
+            ("upgrade", "upgradegate", CHART),
+            ("upgrade", "upgradegate", CHART, "--server-side=false"),
+            (
+                "upgrade",
+                "upgradegate",
+                CHART,
+                "--server-side=true",
+                "--set=webhook.timeoutSeconds=9",
+            ),
+            ("rollback", "upgradegate", "1"),
+        ):
+            helm(cluster, *change)
+            assert bundles(cluster) == published
+            assert_gated()
+        # Each patch of a bundle raises the generation, so one that Helm wiped would show here.
+        assert {each["metadata"]["generation"] for each in listed(cluster, CONFIGURATIONS)} == {4}
+
+        helm(cluster, "upgrade", "upgradegate", CHART, "--set=gates.revision.action=Disabled")
+        assert try_create(cluster, revision(KIND, "demo", 3, "2.2.0")).ok
+        helm(cluster, "rollback", "upgradegate")
+        eventually(lambda: bundles(cluster) == published)
+        wait_for_webhook_configurations(cluster)
+        assert_gated()
+
+
+def test_with_no_pod_only_upgrades_are_refused_and_uninstall_is_clean(cluster, release):
+    owner = extension("stranded")
+    put(cluster, owner)
+    assert "failed calling webhook" in try_patch(cluster, owner, olm.pin("2.1.0")).message
+    assert try_patch(cluster, owner, {"metadata": {"labels": {"team": "blue"}}}).ok
+    helm(
+        cluster, "upgrade", "upgradegate", CHART, "--set=image.tag=next,networkPolicy.enabled=true"
+    )
+
+    helm(cluster, "uninstall", "upgradegate")
+    assert listed(cluster, f"{CONFIGURATIONS},clusterroles,clusterrolebindings,deployments") == []
+    assert try_patch(cluster, owner, olm.pin("2.1.0")).ok
+
+
+@pytest.mark.parametrize("user", [{}, {"runAsUser": 1000680000}])
+def test_the_pods_pass_the_restricted_level(cluster, release, user):
+    pods = f"/api/v1/namespaces/{NAMESPACE}/pods?dryRun=All"
+    deployments = listed(cluster, "deployments")
+    assert len(deployments) == 2
+    for deployment in deployments:
+        changes = {"metadata": {"name": "trial"}, "spec": {"securityContext": user}}
+        pod = merged(deployment["spec"]["template"], changes)
+        reply = cluster.request("POST", pods, pod)
+        assert (reply.message, reply.warnings) == ("", [])
+        assert pod["spec"]["containers"][0]["securityContext"]["readOnlyRootFilesystem"]
+        unconfined = merged(pod, {"spec": {"securityContext": None}})
+        assert "violates PodSecurity" in cluster.request("POST", pods, unconfined).message
+
+
+def test_the_accounts_can_do_no_more_than_they_need(cluster, release):
+    def may(component, *question):
+        account = f"--as=system:serviceaccount:{NAMESPACE}:upgradegate-{component}"
+        return cluster.kubectl("auth", "can-i", account, *question, check=False).returncode == 0
+
+    eventually(lambda: may("reconcile", "get", "secrets/upgradegate-tls", "-n", NAMESPACE))
+    assert not may("reconcile", "get", "secrets/other", "-n", NAMESPACE)
+    assert not may("reconcile", "create", "secrets", "-n", "default")
+    assert not may("reconcile", "patch", "validatingwebhookconfigurations/other")
+    assert not may("reconcile", "update", "clusterobjectsets")
+    assert not may("webhook", "get", "secrets/upgradegate-tls", "-n", NAMESPACE)
+    assert not may("webhook", "update", "clusterobjectsets", "--subresource=status")

@@ -1,0 +1,126 @@
+"""`upgradegate doctor`, on healthy and broken installations."""
+
+from base64 import b64encode
+from datetime import UTC, datetime
+
+import pytest
+from click.testing import CliRunner
+
+from tests.cluster.gated import OUR_CRDS, installed, must, read_crd
+from tests.support.certificates import DAY, files_of, mount, new_authority, new_pair
+from tests.support.control_plane import free_port
+from tests.support.waiting import eventually
+from tests.support.webhook import CHART, RELEASE, Webhook, register
+from upgradegate._cli.main import main
+from upgradegate._cluster.doctor.trust import check_stored
+from upgradegate._tls import issue
+
+HOST = "upgradegate-webhook.default.svc"
+AUTHORITY = new_authority()
+
+
+@pytest.fixture
+def plane(control_plane):
+    yield control_plane
+    control_plane.helm("uninstall", RELEASE, "--ignore-not-found")
+
+
+def problems(plane, kubeconfig=None):
+    result = CliRunner().invoke(main, ["doctor", f"--kubeconfig={kubeconfig or plane.kubeconfig}"])
+    lines = [line.strip() for line in result.output.splitlines()]
+    found = [index for index, line in enumerate(lines) if line.startswith("problem")]
+    assert all(lines[index + 1].startswith("fix: ") for index in found)
+    assert lines[-1].startswith(f"{len(found)} problem")
+    assert result.exit_code == bool(found)
+    return [f"{lines[index]} {lines[index + 1]}" for index in found]
+
+
+def test_a_server_outside_the_cluster(plane, tmp_path):
+    mount(tmp_path / "certs", files_of(AUTHORITY, new_pair(AUTHORITY)))
+    with Webhook(tmp_path) as webhook:
+        register(plane, webhook)
+        assert problems(plane) == []
+        for pair, complaint in (
+            (new_pair(AUTHORITY, lifetime=3 * DAY), "expires soon"),
+            (new_pair(new_authority()), "does not verify against the caBundle"),
+            (issue(AUTHORITY, ["example.com"], datetime.now(UTC), 30 * DAY), "mismatch"),
+        ):
+            mount(tmp_path / "certs", files_of(AUTHORITY, pair))
+            eventually(lambda complaint=complaint: complaint in " ".join(problems(plane)))
+    [orphan] = problems(plane)
+    assert "kubectl delete validatingwebhookconfiguration,mutatingwebhookconfiguration" in orphan
+
+
+def test_an_installation_in_the_cluster(plane, tmp_path):
+    (tmp_path / "ca.crt").write_bytes(AUTHORITY.chain_pem())
+    values = ("--set=tls.mode=ExistingSecret,tls.secretName=mine", "--set-file")
+    plane.helm("install", RELEASE, CHART, *values, f"tls.caBundle={tmp_path / 'ca.crt'}")
+    eventually(lambda: len(problems(plane)) == 3)
+    assert "the Secret default/mine does not exist" in problems(plane)[1]
+
+    files = files_of(AUTHORITY, issue(AUTHORITY, [HOST], datetime.now(UTC), 30 * DAY))
+    data = {name: b64encode(content).decode() for name, content in files.items()}
+    secret = {"metadata": {"name": "mine"}, "data": data}
+    must(plane.request("POST", "/api/v1/namespaces/default/secrets", secret))
+    for component in ("webhook", "reconcile"):
+        path = f"/apis/apps/v1/namespaces/default/deployments/upgradegate-{component}/status"
+        must(plane.request("PATCH", path, {"status": {"replicas": 1, "readyReplicas": 1}}))
+    assert problems(plane) == []
+
+    plane.kubectl("delete", "clusterrolebinding", "upgradegate-webhook")
+    [refusal] = eventually(lambda: problems(plane))
+    assert "RBAC forbids default/upgradegate-webhook to" in refusal
+    assert "list clusterobjectsets.olm.operatorframework.io" in refusal
+    assert (
+        "cannot check" in problems(plane, plane.kubeconfig_for("default", "upgradegate-webhook"))[0]
+    )
+
+    plane.kubectl("delete", "service", "upgradegate-webhook")
+    plane.kubectl("delete", "mutatingwebhookconfiguration", RELEASE)
+    missing, orphan = problems(plane)
+    assert "mutatingwebhookconfiguration upgradegate is missing" in missing
+    assert "orphaned" in orphan
+
+
+def test_the_charts_rbac_is_all_that_doctor_asks_for(plane):
+    plane.helm("install", RELEASE, CHART)
+    eventually(lambda: "RBAC" not in " ".join(problems(plane)))
+    plane.kubectl("delete", "role", "upgradegate-reconcile")
+    eventually(lambda: "update secrets/upgradegate-tls" in " ".join(problems(plane)))
+
+
+def test_a_cluster_version_crd_without_mode(plane):
+    crd = read_crd(OUR_CRDS / "clusterversions.config.openshift.io.yaml")
+    with installed(plane, crd):
+        [absent] = problems(plane)
+        assert "no upgrade is gated" in absent
+    spec = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]
+    del spec["properties"]["desiredUpdate"]["properties"]["mode"]
+    with installed(plane, crd):
+        assert "would prune spec.desiredUpdate.mode" in problems(plane)[1]
+
+
+def test_an_unreachable_cluster_exits_2(control_plane, tmp_path):
+    text = control_plane.kubeconfig.read_text()
+    (tmp_path / "config").write_text(text.replace(f":{control_plane.port}", f":{free_port()}"))
+    result = CliRunner().invoke(main, ["doctor", f"--kubeconfig={tmp_path / 'config'}"])
+    assert result.exit_code == 2
+    assert "is unreachable" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("host", "age", "bundle", "complaint"),
+    [
+        (HOST, 9, AUTHORITY.chain_pem(), "expired on"),
+        ("other.default.svc", 0, AUTHORITY.chain_pem(), f"does not name {HOST}"),
+        (HOST, 0, new_authority().chain_pem(), "does not verify"),
+        (HOST, 0, b"", "no certificate in its caBundle"),
+    ],
+    ids=["expired", "wrong name", "wrong CA", "no bundle"],
+)
+def test_a_stored_certificate(host, age, bundle, complaint):
+    pair = issue(AUTHORITY, [host], datetime.now(UTC) - age * DAY, (1 if age else 30) * DAY)
+    [found] = [
+        seen for seen in check_stored("S", files_of(AUTHORITY, pair), HOST, bundle) if seen.fix
+    ]
+    assert complaint in found.text
