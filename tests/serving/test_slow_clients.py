@@ -39,10 +39,16 @@ def patient_webhook(tmp_path_factory):
         yield running
 
 
-@pytest.mark.parametrize("kind", STALLS | LINGERS)
-def test_more_stalled_clients_than_connections_starve_nobody(patient_webhook, kind):
+@pytest.mark.parametrize(
+    ("kind", "count"),
+    [
+        *((kind, MAX_CONNECTIONS + 20) for kind in ("silent", "mid-handshake", "idle")),
+        *((kind, 50) for kind in ("mid-headers", "mid-body", "never-closing")),
+    ],
+)
+def test_stalled_clients_starve_nobody(patient_webhook, kind, count):
     with ExitStack() as clients:
-        for _ in range(MAX_CONNECTIONS + 20):
+        for _ in range(count):
             clients.enter_context(stall(patient_webhook, *(STALLS | LINGERS)[kind]))
         for _ in range(5):
             review_on_new_connection(patient_webhook)

@@ -57,23 +57,38 @@ class Service(socketserver.ThreadingTCPServer):
         self.url = f"https://127.0.0.1:{self.server_address[1]}"
         self.replicas = list(replicas)
         self.ready = list(replicas)
+        self._clients = set()
         self._turns = itertools.count()
         self._stop = threading.Event()
 
     def __enter__(self):
-        self._threads = [threading.Thread(target=job) for job in (self.serve_forever, self._probe)]
-        for thread in self._threads:
+        self._jobs = [threading.Thread(target=job) for job in (self.serve_forever, self._probe)]
+        for thread in self._jobs:
             thread.start()
         return self
 
     def __exit__(self, *_):
         self._stop.set()
         self.shutdown()
-        for thread in self._threads:
+        for thread in self._jobs:
             thread.join()
         self.server_close()
 
+    def hang_up(self):
+        """Close the idle connections, so that the next calls shake hands again."""
+        for client in list(self._clients):
+            with suppress(OSError):
+                client.shutdown(socket.SHUT_WR)
+        eventually(lambda: not self._clients)
+
     def finish_request(self, client, _address):
+        self._clients.add(client)
+        try:
+            self._relay(client)
+        finally:
+            self._clients.remove(client)
+
+    def _relay(self, client):
         ready = self.ready
         port = ready[next(self._turns) % len(ready)].port
         with suppress(OSError), socket.create_connection(("127.0.0.1", port)) as replica:
@@ -87,7 +102,7 @@ class Service(socketserver.ThreadingTCPServer):
                     other[end].sendall(data)
 
     def _probe(self):
-        while not self._stop.wait(0.1):
+        while not self._stop.wait(0.2):
             self.ready = [replica for replica in self.replicas if _is_ready(replica)]
 
 

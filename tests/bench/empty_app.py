@@ -1,0 +1,41 @@
+"""The baseline: a Flask app that only reads its request, on the webhook's own server.
+
+Run as `python -m tests.bench.empty_app PORT CERT_DIR SCRATCH`.
+"""
+
+import socket
+import sys
+import threading
+from pathlib import Path
+
+import flask
+
+from upgradegate._admission.settings import ServerSettings
+from upgradegate._serving.server import Server
+from upgradegate._tls.reloading import ReloadingContext
+
+app = flask.Flask(__name__)
+
+
+@app.post("/validate")
+def validate():
+    flask.request.get_data()
+    return {}
+
+
+@app.get("/readyz")
+def readyz():
+    return "ok"
+
+
+if __name__ == "__main__":
+    port, cert_dir, scratch = int(sys.argv[1]), Path(sys.argv[2]), Path(sys.argv[3])
+    Server(
+        app,
+        listener=socket.create_server(("127.0.0.1", port)),
+        workers=1,
+        tls=ReloadingContext(cert_dir, None, scratch),
+        settings=ServerSettings(),
+        draining=threading.Event(),
+        scratch=scratch,
+    ).run()
