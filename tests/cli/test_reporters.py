@@ -84,6 +84,12 @@ def test_sarif_declares_its_rules_and_locates_its_results():
     }
 
 
+def test_sarif_makes_no_placeholder_or_link_of_users_text():
+    result = Result.judged("a.yaml", "", [Finding("a.yaml", None, "Odd", "a{0} [b](c)")])
+    (run,) = json.loads(rendered(sarif, [result]))["runs"]
+    assert run["results"][0]["message"]["text"] == r"a{{0}} [b\](c)"
+
+
 @pytest.mark.parametrize("module", [json_format, sarif])
 def test_a_run_with_no_results_still_parses(module):
     assert "results" in json.dumps(json.loads(rendered(module, [])))

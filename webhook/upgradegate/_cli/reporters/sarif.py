@@ -39,10 +39,14 @@ def _result(result: Result, finding: Finding) -> JsonObject:
     return {
         "ruleId": finding.code,
         "level": finding.severity,
-        # SARIF reads `[words](address)` as a link, which users' text must not become.
-        "message": {"text": full_message(result, finding).replace("](", "\\](")},
+        "message": {"text": _literal(full_message(result, finding))},
         "locations": [{"physicalLocation": location}],
     }
+
+
+def _literal(text: str) -> str:
+    """SARIF reads `{0}` as a placeholder, and `[words](address)` as a link."""
+    return text.replace("{", "{{").replace("}", "}}").replace("](", "\\](")
 
 
 def _uri(path: Path) -> str:
