@@ -65,9 +65,9 @@ def _binary(function: Function, left: Step, right: Step) -> Step:
 
 
 def _apply(frame: Frame, function: Function, *values: Any) -> Any:
-    _, _, _, run, cost = function.known.get(tuple(map(type, values))) or function.choose(values)
-    if cost:
-        frame[0] -= cost(*values) - 1
+    overload = function.known.get(tuple(map(type, values))) or function.choose(values)
+    if overload.cost:
+        frame[0] -= overload.cost(*values) - 1
         if frame[0] < 0:
             raise CostLimitError
-    return run(*values)
+    return overload.run(*values)

@@ -64,6 +64,7 @@ def quantifier(loop: Loop, predicate: Branch, *, decisive: bool) -> Step:
 def _chosen(frame: Frame, loop: Loop, predicate: Branch | None, cost: int) -> Iterator[None]:
     """Stop at each round that the predicate accepts, having paid `cost` for it."""
     test, test_cost = predicate or (None, 0)
+    test_cost = max(test_cost, test is not None)  # or `filter(x, false)` could spin for free
     target = loop.target
     rounds = loop.rounds(frame)
     for frame[target] in rounds:

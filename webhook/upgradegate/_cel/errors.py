@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+_SHOWN_ISSUES = 100
+
 
 class Issue(NamedTuple):
     """One complaint about an expression. `offset` counts code points; -1 means nowhere."""
@@ -34,7 +36,10 @@ class CompileError(Exception):
         super().__init__(source, self.issues)
 
     def __str__(self) -> str:
-        return "\n".join(issue.render(self.source) for issue in self.issues)
+        lines = [issue.render(self.source) for issue in self.issues[:_SHOWN_ISSUES]]
+        if len(self.issues) > _SHOWN_ISSUES:
+            lines.append(f"{len(self.issues) - _SHOWN_ISSUES} more errors were truncated")
+        return "\n".join(lines)
 
 
 class EvaluationError(Exception):

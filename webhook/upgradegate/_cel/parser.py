@@ -44,9 +44,9 @@ _PRECEDENCE = {
 }
 _NUMBERS = ("integer", "double")
 _OPERAND_KINDS = {"[", "{", "(", ".", "-", "!", "quoted", "name", *_NUMBERS, *_KEYWORD_VALUES}
-_AN_OPERAND = (
-    "{'[', '{', '(', '.', '-', '!', 'true', 'false', 'null', "
-    "NUM_FLOAT, NUM_INT, NUM_UINT, STRING, BYTES, IDENTIFIER}"
+_OPERAND_NAMES = (
+    "'[', '{', '(', ')', '.', '-', '!', '?', 'true', 'false', 'null', "
+    "NUM_FLOAT, NUM_INT, NUM_UINT, STRING, BYTES, IDENTIFIER"
 )
 
 
@@ -62,7 +62,8 @@ def parse(source: str) -> Node:
     try:
         tree = parser.whole()
     except RecursionError:
-        raise CompileError(source, [TOO_DEEP]) from None
+        issue = Issue(-1, f"expression recursion limit exceeded: {MAX_DEPTH}")
+        raise CompileError(source, [issue]) from None
     if len(parser.tokens) > 100 and _is_too_large(tree):
         parser.issues.append(TOO_DEEP)
     if parser.issues:
@@ -170,7 +171,7 @@ class _Parser:
         if token.kind in _NUMBERS or (token.kind == "-" and self.peek().kind in _NUMBERS):
             return self.number()
         if token.kind not in _OPERAND_KINDS or token.kind in ("-", "!"):
-            self.unexpected(_AN_OPERAND, would_fit=self.peek().kind in _OPERAND_KINDS)
+            self.unexpected(self.operand_names(), would_fit=self.peek().kind in _OPERAND_KINDS)
         self.take()
         if token.kind == "(":
             inner = self.expression()
@@ -183,6 +184,16 @@ class _Parser:
         if token.kind == "quoted":
             return self.quoted(token)
         return Literal(token.offset, _KEYWORD_VALUES[token.kind])
+
+    def operand_names(self) -> str:
+        """What could have come next. That includes `)` in an empty call and `?` in an index."""
+        kinds = [token.kind for token in self.tokens[: self.position][-2:]]
+        names = _OPERAND_NAMES
+        if kinds != ["name", "("]:
+            names = names.replace("')', ", "")
+        if kinds not in (["name", "["], [")", "["], ["]", "["]):
+            names = names.replace("'?', ", "")
+        return f"{{{names}}}"
 
     def name(self) -> Node:
         self.accept(".")  # names the root scope, and there is no other
@@ -197,7 +208,7 @@ class _Parser:
 
     def call(self, function: str, target: Node | None) -> Node:
         offset = self.take().offset
-        args = [] if self.next.kind in (")", END) else [self.expression()]
+        args = [] if self.next.kind == ")" else [self.expression()]
         while args and self.accept(","):
             args.append(self.expression())
         self.expect(")")
@@ -281,8 +292,8 @@ class _Parser:
     def expect(self, kind: str) -> Token:
         if self.next.kind != kind:
             wanted = "IDENTIFIER" if kind == "name" else f"'{kind}'"
-            if self.next.kind == END and kind in (")", "]"):
-                self.fail(f"missing {wanted} at '{END}'")
+            if self.next.kind in (_OPERAND_KINDS if kind == ":" else [END]):
+                self.fail(f"missing {wanted} at '{self.next.text}'")
             self.unexpected(wanted, would_fit=self.peek().kind == kind)
         return self.take()
 

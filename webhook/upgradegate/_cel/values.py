@@ -23,7 +23,9 @@ class Opaque(ABC):
     def key(self) -> Any: ...
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, type(self)) and bool(self.key == other.key)
+        if not isinstance(other, type(self)):
+            return NotImplemented
+        return bool(self.key == other.key)
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -128,10 +130,10 @@ class UnorderedList(list[Any], ABC):
 class PartialObject(dict[str, Any]):
     """An object with fields that cannot be selected, yet count in `==`."""
 
-    def __init__(self, fields: dict[str, Any], nulls: set[str], unknown: dict[str, Any]) -> None:
+    def __init__(self, fields: dict[str, Any], hidden: dict[str, Any], *, comparable: bool) -> None:
         super().__init__(fields)
-        self.nulls = nulls
-        self.unknown = unknown
+        self.hidden = hidden
+        self.comparable = comparable
 
 
 class _BooleanKey(Enum):
@@ -211,19 +213,17 @@ def equals(left: Any, right: Any) -> bool:
     return bool(left == right) and bool not in (kind, other)
 
 
-def _agree(*objects: dict[str, Any]) -> bool:
+def _agree(left: dict[str, Any], right: dict[str, Any]) -> bool:
     """Whether two objects' sizes and hidden fields match.
 
-    As on the server, an unknown field that only the left one has counts in its size alone.
+    As on the server, a hidden field that only the left one has counts in its size alone.
     """
-    left, right = (
-        each if isinstance(each, PartialObject) else PartialObject(each, set(), {})
-        for each in objects
-    )
-    return (
-        left.nulls == right.nulls
-        and len(left) + len(left.unknown) == len(right) + len(right.unknown)
-        and all(equals(item, right.unknown.get(name, item)) for name, item in left.unknown.items())
+    if isinstance(left, PartialObject) and not left.comparable:
+        return False
+    hidden = left.hidden if isinstance(left, PartialObject) else {}
+    others = right | right.hidden if isinstance(right, PartialObject) else right
+    return len(left) + len(hidden) == len(others) and all(
+        equals(item, others.get(name, item)) for name, item in hidden.items()
     )
 
 

@@ -40,10 +40,13 @@ def is_function(name: str) -> bool:
 
 
 @cache
-def find_function(name: str, argument_count: int, *, is_method: bool) -> Function | None:
-    overloads = [
-        overload
-        for overload in find_overloads(name)
-        if overload.is_method == is_method and len(overload.parameters) == argument_count
-    ]
-    return Function(name, overloads) if overloads else None
+def find_function(name: str, argument_count: int, is_method: bool, minor: int) -> Function | None:
+    """What such a call means in Kubernetes 1.`minor`."""
+    by_parameters = {
+        overload.parameters: overload
+        for overload in sorted(find_overloads(name), key=lambda overload: -overload.until)
+        if overload.is_method == is_method
+        and len(overload.parameters) == argument_count
+        and overload.until >= minor
+    }
+    return Function(name, list(by_parameters.values())) if by_parameters else None

@@ -7,7 +7,7 @@ from upgradegate._cel.cost import scan, scan_first, scan_first_twice
 from upgradegate._cel.errors import EvaluationError
 from upgradegate._cel.go.addresses import Address, parse_address, parse_prefix
 from upgradegate._cel.go.text import quote
-from upgradegate._cel.library.registry import Library, succeeds
+from upgradegate._cel.library.registry import NEWEST_MINOR, Library, succeeds
 from upgradegate._cel.values import Printable, no_overload
 
 LIBRARY = Library()
@@ -137,11 +137,13 @@ def _contains_ip_text(cidr: Cidr, text: str) -> bool:
         raise no_overload() from None  # the server loses the cause here
 
 
-@LIBRARY.method("containsCIDR", Cidr, Cidr, cost=_contains_cidr_cost)
-def _contains_cidr(cidr: Cidr, other: Cidr) -> bool:
-    return cidr.length <= other.length and other.address in cidr.network
+def _declare_contains_cidr(until: int, holds: Callable[[Cidr, Address], bool]) -> None:
+    @LIBRARY.method("containsCIDR", Cidr, Cidr, cost=_contains_cidr_cost, until=until)
+    @LIBRARY.method("containsCIDR", Cidr, str, cost=_contains_cidr_cost, until=until)
+    def contains(cidr: Cidr, other: Cidr | str) -> bool:
+        other = _cidr(other) if isinstance(other, str) else other
+        return cidr.length <= other.length and holds(cidr, other.address)
 
 
-LIBRARY.method("containsCIDR", Cidr, str, cost=_contains_cidr_cost)(
-    lambda cidr, text: _contains_cidr(cidr, _cidr(text))
-)
+_declare_contains_cidr(NEWEST_MINOR, lambda cidr, address: address in cidr.network)
+_declare_contains_cidr(32, lambda cidr, address: address == cidr.network.network_address)

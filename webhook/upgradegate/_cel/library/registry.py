@@ -1,12 +1,15 @@
 """How functions are declared, and how a call finds its overload."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from upgradegate._cel.errors import CostLimitError, EvaluationError
 from upgradegate._cel.values import Duration, Timestamp, Unreadable, no_overload, type_name
 
 _Implementation = TypeVar("_Implementation", bound=Callable[..., Any])
+_Cost: TypeAlias = Callable[..., int] | None
+
+NEWEST_MINOR = 99  # whatever release is the newest
 
 # For these the server asks the first operand, so its error does not list the operands' types.
 _ASKED_OF_OPERAND = frozenset(
@@ -24,7 +27,8 @@ class Overload(NamedTuple):
     is_method: bool
     parameters: tuple[type, ...]
     run: Callable[..., Any]
-    cost: Callable[..., int] | None  # of the arguments; None means 1
+    cost: _Cost  # of the arguments; None means 1
+    until: int  # the last Kubernetes 1.N that has it, for a behaviour that was later changed
 
     def accepts(self, kinds: Sequence[type]) -> bool:
         # Python's bool and UInt are subclasses of int, but CEL's are not ints.
@@ -38,24 +42,20 @@ class Library(list[Overload]):
     """A module's overloads. `function` and `method` are decorators that add one."""
 
     def function(
-        self, name: str, *parameters: type, cost: Callable[..., int] | None = None
+        self, name: str, *parameters: type, cost: _Cost = None
     ) -> Callable[[_Implementation], _Implementation]:
-        return self._adder(name, False, parameters, cost)
+        return self._adder(name, False, parameters, cost, NEWEST_MINOR)
 
     def method(
-        self, name: str, *parameters: type, cost: Callable[..., int] | None = None
+        self, name: str, *parameters: type, cost: _Cost = None, until: int = NEWEST_MINOR
     ) -> Callable[[_Implementation], _Implementation]:
-        return self._adder(name, True, parameters, cost)
+        return self._adder(name, True, parameters, cost, until)
 
     def _adder(
-        self,
-        name: str,
-        is_method: bool,
-        parameters: tuple[type, ...],
-        cost: Callable[..., int] | None,
+        self, name: str, is_method: bool, parameters: tuple[type, ...], cost: _Cost, until: int
     ) -> Callable[[_Implementation], _Implementation]:
         def add(run: _Implementation) -> _Implementation:
-            self.append(Overload(name, is_method, parameters, run, cost))
+            self.append(Overload(name, is_method, parameters, run, cost, until))
             return run
 
         return add

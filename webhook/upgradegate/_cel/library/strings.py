@@ -60,6 +60,11 @@ def _last_index_of(text: str, part: str) -> int:
     return text.rfind(part)
 
 
+@LIBRARY.method("lastIndexOf", str, str, cost=traversal, until=33)
+def _last_index_of_unless_empty(text: str, part: str) -> int:
+    return _last_index_from(text, part, len(text) - 1 if part else len(text))
+
+
 @LIBRARY.method("lastIndexOf", str, str, int, cost=traversal)
 def _last_index_from(text: str, part: str, start: int) -> int:
     if not part:

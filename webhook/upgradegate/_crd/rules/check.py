@@ -39,9 +39,9 @@ def check_rules(
 
     Violations that an update leaves unchanged go to `ratcheted`: the server warns of them.
     """
-    plan = schema.compiled.get(Plan)
+    plan = schema.compiled.get((Plan, version))
     if plan is None:
-        plan = schema.compiled[Plan] = Plan(schema, is_resource=not path.parts)
+        plan = schema.compiled[Plan, version] = Plan(schema, version, is_resource=not path.parts)
     run = _Run(schema, value, old, path)
     with suppress(_BudgetSpentError):
         run.visit(plan, value, old, None)

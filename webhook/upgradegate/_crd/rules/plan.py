@@ -6,9 +6,10 @@ from typing import Any
 
 from upgradegate._cel.go.text import trim_space
 from upgradegate._crd.rules.rule import Rule
-from upgradegate._crd.rules.typed import Converter, converter
+from upgradegate._crd.rules.typed import Converter, Reading, converter
 from upgradegate._crd.schema import Schema
-from upgradegate._crd.walk import occurs_in
+from upgradegate._crd.versions import KubeVersion
+from upgradegate._crd.walk import reaches
 from upgradegate._manifests import JsonObject
 
 _REMEMBERED_VALUES = 256
@@ -20,7 +21,8 @@ def has_rules(raw: JsonObject) -> bool:
 
 
 class Plan:
-    def __init__(self, schema: Schema, *, is_resource: bool = False) -> None:
+    def __init__(self, schema: Schema, version: KubeVersion, *, is_resource: bool = False) -> None:
+        self._version = version
         self.schema = schema
         self.is_resource = is_resource or schema.embedded_resource
         # New objects repeat their small parts, defaults above all. By fingerprint, these are
@@ -30,7 +32,7 @@ class Plan:
     @cached_property
     def rules(self) -> list[Rule]:
         return [
-            Rule(self.schema, index, is_resource=self.is_resource)
+            Rule(self.schema, index, self._version, is_resource=self.is_resource)
             for index, raw in enumerate(self.schema.rules)
             if trim_space(raw.get("rule") or "")
         ]
@@ -41,24 +43,28 @@ class Plan:
 
     @cached_property
     def convert_new(self) -> Converter | None:
-        return converter(self.schema, well_typed=True, is_resource=self.is_resource)
+        return converter(
+            self.schema, Reading(self._version, well_typed=True), is_resource=self.is_resource
+        )
 
     @cached_property
     def convert_any(self) -> Converter | None:
-        return converter(self.schema, well_typed=False, is_resource=self.is_resource)
+        return converter(
+            self.schema, Reading(self._version, well_typed=False), is_resource=self.is_resource
+        )
 
     @cached_property
     def properties(self) -> dict[str, "Plan"]:
         return {
             name: plan
             for name, child in self.schema.properties.items()
-            if (plan := _plan_below(child))
+            if (plan := self._below(child))
         }
 
     @cached_property
     def elements(self) -> "Plan | None":
         """For the items of a list, or the values of a map."""
-        return _plan_below(self.schema.items or self.schema.additional)
+        return self._below(self.schema.items or self.schema.additional)
 
     def remember(self, fingerprint: bytes, cost: int) -> None:
         if len(fingerprint) <= _REMEMBERED_BYTES:
@@ -66,11 +72,10 @@ class Plan:
                 self.passed.clear()
             self.passed[fingerprint] = cost
 
+    def _below(self, schema: Schema | None) -> "Plan | None":
+        return Plan(schema, self._version) if schema and reaches(has_rules, schema) else None
+
 
 def fingerprint(value: Any) -> bytes:
     """Equal only for the same JSON. Later marshal formats also record which objects are shared."""
     return marshal.dumps(value, 2)
-
-
-def _plan_below(schema: Schema | None) -> Plan | None:
-    return Plan(schema) if schema and occurs_in(has_rules, schema.raw) else None

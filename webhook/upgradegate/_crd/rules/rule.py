@@ -10,6 +10,7 @@ from upgradegate._cel.go.text import trim_space
 from upgradegate._crd.errors import FieldError, FieldPath, Reason
 from upgradegate._crd.rules.field_path import resolve_field_path
 from upgradegate._crd.schema import Schema
+from upgradegate._crd.versions import KubeVersion
 
 _PARAMETERS = ("self", "oldSelf")
 _MAX_MESSAGE_BYTES = 5 * 1024
@@ -19,16 +20,19 @@ _REASONS = {
 
 
 @lru_cache(maxsize=4096)
-def _shared_program(source: str) -> Program | CompileError:
+def _shared_program(source: str, version: KubeVersion) -> Program | CompileError:
     """Most programs do not depend on their schema, so CRDs that repeat a rule share it."""
     try:
-        return Program(source, parameters=_PARAMETERS)
+        return Program(source, parameters=_PARAMETERS, minor=version)
     except CompileError as error:
         return error
 
 
 class Rule:
-    def __init__(self, schema: Schema, index: int, *, is_resource: bool) -> None:
+    def __init__(
+        self, schema: Schema, index: int, version: KubeVersion, *, is_resource: bool
+    ) -> None:
+        self._version = version
         self._schema = schema
         self._is_resource = is_resource
         self._raw = raw = schema.rules[index]
@@ -47,7 +51,7 @@ class Rule:
         return program if isinstance(program, Program) else None
 
     def _compile(self, source: str) -> Program | CompileError:
-        program = _shared_program(source)
+        program = _shared_program(source, self._version)
         if isinstance(program, CompileError) or not re.search(r"\bsum\s*\(", source):
             return program
         # The type checker's view of a schema imports this package.
@@ -56,7 +60,7 @@ class Rule:
         zeros = empty_sums(
             source, self._schema.raw, is_resource=self._is_resource, optional_old=self.optional_old
         )
-        return Program(source, parameters=_PARAMETERS, zeros=zeros)
+        return Program(source, parameters=_PARAMETERS, zeros=zeros, minor=self._version)
 
     def fault(self, path: FieldPath, detail: str) -> FieldError:
         """An error for a rule that gave no answer."""

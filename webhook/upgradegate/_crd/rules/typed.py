@@ -4,7 +4,7 @@ Most data stands for itself, so a converter copies only the way down to what doe
 """
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from upgradegate._cel.go import times
 from upgradegate._cel.go.encodings import decode_base64
@@ -12,6 +12,7 @@ from upgradegate._cel.values import Duration, PartialObject, Timestamp, Unreadab
 from upgradegate._crd.rules.lists import MapList, SetList
 from upgradegate._crd.rules.names import escape
 from upgradegate._crd.schema import Schema
+from upgradegate._crd.versions import KubeVersion
 
 Converter: TypeAlias = Callable[[Any], Any]
 
@@ -55,17 +56,25 @@ _GO_TYPES = {
 }
 
 
-def converter(schema: Schema, *, well_typed: bool, is_resource: bool = False) -> Converter | None:
-    """None if every value stands for itself.
+class Reading(NamedTuple):
+    """A new object is `well_typed` by the time that rules run.
 
-    A new object is `well_typed` by the time that rules run. An update may keep, and its old
-    object may hold, values from before the schema changed.
+    An update may keep, and its old object may hold, values from before the schema changed.
     """
-    key = (converter, well_typed, is_resource)
+
+    version: KubeVersion
+    well_typed: bool
+
+
+def converter(schema: Schema, reading: Reading, *, is_resource: bool = False) -> Converter | None:
+    """None if every value stands for itself."""
+    key = (reading, is_resource)
     if key not in schema.compiled:
-        convert = _by_type(schema, well_typed, is_resource or schema.embedded_resource)
-        schema.compiled[key] = _guarded(schema, convert) if convert or not well_typed else None
-    return schema.compiled[key]  # type: ignore[no-any-return]
+        convert = _by_type(schema, reading, is_resource or schema.embedded_resource)
+        needs_guard = convert or not reading.well_typed
+        schema.compiled[key] = _guarded(schema, convert) if needs_guard else None
+    found: Converter | None = schema.compiled[key]
+    return found
 
 
 def _guarded(schema: Schema, convert: Converter | None) -> Converter | None:
@@ -87,15 +96,15 @@ def _guarded(schema: Schema, convert: Converter | None) -> Converter | None:
     return guard
 
 
-def _by_type(schema: Schema, well_typed: bool, is_resource: bool) -> Converter | None:
+def _by_type(schema: Schema, reading: Reading, is_resource: bool) -> Converter | None:
     match "" if schema.int_or_string else schema.type:
         case "object" if schema.additional and not (schema.properties or is_resource):
-            convert = converter(schema.additional, well_typed=well_typed)
+            convert = converter(schema.additional, reading)
             return convert and (lambda data: {key: convert(item) for key, item in data.items()})
         case "object":
-            return _object(schema, well_typed, is_resource)
+            return _object(schema, reading, is_resource)
         case "array" if schema.items:
-            return _list(schema, converter(schema.items, well_typed=well_typed))
+            return _list(schema, converter(schema.items, reading))
         case "string" if schema.format in _FORMATS:
             return _formatted(*_FORMATS[schema.format])
         case "number":
@@ -126,17 +135,15 @@ def _list(schema: Schema, convert_item: Converter | None) -> Converter | None:
     return items if convert_item else None
 
 
-def _object(schema: Schema, well_typed: bool, is_resource: bool) -> Converter | None:
+def _object(schema: Schema, reading: Reading, is_resource: bool) -> Converter | None:
     fields = schema.properties | _RESOURCE_FIELDS if is_resource else schema.properties
     converters = {
-        name: convert
-        for name, field in fields.items()
-        if (convert := converter(field, well_typed=well_typed))
+        name: convert for name, field in fields.items() if (convert := converter(field, reading))
     }
     aliases = {name: alias for name in fields if (alias := escape(name)) and alias != name}
     may_hide = (
         schema.preserves_unknown
-        or not (well_typed and fields)
+        or not (reading.well_typed and fields)
         or any(field.nullable for field in fields.values())
     )
     special = converters.keys() | aliases.keys()
@@ -156,16 +163,16 @@ def _object(schema: Schema, well_typed: bool, is_resource: bool) -> Converter | 
 
     if not may_hide:
         return convert_fields if special else None
-    visible = {*fields, *aliases.values()}
-    return lambda data: _hide(convert_fields(data), visible)
+    known = {*fields, *aliases.values()}
+    return lambda data: _hide(convert_fields(data), known, reading.version)
 
 
-def _hide(data: dict[str, Any], known: set[str]) -> dict[str, Any]:
+def _hide(data: dict[str, Any], known: set[str], version: KubeVersion) -> dict[str, Any]:
     """Put null fields, and those that the schema does not name, out of a rule's reach."""
-    if known.issuperset(data) and all(item is not None for item in data.values()):
+    hidden = {name: item for name, item in data.items() if item is None or name not in known}
+    if not hidden:
         return data
-    return PartialObject(
-        {name: item for name, item in data.items() if name in known and item is not None},
-        {name for name, item in data.items() if name in known and item is None},
-        {name: item for name, item in data.items() if name not in known},
-    )
+    # Before 1.34, an object with a null field does not even equal itself.
+    comparable = version >= KubeVersion.V1_34 or known.isdisjoint(hidden)
+    visible = {name: item for name, item in data.items() if name not in hidden}
+    return PartialObject(visible, hidden, comparable=comparable)

@@ -1,0 +1,120 @@
+"""Asking the server and our engine about the same CRD of rules, and comparing their answers."""
+
+import re
+from collections import Counter
+
+from tests.support.control_plane import CRDS
+from tests.support.waiting import eventually
+from upgradegate._crd.errors import ROOT
+from upgradegate._crd.ratchet import ABSENT
+from upgradegate._crd.rules import check_rules
+from upgradegate._crd.schema import Schema
+from upgradegate._crd.versions import KubeVersion
+
+GROUP = "rules.test"
+
+
+def showing(expression, label):
+    """A rule that always fails, with the expression's value or error in its message."""
+    return {
+        "rule": f"[{expression}\n].size() == 0",
+        "message": label,
+        "messageExpression": f"'{label} %s'.format([dyn([{expression}\n])])",
+    }
+
+
+def make_crd(name, schema):
+    """Version `loose` stores anything, so that `v1` can be given old objects that do not fit."""
+    loose = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+    return {
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": f"{name}s.{GROUP}"},
+        "spec": {
+            "group": GROUP,
+            "scope": "Cluster",
+            "names": {"kind": name.title(), "plural": f"{name}s"},
+            "versions": [
+                {
+                    "name": version,
+                    "served": True,
+                    "storage": version == "v1",
+                    "schema": {"openAPIV3Schema": root},
+                }
+                for version, root in (("v1", schema), ("loose", loose))
+            ],
+        },
+    }
+
+
+def with_spec(properties, rules):
+    spec = {"type": "object", "properties": properties, "x-kubernetes-validations": rules}
+    return {"type": "object", "properties": {"spec": spec}}
+
+
+def refusals(plane, properties, rules):
+    """Why the server would not install each rule that it refuses, by the rule's index."""
+    reply = plane.request(
+        "POST", f"{CRDS}?dryRun=All", make_crd("trial", with_spec(properties, rules))
+    )
+    causes = [] if reply.ok else reply.body["details"]["causes"]
+    return {
+        int(found[1]): cause["message"]
+        for cause in reversed(causes)
+        if (found := re.search(r"validations\[(\d+)\]", cause["field"]))
+        and "contributed to" not in cause["message"]
+    }
+
+
+def differences(answers):
+    """What only the server said, and what only we said."""
+    theirs, ours = answers
+    return sorted(theirs - ours), sorted(ours - theirs)
+
+
+class Probe:
+    """An installed CRD. Its methods return the server's errors and ours, as two Counters."""
+
+    def __init__(self, plane, name, schema):
+        self.plane = plane
+        self.kind = name.title()
+        self.schema = Schema(schema)
+        self.version = KubeVersion.parse(plane.version)
+        self.path = plane.install_crd(make_crd(name, schema))
+        self.loose_path = self.path.replace("/v1/", "/loose/")
+        eventually(lambda: plane.request("GET", self.loose_path).ok)
+
+    def create(self, content):
+        obj = self._object(content, "v1", {"name": "probe"})
+        return self._compare(
+            self.plane.request("POST", f"{self.path}?dryRun=All", obj), obj, ABSENT
+        )
+
+    def update(self, content, old_content):
+        stored = self._object(old_content, "loose", {"generateName": "probe-"})
+        name = self.plane.request("POST", self.loose_path, stored).body["metadata"]["name"]
+        old = self.plane.request("GET", f"{self.path}/{name}").body
+        obj = self._object(content, "v1", old["metadata"])
+        reply = self.plane.request("PUT", f"{self.path}/{name}?dryRun=All", obj)
+        return self._compare(reply, obj, old)
+
+    def _object(self, content, version, metadata):
+        return {
+            "apiVersion": f"{GROUP}/{version}",
+            "kind": self.kind,
+            "metadata": metadata,
+            **content,
+        }
+
+    def _compare(self, reply, obj, old):
+        assert reply.ok or reply.status == 422, reply.message
+        causes = [] if reply.ok else reply.body["details"]["causes"]
+        theirs = Counter(f"{cause['field']}: {cause['message']}" for cause in causes)
+        theirs.update(f"warning: {warning}" for warning in reply.warnings)
+        ratcheted = []
+        errors = check_rules(
+            self.schema, obj, old, path=ROOT, version=self.version, ratcheted=ratcheted
+        )
+        ours = Counter(error.render(self.version) for error in errors)
+        ours.update({f"warning: {error.render(self.version)}" for error in ratcheted})
+        return theirs, ours
