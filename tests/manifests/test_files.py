@@ -80,6 +80,11 @@ def test_json_may_be_a_stream_with_tabs_and_surrogates():
     assert second.locate(["c"]) == (3, 25)
 
 
+def test_json_objects_that_share_a_line_have_their_own_places():
+    documents = read_text('\n {"a":1} {"a":2}\n{"a":3}', "a.json")
+    assert [document.locate(["a"]) for document in documents] == [(2, 7), (2, 15), (3, 6)]
+
+
 def test_a_flow_mapping_that_is_not_json_is_yaml():
     assert data_of("{a: on}") == [{"a": True}]
 

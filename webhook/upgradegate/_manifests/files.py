@@ -56,8 +56,8 @@ def _read_json(source: Source) -> list[Document]:
         return []
     try:
         return [
-            Document(source, data, cache(partial(_json_layout, source.text, start, end)), repeats)
-            for data, repeats, start, end in json_documents(source)
+            Document(source, data, cache(partial(_json_layout, text, position)), repeats)
+            for data, repeats, text, position in json_documents(source)
         ]
     except ValueError:
         return []
@@ -75,11 +75,9 @@ def _lazy_layouts(text: str) -> Callable[[int], Layout]:
     return layout_at
 
 
-def _json_layout(text: str, start: int, end: int) -> Layout:
-    position = Position.after(text[:start])
-    padding = "\n" * (position.line - 1) + " " * (position.column - 1)
+def _json_layout(text: str, position: Position) -> Layout:
     try:
-        return next(layouts(padding + as_yaml(text[start:end])))
+        return next(layouts(as_yaml(text), position))
     except yaml.YAMLError:
         # JSON allows a few things that YAML does not, such as a key of over 1,024 characters.
         return Layout(Node(position, position), [])

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from upgradegate._manifests.scalars import json_number
-from upgradegate._manifests.source import MAX_DEPTH, InputError, JsonObject, Position, Source
+from upgradegate._manifests.source import MAX_DEPTH, START, InputError, JsonObject, Position, Source
 from upgradegate._manifests.yaml_data import TOO_DEEP, depth_of
 
 _NEXT_VALUE = re.compile(r"[^ \t\r\n]")
@@ -17,8 +17,8 @@ _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 class JsonDocument(NamedTuple):
     data: Any
     repeats_a_key: bool
-    start: int
-    end: int
+    text: str
+    position: Position
 
 
 def json_documents(source: Source) -> Iterator[JsonDocument]:
@@ -37,8 +37,10 @@ def json_documents(source: Source) -> Iterator[JsonDocument]:
         parse_constant=_float,
         parse_int=lambda digits: json_number(int(digits)) if len(digits) < 21 else _float(digits),
     )
-    end = 0
+    start = end = 0
+    position = START
     while found := _NEXT_VALUE.search(source.text, end):
+        position = Position.after(source.text[start : found.start()]).within(position)
         start = found.start()
         repeats.clear()
         try:
@@ -47,10 +49,10 @@ def json_documents(source: Source) -> Iterator[JsonDocument]:
         except RecursionError:
             too_deep = True
         if too_deep:
-            raise InputError(source.name, TOO_DEEP, Position.after(source.text[:start]))
+            raise InputError(source.name, TOO_DEEP, position)
         if _SURROGATE_ESCAPE.search(source.text, start, end):
             data = _without_lone_surrogates(data)
-        yield JsonDocument(data, bool(repeats), start, end)
+        yield JsonDocument(data, bool(repeats), source.text[start:end], position)
 
 
 def as_yaml(json_text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from upgradegate._manifests.scalars import key_text
-from upgradegate._manifests.source import DataPath, Notice, Position
+from upgradegate._manifests.source import START, DataPath, Notice, Position
 from upgradegate._manifests.yaml_data import is_merge_key, mark_position, scalar_value
 
 
@@ -29,34 +29,38 @@ class Layout:
     repeated_keys: list[Notice]
 
 
-def layouts(text: str) -> Iterator[Layout]:
+def layouts(text: str, origin: Position = START) -> Iterator[Layout]:
     """Yield the layout of each document of `text`, which has already been read as data."""
     next_event = yaml.CBaseLoader(text).get_event
     while event := next_event():
         if type(event) is yaml.DocumentStartEvent:
-            builder = _Builder(next_event)
+            builder = _Builder(next_event, origin)
             yield Layout(builder.node(next_event(), ()), builder.repeated_keys)
 
 
 class _Builder:
-    def __init__(self, next_event: Callable[[], Any]) -> None:
+    def __init__(self, next_event: Callable[[], Any], origin: Position) -> None:
         self.repeated_keys: list[Notice] = []
         self._next_event = next_event
+        self._origin = origin
         self._anchors: dict[str | None, Node] = {}
 
     def node(self, event: Any, path: DataPath) -> Node:
         if type(event) is yaml.AliasEvent:
             return self._anchors[event.anchor]
-        node = Node(mark_position(event.start_mark), mark_position(event.end_mark))
+        node = Node(self._place(event.start_mark), self._place(event.end_mark))
         if type(event) is yaml.ScalarEvent:
             node.scalar = scalar_value(event)
         else:
             node.flow = bool(event.flow_style)
             fill = self._entries if type(event) is yaml.MappingStartEvent else self._items
-            node.end = mark_position(fill(node, path).end_mark)
+            node.end = self._place(fill(node, path).end_mark)
         if event.anchor:
             self._anchors[event.anchor] = node
         return node
+
+    def _place(self, mark: Any) -> Position:
+        return mark_position(mark).within(self._origin)
 
     def _items(self, node: Node, path: DataPath) -> Any:
         while type(event := self._next_event()) is not yaml.SequenceEndEvent:

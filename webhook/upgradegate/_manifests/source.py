@@ -28,6 +28,15 @@ class Position(NamedTuple):
         lines = _LINE_END.split(text)
         return cls(len(lines), len(lines[-1]) + 1)
 
+    def within(self, origin: "Position") -> "Position":
+        """This place in a piece of text, as a place in the file where that starts at `origin`."""
+        if self.line == 1:
+            return Position(origin.line, origin.column + self.column - 1)
+        return Position(origin.line + self.line - 1, self.column)
+
+
+START = Position(1, 1)
+
 
 class InputError(Exception):
     """A file that cannot be used, with the place and the cause."""
@@ -73,7 +82,7 @@ class Source:
         content = stream.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
             cause = f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB"
-            raise InputError(name, cause, Position(1, 1))
+            raise InputError(name, cause, START)
         try:
             return cls(name, content.decode("utf-8-sig"))
         except UnicodeDecodeError as error:
