@@ -39,6 +39,7 @@ bench: .venv/installed-dev $(CONTROL_PLANE)
 .venv/installed: pyproject.toml requirements.txt $(shell find schemas)
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	$(INSTALL) --requirement requirements.txt --editable .
+	$(BIN)/python -m compileall -q webhook
 	@touch $@
 
 .venv/installed-dev: requirements-dev.txt | .venv/installed

@@ -1,5 +1,7 @@
 """The `upgradegate` command."""
 
+import atexit
+import gc
 from importlib import import_module
 
 import click
@@ -7,6 +9,13 @@ import click
 from upgradegate._manifests import InputError
 
 _COMMANDS = ("serve", "reconcile", "certs", "validate", "test", "lint", "status", "doctor")
+_SHORT_LIVED = ("validate", "test", "lint")
+
+
+def _spare_the_collector() -> None:
+    """Modules and parsed files hold no garbage, yet searching them is a fifth of a short run."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 class _UnreadableInput(click.ClickException):
@@ -22,6 +31,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
+        if cmd_name in _SHORT_LIVED:
+            _spare_the_collector()
         command: click.Command = getattr(import_module(f"upgradegate._cli.{cmd_name}"), cmd_name)
         return command
 

@@ -26,16 +26,25 @@ _ORDER = (
 )
 # When one of these fails, the server does not go on to the others.
 _HIDES = {"maxLength": ("minLength", "pattern"), "minLength": ("pattern",)}
+# Kinds, groups and enum values recur from object to object, so a node remembers some that passed.
+_LONGEST_REMEMBERED = 64
+_MOST_REMEMBERED = 64
 
 Violations = list[ValidationError]
 
 
 def violations(node: Schema, value: Any) -> Violations:
-    validator: Validator | None = node.compiled.get(__name__)
-    if validator is None:
-        validator = node.compiled[__name__] = _Dialect(_translate(node))
-    found = list(validator.iter_errors(value))
-    return _as_far_as_the_server_looks(found, value) if found else found
+    if __name__ not in node.compiled:
+        node.compiled[__name__] = _Dialect(_translate(node)), set()
+    validator, accepted = node.compiled[__name__]
+    is_word = type(value) is str and len(value) <= _LONGEST_REMEMBERED
+    if is_word and value in accepted:
+        return []
+    if found := list(validator.iter_errors(value)):
+        return _as_far_as_the_server_looks(found, value)
+    if is_word and len(accepted) < _MOST_REMEMBERED:
+        accepted.add(value)
+    return found
 
 
 def _as_far_as_the_server_looks(found: Violations, value: Any) -> Violations:
