@@ -18,7 +18,7 @@ class Case:
 
     @property
     def builds_message(self):
-        return bool(re.search(r"(TestAllTypes|google\.protobuf\.\w+) *\{", self.expression))
+        return bool(re.search(r"TestAllTypes|google\.protobuf\.\w+ *\{", self.expression))
 
     @property
     def bindings(self):

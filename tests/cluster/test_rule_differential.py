@@ -1,4 +1,7 @@
-"""Rules give the same values, errors, warnings and costs as on the server."""
+"""Rules give the same values, errors, warnings and costs as on the server.
+
+These hold on the newest release. Older ones still differ where docs/differences.md says so.
+"""
 
 import random
 

@@ -2,7 +2,7 @@
 
 import copy
 
-from tests.support.generated_rules import SMALL, WORD, Field, list_of, map_of, one_of
+from tests.support.rule_fields import SMALL, WORD, Field, list_of, map_of, one_of
 from tests.support.rule_probes import showing
 
 UNCHANGED = {"rule": "self == oldSelf", "message": "changed"}
