@@ -2,15 +2,11 @@ import ssl
 from contextlib import closing
 
 import pytest
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes
-from cryptography.hazmat.primitives.asymmetric import ec
 
 from tests.serving.reviews import DENIED, open_connection, review_on
-from tests.support.certificates import new_authority
+from tests.support.certificates import client_pem, new_authority
 from tests.support.waiting import eventually
 from tests.support.webhook import Webhook
-from upgradegate._tls import Pair
 
 CLIENT_CA = new_authority()
 
@@ -25,17 +21,8 @@ def webhook(tmp_path_factory):
 
 
 def connect_as(webhook, name, authority):
-    key = ec.generate_private_key(ec.SECP256R1())
-    certificate = x509.CertificateBuilder(
-        issuer_name=authority.certificate.subject,
-        subject_name=x509.Name.from_rfc4514_string(f"CN={name}"),
-        public_key=key.public_key(),
-        serial_number=x509.random_serial_number(),
-        not_valid_before=authority.certificate.not_valid_before_utc,
-        not_valid_after=authority.expiry,
-    ).sign(authority.key, hashes.SHA256())
-    pair, file = Pair(certificate, key), webhook.folder / "client.pem"
-    file.write_bytes(pair.chain_pem() + pair.key_pem())
+    file = webhook.folder / "client.pem"
+    file.write_bytes(client_pem(authority, name))
     context = ssl.create_default_context(cafile=webhook.ca_file)
     context.load_cert_chain(file)
     return closing(open_connection(webhook, context))

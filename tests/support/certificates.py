@@ -7,8 +7,10 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.hazmat.primitives.asymmetric import ec
 
-from upgradegate._tls import create_authority, issue
+from upgradegate._tls import Pair, create_authority, issue
 
 DAY = timedelta(days=1)
 
@@ -19,6 +21,20 @@ def new_authority():
 
 def new_pair(authority, *, age=0 * DAY, lifetime=30 * DAY):
     return issue(authority, ["127.0.0.1"], datetime.now(UTC) - age, lifetime)
+
+
+def client_pem(authority, name):
+    key = ec.generate_private_key(ec.SECP256R1())
+    certificate = x509.CertificateBuilder(
+        issuer_name=authority.certificate.subject,
+        subject_name=x509.Name.from_rfc4514_string(f"CN={name}"),
+        public_key=key.public_key(),
+        serial_number=x509.random_serial_number(),
+        not_valid_before=authority.certificate.not_valid_before_utc,
+        not_valid_after=authority.expiry,
+    ).sign(authority.key, hashes.SHA256())
+    pair = Pair(certificate, key)
+    return pair.chain_pem() + pair.key_pem()
 
 
 def files_of(authority, pair):
