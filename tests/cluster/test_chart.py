@@ -129,6 +129,15 @@ def test_with_no_pod_only_upgrades_are_refused_and_uninstall_is_clean(cluster, r
     assert try_patch(cluster, owner, olm.pin("2.1.0")).ok
 
 
+def test_the_documented_way_past_a_webhook_that_is_down(cluster, release):
+    owner = extension("urgent")
+    put(cluster, owner)
+    cluster.kubectl("delete", "validatingwebhookconfiguration", "upgradegate")
+    eventually(lambda: try_patch(cluster, owner, olm.pin("2.1.0")).ok)
+    helm(cluster, "upgrade", "upgradegate", CHART, "--reuse-values")
+    assert not try_patch(cluster, owner, olm.pin("2.1.0")).ok
+
+
 @pytest.mark.parametrize("user", [{}, {"runAsUser": 1000680000}])
 def test_the_pods_pass_the_restricted_level(cluster, release, user):
     pods = f"/api/v1/namespaces/{NAMESPACE}/pods?dryRun=All"

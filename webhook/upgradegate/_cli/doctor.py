@@ -6,9 +6,8 @@ from pathlib import Path
 import click
 
 from upgradegate._cli.options import kubeconfig_option
+from upgradegate._cli.reaching import reach_cluster
 from upgradegate._cli.reporters.wording import printable
-from upgradegate._cluster.client import ApiError
-from upgradegate._cluster.connection import connect_like_kubectl
 from upgradegate._cluster.doctor import examine
 from upgradegate._cluster.doctor.observations import Level
 
@@ -19,13 +18,7 @@ _COLOURS = {Level.OK: "green", Level.SKIPPED: "yellow", Level.PROBLEM: "red"}
 @kubeconfig_option
 def doctor(kubeconfig: Path | None) -> None:
     """Check an installation, and say how to fix what is wrong."""
-    client = connect_like_kubectl(kubeconfig)
-    try:
-        client.get("/version")
-    except ApiError as error:
-        click.echo(printable(f"Error: {error}"), err=True)
-        sys.exit(2)
-
+    client = reach_cluster(kubeconfig)
     problems = 0
     for seen in examine(client):
         click.echo(f"{click.style(f'{seen.level:8}', _COLOURS[seen.level])} {printable(seen.text)}")

@@ -10,6 +10,7 @@ import orjson
 import urllib3
 from kubernetes.client import ApiClient
 from kubernetes.client.exceptions import ApiException
+from kubernetes.config.config_exception import ConfigException
 
 from upgradegate._manifests import JsonObject
 
@@ -131,7 +132,7 @@ class Client:
                 if response.status >= HTTPStatus.MULTIPLE_CHOICES:
                     raise _refusal(response.status, _message_in(response.data))
                 yield response
-        except (urllib3.exceptions.HTTPError, ApiException, OSError) as error:
+        except (urllib3.exceptions.HTTPError, ApiException, ConfigException, OSError) as error:
             raise ApiError(self._describe_silence(error)) from error
 
     def _describe_silence(self, error: BaseException) -> str:
