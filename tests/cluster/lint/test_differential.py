@@ -6,9 +6,9 @@ import random
 import pytest
 
 from tests.cluster.lint.comparison import Tally
-from tests.cluster.lint.damage import damaged
 from tests.cluster.lint.expressions import SUBJECT, random_rule
 from tests.crd.lint.cases import ACCEPTED, REFUSED
+from tests.crd.lint.damage import damaged
 from tests.crd.lint.samples import array, crd_with_spec, ruled
 from tests.support.fuzzing import fuzz_cases, fuzz_seed
 from tests.support.paths import ROOT

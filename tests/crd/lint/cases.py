@@ -204,6 +204,8 @@ _RULES = [
     (with_rule("self.size in [1, 'a']"), "expected type 'int' but found 'string'"),
     (with_rule("self.name.matches('(')"), "invalid matches argument"),
     (with_rule("self.name.find('(') == ''"), "program instantiation failed: error parsing regexp"),
+    (with_rule("[int].all(t, t == type(self.size))"), "reference to undefined type: t"),
+    (with_rule("url(self.name).host == ''"), "unexpected failed resolution of 'kubernetes.URL'"),
     (with_rule("self.size"), "cel expression must evaluate to a bool"),
     (with_rule(" "), "rule: Required value: rule is not specified"),
     (with_rule("true &&\ntrue"), "message must be specified if rule contains line breaks"),

@@ -60,7 +60,8 @@ def _findings(document: Document, release: KubeVersion) -> list[Finding]:
 
 
 def _finding(document: Document, error: FieldError, release: KubeVersion) -> Finding:
-    message, *details = error.render(release).split("\n")
+    # The reporters draw their own margin beside the caret lines of a compile error.
+    message, *details = error.render(release).replace("\n | ", "\n").split("\n")
     notes, hint = (error.notes, error.hint) if isinstance(error, ExplainedError) else ((), "")
     return Finding.at(
         document.source,

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from upgradegate._cel.checker.inference import Checked, Resolved
+from upgradegate._cel.checker.inference import Checked
 from upgradegate._cel.compiler import Compiler
 from upgradegate._cel.cost import COST_LIMIT
 from upgradegate._cel.errors import EvaluationError
-from upgradegate._cel.nodes import Call, ListLiteral, Literal, MapLiteral, Node, children
+from upgradegate._cel.nodes import Call, Ident, ListLiteral, Literal, MapLiteral, Node, children
 from upgradegate._cel.patterns import PatternError, compile_pattern
 from upgradegate._cel.values import go_type_name, type_name
 
@@ -18,8 +18,13 @@ _GO_POINTERS = {"list": "*types.baseList", "map": "*types.baseMap", "type": "*ty
 
 def preparation_fault(checked: Checked) -> str | None:
     """Why the server could not turn a checked expression into a program."""
-    faults = (_call_fault(call, resolved) for call, resolved in checked.calls.items())
-    return next(filter(None, faults), None)
+    for node, found in checked.types.items():
+        if isinstance(node, Call) and (fault := _call_fault(node, checked)):
+            return fault
+        # A variable that holds a type is taken for the name of one.
+        if isinstance(node, Ident) and found.name == "type" and node not in checked.type_names:
+            return f"reference to undefined type: {node.name}"
+    return None
 
 
 def pattern_fault(pattern: str) -> str | None:
@@ -35,14 +40,15 @@ def evaluation_fault(constant: Node) -> str | None:
     return str(value) if isinstance(value, EvaluationError) else None
 
 
-def _call_fault(call: Call, resolved: Resolved) -> str | None:
+def _call_fault(call: Call, checked: Checked) -> str | None:
+    resolved = checked.calls[call]
     match resolved.name, resolved.operands:
-        case name, [operand] if name in _CONVERSIONS and _is_constant(operand):
+        case name, [operand] if name in _CONVERSIONS and _is_constant(operand, checked):
             return evaluation_fault(call)
-        case "matches" | "find" | "findAll", [_, operand, *_] if _is_constant(operand):
+        case "matches" | "find" | "findAll", [_, operand, *_] if _is_constant(operand, checked):
             pattern = _evaluate(operand)
             return pattern_fault(pattern) if isinstance(pattern, str) else None
-        case "_[_]" | "_[?_]", [_, operand] if _is_constant(operand):
+        case "_[_]" | "_[?_]", [_, operand] if _is_constant(operand, checked):
             key = _evaluate(operand)
             if not isinstance(key, str | int | float):
                 name = _GO_POINTERS.get(type_name(key)) or go_type_name(key)
@@ -50,10 +56,11 @@ def _call_fault(call: Call, resolved: Resolved) -> str | None:
     return None
 
 
-def _is_constant(node: Node) -> bool:
+def _is_constant(node: Node, checked: Checked) -> bool:
     is_conversion = isinstance(node, Call) and node.function in _CONVERSIONS
-    is_foldable = is_conversion or isinstance(node, Literal | ListLiteral | MapLiteral)
-    return is_foldable and all(map(_is_constant, children(node)))
+    if is_conversion or isinstance(node, Literal | ListLiteral | MapLiteral):
+        return all(_is_constant(part, checked) for part in children(node))
+    return node in checked.type_names
 
 
 def _evaluate(constant: Node) -> Any:

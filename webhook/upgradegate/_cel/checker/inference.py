@@ -32,6 +32,8 @@ _LITERAL_TYPES = {
     UInt: types.UINT,
     type(None): types.NULL,
 }
+# Each `map(x, {x: x})` doubles a type, so a short text could otherwise take for ever.
+_MAX_TYPE_PARTS = 1000
 _Scope = Mapping[str, Type]
 
 
@@ -79,6 +81,9 @@ class _Inference:
         return self._solution.resolve(partial, otherwise=DYN)
 
     def visit(self, node: Node, scope: _Scope) -> Type:
+        # `optMap` holds its target twice, so a chain of them would double the work at each link.
+        if (earlier := self.types.get(node)) and earlier == self.final(earlier):
+            return earlier
         match node:
             case Literal():
                 found = _LITERAL_TYPES[type(node.value)]
@@ -102,6 +107,8 @@ class _Inference:
                 found = self._unknown(node, node.name)
             case Comprehension():
                 found = self._comprehension(node, scope)
+        if found.params and _count_parts(found) > _MAX_TYPE_PARTS:
+            found = self._refuse(node, f"the type has more than {_MAX_TYPE_PARTS} parts")
         self.types[node] = found
         return found
 
@@ -125,6 +132,8 @@ class _Inference:
             found = container.field(name) or self._refuse(node, f"undefined field '{name}'")
         elif container.name == "map":
             found = container.params[1]
+        elif container.name.startswith("kubernetes."):
+            found = self._refuse(node, f"unexpected failed resolution of '{container}'")
         else:
             found = DYN
             if not self._is_dynamic(container):
@@ -235,6 +244,10 @@ class _Inference:
 
 def mismatch(node: Node, wanted: Type, found: Type) -> Issue:
     return Issue(node.offset, f"expected type '{wanted}' but found '{found}'")
+
+
+def _count_parts(whole: Type) -> int:
+    return 1 + sum(map(_count_parts, whole.params))
 
 
 def _may_fit(found: Sequence[Type], params: Sequence[Type]) -> bool:

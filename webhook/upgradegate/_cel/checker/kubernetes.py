@@ -19,7 +19,6 @@ from upgradegate._cel.checker.types import (
     TIMESTAMP,
     URL,
     Type,
-    library_object,
     list_of,
     map_of,
     optional_of,
@@ -96,7 +95,7 @@ def semantic_versions() -> Iterator[Signature]:
 def authorization() -> Iterator[Signature]:
     """Declared for every expression, though a CRD's rules are given no authorizer."""
     authorizer, path, group, resource, decision = (
-        library_object(f"kubernetes.authorization.{name}")
+        Type(f"kubernetes.authorization.{name}")
         for name in ("Authorizer", "PathCheck", "GroupCheck", "ResourceCheck", "Decision")
     )
     yield from methods("serviceAccount", authorizer, STRING, STRING, to=authorizer)

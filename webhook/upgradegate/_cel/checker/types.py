@@ -43,15 +43,6 @@ def is_optional(candidate: Type) -> bool:
     return candidate.name == "optional_type" and bool(candidate.params)
 
 
-def library_object(name: str) -> Type:
-    """An object that only methods can look into."""
-    return Type(name, field=_no_field)
-
-
-def _no_field(_: str) -> None:
-    return None
-
-
 BOOL: Final = Type("bool")
 BYTES: Final = Type("bytes")
 DOUBLE: Final = Type("double")
@@ -68,7 +59,7 @@ ERROR: Final = Type("!error!")
 
 IP: Final = Type("net.IP")
 CIDR: Final = Type("net.CIDR")
-FORMAT: Final = library_object("kubernetes.NamedFormat")
-QUANTITY: Final = library_object("kubernetes.Quantity")
-SEMVER: Final = library_object("kubernetes.Semver")
-URL: Final = library_object("kubernetes.URL")
+FORMAT: Final = Type("kubernetes.NamedFormat")
+QUANTITY: Final = Type("kubernetes.Quantity")
+SEMVER: Final = Type("kubernetes.Semver")
+URL: Final = Type("kubernetes.URL")

@@ -54,9 +54,15 @@ class _Traversal:
     def __init__(self, checked: Checked, start: Trail, minor: int) -> None:
         self._checked = checked
         self._start = start
+        self._seen: dict[Node, Operand] = {}
         self._follows_sizes = minor >= _FOLLOWS_SIZES_SINCE
 
     def visit(self, node: Node, scope: _Scope) -> Operand:
+        if node not in self._seen:  # `optMap` holds its target twice
+            self._seen[node] = self._estimate(node, scope)
+        return self._seen[node]
+
+    def _estimate(self, node: Node, scope: _Scope) -> Operand:
         match node:
             case Literal(value=str(text) | bytes(text)):
                 return self._operand(node, NOTHING, size=Amount.exactly(len(text)))

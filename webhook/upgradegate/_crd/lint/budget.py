@@ -15,6 +15,7 @@ from upgradegate._crd.versions import KubeVersion
 EXPRESSION_BUDGET = 10_000_000
 SCHEMA_BUDGET = 100_000_000
 _MOST_BLAMED = 4
+_EXCERPT_LENGTH = 50
 _CONTRIBUTED = (
     "contributed to estimated rule cost total exceeding cost limit for entire OpenAPIv3 schema"
 )
@@ -89,7 +90,7 @@ def _breakdown(ranked: Sequence[Estimate], listed: int) -> Iterator[str]:
     yield f"shares of the budget of {SCHEMA_BUDGET:,}:"
     for found in ranked[:listed]:
         expression = found.expression
-        name = f"{_field_name(expression.node)}, {expression.keyword} {expression.position}"
+        name = f"{_field_name(expression.node)}: {_excerpt(expression.source)}"
         yield f"{_share(found.cost, SCHEMA_BUDGET):>13}  {name}"
     if rest := ranked[listed:]:
         share = _share(sum(found.cost for found in rest), SCHEMA_BUDGET)
@@ -98,10 +99,9 @@ def _breakdown(ranked: Sequence[Estimate], listed: int) -> Iterator[str]:
 
 def _advice(found: Estimate) -> str:
     if found.unsized and found.each > CEILING // 100:
-        source = found.expression.entry[found.expression.keyword]
-        end = found.unsized[0].offset + 1
-        place = ("..." if end > 40 else "") + source[:end][-40:]
-        return f"no keyword can bound the value computed at `{place}`: use a field itself"
+        upto = found.expression.source[: found.unsized[0].offset + 1]
+        place = _excerpt(upto[::-1])[::-1]
+        return f"the server cannot bound the size of the value at `{place}`: do without it"
     if missing := [bound for bound in found.bounds if bound.limit is None]:
         return "add " + ", ".join(f"{keyword} to {_field_name(node)}" for node, keyword in missing)
     present = (f"{bound.keyword} of {_field_name(bound.node)}" for bound in found.bounds)
@@ -113,6 +113,11 @@ def _field_name(node: Node) -> str:
     steps = node.lineage()[1:]
     name = "".join(f".{step.key}" if step.keyword == "properties" else "[*]" for step in steps)
     return name.removeprefix(".") or "the root"
+
+
+def _excerpt(source: str) -> str:
+    words = " ".join(source.split())
+    return words if len(words) <= _EXCERPT_LENGTH else f"{words[:_EXCERPT_LENGTH]}..."
 
 
 def _figure(cost: int) -> str:

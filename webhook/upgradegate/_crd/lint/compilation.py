@@ -61,6 +61,10 @@ class Expression(NamedTuple):
         entry: JsonObject = self.node.raw[RULES][self.position]
         return entry
 
+    @property
+    def source(self) -> str:
+        return str(self.entry.get(self.keyword, ""))
+
     def at(self, keyword: str) -> FieldPath:
         return self.node.at(RULES).index(self.position).child(keyword)
 

@@ -62,7 +62,7 @@ def transition_errors(rule: Expression) -> Iterator[FieldError]:
     if rule.checked and rule.checked.mentions("oldSelf"):
         if barrier := _first_uncorrelatable(rule.node):
             detail = "oldSelf cannot be used on the uncorrelatable portion of the schema within"
-            yield invalid(rule.path, rule.entry["rule"], f"{detail} {barrier.path}")
+            yield invalid(rule.path, rule.source, f"{detail} {barrier.path}")
     elif "optionalOldSelf" in rule.entry:
         detail = "may not be set if oldSelf is not used in rule"
         yield invalid(rule.at("optionalOldSelf"), rule.entry["optionalOldSelf"], detail)

@@ -67,8 +67,8 @@ class Node:
         return self.path.child(keyword)
 
     def child(self, keyword: str, key: str | None = None) -> Node | None:
-        matches = (node for node in self.children if (node.keyword, node.key) == (keyword, key))
-        return next(matches, None)
+        candidates = self.children if keyword in self.raw else ()
+        return next((c for c in candidates if (c.keyword, c.key) == (keyword, key)), None)
 
     @property
     def properties(self) -> dict[str, Node]:

@@ -10,6 +10,7 @@ from upgradegate._crd.errors import OMITTED, ROOT, FieldError, GoValue
 from upgradegate._crd.lint import shapes
 from upgradegate._crd.lint.compilation import compile_rules
 from upgradegate._crd.lint.decoding import ShapeError, decode
+from upgradegate._crd.lint.defaults import default_errors
 from upgradegate._crd.lint.keywords import unknown_type, unsupported_keywords
 from upgradegate._crd.lint.structure import structure_errors
 from upgradegate._crd.lint.tree import RULES, Node
@@ -54,10 +55,19 @@ def _obstacles(root: Node) -> Iterator[FieldError]:
         yield from unknown_type(node)
         yield from unsupported_keywords(node)
     yield from structure_errors(nodes)
+    for node in nodes:
+        if "default" in node.raw and _holds_resource_fields(node):
+            yield from default_errors(node, LATEST, unrunnable=[node])
     # A server also runs stored rules that use the libraries of the release after its own.
     for node in nodes:
         if node.raw.get(RULES):
             yield from filter(None, (each.error for each in compile_rules(node, LATEST)))
+
+
+def _holds_resource_fields(node: Node) -> bool:
+    """Such a default goes in after metadata is decoded, so no stage would catch its shape."""
+    is_inside = any(step.is_resource_field for step in node.lineage())
+    return is_inside or any(below.is_resource for below in node.subtree())
 
 
 def _brief(error: FieldError, version: KubeVersion) -> str:

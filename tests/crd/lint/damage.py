@@ -96,23 +96,23 @@ def _pick(rng, choices):
     return copy.deepcopy(rng.choice(choices))
 
 
-def _schemas(schema):
+def subschemas(schema):
     if isinstance(schema, dict):
         yield schema
         children = [schema.get("items"), schema.get("additionalProperties")]
         for child in [*children, *schema.get("properties", {}).values()]:
-            yield from _schemas(child)
+            yield from subschemas(child)
 
 
 def _some_schema(rng, crd, prefer=bool):
     """A node of the preferred sort, if there is one."""
     root = rng.choice(crd["spec"]["versions"])["schema"]["openAPIV3Schema"]
-    nodes = list(_schemas(root))
+    nodes = list(subschemas(root))
     return rng.choice([node for node in nodes if prefer(node)] or nodes)
 
 
 def _has_rules_below(schema):
-    return any(RULES in node for node in _schemas(schema))
+    return any(RULES in node for node in subschemas(schema))
 
 
 def _rule(rng, crd):
@@ -168,19 +168,19 @@ def _bound(rng, crd):
 def _default(rng, crd):
     prefer = rng.choice([bool, _has_rules_below, lambda node: "default" in node])
     node = _some_schema(rng, crd, prefer)
-    node["default"] = _value(rng, node) if rng.random() < 0.7 else _pick(rng, _JUNK)
+    node["default"] = value_for(rng, node) if rng.random() < 0.7 else _pick(rng, _JUNK)
 
 
-def _value(rng, schema):
+def value_for(rng, schema):
     if not isinstance(schema, dict) or rng.random() < 0.05:
         return _pick(rng, _JUNK)
     if schema.get("enum"):
         return rng.choice(schema["enum"])
     if schema.get("type") == "array":
-        return [_value(rng, schema.get("items")) for _ in range(rng.randint(0, 2))]
+        return [value_for(rng, schema.get("items")) for _ in range(rng.randint(0, 2))]
     if schema.get("type") == "object":
         return {
-            name: _value(rng, child)
+            name: value_for(rng, child)
             for name, child in schema.get("properties", {}).items()
             if name in schema.get("required", ()) or rng.random() < 0.2
         }
@@ -204,7 +204,7 @@ def _embedded(rng, crd):
     fields = record(name=dict(SHORT), labels={"type": "object"}, finalizers=array(dict(TEXT)))
     resource = record(apiVersion=dict(TEXT), kind=dict(TEXT), metadata=fields)
     resource["x-kubernetes-embedded-resource"] = True
-    node = rng.choice(list(_schemas(resource)))
+    node = rng.choice(list(subschemas(resource)))
     whole = {"apiVersion": "v1", "kind": "A"}
     defaults = [*_JUNK, whole, {**whole, "metadata": {"name": "a/b"}}, "a/b/c", {"a": "b c"}]
     node["default"] = _pick(rng, defaults)
