@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from upgradegate._crd.definition import Crd, is_crd
@@ -10,11 +11,15 @@ from upgradegate._crd.outcome import FieldValidation
 from upgradegate._crd.versions import KubeVersion
 from upgradegate._findings import Result, Status
 from upgradegate._manifests import Document, InputError
+from upgradegate._processes import map_in_processes
 from upgradegate._validation.checker import Checker
 from upgradegate._validation.definitions import Definitions
 from upgradegate._validation.inputs import Input, find_inputs
 from upgradegate._validation.old_objects import OldObjects
-from upgradegate._validation.parallel import check_files
+
+# Less than this is checked sooner than other processes could start and compile the same CRDs.
+_BYTES_WORTH_SHARING = 200_000
+_BYTES_IN_A_BATCH = 30_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,8 +56,20 @@ def validate_paths(paths: Sequence[Path], options: Options) -> Iterator[Result]:
         keep_stored=options.print_stored,
     )
     # The webhook's verdict on an object can depend on the objects before it.
-    results = check_files(checker, files, 1 if webhook else options.jobs)
+    results = _check_files(checker, files, 1 if webhook else options.jobs)
     return _after_problems(problems, _at_least_one(results, paths))
+
+
+def _check_files(checker: Checker, files: Sequence[Input], jobs: int | None) -> Iterator[Result]:
+    size = max(sum(file.size for file in files), 1)
+    by_file = map_in_processes(
+        lambda file: list(checker.check_file(file)),
+        files,
+        jobs,
+        worthwhile=1 + size // _BYTES_WORTH_SHARING,
+        chunk=1 + len(files) * _BYTES_IN_A_BATCH // size,
+    )
+    return chain.from_iterable(by_file)
 
 
 def _readable(files: Iterable[Input], problems: list[InputError]) -> Iterator[Document]:

@@ -38,7 +38,7 @@ def _suite(file: str, results: Sequence[Result]) -> str:
     if remarks := [_text(result, result.findings) for result in results if result.is_remark]:
         SubElement(suite, "system-out").text = "\n".join(remarks)
     indent(suite, level=1)
-    return "  " + tostring(suite, encoding="us-ascii").decode()
+    return f"  {tostring(suite).decode()}"
 
 
 def _case(result: Result) -> Element:
