@@ -56,6 +56,7 @@ def nullable(field):
     )
 
 
+TEXT = {"type": "string"}
 BIT = one_of({"type": "integer"}, [0, 1])
 LETTER = one_of({"type": "string", "maxLength": 1}, "ab")
 NUMBER = one_of({"type": "number"}, [1, 1.5, 2])
@@ -133,6 +134,22 @@ SPEC = record(
             "has(dyn(self).hidden)",
         ),
         "embedded": ruled(EMBEDDED, UNCHANGED, "self.kind + self.metadata.name"),
+        "described": ruled(
+            EMBEDDED,
+            "self.metadata.labels",
+            properties={
+                "apiVersion": TEXT,
+                "kind": TEXT,
+                "metadata": {
+                    "type": "object",
+                    "properties": {
+                        "name": TEXT,
+                        "generateName": TEXT,
+                        "labels": {"type": "object", "additionalProperties": TEXT},
+                    },
+                },
+            },
+        ),
         "first": ruled(
             BIT,
             {"rule": "self == oldSelf.orValue(1)", "optionalOldSelf": True},
@@ -157,7 +174,7 @@ SPEC = record(
     }
 )
 ROOT_SCHEMA = ruled(
-    record({"spec": SPEC, "kind": ruled(Field({"type": "string"}, None), NEVER)}),
+    record({"spec": SPEC, "kind": ruled(Field(TEXT, None), NEVER)}),
     "[self.apiVersion, self.kind, self.metadata.name]",
     "has(self.metadata.generateName)",
     "has(dyn(self.metadata).uid)",

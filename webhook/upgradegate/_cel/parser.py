@@ -6,10 +6,10 @@ The server's parser recovers and may report more; this one stops at the first sy
 import math
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NoReturn
 
+from upgradegate._cel.cursor import OPERAND_KINDS, Cursor
 from upgradegate._cel.errors import CompileError, Issue
-from upgradegate._cel.lexer import END, Token, tokenize, unquote
+from upgradegate._cel.lexer import END, Token, unquote
 from upgradegate._cel.macros import MacroError, expand
 from upgradegate._cel.nodes import (
     Call,
@@ -43,11 +43,6 @@ _PRECEDENCE = {
     for operator in operators.split()
 }
 _NUMBERS = ("integer", "double")
-_OPERAND_KINDS = {"[", "{", "(", ".", "-", "!", "quoted", "name", *_NUMBERS, *_KEYWORD_VALUES}
-_OPERAND_NAMES = (
-    "'[', '{', '(', ')', '.', '-', '!', '?', 'true', 'false', 'null', "
-    "NUM_FLOAT, NUM_INT, NUM_UINT, STRING, BYTES, IDENTIFIER"
-)
 
 
 @lru_cache(maxsize=4096)
@@ -91,13 +86,7 @@ def _balanced(function: str, terms: Sequence[Node], offsets: Sequence[int]) -> N
     return Call(offsets[middle], function, [left, right])
 
 
-class _Parser:
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.tokens, self.issues = tokenize(source)
-        self.position = 0
-        self.next = self.tokens[0]
-
+class _Parser(Cursor):
     def whole(self) -> Node:
         tree = self.expression()
         if self.next.kind != END:
@@ -170,8 +159,8 @@ class _Parser:
             return self.name()
         if token.kind in _NUMBERS or (token.kind == "-" and self.peek().kind in _NUMBERS):
             return self.number()
-        if token.kind not in _OPERAND_KINDS or token.kind in ("-", "!"):
-            self.unexpected(self.operand_names(), would_fit=self.peek().kind in _OPERAND_KINDS)
+        if token.kind not in OPERAND_KINDS or token.kind in ("-", "!"):
+            self.unexpected(self.operand_names(), would_fit=self.peek().kind in OPERAND_KINDS)
         self.take()
         if token.kind == "(":
             inner = self.expression()
@@ -184,16 +173,6 @@ class _Parser:
         if token.kind == "quoted":
             return self.quoted(token)
         return Literal(token.offset, _KEYWORD_VALUES[token.kind])
-
-    def operand_names(self) -> str:
-        """What could have come next. That includes `)` in an empty call and `?` in an index."""
-        kinds = [token.kind for token in self.tokens[: self.position][-2:]]
-        names = _OPERAND_NAMES
-        if kinds != ["name", "("]:
-            names = names.replace("')', ", "")
-        if kinds not in (["name", "["], [")", "["], ["]", "["]):
-            names = names.replace("'?', ", "")
-        return f"{{{names}}}"
 
     def name(self) -> Node:
         self.accept(".")  # names the root scope, and there is no other
@@ -276,32 +255,3 @@ class _Parser:
         except ValueError as error:
             self.issues.append(Issue(token.offset, str(error)))
             return Literal(token.offset, "")
-
-    def peek(self) -> Token:
-        return self.tokens[min(self.position + 1, len(self.tokens) - 1)]
-
-    def take(self) -> Token:
-        token = self.next
-        self.position += 1
-        self.next = self.tokens[self.position]
-        return token
-
-    def accept(self, kind: str) -> bool:
-        return self.next.kind == kind and bool(self.take())
-
-    def expect(self, kind: str) -> Token:
-        if self.next.kind != kind:
-            wanted = "IDENTIFIER" if kind == "name" else f"'{kind}'"
-            if self.next.kind in (_OPERAND_KINDS if kind == ":" else [END]):
-                self.fail(f"missing {wanted} at '{self.next.text}'")
-            self.unexpected(wanted, would_fit=self.peek().kind == kind)
-        return self.take()
-
-    def unexpected(self, wanted: str, *, would_fit: bool) -> NoReturn:
-        """Refuse the next token, as extraneous if the one after it would fit."""
-        adjective = "extraneous" if would_fit else "mismatched"
-        self.fail(f"{adjective} input '{self.next.text}' expecting {wanted}")
-
-    def fail(self, message: str) -> NoReturn:
-        issue = Issue(self.next.offset, f"Syntax error: {message}")
-        raise CompileError(self.source, [*self.issues, issue])

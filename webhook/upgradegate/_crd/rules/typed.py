@@ -17,17 +17,6 @@ from upgradegate._crd.versions import KubeVersion
 Converter: TypeAlias = Callable[[Any], Any]
 
 _STRING = {"type": "string"}
-_RESOURCE_FIELDS = {
-    "apiVersion": Schema(_STRING),
-    "kind": Schema(_STRING),
-    "metadata": Schema(
-        {
-            "type": "object",
-            "properties": {"name": _STRING, "generateName": _STRING},
-            "x-kubernetes-preserve-unknown-fields": True,
-        }
-    ),
-}
 _FORMATS: dict[str, tuple[str, Callable[[str], Any]]] = {
     "byte": ("byte formatted string", decode_base64),
     "date": ("date formatted string", lambda text: Timestamp(*times.parse_time(text, times.DATE))),
@@ -136,7 +125,7 @@ def _list(schema: Schema, convert_item: Converter | None) -> Converter | None:
 
 
 def _object(schema: Schema, reading: Reading, is_resource: bool) -> Converter | None:
-    fields = schema.properties | _RESOURCE_FIELDS if is_resource else schema.properties
+    fields = _resource_fields(schema) if is_resource else schema.properties
     converters = {
         name: convert for name, field in fields.items() if (convert := converter(field, reading))
     }
@@ -165,6 +154,19 @@ def _object(schema: Schema, reading: Reading, is_resource: bool) -> Converter | 
         return convert_fields if special else None
     known = {*fields, *aliases.values()}
     return lambda data: _hide(convert_fields(data), known, reading.version)
+
+
+def _resource_fields(schema: Schema) -> dict[str, Schema]:
+    """A resource has a type and names, whether or not its schema says so."""
+    metadata = schema.properties.get("metadata")
+    declared = (metadata.raw.get("properties") if metadata else None) or {}
+    implied = {
+        "type": "object",
+        "properties": declared | {"name": _STRING, "generateName": _STRING},
+        "x-kubernetes-preserve-unknown-fields": True,
+    }
+    text = Schema(_STRING)
+    return schema.properties | {"apiVersion": text, "kind": text, "metadata": Schema(implied)}
 
 
 def _hide(data: dict[str, Any], known: set[str], version: KubeVersion) -> dict[str, Any]:
