@@ -6,7 +6,7 @@ resources:
 
 # `force` is here because setting it alone can start an upgrade that the operator had refused.
 target: |
-  self.?spec.?desiredUpdate.optMap(u,
+  !has(self.spec) || !has(self.spec.desiredUpdate) ? dyn(null) : [self.spec.desiredUpdate].map(u,
     has(u.version) && u.version != '' || has(u.image) && u.image != ''
     || has(u.architecture) && u.architecture != ''
       ? dyn({
@@ -16,20 +16,22 @@ target: |
           'force': has(u.force) ? u.force : false
         })
       : dyn(null)
-  ).orValue(dyn(null))
+  )[0]
 targetName: |
   has(self.spec.desiredUpdate.version) && self.spec.desiredUpdate.version != ''
     ? self.spec.desiredUpdate.version : self.spec.desiredUpdate.image
 
 preflight:
-  when: self.?spec.?desiredUpdate.?mode.orValue('') == 'Preflight'
+  when: |
+    has(self.spec) && has(self.spec.desiredUpdate) && has(self.spec.desiredUpdate.mode)
+    && self.spec.desiredUpdate.mode == 'Preflight'
   warning: >-
     mode Preflight is admitted as a check, but a cluster-version operator that does not
     implement the mode will perform a real upgrade
 
 variables:
   - name: history
-    expression: "has(status.history) && status.history != null ? status.history : []"
+    expression: "has(status.history) ? status.history : []"
   - name: lastCompleted
     expression: history.filter(entry, entry.state == 'Completed')[0]
   - name: partial
@@ -37,14 +39,14 @@ variables:
   # This lags behind harmless edits such as a new channel, so it never denies on its own.
   - name: observed
     expression: status.?observedGeneration.orValue(0) >= generation
-  - name: accepted
+  - name: pending
     expression: |
-      has(status.desired)
-      && (current.version == '' || current.version == status.desired.version)
-      && (current.image == '' || current.image == status.desired.image
-          || current.version != '' && observed)
-      && (current.architecture == '' || observed
-          || current.architecture == status.desired.?architecture.orValue(''))
+      current != null && !(has(status.desired)
+        && (current.version == status.desired.version || current.version == '')
+        && (current.image == '' || current.image == status.desired.image
+            || current.version != '' && observed)
+        && (current.architecture == '' || observed
+            || current.architecture == status.desired.?architecture.orValue('')))
   # Conditions carry no generation, so a refusal may be left over from an earlier target.
   - name: refusals
     expression: |
@@ -52,8 +54,6 @@ variables:
         (c.type == 'ReleaseAccepted' && c.status == 'False' || c.type == 'Invalid' && c.status == 'True')
         && (observed || c.?message.orValue('').contains(
               '"' + (current.version != '' ? current.version : current.image) + '"')))
-  - name: pending
-    expression: current != null && !accepted
   - name: sameArchitecture
     expression: |
       requested.architecture == ''
@@ -68,7 +68,7 @@ states:
   - state: Retrying
     when: |
       partial && has(conditions.Failing) && (conditions.Failing.status == 'True'
-        || conditions.Failing.?reason.orValue('') == 'SlowClusterOperator')
+        || has(conditions.Failing.reason) && conditions.Failing.reason == 'SlowClusterOperator')
     subject: history[0].version
     since: history[0].startedTime
     waitingFor: conditions.Failing.message

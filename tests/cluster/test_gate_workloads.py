@@ -116,12 +116,13 @@ def test_undo_passes_during_a_rollout_and_restart_does_not(plane, kind):
 def test_an_unready_pod_and_scaling_are_no_rollout(plane, kind):
     app = Workload(plane, kind, f"scale-{kind.lower()}")
 
-    app.edit({"spec": {"replicas": 5}})
-    eventually(lambda: app.status()["replicas"] > 3)
-    assert app.try_upgrade().ok
-
     app.report_pods(ready=False, count=1)
     eventually(lambda: app.status()["readyReplicas"] == 2)
+    assert app.try_upgrade().ok
+
+    app.finish()
+    app.edit({"spec": {"replicas": 5}})
+    eventually(lambda: app.status()["replicas"] > 3)
     assert app.try_upgrade().ok
 
 

@@ -1,6 +1,6 @@
 """Schema overlays: constraints on a kind whose CRD someone else owns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -38,11 +38,14 @@ class Overlay:
     name: str
     resources: tuple[Resource, ...]
     schema: Schema
+    constrained: tuple[tuple[str, ...], ...]
     deny_if_pruned: tuple[str, ...]
 
     def check(self, request: Request) -> Verdict | None:
         """None if the write brings in nothing that the overlay forbids."""
-        if errors := check_overlay(self.schema, request.object, request.old_object or None):
+        new, old = request.object, request.old_object or None
+        applies = any(_value_at(new, path) is not None for path in self.constrained)
+        if applies and (errors := check_overlay(self.schema, new, old)):
             message = f'{request.kind} "{request.name}" is invalid: {aggregate(errors, LATEST)}'
             return Verdict(self.name, Outcome.DENIED, message)
         if pruned := ", ".join(self._pruned_fields(request)):
@@ -63,7 +66,8 @@ class Overlay:
         except orjson.JSONDecodeError:
             return
         for path in self.deny_if_pruned:
-            if _value_at(applied, path) is not None and _value_at(request.object, path) is None:
+            names = path.split(".")
+            if _value_at(applied, names) is not None and _value_at(request.object, names) is None:
                 yield path
 
 
@@ -72,10 +76,22 @@ def read_overlay(document: Document) -> Overlay:
     definition = read_record(_Definition, document)
     require_usable_schema(document.child("schema"))
     schema = Schema(definition.schema, ("schema",))
-    return Overlay(definition.name, definition.resources, schema, definition.deny_if_pruned)
+    constrained = tuple(_constrained_paths(schema, ()))
+    return Overlay(
+        definition.name, definition.resources, schema, constrained, definition.deny_if_pruned
+    )
 
 
-def _value_at(value: Any, path: str) -> Any:
-    for name in path.split("."):
+def _constrained_paths(schema: Schema, path: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """The outermost schemas that do more than hold fields. The chart matches on the same ones."""
+    if schema.raw.keys() - {"type", "description"} != {"properties"}:
+        yield path
+        return
+    for name, field in schema.properties.items():
+        yield from _constrained_paths(field, (*path, name))
+
+
+def _value_at(value: Any, names: Sequence[str]) -> Any:
+    for name in names:
         value = value.get(name) if isinstance(value, dict) else None
     return value

@@ -1,7 +1,7 @@
 """Finding a write's row and column in the decision table."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from upgradegate._cel import EvaluationError
 from upgradegate._manifests import JsonObject
@@ -13,8 +13,7 @@ from upgradegate._rollout.table import Change, Decision, State, decide
 from upgradegate._rollout.target import OVERRIDE_ANNOTATION, Target, metadata_entry
 
 
-@dataclass(frozen=True, slots=True)
-class Write:
+class Write(NamedTuple):
     """A write that changes the target. On creation there is no `old` object."""
 
     resource: Resource
@@ -24,8 +23,7 @@ class Write:
     current: Target
 
 
-@dataclass(frozen=True, slots=True)
-class Ruling:
+class Ruling(NamedTuple):
     decision: Decision
     change: Change
     rollout: Rollout

@@ -1,6 +1,6 @@
 """Where a rollout stands, by its gate's rules."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from upgradegate._cel import EvaluationError
 from upgradegate._rollout.gate import Expression
@@ -9,8 +9,7 @@ from upgradegate._rollout.scope import Scope
 from upgradegate._rollout.table import State
 
 
-@dataclass(frozen=True, slots=True)
-class Rollout:
+class Rollout(NamedTuple):
     """The texts are empty where the gate or the object does not say."""
 
     state: State

@@ -3,8 +3,7 @@
 import hashlib
 import json
 import re
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from upgradegate._cel import EvaluationError
 from upgradegate._manifests import JsonObject
@@ -18,8 +17,7 @@ OPT_IN_VALUE = "enabled"
 _TYPEABLE = re.compile(r"[-+.,/:@\w]{1,80}", re.ASCII)
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
+class Target(NamedTuple):
     """A `value` of None asks for nothing. `name` is empty if the gate gives it none."""
 
     value: Any = None
