@@ -108,3 +108,12 @@ def test_a_request_in_flight_is_answered_after_the_listener_has_stopped(tmp_path
         busy.sendall(DENIED)
         assert busy.recv(100).startswith(b"HTTP/1.1 200 ")
         assert webhook.process.wait(timeout=60) == 0
+
+
+def test_ctrl_c_does_not_wait_for_a_stalled_client(tmp_path):
+    with Webhook(tmp_path) as webhook, connect(webhook) as stalled:
+        stalled.sendall(b"POST /val")
+        review_on_new_connection(webhook)
+        webhook.process.send_signal(signal.SIGINT)
+        assert webhook.process.wait(timeout=60) == 0
+    assert {line["level"] for line in webhook.logs()} == {"info"}

@@ -11,12 +11,11 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
 from upgradegate._admission.settings import ServerSettings
-from upgradegate._serving.worker import Worker
+from upgradegate._serving.worker import DRAIN_SECONDS, Worker
 from upgradegate._tls.reloading import ReloadingContext
 
 # For each worker. It stays below the usual limit of 1,024 open files.
 MAX_CONNECTIONS = 512
-_DRAIN_SECONDS = 20
 
 
 class _RootLogger(Logger):  # type: ignore[misc]
@@ -51,7 +50,8 @@ class Server(BaseApplication):  # type: ignore[misc]
             "worker_class": Worker,
             "worker_connections": MAX_CONNECTIONS,
             "keepalive": settings.idle_timeout_seconds,
-            "graceful_timeout": round(settings.shutdown_delay_seconds) + _DRAIN_SECONDS,
+            # A worker ends its own drain. This is for one that hangs.
+            "graceful_timeout": round(settings.shutdown_delay_seconds) + DRAIN_SECONDS + 5,
             # This only turns TLS on. The hook supplies the certificate.
             "certfile": str(scratch),
             "ssl_context": lambda _config, _default: tls.current().context,

@@ -25,6 +25,7 @@ from gunicorn.workers.gthread import TConn, ThreadWorker
 from upgradegate._admission.review import MAX_BODY_BYTES
 
 _log = logging.getLogger(__name__)
+DRAIN_SECONDS = 15
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
@@ -48,13 +49,20 @@ class Worker(ThreadWorker):  # type: ignore[misc]
             self._stop_at = time.monotonic() + self._settings.shutdown_delay_seconds
             self.method_queue.defer(lambda: None)
 
+    def handle_quit(self, sig: int, frame: FrameType | None) -> None:
+        """Python waits for every thread before it exits."""
+        for conn in self._busy:
+            _interrupt(conn)
+        super().handle_quit(sig, frame)
+
     def wait_for_and_dispatch_events(self, timeout: float) -> None:
         super().wait_for_and_dispatch_events(timeout)
         now = time.monotonic()
         if now >= self._stop_at:
             self.alive = False
             self._expire(self.pending_conns)
-        while self._busy and next(iter(self._busy.values())) < now:
+        last_call = self._stop_at + DRAIN_SECONDS
+        while self._busy and now > min(next(iter(self._busy.values())), last_call):
             self._cut_oldest_request()
         if self.nr_conns >= self.worker_connections:
             self._make_room()
@@ -130,10 +138,14 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         self.murder_keepalived()
 
     def _cut_oldest_request(self) -> None:
-        """Its thread sees the end of the stream, and finishes in the usual way."""
         conn = next(iter(self._busy))
         del self._busy[conn]
         _log.warning("dropped a slow client", extra={"client": conn.client[0]})
-        with suppress(OSError):
-            # SSLSocket's own method would take the TLS state from under that thread.
-            socket.socket.shutdown(conn.sock, socket.SHUT_RDWR)
+        _interrupt(conn)
+
+
+def _interrupt(conn: TConn) -> None:
+    """The connection's thread sees the end of the stream, and finishes in the usual way."""
+    with suppress(OSError):
+        # SSLSocket's own method would take the TLS state from under that thread.
+        socket.socket.shutdown(conn.sock, socket.SHUT_RDWR)
