@@ -1,4 +1,4 @@
-# The fields, constraints and messages of operator-controller v1.8.0 (experimental).
+# Follows the API of operator-controller v1.8.0 (experimental): its fields, patterns and error messages.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -48,7 +48,7 @@ spec:
                   type: string
                   enum: [Active, Archived]
                   x-kubernetes-validations:
-                    - rule: "oldSelf == 'Active' || oldSelf == 'Archived' && oldSelf == self"
+                    - rule: oldSelf != 'Archived' || self == 'Archived'
                       message: cannot un-archive
                 phases:
                   description: Groups of objects, applied in order. Once set they cannot change.
@@ -57,7 +57,7 @@ spec:
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys: [name]
                   x-kubernetes-validations:
-                    - rule: self == oldSelf || oldSelf.size() == 0
+                    - rule: size(oldSelf) == 0 || oldSelf == self
                       message: phases is immutable
                   items:
                     type: object

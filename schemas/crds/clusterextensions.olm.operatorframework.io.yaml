@@ -1,4 +1,4 @@
-# The fields, constraints and messages of operator-controller v1.11.0 (experimental).
+# Follows the API of operator-controller v1.11.0 (experimental): its fields, patterns and error messages.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -54,7 +54,7 @@ spec:
                   type: object
                   required: [configType]
                   x-kubernetes-validations:
-                    - rule: "has(self.configType) && self.configType == 'Inline' ?has(self.inline) : !has(self.inline)"
+                    - rule: has(self.inline) == (self.configType == 'Inline')
                       message: inline is required when configType is Inline, and forbidden otherwise
                   properties:
                     configType:
@@ -97,7 +97,7 @@ spec:
                   x-kubernetes-validations:
                     - rule: self == oldSelf
                       message: namespace is immutable
-                    - rule: self.matches("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$")
+                    - rule: '!format.dns1123Label().validate(self).hasValue()'
                       message: namespace must be a valid DNS1123 label
                 progressDeadlineMinutes:
                   description: How long a rollout may take before it counts as blocked.
@@ -128,7 +128,7 @@ spec:
                   type: object
                   required: [sourceType]
                   x-kubernetes-validations:
-                    - rule: "has(self.sourceType) && self.sourceType == 'Catalog' ? has(self.catalog) : !has(self.catalog)"
+                    - rule: has(self.catalog) == (self.sourceType == 'Catalog')
                       message: catalog is required when sourceType is Catalog, and forbidden otherwise
                   properties:
                     catalog:

@@ -1,4 +1,4 @@
-# The fields, constraints and messages of operator-controller v1.11.0 (experimental).
+# Follows the API of operator-controller v1.11.0 (experimental): its fields, patterns and error messages.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -55,7 +55,7 @@ spec:
                   type: string
                   enum: [Active, Archived]
                   x-kubernetes-validations:
-                    - rule: "oldSelf == 'Active' || oldSelf == 'Archived' && oldSelf == self"
+                    - rule: oldSelf != 'Archived' || self == 'Archived'
                       message: cannot un-archive
                 phases:
                   description: Groups of objects, applied in order. Once set they cannot change.
@@ -64,7 +64,7 @@ spec:
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys: [name]
                   x-kubernetes-validations:
-                    - rule: self == oldSelf || oldSelf.size() == 0
+                    - rule: size(oldSelf) == 0 || oldSelf == self
                       message: phases is immutable
                   items:
                     type: object
@@ -91,7 +91,7 @@ spec:
                         items:
                           type: object
                           x-kubernetes-validations:
-                            - rule: '[has(self.object),has(self.ref)].filter(x,x==true).size() == 1'
+                            - rule: has(self.object) != has(self.ref)
                               message: exactly one of the fields in [object ref] must be set
                           properties:
                             collisionProtection:
@@ -148,11 +148,11 @@ spec:
                           type: object
                           required: [type]
                           x-kubernetes-validations:
-                            - rule: "self.type == 'ConditionEqual' ?has(self.conditionEqual) : !has(self.conditionEqual)"
+                            - rule: has(self.conditionEqual) == (self.type == 'ConditionEqual')
                               message: conditionEqual is required when type is ConditionEqual, and forbidden otherwise
-                            - rule: "self.type == 'FieldsEqual' ?has(self.fieldsEqual) : !has(self.fieldsEqual)"
+                            - rule: has(self.fieldsEqual) == (self.type == 'FieldsEqual')
                               message: fieldsEqual is required when type is FieldsEqual, and forbidden otherwise
-                            - rule: "self.type == 'FieldValue' ?has(self.fieldValue) : !has(self.fieldValue)"
+                            - rule: has(self.fieldValue) == (self.type == 'FieldValue')
                               message: fieldValue is required when type is FieldValue, and forbidden otherwise
                           properties:
                             conditionEqual:
@@ -223,9 +223,9 @@ spec:
                         type: object
                         required: [type]
                         x-kubernetes-validations:
-                          - rule: "self.type == 'GroupKind' ?has(self.groupKind) : !has(self.groupKind)"
+                          - rule: has(self.groupKind) == (self.type == 'GroupKind')
                             message: groupKind is required when type is GroupKind, and forbidden otherwise
-                          - rule: "self.type == 'Label' ?has(self.label) : !has(self.label)"
+                          - rule: has(self.label) == (self.type == 'Label')
                             message: label is required when type is Label, and forbidden otherwise
                         properties:
                           groupKind:
@@ -244,9 +244,7 @@ spec:
                             type: object
                             x-kubernetes-map-type: atomic
                             x-kubernetes-validations:
-                              - rule: >-
-                                  (has(self.matchExpressions) && !has(self.matchLabels)) || (!has(self.matchExpressions)
-                                  && has(self.matchLabels))
+                              - rule: has(self.matchLabels) != has(self.matchExpressions)
                                 message: exactly one of matchLabels or matchExpressions must be set
                             properties:
                               matchExpressions:
@@ -334,7 +332,7 @@ spec:
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys: [name]
                   x-kubernetes-validations:
-                    - rule: self == oldSelf || oldSelf.size() == 0
+                    - rule: size(oldSelf) == 0 || oldSelf == self
                       message: observedPhases is immutable
                   items:
                     type: object

@@ -1,5 +1,5 @@
-# The fields, constraints and messages of OpenShift's DevPreviewNoUpgrade feature set,
-# which has spec.desiredUpdate.mode.
+# Follows the API of OpenShift's DevPreviewNoUpgrade feature set, which has spec.desiredUpdate.mode:
+# its fields, patterns and error messages.
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
@@ -40,20 +40,22 @@ spec:
           type: object
           required: [spec]
           x-kubernetes-validations:
-            - rule: >-
-                has(self.spec.capabilities) && has(self.spec.capabilities.additionalEnabledCapabilities) && self.spec.capabilities.baselineCapabilitySet
-                == 'None' && 'marketplace' in self.spec.capabilities.additionalEnabledCapabilities ? 'OperatorLifecycleManager'
-                in self.spec.capabilities.additionalEnabledCapabilities || (has(self.status) && has(self.status.capabilities)
-                && has(self.status.capabilities.enabledCapabilities) && 'OperatorLifecycleManager' in self.status.capabilities.enabledCapabilities)
-                : true
+            - rule: |-
+                !has(self.spec.?capabilities.additionalEnabledCapabilities)
+                || !('marketplace' in self.spec.capabilities.additionalEnabledCapabilities)
+                || self.spec.capabilities.baselineCapabilitySet != 'None'
+                || 'OperatorLifecycleManager' in self.spec.capabilities.additionalEnabledCapabilities
+                || has(self.?status.capabilities.enabledCapabilities)
+                  && 'OperatorLifecycleManager' in self.status.capabilities.enabledCapabilities
               message: >-
                 the `marketplace` capability requires the `OperatorLifecycleManager` capability, which is neither
                 explicitly or implicitly enabled in this cluster, please enable the `OperatorLifecycleManager` capability
-            - rule: >-
-                has(self.spec.capabilities) && has(self.spec.capabilities.additionalEnabledCapabilities) && 'ClusterAPI'
-                in self.spec.capabilities.additionalEnabledCapabilities ? 'CompatibilityRequirements' in self.spec.capabilities.additionalEnabledCapabilities
-                || (has(self.status) && has(self.status.capabilities) && has(self.status.capabilities.enabledCapabilities)
-                && 'CompatibilityRequirements' in self.status.capabilities.enabledCapabilities) : true
+            - rule: |-
+                !has(self.spec.?capabilities.additionalEnabledCapabilities)
+                || !('ClusterAPI' in self.spec.capabilities.additionalEnabledCapabilities)
+                || 'CompatibilityRequirements' in self.spec.capabilities.additionalEnabledCapabilities
+                || has(self.?status.capabilities.enabledCapabilities)
+                  && 'CompatibilityRequirements' in self.status.capabilities.enabledCapabilities
               message: >-
                 the `ClusterAPI` capability requires the `CompatibilityRequirements` capability, which is neither
                 explicitly or implicitly enabled in this cluster, please enable the `CompatibilityRequirements`
@@ -124,10 +126,9 @@ spec:
                   description: The release to move to. Changing it starts an upgrade.
                   type: object
                   x-kubernetes-validations:
-                    - rule: 'has(self.architecture) && has(self.image) ? (self.architecture == "" || self.image
-                        == "") : true'
+                    - rule: self.?architecture.orValue('') == '' || self.?image.orValue('') == ''
                       message: cannot set both Architecture and Image
-                    - rule: 'has(self.architecture) && self.architecture != "" ? self.version != "" : true'
+                    - rule: self.?architecture.orValue('') == '' || size(self.version) > 0
                       message: Version must be set if Architecture is set
                   properties:
                     acceptRisks:
@@ -322,7 +323,7 @@ spec:
                         x-kubernetes-list-type: map
                         x-kubernetes-list-map-keys: [type]
                         x-kubernetes-validations:
-                          - rule: "self.exists_one(x, x.type == 'Applies')"
+                          - rule: self.exists(condition, condition.type == 'Applies')
                             message: "must contain a condition of type 'Applies'"
                         items:
                           type: object
@@ -488,7 +489,7 @@ spec:
                               x-kubernetes-list-type: map
                               x-kubernetes-list-map-keys: [type]
                               x-kubernetes-validations:
-                                - rule: "self.exists_one(x, x.type == 'Applies')"
+                                - rule: self.exists(condition, condition.type == 'Applies')
                                   message: "must contain a condition of type 'Applies'"
                               items:
                                 type: object
