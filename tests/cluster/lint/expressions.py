@@ -58,10 +58,22 @@ _COMPUTED = [
 ]
 
 
+_SCOPE = [
+    *((f"self.{name}", found) for name, (_, found) in FIELDS.items()),
+    *(("self.__namespace__", STRING), ("self.item.name", STRING), *_COMPUTED),
+]
+
+
 def random_rule(rng, release, *, mistakes):
-    scope = [(f"self.{name}", found) for name, (_, found) in FIELDS.items()]
-    scope += [("self.__namespace__", STRING), ("self.item.name", STRING), *_COMPUTED]
-    return _Writer(rng, release, mistakes).write(BOOL, rng.randint(1, 4), scope)
+    return _Writer(rng, release, mistakes).write(BOOL, rng.randint(1, 4), _SCOPE)
+
+
+def rule_for_each_overload(rng, release):
+    """Comparing a result with itself makes its size show in the cost."""
+    writer = _Writer(rng, release, mistakes=0)
+    for signature in _signatures(release):
+        call = writer.apply(signature, {}, 0, _SCOPE)
+        yield f"({call}) == ({call})"
 
 
 @cache
@@ -104,7 +116,9 @@ class _Writer:
         names = list(choices) + ["_==_"] * (8 if wanted == BOOL else 0)
         if depth < 0:
             names = [name for name in names if not choices[name][0][0].result.is_variable] or names
-        signature, known = self.rng.choice(choices[self.rng.choice(names)])
+        return self.apply(*self.rng.choice(choices[self.rng.choice(names)]), depth, scope)
+
+    def apply(self, signature, known, depth, scope):
         args = [self.write(self.fill(param, known), depth, scope) for param in signature.params]
         if signature.is_method:
             return f"({args[0]}).{signature.name}({', '.join(args[1:])})"

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from tests.cluster.lint.comparison import Tally
-from tests.cluster.lint.expressions import SUBJECT, random_rule
+from tests.cluster.lint.expressions import SUBJECT, random_rule, rule_for_each_overload
 from tests.crd.lint.cases import ACCEPTED, REFUSED
 from tests.crd.lint.damage import damaged
 from tests.crd.lint.samples import array, crd_with_spec, ruled
@@ -59,13 +59,24 @@ def test_damaged_crds_get_the_servers_verdict(control_plane, real_crds):
 
 def test_generated_rules_get_the_servers_types_and_costs(control_plane):
     tally = Tally(control_plane)
-    for case in range(fuzz_cases(400)):
+    for case in range(fuzz_cases(300)):
         rng = random.Random(f"{fuzz_seed()}/{case}")
         rule = random_rule(rng, tally.release, mistakes=rng.choice([0, 0, 0.1]))
-        subject = ruled(SUBJECT, rule)
-        count = just_over_budget(subject, tally.release) - (rng.random() < 0.2)
-        tally.compare(f"{rule} x {count}", crd_with_spec(array(subject, maxItems=count)))
+        compare_cost(tally, rule, slack=rng.random() < 0.2)
     tally.check(same_words=0.9)
+
+
+def test_every_overload_has_the_servers_type_and_cost(control_plane):
+    tally = Tally(control_plane)
+    for rule in rule_for_each_overload(random.Random(fuzz_seed()), tally.release):
+        compare_cost(tally, rule, slack=0)
+    tally.check(same_words=0.99)
+
+
+def compare_cost(tally, rule, *, slack):
+    subject = ruled(SUBJECT, rule)
+    count = just_over_budget(subject, tally.release) - slack
+    tally.compare(f"{rule} x {count}", crd_with_spec(array(subject, maxItems=count)))
 
 
 def just_over_budget(subject, release):

@@ -1,5 +1,6 @@
 """Small CRDs to lint."""
 
+from tests.support.crds import widget_crd
 from upgradegate._crd.lint.verdict import lint_crd
 from upgradegate._crd.versions import LATEST
 
@@ -25,18 +26,9 @@ def ruled(schema, rule, **fields):
 
 
 def crd_with_root(root, **version):
-    entry = {"name": "v1", "served": True, "storage": True, "schema": {"openAPIV3Schema": root}}
-    return {
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": "widgets.example.com"},
-        "spec": {
-            "group": "example.com",
-            "scope": "Namespaced",
-            "names": {"kind": "Widget", "plural": "widgets"},
-            "versions": [entry | version],
-        },
-    }
+    crd = widget_crd(TEXT)
+    crd["spec"]["versions"][0] |= {"schema": {"openAPIV3Schema": root}, **version}
+    return crd
 
 
 def crd_with_spec(spec, **version):

@@ -50,7 +50,7 @@ def _shorter_scan(left: Operand, right: Operand) -> Amount:
 @_prices("_==_ _!=_")
 def _equality(signature: Signature, left: Operand, right: Operand) -> Price:
     if signature.name == "_==_" and left.type == right.type:
-        if left.type in (types.IP, types.CIDR, types.QUANTITY):
+        if left.type in (types.IP, types.CIDR, types.QUANTITY, types.SEMVER):
             return Price()
         if left.type == types.FORMAT:
             return Price(_scan(Amount(64)))

@@ -40,7 +40,7 @@ def unsupported_keywords(node: Node) -> Iterator[FieldError]:
 
 def hides_structure(node: Node) -> bool:
     """Whether the server gives up on reading the schema as a structural one."""
-    harmless = ("dependencies",) if node.raw.get("dependencies") == {} else ()
+    harmless = [key for key in ("$ref", "dependencies") if not node.raw.get(key)]
     found = (*unsupported_keywords(node), *declared_dialect(node))
     return any(error.path.parts[-1] not in harmless for error in found)
 
