@@ -9,9 +9,8 @@ import click
 from upgradegate._admission.config import load_config
 from upgradegate._admission.settings import Action, Preflight
 from upgradegate._cli.options import EXISTING_FILE, kubeconfig_option
+from upgradegate._cli.reaching import reach_cluster
 from upgradegate._cli.reporters.wording import printable
-from upgradegate._cluster.client import ApiError
-from upgradegate._cluster.connection import connect_like_kubectl
 from upgradegate._cluster.lookup import LiveLookup
 from upgradegate._rollout import LookupFailed, messages
 from upgradegate._rollout.gate import Gate
@@ -30,14 +29,8 @@ _TIMEOUT_SECONDS = 60
 def status(config_file: Path | None, kubeconfig: Path | None) -> None:
     """Show each gated object's rollout, and whether an upgrade would be admitted."""
     config = load_config(config_file)
-    client = connect_like_kubectl(kubeconfig)
-    try:
-        client.get("/version")
-    except ApiError as error:
-        click.echo(printable(f"Error: {error}"), err=True)
-        sys.exit(2)
-
-    lookup, gates_preflight = LiveLookup(client), config.settings.preflight is Preflight.GATE
+    lookup = LiveLookup(reach_cluster(kubeconfig))
+    gates_preflight = config.settings.preflight is Preflight.GATE
     found: list[tuple[Gate, Standing]] = []
     failures = []
     for gate in config.gates:
