@@ -22,7 +22,7 @@ _POWERS_OF_TEN = {"n": -9, "u": -6, "m": -3, "": 0} | {
 _POWERS_OF_TWO = {f"{letter}i": 10 * rank for rank, letter in enumerate("KMGTPE", 1)}
 _NANO = -9
 _EXACT = Context(prec=MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
-_MAX_DIGITS = 4000  # sums that need more would only burn time
+_MAX_DIGITS = 10_000  # sums that need more would only burn time
 
 
 class Quantity(Ordered):
@@ -113,7 +113,10 @@ def _as_integer(quantity: Quantity) -> int:
 
 @LIBRARY.method("asApproximateFloat", Quantity)
 def _as_float(quantity: Quantity) -> float:
-    return float(Decimal(quantity.digits)) * float(f"1e{quantity.exponent}")
+    # Go builds a large power of ten from two factors, which shows in the last digit.
+    low = quantity.exponent % 32 if quantity.exponent > 0 else 0
+    power = float(f"1e{quantity.exponent - low}") * float(f"1e{low}")
+    return float(Decimal(quantity.digits)) * power
 
 
 def _declare_sum(name: str, sign: int) -> None:
