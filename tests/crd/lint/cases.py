@@ -89,6 +89,9 @@ ACCEPTED = {
     "an unknown keyword below items": crd_with_spec(array({**TEXT, "maxlength": 1})),
     "a bad default for a map's values": crd_with_spec(mapping({**TEXT, "default": 1})),
     "a text default beside an unknown format": crd_with_spec(array(TEXT, format="ip", default="a")),
+    "any default for int or string": crd_with_spec(
+        {"x-kubernetes-int-or-string": True, "default": True}
+    ),
     "a list key with a default": crd_with_spec(keyed(record(id={**TEXT, "default": ""}), "id")),
     "a rule below an untyped value": crd_with_spec(RULE_BELOW_ANYTHING),
     "a costly rule on a bounded name": crd_with_root(BOUNDED_NAME),
@@ -187,6 +190,7 @@ _DEFAULTS = [
     (crd_with_spec(ruled({**INTEGER, "default": 0}, "self > 0")), "failed rule: self > 0"),
     (crd_with_spec(ruled({**INTEGER, "default": 0}, "self > oldSelf")), "failed rule: self >"),
     (crd_with_spec({**INTEGER, "format": "int32", "default": 1.5}), "must be of type int32"),
+    (crd_with_spec({**INT_OR_STRING, "format": "port", "default": 80}), "must be of type port"),
     (crd_with_spec({**record(), **EMBEDDED, "default": {}}), "default.kind: Required value"),
     (crd_with_root(record(kind={**TEXT, "default": "A"})), "must not be set in top-level kind"),
     (

@@ -18,7 +18,7 @@ _BRANCHES = [
 ]
 _KEYWORDS = {
     "type": _TYPES,
-    "format": ["byte", "date", "date-time", "duration", "int32", "unheard-of"],
+    "format": ["byte", "date", "date-time", "duration", "int32", "unheard-of", "k8s-short-name"],
     "pattern": ["^a+$", "(", "(?=a)", "[z-a]", r"\1", "a{2000}", r"\p{Greek}", "a**", r"\Z"],
     "enum": [["a"], [1, "b"], [], [None]],
     "required": [["a"], ["name"], []],

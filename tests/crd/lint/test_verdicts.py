@@ -40,6 +40,12 @@ def test_a_library_is_refused_before_its_release(rule, since):
     assert accepting == [release for release in KubeVersion if release >= since]
 
 
+def test_the_format_of_a_name_is_checked_in_defaults_from_1_34():
+    crd = crd_with_spec({**TEXT, "format": "k8s-short-name", "default": "A"})
+    assert messages(crd, KubeVersion.V1_33) == []
+    assert messages(crd, KubeVersion.V1_34)[0].endswith('must be of type k8s-short-name: "A"')
+
+
 def test_wording_follows_the_release():
     crd = with_rule("true", fieldPath=".other")
     assert messages(crd, KubeVersion.V1_33)[0].endswith('".other": fieldPath must be a valid path')

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import reduce
-from operator import getitem
-from typing import Any, cast
+from typing import Any
 
-from upgradegate._crd.errors import FieldError, FieldPath, Reason, aggregate
+from upgradegate._cel.go import names
+from upgradegate._cel.go.text import quote
+from upgradegate._crd.errors import ROOT, FieldError, Reason, aggregate
 from upgradegate._crd.lint.tree import EMBEDDED, INT_OR_STRING, Node
 from upgradegate._crd.lint.wording import invalid
 from upgradegate._crd.metadata.decoding import MalformedMetadata
@@ -19,9 +19,11 @@ from upgradegate._crd.rules import check_rules
 from upgradegate._crd.schema import Schema
 from upgradegate._crd.values import deep_copy
 from upgradegate._crd.versions import KubeVersion
-from upgradegate._manifests import JsonObject
+from upgradegate._crd.walk import values_with
+from upgradegate._manifests import DataPath, JsonObject
 
-_GO_NUMBERS = {"integer": "int64", "number": "float64"}
+_ANY_TEXT = "password"  # the known format that passes any text
+_NAME_FORMATS = {"k8s-short-name": names.dns1123_label, "k8s-long-name": names.dns1123_subdomain}
 _BARE_RESOURCE = {"apiVersion": "validation/v1", "kind": "Validation"}
 
 
@@ -42,35 +44,46 @@ def default_errors(
         if prune(schema, value, is_resource=node.is_resource)[1]:
             yield invalid(path, node.raw["default"], "must not have unknown fields")
         errors = _embedded_errors(schema, value, node, version)
-    errors = errors or list(_keyword_errors(schema, value, path))
+    errors = errors or [*_keyword_errors(node, value), *_name_errors(node, version)]
     if not errors and node not in unrunnable:
         errors = _rule_errors(schema, value, node, version)
     yield from errors
 
 
-def _keyword_errors(schema: Schema, value: Any, path: FieldPath) -> Iterator[FieldError]:
-    """The server checks a default as it does an object, but first strips no unknown format."""
-    for error in check_openapi(schema, value, path=path):
-        below = error.path.text.removeprefix(path.text)
-        if below.startswith("["):
-            error = replace(error, path=replace(error.path, text=f"{path.text}.{below}"))
-        if error.constraint and error.constraint[-1] == "type" and error.value != "null":
-            raw = reduce(getitem, error.constraint[:-1], cast(Any, schema.raw))
-            if raw.get("format") and not is_known_format(raw["format"]):
-                yield from _beside_format(error, raw)
-                continue
+def _keyword_errors(node: Node, value: Any) -> Iterator[FieldError]:
+    """The server checks a default almost as it does an object. But it gives int-or-string no
+    type, and it keeps unknown formats, which pass any text and yet bear on the check of type."""
+    copy = Node(deep_copy(node.raw), ROOT)
+    unknown_formats: dict[DataPath, str] = {}
+    for below in copy.subtree():
+        below.raw.pop(INT_OR_STRING, None)
+        name = below.raw.get("format")
+        if name and not is_known_format(name):
+            unknown_formats[(*below.path.parts, "type")] = name
+            below.raw["format"] = _ANY_TEXT
+    path = node.at("default")
+    for error in check_openapi(Schema(copy.raw), value, path=path):
+        if name := unknown_formats.get(error.constraint or ()):
+            error = replace(error, detail=error.detail.replace(f" {_ANY_TEXT}: ", f" {name}: "))
+        if (rest := error.path.text.removeprefix(path.text)).startswith("["):
+            error = replace(error, path=replace(error.path, text=f"{path.text}.{rest}"))
         yield error
 
 
-def _beside_format(wrong_type: FieldError, raw: JsonObject) -> Iterator[FieldError]:
-    """A format takes the place of the type in the message, and lets any text or list pass."""
-    if wrong_type.value not in ("string", "array"):
-        found = _GO_NUMBERS.get(str(wrong_type.value), "")
-        subject = wrong_type.detail.rpartition(" must be of type ")[0]
-        detail = f'{subject} must be of type {raw["format"]}: "{found}"'
-        yield replace(wrong_type, value=found, detail=detail)
-    elif raw.get("type") in _GO_NUMBERS or raw.get(INT_OR_STRING):
-        yield wrong_type
+def _name_errors(node: Node, version: KubeVersion) -> Iterator[FieldError]:
+    """Kubernetes 1.34 checks the formats of names in defaults, though not yet in objects."""
+    if version < KubeVersion.V1_34:
+        return
+    path = node.at("default")
+    for schema, text, at in values_with(_is_name, Schema(node.raw), node.raw["default"], path):
+        if type(text) is str and _NAME_FORMATS[schema.format](text):
+            name = at.text.removeprefix(path.text).removeprefix(".")
+            detail = f"{name} in body must be of type {schema.format}: {quote(text)}"
+            yield FieldError(at, Reason.TYPE_INVALID, text, detail)
+
+
+def _is_name(raw: JsonObject) -> bool:
+    return raw.get("format") in _NAME_FORMATS
 
 
 def _rule_errors(schema: Schema, value: Any, node: Node, version: KubeVersion) -> list[FieldError]:
