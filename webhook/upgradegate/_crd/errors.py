@@ -135,7 +135,7 @@ def not_supported(
 
 
 def too_long(path: FieldPath, limit: int, constraint: DataPath | None = None) -> FieldError:
-    plural = f"may not be more than {limit} bytes"
+    plural = f"may not be more than {limit} bytes" if limit >= 0 else "value is too long"
     detail = plural.removesuffix("s") if limit == 1 else plural
     return FieldError(path, Reason.TOO_LONG, OMITTED, detail, constraint, plural)
 
