@@ -2,6 +2,9 @@
 
 import json
 
+import pytest
+
+from tests.manifests.test_files import STREAMS
 from tests.manifests.test_scalars import KEYS, SCALARS
 from upgradegate._manifests import read_text
 
@@ -22,3 +25,9 @@ def test_scalars_keys_and_merges_read_as_in_kubectl(control_plane):
     [theirs], [ours] = read_text(printed, "kubectl"), read_text(text, "ours")
 
     assert json.dumps(ours.data, sort_keys=True) == json.dumps(theirs.data, sort_keys=True)
+
+
+@pytest.mark.parametrize("text", STREAMS)
+def test_kubectl_cuts_files_into_the_objects_that_we_expect(control_plane, text):
+    printed = control_plane.kubectl("label", "--local", "-f-", "a=b", "-ojson", stdin=text).stdout
+    assert [each.data["v"] for each in read_text(printed, "kubectl")] == STREAMS[text]

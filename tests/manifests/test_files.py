@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from upgradegate._manifests import (
@@ -6,6 +8,7 @@ from upgradegate._manifests import (
     expand_lists,
     find_manifests,
     iter_documents,
+    iter_manifests,
     read_file,
     read_text,
 )
@@ -14,6 +17,16 @@ from upgradegate._manifests.source import MAX_DEPTH, MAX_FILE_BYTES
 ALIAS_BOMB = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(
     f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 8)}]\n" for n in range(1, 12)
 )
+
+SAMPLE = "apiVersion: example.com/v1\nkind: Sample\nmetadata: {name: a}\nv: "
+# Each file, and the `v` of each object in it.
+STREAMS = {
+    f"{SAMPLE}|\n  no final newline": ["no final newline\n"],
+    f"{SAMPLE}1\n---# note\n{SAMPLE}2\n": [1, 2],
+    f"{SAMPLE}1\n---\n\ufeff{SAMPLE}2\n": [1, 2],
+    SAMPLE + r"""["a\'b", "a\\'b", "a\\\'b", a\'b, 'a\']""": [["a'b", *[r"a\'b"] * 3, "a\\"]],
+    "apiVersion: example.com/v1\nkind: SampleList\nitems: [{metadata: {name: a}, v: 1}]": [1],
+}
 
 
 def data_of(text):
@@ -96,6 +109,7 @@ def test_a_flow_mapping_that_is_not_json_is_yaml():
         (b"a:\n\tb: 1", 2, "indented with a tab"),
         ("a: 1\nb:\u00a02: 3: 4".encode(), 2, "no-break space"),
         (b"a: 1\nb: {{ .Values.b }}", 2, "template"),
+        (b"{{- if .Values.a }}\na: 1", 1, "template"),
         (b"a: 1\nb: \xff\xfe", 2, "not UTF-8"),
         ("a: 1".encode("utf-16"), 1, "not UTF-8"),
         (b"a: 1\nb: \x00", 2, "control characters"),
@@ -142,3 +156,22 @@ def test_a_folder_gives_its_visible_yaml_and_json_files_in_order(tmp_path):
     found = find_manifests([tmp_path, tmp_path / "e.txt"])
     names = [str(path.relative_to(tmp_path)) for path in found]
     assert names == ["a.yaml", "b.yml", "a/c.JSON", "e.txt"]
+
+
+def test_a_named_pipe_in_a_folder_is_passed_over_and_a_broken_link_is_not(tmp_path):
+    os.mkfifo(tmp_path / "pipe.yaml")
+    (tmp_path / "link.yaml").symlink_to("gone")
+    assert list(find_manifests([tmp_path])) == [tmp_path / "link.yaml"]
+
+
+def test_an_escaped_apostrophe_moves_no_later_value():
+    [document] = read_text(r"""{a: "it\'s", b: 1}""", "a.yaml")
+    assert (document.data, document.locate(["b"])) == ({"a": "it's", "b": 1}, (1, 17))
+
+
+@pytest.mark.parametrize("text", STREAMS)
+def test_a_file_is_cut_into_objects_as_by_kubectl(text):
+    objects = expand_lists(iter_manifests(Source("a.yaml", text)))
+    assert [(each.data["kind"], each.data["v"]) for each in objects] == [
+        ("Sample", value) for value in STREAMS[text]
+    ]

@@ -29,7 +29,12 @@ COMMAND = [sys.executable, "-m", "upgradegate", "test"]
 def test_a_folder_is_searched_by_the_two_patterns_and_each_suite_runs_once(run, monkeypatch):
     for name in ("x/a.testsuite.yaml", "tests/backups/b.yaml"):
         save(name, suite_of(GOOD))
-    for name in ("x/values.yaml", "tests/c.yaml", "tests/backups/deeper/d.yaml"):
+    for name in (
+        "x/values.yaml",
+        "tests/c.yaml",
+        "tests/backups/deeper/d.yaml",
+        "tests/testdata/e.yaml",
+    ):
         save(name, suite_of(BAD))
     assert closing_line(run("--crd", "crd.yaml", ".", "x", "tests")) == "2 passed, 0 failed"
     assert closing_line(run("--crd", "crd.yaml", "x/values.yaml")) == "0 passed, 1 failed"
@@ -158,3 +163,9 @@ def test_it_needs_no_server_or_terminal_library():
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "click" in imported
     assert not imported & {"flask", "gunicorn", "kubernetes", "cryptography", "rich", "pytest"}
+
+
+def test_a_bad_crd_option_is_reported_in_the_chosen_format(run):
+    result = run("--crd", save("broken.yaml", "["), "-o", "junit", suite=suite_of(GOOD))
+    assert result.exit_code == 2
+    assert "invalid YAML" in ElementTree.fromstring(result.stdout).findtext(".//error")

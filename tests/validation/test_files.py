@@ -179,3 +179,27 @@ def test_one_bad_file_fails_the_run_and_the_output_still_parses(output_format, p
     parse(result.stdout)
     assert (result.exit_code, result.stderr) == (2, "")
     assert "bad.yaml" in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (widget().replace("apiV", "apiv").replace("kind", "Kind"), "apiVersion not set"),
+        (widget().replace("example.com", "example"), "no matches for kind"),
+        (json.dumps(as_list(widget())["items"]), "no list of objects"),
+        ("apiVersion: example.com/v1\nkind: WidgetList\nitems: [{}]", "name or generateName"),
+    ],
+)
+def test_a_nearly_right_object_is_not_skipped_as_other_yaml(text, words):
+    report = check(text)
+    assert report.statuses == ["failed"]
+    assert words in report.findings[0]["message"]
+
+
+def test_a_json_patch_is_other_yaml():
+    assert check("- {op: remove, path: /spec}").statuses == ["skipped"]
+
+
+@pytest.mark.parametrize("before", ["&v ", "!!float ", "&v\n    "])
+def test_the_hint_to_quote_a_number_holds_the_number_alone(before):
+    assert check(widget(f"version: {before}4.20")).findings[0]["hint"].endswith('it: "4.20"')

@@ -9,6 +9,8 @@ from upgradegate._crd.versions import LATEST, KubeVersion
 
 EXISTING_PATH = click.Path(exists=True, path_type=Path)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+# A path that cannot be read is reported with the rest, and does not stop them.
+MANIFESTS = click.Path(allow_dash=True, readable=False, path_type=Path)
 
 crd_option = click.option(
     "--crd",

@@ -1,6 +1,6 @@
 """`upgradegate test`."""
 
-import gc
+import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -15,7 +15,7 @@ from upgradegate._cli.options import (
     kube_version_option,
     output_option,
 )
-from upgradegate._cli.reporters import report
+from upgradegate._cli.reporters import echo, report
 from upgradegate._cli.reporters.wording import printable
 from upgradegate._crd.versions import KubeVersion
 from upgradegate._findings import Result
@@ -74,12 +74,13 @@ def test(
 
     In a folder, the suites are tests/*/*.yaml and *.testsuite.yaml.
     """
-    # Nearly all that a run builds lives to its end, so searching often for garbage is wasted.
-    gc.set_threshold(50_000)
     files, results = _find(paths)
     measured = list_gaps or fail_under is not None or lcov_file is not None
     options = Options(crd_paths, kube_version, keyword, strict, measured, update)
-    reports = _gather(run_suites(files, options, jobs), len(files))
+    try:
+        reports = _gather(run_suites(files, options, jobs), len(files))
+    except InputError as error:
+        sys.exit(report([Result.unreadable(error)], output_format))
     results += [result for suite in reports for result in suite.results]
     if not results:
         raise click.BadParameter(f"no case has {keyword!r} in its name", param_hint="-k")
@@ -106,7 +107,7 @@ def _followed_by(results: list[Result], notes: list[str], output_format: str) ->
     """Notes go just above the closing line, and stay out of a report that a program reads."""
     yield from results
     for note in notes:
-        click.echo(note, err=output_format != "text")
+        echo(note, to_stderr=output_format != "text")
 
 
 def _write(path: Path, text: str) -> None:
@@ -118,18 +119,18 @@ def _write(path: Path, text: str) -> None:
 
 def _find(paths: Iterable[Path]) -> tuple[list[Path], list[Result]]:
     """Each suite once, and a result for each path that has none."""
-    files: dict[Path, Path] = {}
+    files: dict[str, Path] = {}
     unreadable = []
     for path in paths:
         try:
-            files |= {file.resolve(): file for file in find_suites(path)}
+            files |= {os.path.realpath(file): file for file in find_suites(path)}
         except InputError as error:
             unreadable.append(Result.unreadable(error))
     return list(files.values()), unreadable
 
 
 def _gather(reports: Iterable[SuiteReport], total: int) -> list[SuiteReport]:
-    if sys.stderr.isatty():
+    if sys.stderr and sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import track
 

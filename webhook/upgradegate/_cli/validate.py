@@ -7,20 +7,24 @@ from typing import Any
 
 import click
 
-from upgradegate._cli.options import crd_option, jobs_option, kube_version_option, output_option
-from upgradegate._cli.reporters import report
+from upgradegate._cli.options import (
+    EXISTING_FILE,
+    MANIFESTS,
+    crd_option,
+    jobs_option,
+    kube_version_option,
+    output_option,
+)
+from upgradegate._cli.reporters import echo, report
 from upgradegate._crd.outcome import FieldValidation
 from upgradegate._findings import Result
 from upgradegate._manifests import dump_yaml
 from upgradegate._validation.inputs import STANDARD_INPUT
 from upgradegate._validation.run import Options, validate_paths
 
-# A path that cannot be read is reported with the rest, and does not stop them.
-_MANIFESTS = click.Path(allow_dash=True, readable=False, path_type=Path)
-
 
 @click.command()
-@click.argument("paths", type=_MANIFESTS, nargs=-1, required=True, metavar="PATH... | -")
+@click.argument("paths", type=MANIFESTS, nargs=-1, required=True, metavar="PATH... | -")
 @crd_option
 @click.option(
     "--old",
@@ -41,7 +45,7 @@ _MANIFESTS = click.Path(allow_dash=True, readable=False, path_type=Path)
 @click.option("--webhook", is_flag=True, help="Also run the webhook's gates and overlays.")
 @click.option(
     "--config",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=EXISTING_FILE,
     help="The webhook's config, or a gate or overlay file. Implies --webhook.",
 )
 @click.option("--print-stored", is_flag=True, help="Print each valid object as it would be stored.")
@@ -66,5 +70,6 @@ def validate(paths: tuple[Path, ...], output_format: str, **settings: Any) -> No
 def _printing_stored(results: Iterable[Result]) -> Iterator[Result]:
     for result in results:
         if result.stored:
-            click.echo(f"---\n{dump_yaml(result.stored)}", nl=False)
+            # As bytes, since a manifest is UTF-8 whatever the locale.
+            echo(f"---\n{dump_yaml(result.stored)}".encode().removesuffix(b"\n"))
         yield result

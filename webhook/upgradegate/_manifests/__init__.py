@@ -1,7 +1,8 @@
 """YAML and JSON files as plain data, read the way kubectl reads them, with positions."""
 
 from upgradegate._manifests.document import Document, expand_lists
-from upgradegate._manifests.files import find_manifests, iter_documents, read_file, read_text
+from upgradegate._manifests.files import iter_documents, iter_manifests, read_file, read_text
+from upgradegate._manifests.folders import find_manifests, is_file, is_folder
 from upgradegate._manifests.source import (
     DataPath,
     InputError,
@@ -23,7 +24,10 @@ __all__ = [
     "dump_yaml",
     "expand_lists",
     "find_manifests",
+    "is_file",
+    "is_folder",
     "iter_documents",
+    "iter_manifests",
     "read_file",
     "read_text",
 ]

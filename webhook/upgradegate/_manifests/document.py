@@ -71,6 +71,16 @@ def expand_lists(documents: Iterable[Document]) -> Iterator[Document]:
             and str(data.get("kind")).endswith("List")
         ):
             indexes = range(len(data["items"]))
-            yield from expand_lists(document.child("items", index) for index in indexes)
+            yield from expand_lists(_item(document, index) for index in indexes)
         else:
             yield document
+
+
+def _item(listing: Document, index: int) -> Document:
+    """The server leaves the type out of a typed list's items, and kubectl puts it back."""
+    item = listing.child("items", index)
+    kind = str(listing.data["kind"]).removesuffix("List")
+    if not isinstance(item.data, dict) or item.data.keys() & {"apiVersion", "kind"} or not kind:
+        return item
+    inferred = {"apiVersion": listing.data.get("apiVersion"), "kind": kind}
+    return replace(item, data=inferred | item.data)

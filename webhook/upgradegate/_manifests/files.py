@@ -1,8 +1,7 @@
-"""Finding manifest files and splitting them into documents."""
+"""Splitting a file into documents."""
 
-import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
@@ -14,29 +13,27 @@ from upgradegate._manifests.layout import Layout, Node, layouts
 from upgradegate._manifests.source import Position, Source
 from upgradegate._manifests.yaml_data import yaml_documents
 
-_SUFFIXES = (".yaml", ".yml", ".json")
 _OPENS_AS_JSON = re.compile(r"\s*\{")
-
-
-def find_manifests(paths: Iterable[Path]) -> Iterator[Path]:
-    """Each named file, and the YAML and JSON files under each folder, hidden ones aside."""
-    for path in paths:
-        if not path.is_dir():
-            yield path
-            continue
-        for folder, subfolders, names in os.walk(path):
-            subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-            for name in sorted(names):
-                if name.lower().endswith(_SUFFIXES) and not name.startswith("."):
-                    yield Path(folder, name)
+_SEPARATOR_WITH_BOM = re.compile(r"^(---.*\n)\ufeff", re.MULTILINE)
 
 
 def read_file(path: Path) -> list[Document]:
-    return list(iter_documents(Source.from_file(path)))
+    return list(iter_manifests(Source.from_file(path)))
 
 
 def read_text(text: str, name: str) -> list[Document]:
     return list(iter_documents(Source(name, text)))
+
+
+def iter_manifests(source: Source) -> Iterator[Document]:
+    """As `iter_documents`, with what follows from kubectl cutting a file into lines first.
+
+    The last line gets its ending, `---#` separates, and any document may start with a BOM.
+    """
+    text = source.text.replace("\n---#", "\n--- #")
+    if "\ufeff" in text:
+        text = _SEPARATOR_WITH_BOM.sub(r"\1", text)
+    return iter_documents(Source(source.name, text.removesuffix("\n") + "\n"))
 
 
 def iter_documents(source: Source) -> Iterator[Document]:

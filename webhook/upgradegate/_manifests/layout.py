@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from upgradegate._manifests.events import event_reader
 from upgradegate._manifests.scalars import key_text
 from upgradegate._manifests.source import START, DataPath, Notice, Position
 from upgradegate._manifests.yaml_data import is_merge_key, mark_position, scalar_value
@@ -31,7 +32,7 @@ class Layout:
 
 def layouts(text: str, origin: Position = START) -> Iterator[Layout]:
     """Yield the layout of each document of `text`, which has already been read as data."""
-    next_event = yaml.CBaseLoader(text).get_event
+    next_event = event_reader(text)
     while event := next_event():
         if type(event) is yaml.DocumentStartEvent:
             builder = _Builder(next_event, origin)

@@ -6,6 +6,7 @@ from typing import Any
 import yaml
 from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
+from upgradegate._manifests.events import event_reader
 from upgradegate._manifests.scalars import Scalar, key_text, plain_scalar, tagged_scalar
 from upgradegate._manifests.source import MAX_DEPTH, InputError, JsonObject, Position, Source
 
@@ -36,7 +37,7 @@ def depth_of(value: object) -> int:
 
 def yaml_documents(source: Source) -> Iterator[tuple[Any, bool]]:
     """Yield each document's data, and whether it repeats a key."""
-    next_event = yaml.CBaseLoader(source.text).get_event
+    next_event = event_reader(source.text)
     try:
         while event := next_event():
             if type(event) is yaml.DocumentStartEvent:
@@ -58,6 +59,8 @@ def yaml_documents(source: Source) -> Iterator[tuple[Any, bool]]:
 def _unseen_cause(line: str) -> str:
     if line.lstrip(" ").startswith("\t"):
         return "; the line is indented with a tab, and YAML needs spaces"
+    if "{{" in line:
+        return "; if this is a template, render it first"
     return "; the line has a no-break space (U+00A0)" if "\u00a0" in line else ""
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from upgradegate._crd.catalog import bundled_crd, crds_in, load_crds
 from upgradegate._crd.definition import Crd
-from upgradegate._manifests import Source, find_manifests, iter_documents
+from upgradegate._manifests import Source, find_manifests, is_folder, iter_manifests
 from upgradegate._suites.feature_gates import FeatureGates, Variant
 from upgradegate._suites.suite import Suite
 
@@ -22,7 +22,7 @@ class CrdChooser:
         self._feature_gates = FeatureGates()
         self._load = cache(lambda path: load_crds([path]))
         self._sources_in = cache(lambda folder: [*map(Source.from_file, find_manifests([folder]))])
-        self._parse = cache(lambda source: [*crds_in(iter_documents(source))])
+        self._parse = cache(lambda source: [*crds_in(iter_manifests(source))])
 
     def choose(self, suite: Suite) -> list[Crd]:
         """Raises InputError if no file applies."""
@@ -64,7 +64,7 @@ class CrdChooser:
 
     def _generated(self, suite: Suite, name: str) -> list[Crd]:
         folder = _beside(suite, _GENERATED)
-        sources = self._sources_in(folder) if folder.is_dir() else []
+        sources = self._sources_in(folder) if is_folder(folder) else []
         # Parsing is most of a run's time, and a file that lacks the name cannot be the CRD.
         crds = (crd for source in sources if name in source.text for crd in self._parse(source))
         return [crd for crd in crds if crd.name == name]
@@ -78,5 +78,5 @@ def _bundled(name: str) -> list[Crd]:
 
 def _beside(suite: Suite, relative: str) -> Path:
     """One spelling for each file, and a short one under the working folder."""
-    path = (suite.path.parent / relative).resolve()
+    path = Path(os.path.realpath(suite.path.parent / relative))
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

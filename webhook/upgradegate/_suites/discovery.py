@@ -4,21 +4,25 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from upgradegate._manifests import InputError, find_manifests
+from upgradegate._manifests import InputError, find_manifests, is_folder
 
 _SUFFIX = ".testsuite.yaml"
 
 
 def is_suite(path: Path) -> bool:
-    in_tests_folder = path.suffix == ".yaml" and ancestor(path, 2).name == "tests"
-    return in_tests_folder or path.name.endswith(_SUFFIX)
+    """`tests/testdata` is where Go projects keep the fixtures of their other tests."""
+    folder = Path(os.path.normpath(path.absolute())).parent
+    in_tests_folder = folder.parent.name == "tests" and folder.name != "testdata"
+    return (in_tests_folder and path.suffix == ".yaml") or path.name.endswith(_SUFFIX)
 
 
 def find_suites(path: Path) -> list[Path]:
     """The suites under a folder. A file that is named is a suite, whatever it is called."""
-    if not path.is_dir():
+    if not is_folder(path):
         return [path]
-    if suites := [file for file in find_manifests([path]) if is_suite(file)]:
+    # A folder among these could not be listed, and may hide suites.
+    found = find_manifests([path])
+    if suites := [each for each in found if is_suite(each) or is_folder(each)]:
         return suites
     raise InputError(str(path), f"no suite is here: looked for tests/*/*.yaml and *{_SUFFIX}")
 
@@ -29,8 +33,3 @@ def batches(suites: Iterable[Path]) -> list[list[Path]]:
     for path in suites:
         grouped.setdefault(path if path.name.endswith(_SUFFIX) else path.parent, []).append(path)
     return list(grouped.values())
-
-
-def ancestor(path: Path, levels: int) -> Path:
-    """The absolute path of a folder above `path`, which may itself start with `..`."""
-    return Path(os.path.normpath(path.absolute().joinpath(*[".."] * levels)))

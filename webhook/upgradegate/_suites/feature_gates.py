@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from upgradegate._manifests import InputError, find_manifests, read_file
+from upgradegate._manifests import InputError, find_manifests, is_folder, read_file
 
 MANIFESTS = Path("payload-manifests", "featuregates")
 _PROFILE_PREFIX = "include.release.openshift.io/"
@@ -66,7 +66,7 @@ class FeatureGates:
 
     def _enabled(self, crd: Variant, suite: Path) -> set[str]:
         folders = (parent / MANIFESTS for parent in suite.resolve().parents)
-        folder = next(filter(Path.is_dir, folders), None)
+        folder = next(filter(is_folder, folders), None)
         if folder is None:
             raise InputError(str(suite), f"featureGates needs a folder {MANIFESTS} above the suite")
         if folder not in self._folders:

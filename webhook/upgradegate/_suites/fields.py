@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from upgradegate._manifests import Document, InputError
+from upgradegate._spelling import did_you_mean
 
 _SHAPES: dict[type, str] = {str: "text; quote it", list: "a list", dict: "a mapping"}
 
@@ -25,11 +26,9 @@ def unknown_keys(mapping: Document, known: Collection[str]) -> Iterator[InputErr
 
 
 def _hint(key: str, known: Collection[str]) -> str:
-    from difflib import get_close_matches
-
     if key in ("onCreate", "onUpdate"):
         return ": it belongs directly under tests, and its cases do not run"
     if key in ("updated", "expectedStatusError", "initialCRDPatches"):
         return ": it belongs in a case under onUpdate"
-    close = get_close_matches(key, known, n=1)
-    return f': did you mean "{close[0]}"?' if close else ""
+    suggestion = did_you_mean(key, known)
+    return suggestion and f": {suggestion}"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from upgradegate._crd.versions import LATEST, KubeVersion
 from upgradegate._findings import Finding, Result, Severity
-from upgradegate._manifests import InputError, Source
+from upgradegate._manifests import InputError, Source, is_file
 from upgradegate._processes import map_in_processes
 from upgradegate._suites.coverage import Coverage, measure
 from upgradegate._suites.discovery import batches
@@ -90,4 +90,4 @@ def _suspect_keys(suite: Suite, severity: Severity) -> list[Finding]:
 
 
 def _size(path: Path) -> int:
-    return path.stat().st_size if path.is_file() else 0
+    return path.stat().st_size if is_file(path) else 0

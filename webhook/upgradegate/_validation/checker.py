@@ -55,7 +55,7 @@ class Checker:
     def _check_document(self, document: Document) -> Result:
         identity = identify(document.data)
         if identity is None:
-            return _skipped(document, "", _NOT_KUBERNETES)
+            return _without_identity(document)
         if not (identity.api_version and identity.kind):
             missing = "kind" if identity.api_version else "apiVersion"
             finding = finding_at(document, (missing,), "NoMatch", f"{missing} not set")
@@ -80,7 +80,13 @@ class Checker:
         return _skipped(document, str(identity), "a CRD, which `upgradegate lint` checks")
 
     def _check_unmatched(self, document: Document, identity: Identity) -> Result:
-        if configures_a_tool(identity):
+        # `example/v1` for `example.com/v1` looks like a tool's config.
+        mistyped = (
+            "." not in identity.group
+            and "spec" in document.data
+            and self.definitions.groups_defining(identity.kind)
+        )
+        if configures_a_tool(identity) and not mistyped:
             return _skipped(document, str(identity), _NOT_KUBERNETES)
         has_crd = self.definitions.defines(identity)
         if self.ignore_missing_crds and not has_crd:
@@ -139,6 +145,16 @@ class Checker:
 
 def _judged(document: Document, identity: Identity, findings: list[Finding]) -> Result:
     return Result.judged(document.source.name, str(identity), repeated_keys(document) + findings)
+
+
+def _without_identity(document: Document) -> Result:
+    """Objects in a bare list, as `jq .items` prints them, must not pass unchecked."""
+    items = document.data if isinstance(document.data, list) else []
+    if not items or not all(identify(item) and "metadata" in item for item in items):
+        return _skipped(document, "", _NOT_KUBERNETES)
+    hint = "separate them with ---, or make them the items of a kind: List"
+    finding = finding_at(document, (), "NoMatch", "kubectl takes no list of objects", hint=hint)
+    return Result.judged(document.source.name, "", [finding])
 
 
 def _skipped(document: Document, name: str, reason: str) -> Result:

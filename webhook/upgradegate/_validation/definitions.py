@@ -10,8 +10,8 @@ from upgradegate._crd.lint.usability import require_usable
 from upgradegate._crd.resource import Resource
 from upgradegate._crd.versions import KubeVersion
 from upgradegate._manifests import InputError
+from upgradegate._spelling import did_you_mean
 from upgradegate._validation.identity import Identity
-from upgradegate._validation.spelling import did_you_mean
 
 
 class Endpoint(NamedTuple):
@@ -34,6 +34,9 @@ class Definitions:
     def defines(self, identity: Identity) -> bool:
         return bool(self._candidates(identity))
 
+    def groups_defining(self, kind: str) -> list[str]:
+        return [group for group, defined in self._crds if defined == kind]
+
     def endpoint(self, identity: Identity) -> Endpoint | InputError | None:
         """None if no CRD serves this kind in this version; the error if that CRD is unusable."""
         key = identity.api_version, identity.kind
@@ -48,8 +51,7 @@ class Definitions:
         """What to try for an object that has no endpoint."""
         if crds := self._candidates(identity):
             return f"the CRD serves {', '.join(crds[-1].served_versions) or 'no version'}"
-        groups = [group for group, kind in self._crds if kind == identity.kind]
-        if groups:
+        if groups := self.groups_defining(identity.kind):
             return f"a CRD defines this kind in the group {groups[0]}"
         kinds = [kind for group, kind in self._crds if group == identity.group]
         return (

@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+_TYPE_KEYS = {"apiversion", "kind"}
+
 
 class Identity(NamedTuple):
     """A part that is missing, or is not text, is empty."""
@@ -31,7 +33,7 @@ def identify(data: object) -> Identity | None:
     api_version, kind = _text(data, "apiVersion"), _text(data, "kind")
     metadata = data.get("metadata")
     has_body = isinstance(metadata, dict) or isinstance(data.get("spec"), dict)
-    if not ((api_version and kind) or ((api_version or kind) and has_body)):
+    if not ((api_version and kind) or (has_body and _TYPE_KEYS & set(map(str.lower, data)))):
         return None
     return Identity(api_version, kind, _text(metadata, "namespace"), _text(metadata, "name"))
 

@@ -1,9 +1,9 @@
 """The files of a run. They are read when their turn comes, so that memory stays flat."""
 
-import os
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 
 from upgradegate._manifests import (
@@ -12,7 +12,8 @@ from upgradegate._manifests import (
     Source,
     expand_lists,
     find_manifests,
-    iter_documents,
+    is_file,
+    iter_manifests,
 )
 
 STANDARD_INPUT = "-"
@@ -35,7 +36,7 @@ class Input:
         try:
             source = self.source()
             if if_it_mentions in source.text:
-                yield from expand_lists(iter_documents(source))
+                yield from expand_lists(iter_manifests(source))
         except InputError as error:
             yield error
 
@@ -53,14 +54,14 @@ def find_inputs(paths: Iterable[Path]) -> list[Input]:
 
 
 def _is_plain_file(name: str) -> bool:
-    # Path.is_file would raise for a folder that may not be entered.
-    return name != STANDARD_INPUT and os.path.isfile(name)  # noqa: PTH113
+    return name != STANDARD_INPUT and is_file(Path(name))
 
 
 def _drain(name: str) -> Input:
     try:
         if name == STANDARD_INPUT:
-            return Input(name, Source.from_stream(sys.stdin.buffer, "<stdin>"))
+            stream = sys.stdin.buffer if sys.stdin else BytesIO()
+            return Input(name, Source.from_stream(stream, "<stdin>"))
         return Input(name, Source.from_file(Path(name)))
     except InputError as error:
         return Input(name, error)

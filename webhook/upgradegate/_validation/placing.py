@@ -10,8 +10,8 @@ from upgradegate._crd.prune import UnknownField
 from upgradegate._crd.validation import RULES_NOT_CHECKED
 from upgradegate._findings import Finding, Severity
 from upgradegate._manifests import DataPath, Document
+from upgradegate._spelling import did_you_mean
 from upgradegate._validation.definitions import Endpoint
-from upgradegate._validation.spelling import did_you_mean
 
 
 def finding_at(
@@ -91,7 +91,10 @@ def _wants_text(error: FieldError) -> bool:
 def _spelling(document: Document, path: DataPath) -> str:
     """A scalar as its author wrote it: `4.20`, where the value is 4.2."""
     node = document.node(path)
-    return document.source.line(node.start.line)[node.start.column - 1 : node.end.column - 1]
+    line = document.source.line(node.end.line)
+    start = node.start.column - 1 if node.start.line == node.end.line else 0
+    # An anchor or a tag may come first.
+    return line[start : node.end.column - 1].rpartition(" ")[2]
 
 
 def _value_at(data: Any, path: DataPath) -> object:

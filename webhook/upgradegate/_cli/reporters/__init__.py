@@ -7,6 +7,7 @@ import click
 
 from upgradegate._cli.reporters.run import Run
 from upgradegate._findings import Result
+from upgradegate._manifests import InputError
 
 FORMATS = ("text", "json", "junit", "github", "sarif")
 
@@ -15,5 +16,17 @@ def report(results: Iterable[Result], output_format: str, *, to_stderr: bool = F
     """Print results as they arrive, then their totals. Returns the exit code."""
     run = Run(results)
     for text in import_module(f"{__name__}.{output_format}").render(run):
-        click.echo(text, err=to_stderr)
+        echo(text, to_stderr=to_stderr)
     return run.exit_code
+
+
+def echo(line: str | bytes, *, to_stderr: bool = False) -> None:
+    """Characters that the locale lacks are spelt out. A full disk exits with 2, not with 1."""
+    try:
+        click.echo(line, err=to_stderr)
+    except UnicodeEncodeError:
+        echo(str(line).encode("ascii", "backslashreplace").decode(), to_stderr=to_stderr)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError("<stdout>", f"cannot write the report: {error.strerror}") from error
