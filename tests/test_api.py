@@ -3,6 +3,8 @@ import doctest
 import json
 import subprocess
 import sys
+from functools import reduce
+from types import MappingProxyType
 
 import pytest
 
@@ -67,3 +69,17 @@ def test_wrong_arguments_say_what_is_wrong():
         Validator(kube_version="1.20")
     with pytest.raises(TypeError, match="not JSON serializable"):
         Validator(CRD).create(widget(datetime.date(2026, 1, 1)))
+
+
+@pytest.mark.parametrize("depth", [300, 30_000])
+def test_an_object_that_is_nested_too_deeply_is_a_value_error(depth):
+    with pytest.raises(ValueError, match="nested deeper"):
+        Validator(CRD).create(widget(reduce(lambda inner, _: [inner], range(depth), 1)))
+
+
+def test_any_mapping_is_an_object_and_a_result_is_not():
+    validator = Validator(CRD)
+    created = validator.create(widget("a", metadata=MappingProxyType({"name": "b"})))
+    assert created.stored["metadata"]["name"] == "b"
+    with pytest.raises(TypeError, match="must be a mapping, not Result"):
+        validator.update(created.stored, old=created)

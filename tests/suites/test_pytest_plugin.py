@@ -64,3 +64,10 @@ def test_a_bad_suite_or_setting_is_a_collection_error_without_a_traceback(projec
     result.assert_outcomes(errors=2)
     result.stdout.fnmatch_lines(["*upgradegate_kube_version: '1.2' is not*", "*: invalid YAML*"])
     result.stdout.no_fnmatch_line("*InputError*")
+
+
+def test_a_misspelt_folder_of_suites_stops_the_run(project):
+    configure(project, suites="sutes")
+    result = project.runpytest_subprocess()
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    result.stderr.fnmatch_lines(["*upgradegate_suites: *sutes does not exist"])

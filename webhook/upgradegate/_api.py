@@ -21,6 +21,7 @@ from upgradegate._manifests import (
     read_file,
     read_text,
 )
+from upgradegate._manifests.yaml_data import TOO_DEEP
 
 __all__ = ["FieldError", "InputError", "Result", "Validator", "read_objects"]
 
@@ -75,12 +76,12 @@ class Validator:
         kube_version: str = str(LATEST),
         field_validation: Literal["strict", "warn", "ignore"] = "strict",
     ) -> None:
-        self._version = KubeVersion.parse(kube_version)
+        self._version = KubeVersion.parse(str(kube_version))
         self._fields = FieldValidation(field_validation)
         self._crds = {(crd.group, crd.kind): crd for source in crds for crd in _load(source)}
         self._resources: dict[tuple[str, str], Resource] = {}
         for crd in self._crds.values():
-            require_usable(crd)
+            require_usable(crd, self._version)
 
     def create(self, obj: Mapping[str, Any]) -> Result:
         sent = _as_sent(obj)
@@ -133,10 +134,24 @@ def _load(source: str | PathLike[str] | Mapping[str, Any]) -> Iterable[Crd]:
 
 
 def _as_sent(obj: Mapping[str, Any]) -> JsonObject:
-    sent: JsonObject = _through_json(obj, "<object>").data
+    if not isinstance(obj, Mapping):
+        raise TypeError(f"an object must be a mapping, not {type(obj).__name__}")
+    try:
+        sent: JsonObject = _through_json(obj, "<object>").data
+    except InputError as error:
+        raise ValueError(error.cause) from None
     return sent
 
 
 def _through_json(value: Mapping[str, Any], name: str) -> Document:
     """As on the way to a server, tuples become lists, 1.0 becomes 1, and a date is refused."""
-    return read_text(json.dumps(dict(value), allow_nan=False), name)[0]
+    try:
+        return read_text(json.dumps(value, allow_nan=False, default=_as_dict), name)[0]
+    except RecursionError:
+        raise InputError(name, TOO_DEEP) from None
+
+
+def _as_dict(value: object) -> JsonObject:
+    if not isinstance(value, Mapping):
+        raise TypeError(f"{type(value).__name__} is not JSON serializable")
+    return dict(value)

@@ -15,6 +15,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("upgradegate_kube_version", "The Kubernetes release to answer as, such as 1.33")
 
 
+def pytest_configure(config: pytest.Config) -> None:
+    # A misspelt path would otherwise leave a green run that tested no suite.
+    for root in config.getini("upgradegate_suites"):
+        if not root.exists():
+            raise pytest.UsageError(f"upgradegate_suites: {root} does not exist")
+
+
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     roots = [root.resolve() for root in parent.config.getini("upgradegate_suites")]
     if not any(file_path.resolve().is_relative_to(root) for root in roots):
