@@ -5,8 +5,10 @@ from urllib.parse import urlencode
 import pytest
 
 from tests.support.control_plane import collection_path
+from tests.support.crds import widget, widget_crd
 from tests.support.paths import ROOT
 from tests.validation.running import validate
+from upgradegate import Validator
 from upgradegate._crd.catalog import load_crds
 from upgradegate._manifests import find_manifests, read_file
 from upgradegate._validation.built_in import is_built_in
@@ -26,7 +28,7 @@ def test_every_kind_that_the_server_has_built_in_is_known(control_plane):
         version["groupVersion"]: f"/apis/{version['groupVersion']}"
         for group in groups
         for version in group["versions"]
-        if group["name"] != "gateway.networking.k8s.io"
+        if group["name"] not in ("gateway.networking.k8s.io", "example.com")
     }
     kinds = [
         Identity(version, resource["kind"], "", "")
@@ -76,3 +78,31 @@ def test_gateway_api_examples_get_the_servers_answers(
         else:
             causes = {f"{c['field']}: {c['message']}" for c in reply.body["details"]["causes"]}
             assert {finding["message"] for finding in result["findings"]} == causes, result
+
+
+@pytest.fixture(scope="module")
+def widgets(control_plane):
+    """The path of the collection, and a validator for the same CRD."""
+    crd = widget_crd({"type": "string"})
+    control_plane.install_crd(crd)
+    return collection_path(crd), Validator(crd, kube_version=control_plane.version)
+
+
+def test_an_object_over_the_request_limit_is_refused(control_plane, widgets):
+    path, validator = widgets
+    large = widget("x" * 3 * 2**20)
+    assert validator.create(large).message == control_plane.request("POST", path, large).message
+
+
+def test_an_object_that_is_being_deleted_takes_no_new_finalizer(control_plane, widgets):
+    path, validator = widgets
+    control_plane.request("POST", path, widget("", metadata={"name": "a", "finalizers": ["x.y/a"]}))
+    old = control_plane.request("DELETE", f"{path}/a").body
+    for finalizers, accepted in (["x.y/c", "x.y/a", "x.y/b"], False), (["x.y/a"], True):
+        new = old | {"metadata": old["metadata"] | {"finalizers": finalizers}}
+        reply, result = (
+            control_plane.request("PUT", f"{path}/a", new),
+            validator.update(new, old=old),
+        )
+        assert reply.ok == bool(result) == accepted
+        assert accepted or result.message == reply.message

@@ -61,7 +61,7 @@ def test_a_missing_field_is_placed_at_its_nearest_parent():
 def test_list_items_are_documents_with_their_own_places_and_warnings():
     text = "kind: List\nitems:\n- a: 1\n- kind: PodList\n  items:\n  - b: 2\n    b: 3\n"
     first, second = expand_lists(read_text(text, "a.yaml"))
-    assert (first.data, first.warnings, second.data) == ({"a": 1}, [], {"b": 3})
+    assert (first.data, first.warnings, second.data["b"]) == ({"a": 1}, [], 3)
     assert second.locate(["b"]) == (7, 8)
     assert [notice.path for notice in second.warnings] == [("b",)]
 

@@ -10,9 +10,9 @@ from upgradegate._crd.prune import prune
 from upgradegate._crd.ratchet import ABSENT
 from upgradegate._crd.rules import check_rules
 from upgradegate._crd.schema import Schema
-from upgradegate._crd.values import same
+from upgradegate._crd.values import same, value_at
 from upgradegate._crd.versions import LATEST
-from upgradegate._manifests import DataPath, JsonObject
+from upgradegate._manifests import JsonObject
 
 Check = Callable[[Schema, JsonObject, Any], list[FieldError]]
 
@@ -43,14 +43,5 @@ def _new_errors(
         error
         for error in errors
         if (error.path, error.constraint) not in existing
-        or not same(_value_at(after, error.path.parts), _value_at(before, error.path.parts))
+        or not same(*(value_at(each, error.path.parts, ABSENT) for each in (after, before)))
     ]
-
-
-def _value_at(value: Any, path: DataPath) -> Any:
-    try:
-        for part in path:
-            value = value[part]
-    except (LookupError, TypeError):
-        return ABSENT
-    return value

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import orjson
+
 from upgradegate._cel.go.text import quote
 from upgradegate._crd import prepare
 from upgradegate._crd.default import apply_defaults
@@ -21,6 +23,7 @@ from upgradegate._crd.validation import check_object, check_status, run_rules
 from upgradegate._crd.versions import KubeVersion
 from upgradegate._manifests import JsonObject
 
+MAX_REQUEST_BYTES = 3 * 2**20
 _METADATA = ROOT.child("metadata")
 
 
@@ -69,6 +72,8 @@ class Resource(ServedVersion):
         ready: Callable[[JsonObject], JsonObject],
         check: Callable[[ServedVersion, JsonObject, Any], list[FieldError]],
     ) -> Outcome:
+        if len(orjson.dumps(sent)) > MAX_REQUEST_BYTES:
+            return _bad_request(ROOT, f"Request entity too large: limit is {MAX_REQUEST_BYTES}")
         try:
             obj, unknown = self._decode(sent)
             if unknown and fields is FieldValidation.STRICT:

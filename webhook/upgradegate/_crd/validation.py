@@ -1,11 +1,13 @@
 """The checks on a prepared object, in the server's order. `old` is ABSENT on create."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from upgradegate._crd.errors import ROOT, FieldError, Reason
 from upgradegate._crd.list_types import check_list_types
 from upgradegate._crd.metadata.checks import (
     check_metadata,
+    check_metadata_update,
     path_segment_problems,
     subdomain_problems,
 )
@@ -41,9 +43,8 @@ RULES_NOT_CHECKED = FieldError(
 def check_object(served: ServedVersion, obj: JsonObject, old: Any) -> list[FieldError]:
     if (kind := obj["kind"]) != served.kind:
         return [FieldError(ROOT.child("kind"), Reason.INVALID, kind, f"must be {served.kind}")]
-    name_problems = subdomain_problems if old is ABSENT else path_segment_problems
     return [
-        *check_metadata(obj["metadata"], _METADATA, name_problems),
+        *_check_metadata(obj["metadata"], old),
         *check_openapi(served.schema, obj, old),
         *(check_scale(served.scale, obj, status_only=False) if served.scale else ()),
         *check_embedded(served.schema, obj),
@@ -70,6 +71,14 @@ def run_rules(
     ratcheted: list[FieldError] = []
     errors = check_rules(schema, obj, old, path=ROOT, version=version, ratcheted=ratcheted)
     return errors, ratcheted
+
+
+def _check_metadata(metadata: JsonObject, old: Any) -> Iterator[FieldError]:
+    if old is ABSENT:
+        yield from check_metadata(metadata, _METADATA, subdomain_problems)
+    else:
+        yield from check_metadata(metadata, _METADATA, path_segment_problems)
+        yield from check_metadata_update(metadata, old["metadata"], _METADATA)
 
 
 def _check_lists(schema: Schema, obj: JsonObject, old: Any) -> list[FieldError]:

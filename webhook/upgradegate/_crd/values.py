@@ -1,6 +1,6 @@
-"""Copying and comparing plain JSON data."""
+"""Copying, comparing and looking into plain JSON data."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 
@@ -24,3 +24,12 @@ def identity(value: Any) -> Hashable:
 
 def same(left: Any, right: Any) -> bool:
     return left is right or (left == right and identity(left) == identity(right))
+
+
+def value_at(data: Any, path: Iterable[str | int], missing: object = None) -> Any:
+    try:
+        for part in path:
+            data = data[part]
+    except (LookupError, TypeError):
+        return missing
+    return data

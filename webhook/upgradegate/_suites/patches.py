@@ -5,14 +5,13 @@ from dataclasses import replace
 import orjson
 
 from upgradegate._crd.definition import Crd
+from upgradegate._crd.resource import MAX_REQUEST_BYTES
 from upgradegate._crd.values import deep_copy
 from upgradegate._manifests import InputError, JsonObject
 from upgradegate._suites.case import Case
 from upgradegate._suites.server import Endpoint, Server
 
 _KEY = "initialCRDPatches"
-# Each `copy` can double the CRD, and the server takes no larger request.
-_MAX_CRD_BYTES = 3 * 2**20
 
 
 def serve_patched(server: Server, crd: Crd, version: str, case: Case) -> Endpoint:
@@ -45,7 +44,8 @@ def _apply(data: JsonObject, case: Case, index: int) -> JsonObject:
         # The library's own message would quote the whole of the schema.
         cause = f"the patch does not apply to the CRD: cannot {patch['op']} {patch['path']}"
         raise case.document.error([_KEY, index], cause) from error
-    if size > _MAX_CRD_BYTES:
-        cause = f"the patch leaves the CRD over the limit of {_MAX_CRD_BYTES // 2**20} MiB"
+    # Each `copy` can double the CRD.
+    if size > MAX_REQUEST_BYTES:
+        cause = f"the patch leaves the CRD over the limit of {MAX_REQUEST_BYTES // 2**20} MiB"
         raise case.document.error([_KEY, index], cause)
     return patched

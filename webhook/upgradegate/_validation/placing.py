@@ -1,13 +1,13 @@
 """The server's answer as findings: each at the place where it was written, with a hint."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from upgradegate._cel.go import text as go_text
 from upgradegate._crd.errors import FieldError, Reason
 from upgradegate._crd.outcome import Outcome
 from upgradegate._crd.prune import UnknownField
 from upgradegate._crd.validation import RULES_NOT_CHECKED
+from upgradegate._crd.values import value_at
 from upgradegate._findings import Finding, Severity
 from upgradegate._manifests import DataPath, Document
 from upgradegate._spelling import did_you_mean
@@ -73,7 +73,7 @@ def server_findings(document: Document, endpoint: Endpoint, outcome: Outcome) ->
 
 
 def _hint(document: Document, error: FieldError, crd: Document) -> str:
-    written = _value_at(document.data, error.path.parts)
+    written = value_at(document.data, error.path.parts)
     if isinstance(written, int | float) and _wants_text(error):
         read_as = "a boolean" if isinstance(written, bool) else "a number"
         spelling = _spelling(document, error.path.parts)
@@ -95,12 +95,3 @@ def _spelling(document: Document, path: DataPath) -> str:
     start = node.start.column - 1 if node.start.line == node.end.line else 0
     # An anchor or a tag may come first.
     return line[start : node.end.column - 1].rpartition(" ")[2]
-
-
-def _value_at(data: Any, path: DataPath) -> object:
-    try:
-        for part in path:
-            data = data[part]
-    except (LookupError, TypeError):
-        return None
-    return data

@@ -44,14 +44,33 @@ def check_metadata(
             yield from check(metadata[field], path.child(field))
 
 
+def check_metadata_update(
+    metadata: JsonObject, old_metadata: JsonObject, path: FieldPath
+) -> Iterator[FieldError]:
+    if "deletionTimestamp" in old_metadata and (added := _added_finalizers(metadata, old_metadata)):
+        detail = (
+            "no new finalizers can be added if the object is being deleted, "
+            f"found new finalizers {_go_strings(added)}"
+        )
+        yield FieldError(path.child("finalizers"), Reason.FORBIDDEN, detail=detail)
+
+
 def finalizer_warnings(metadata: JsonObject, old_metadata: JsonObject) -> Iterator[str]:
-    for name in sorted({*metadata.get("finalizers", ())} - {*old_metadata.get("finalizers", ())}):
+    for name in _added_finalizers(metadata, old_metadata):
         if "/" not in name and name not in _BUILT_IN_FINALIZERS:
             advice = "including a path (/) " if "." in name else ""
             yield (
                 f"metadata.finalizers: {go_text.quote(name)}: prefer a domain-qualified finalizer "
                 f"name {advice}to avoid accidental conflicts with other finalizer writers"
             )
+
+
+def _added_finalizers(metadata: JsonObject, old_metadata: JsonObject) -> list[str]:
+    return sorted({*metadata.get("finalizers", ())} - {*old_metadata.get("finalizers", ())})
+
+
+def _go_strings(texts: list[str]) -> str:
+    return "[]string{" + ", ".join(map(go_text.quote, texts)) + "}"
 
 
 def _invalid(path: FieldPath, value: object, problems: Iterable[str]) -> list[FieldError]:
@@ -76,9 +95,9 @@ def _finalizers(finalizers: list[str], path: FieldPath) -> Iterator[FieldError]:
     for index, name in enumerate(finalizers):
         yield from _invalid(path.pointing_at(index), name, names.qualified_name(name))
     if "orphan" in finalizers and "foregroundDeletion" in finalizers:
-        as_go = "[]string{" + ", ".join(map(go_text.quote, finalizers)) + "}"
+        value = GoValue(_go_strings(finalizers), go_text.marshal(finalizers))
         detail = "finalizer orphan and foregroundDeletion cannot be both set"
-        yield FieldError(path, Reason.INVALID, GoValue(as_go, go_text.marshal(finalizers)), detail)
+        yield FieldError(path, Reason.INVALID, value, detail)
 
 
 def _owners(owners: list[JsonObject], path: FieldPath) -> Iterator[FieldError]:
