@@ -2,20 +2,22 @@
 
 import json
 import random
+from itertools import product
 
 import pytest
 
 from tests.cluster.lint.comparison import Tally
 from tests.cluster.lint.expressions import SUBJECT, random_rule, rule_for_each_overload
-from tests.crd.lint.cases import ACCEPTED, REFUSED
+from tests.crd.lint.cases import ACCEPTED, INT_OR_STRING, REFUSED
 from tests.crd.lint.damage import damaged
-from tests.crd.lint.samples import array, crd_with_spec, ruled
+from tests.crd.lint.samples import TEXT, array, crd_with_root, crd_with_spec, record, ruled
 from tests.support.fuzzing import fuzz_cases, fuzz_seed
 from tests.support.paths import ROOT
 from upgradegate._crd.catalog import crds_in
 from upgradegate._crd.errors import ROOT as NO_PATH
 from upgradegate._crd.lint.budget import EXPRESSION_BUDGET, estimate
 from upgradegate._crd.lint.compilation import compile_rules
+from upgradegate._crd.lint.shapes import SCHEMA
 from upgradegate._crd.lint.tree import Node
 from upgradegate._manifests import find_manifests, read_file
 
@@ -34,6 +36,24 @@ def test_the_written_cases_get_the_servers_verdict(control_plane):
     tally = Tally(control_plane)
     for label, crd in [*ACCEPTED.items(), *((words, crd) for crd, words in REFUSED)]:
         tally.compare(label, crd)
+    tally.check(same_words=0.97)
+
+
+def test_every_keyword_with_an_empty_value_gets_the_servers_verdict(control_plane):
+    """The server tells some empty values from absent ones, and only in some places."""
+    tally = Tally(control_plane)
+    for keyword, value in product(SCHEMA.fields, ([], {}, "", 0, False, None)):
+        entry = {keyword: value}
+        int_or_string = {**INT_OR_STRING, "anyOf": [{"type": "integer", **entry}, TEXT]}
+        places = {
+            "root": crd_with_root(record() | entry, subresources={"status": {}}),
+            "metadata": crd_with_root(record(metadata={"type": "object", **entry})),
+            "field": crd_with_spec(TEXT | entry),
+            "junctor": crd_with_spec({**TEXT, "not": entry}),
+            "int or string": crd_with_spec(int_or_string),
+        }
+        for place, crd in places.items():
+            tally.compare(f"{entry} in {place}", crd)
     tally.check(same_words=0.97)
 
 

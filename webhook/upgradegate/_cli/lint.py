@@ -5,17 +5,14 @@ from pathlib import Path
 
 import click
 
-from upgradegate._cli.options import kube_version_option, output_option
+from upgradegate._cli.options import MANIFESTS, kube_version_option, output_option
 from upgradegate._cli.reporters import report
 from upgradegate._crd.versions import KubeVersion
 from upgradegate._validation.linting import lint_paths
 
-# A path that cannot be read is reported with the rest, and does not stop them.
-_MANIFESTS = click.Path(allow_dash=True, readable=False, path_type=Path)
-
 
 @click.command()
-@click.argument("paths", type=_MANIFESTS, nargs=-1, required=True, metavar="PATH... | -")
+@click.argument("paths", type=MANIFESTS, nargs=-1, required=True, metavar="PATH... | -")
 @kube_version_option
 @output_option
 def lint(paths: tuple[Path, ...], kube_version: KubeVersion, output_format: str) -> None:

@@ -11,10 +11,12 @@ class Scalar(NamedTuple):
 
 class ListOf(NamedTuple):
     item: "Shape"
+    go_name: str = ""
 
 
 class MapOf(NamedTuple):
     value: "Shape"
+    go_name: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,17 +78,19 @@ SCHEMA.fields.update(
         **_all(INT64, "maxLength minLength maxItems minItems maxProperties minProperties"),
         **_all(ListOf(TEXT), "required x-kubernetes-list-map-keys"),
         **_all(ListOf(SCHEMA), "allOf oneOf anyOf"),
-        **_all(MapOf(SCHEMA), "properties patternProperties definitions"),
+        **_all(MapOf(SCHEMA), "properties patternProperties"),
         **_all(_SCHEMA_OR_FLAG, "additionalProperties additionalItems"),
         "$schema": _named_text("v1.JSONSchemaURL"),
+        "definitions": MapOf(SCHEMA, "v1.JSONSchemaDefinitions"),
         "enum": ListOf(ANYTHING),
         "not": SCHEMA,
         "items": Either("JSONSchemaPropsOrArray", {dict: SCHEMA, list: ListOf(SCHEMA)}),
         "dependencies": MapOf(
-            Either("JSONSchemaPropsOrStringArray", {dict: SCHEMA, list: ListOf(TEXT)})
+            Either("JSONSchemaPropsOrStringArray", {dict: SCHEMA, list: ListOf(TEXT)}),
+            "v1.JSONSchemaDependencies",
         ),
         "externalDocs": Struct("ExternalDocumentation", _all(TEXT, "description url")),
-        "x-kubernetes-validations": ListOf(RULE),
+        "x-kubernetes-validations": ListOf(RULE, "v1.ValidationRules"),
     }
 )
 
@@ -163,9 +167,9 @@ CRD: Final = Struct(
 def go_name(shape: Shape) -> str:
     match shape:
         case ListOf():
-            return f"[]{go_name(shape.item)}"
+            return shape.go_name or f"[]{go_name(shape.item)}"
         case MapOf():
-            return f"map[string]{go_name(shape.value)}"
+            return shape.go_name or f"map[string]{go_name(shape.value)}"
         case Scalar():
             return shape.go_name
     return f"v1.{shape.go_name}"

@@ -25,7 +25,8 @@ _NOT_IN_JUNCTORS = {
 }
 _WHERE_UNTYPED = {"": "at the root", "items": "for specified array items"}
 _RESOURCE_FIELD_TYPES = {"apiVersion": "string", "kind": "string", "metadata": "object"}
-_WITHOUT_EFFECT = ("example", "externalDocs")
+_KEPT_IF_EMPTY = {"properties", "required", MAP_KEYS, RULES}
+_NEVER_KEPT = {"$ref", "dependencies", "example", "externalDocs"}
 
 
 def structure_errors(nodes: Iterable[Node]) -> Iterator[FieldError]:
@@ -86,10 +87,18 @@ def _root_errors(root: Node) -> Iterator[FieldError]:
 
 
 def _restricts_more_than_names(metadata: Node) -> bool:
-    keywords = metadata.raw.keys() - {"type", "default", "properties", *_WITHOUT_EFFECT}
     other_fields = metadata.properties.keys() - {"name", "generateName"}
-    is_bare = keywords.isdisjoint(("required", MAP_KEYS, RULES)) and not other_fields
-    return not is_bare or any(is_set(metadata, keyword) for keyword in keywords)
+    return bool(other_fields or _kept_keywords(metadata) - {"type", "default", "properties"})
+
+
+def _kept_keywords(node: Node) -> set[str]:
+    """What is left of a schema in the server's structural form of it."""
+    kept = {key for key in node.raw if key in _KEPT_IF_EMPTY or is_set(node, key)} - _NEVER_KEPT
+    if node.child("items") is None:
+        kept.discard("items")
+    if node.is_nested and node.raw.get("additionalProperties") is False:
+        kept.discard("additionalProperties")
+    return kept
 
 
 def _undeclared(branch: Node, structure: Node) -> Iterator[FieldError]:
@@ -108,7 +117,7 @@ def _undeclared(branch: Node, structure: Node) -> Iterator[FieldError]:
 def _nested_errors(node: Node) -> Iterator[FieldError]:
     if _spells_int_or_string(node):
         return
-    for keyword in node.raw:
+    for keyword in sorted(_kept_keywords(node)):
         if keyword in _NOT_IN_JUNCTORS and is_set(node, keyword):
             detail = f"must be {_NOT_IN_JUNCTORS[keyword]} to be structural"
             yield forbidden(node.at(keyword), detail)
@@ -123,7 +132,7 @@ def _spells_int_or_string(node: Node) -> bool:
         return False
     owner = holder.parent if (holder.keyword, holder.key) == ("allOf", 0) else holder
     branches = [
-        {key: branch.raw[key] for key in branch.raw.keys() - _WITHOUT_EFFECT if is_set(branch, key)}
+        {key: branch.raw[key] for key in _kept_keywords(branch)}
         for branch in holder.children
         if branch.keyword == "anyOf"
     ]
