@@ -213,6 +213,7 @@ TOPICS = {
         """
         timestamp($s)
         timestamp($i)
+        duration($i)
         [int(timestamp($s)), timestamp($s).getFullYear(), timestamp($s).getHours()]
         [timestamp($s) < timestamp($t), timestamp($s) == timestamp($t)]
         timestamp($s) - timestamp($t)

@@ -75,9 +75,14 @@ LIBRARY.function("int", Timestamp)(lambda time: time.nanos // times.SECOND)
 LIBRARY.function("uint", int)(checked_uint)
 LIBRARY.function("double", int)(float)
 LIBRARY.function("double", UInt)(float)
-LIBRARY.function("duration", int)(Duration)
 LIBRARY.function("timestamp", int)(lambda seconds: checked_timestamp(seconds * times.SECOND))
 LIBRARY.function("bytes", str, cost=scan_first)(str.encode)
+
+
+@LIBRARY.function("duration", int)
+def _no_duration(_: int) -> Duration:
+    """The server declares this conversion, but has none."""
+    raise EvaluationError(f"type conversion error from 'int' to '{Duration.type_name}'")
 
 
 @LIBRARY.function("int", float)
