@@ -20,7 +20,7 @@ def admission_config(folder, webhook, authority):
         "kind": "WebhookAdmissionConfiguration",
         "kubeConfigFile": str(kubeconfig),
     }
-    plugins = [{"name": "ValidatingAdmissionWebhook", "configuration": own}]
+    plugins = [{"name": "ValidatingAdmissionWebhook", "configuration": settings}]
     config.write_text(json.dumps(version | {"kind": "AdmissionConfiguration", "plugins": plugins}))
     return config
 
