@@ -143,7 +143,7 @@ def too_long(path: FieldPath, limit: int, constraint: DataPath | None = None) ->
 def too_many(
     path: FieldPath, count: int, limit: int, constraint: DataPath | None = None
 ) -> FieldError:
-    plural = f"must have at most {limit} items"
+    plural = f"must have at most {limit} items" if limit >= 0 else "has too many items"
     detail = plural.removesuffix("s") if limit == 1 else plural
     return FieldError(path, Reason.TOO_MANY, count, detail, constraint, plural)
 
