@@ -31,7 +31,8 @@ def damage_a_value(chance, parent):
         del parent[key]
     else:
         # Text that never repeats shows up a cache with no bound.
-        parent[key] = chance.choice([*ODD_VALUES, *[chance.randbytes(500).hex()] * 4])
+        odd = chance.choice([*ODD_VALUES, *[chance.randbytes(500).hex()] * 4])
+        parent[key] = json.loads(json.dumps(odd))
 
 
 def malformed_review(chance):
