@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from tests.rollout.judging import cell
 from tests.rollout.situations.model import OVERRIDE, UID, merged, without
+from tests.support.crds import crd_of, served_open
 from tests.support.paths import ROOT
 from tests.support.waiting import eventually
 from tests.support.webhook import Webhook, register
@@ -39,20 +40,7 @@ def registered(plane, folder, *helm_arguments, include=()):
 
 def open_crd(group, version, kind):
     """A namespaced CRD with a status subresource, which takes any fields."""
-    plural = f"{kind.lower()}s"
-    schema = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
-    served = {"name": version, "served": True, "storage": True, "subresources": {"status": {}}}
-    return {
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": f"{plural}.{group}"},
-        "spec": {
-            "group": group,
-            "scope": "Namespaced",
-            "names": {"kind": kind, "plural": plural},
-            "versions": [{**served, "schema": {"openAPIV3Schema": schema}}],
-        },
-    }
+    return crd_of(kind, group, served_open(version, subresources={"status": {}}))
 
 
 @contextmanager

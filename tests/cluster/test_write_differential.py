@@ -8,6 +8,7 @@ from collections import Counter
 import pytest
 
 from tests.support.control_plane import CRDS, collection_path
+from tests.support.crds import crd_of, served, served_open, with_fields
 from tests.support.fuzzing import fuzz_cases, fuzz_seed
 from tests.support.generated_schemas import (
     FORMAT_SAMPLES,
@@ -30,25 +31,8 @@ SCALE = {
 
 
 def make_crd(name, properties, subresources):
-    """Version `loose` stores anything, so that `v1` can be given invalid old objects."""
-    strict = {"type": "object", "properties": properties}
-    loose = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
-    versions = [
-        {"name": "v1", "storage": True, "schema": {"openAPIV3Schema": strict}},
-        {"name": "loose", "storage": False, "schema": {"openAPIV3Schema": loose}},
-    ]
-    versions[0]["subresources"] = subresources
-    return {
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": f"{name}s.{GROUP}"},
-        "spec": {
-            "group": GROUP,
-            "scope": "Namespaced",
-            "names": {"kind": name.title(), "plural": f"{name}s"},
-            "versions": [{**version, "served": True} for version in versions],
-        },
-    }
+    strict = served("v1", with_fields(**properties), subresources=subresources)
+    return crd_of(name.title(), GROUP, strict, served_open("loose"))
 
 
 def random_crd(rng, name):

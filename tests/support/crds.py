@@ -1,26 +1,35 @@
-"""A small CRD of kind Widget around any schema, and objects for it."""
+"""Small CRDs around any schema, and objects for them."""
 
 
-def widget_crd(spec, status=None):
-    properties = {"spec": spec} | ({"status": status} if status else {})
-    version = {
-        "name": "v1",
-        "served": True,
-        "storage": True,
-        "subresources": {"status": {}} if status else {},
-        "schema": {"openAPIV3Schema": {"type": "object", "properties": properties}},
-    }
+def crd_of(kind, group, *versions, scope="Namespaced"):
+    """The first version is the stored one."""
+    plural = f"{kind.lower()}s"
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
-        "metadata": {"name": "widgets.example.com"},
+        "metadata": {"name": f"{plural}.{group}"},
         "spec": {
-            "group": "example.com",
-            "scope": "Namespaced",
-            "names": {"kind": "Widget", "plural": "widgets"},
-            "versions": [version],
+            "group": group,
+            "scope": scope,
+            "names": {"kind": kind, "plural": plural},
+            "versions": [{**each, "storage": each is versions[0]} for each in versions],
         },
     }
+
+
+def served(name, schema, **fields):
+    return {"name": name, "served": True, **fields, "schema": {"openAPIV3Schema": schema}}
+
+
+def served_open(name, **fields):
+    """A version that stores anything, so that another can be given invalid old objects."""
+    return served(name, {"type": "object", "x-kubernetes-preserve-unknown-fields": True}, **fields)
+
+
+def widget_crd(spec, status=None):
+    schema = with_fields(spec=spec, **({"status": status} if status else {}))
+    subresources = {"status": {}} if status else {}
+    return crd_of("Widget", "example.com", served("v1", schema, subresources=subresources))
 
 
 def widget(spec, **fields):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from tests.support.control_plane import CRDS
+from tests.support.crds import crd_of, served, served_open
 from tests.support.waiting import eventually
 from upgradegate._crd.errors import ROOT
 from upgradegate._crd.ratchet import ABSENT
@@ -24,27 +25,7 @@ def showing(expression, label):
 
 
 def make_crd(name, schema):
-    """Version `loose` stores anything, so that `v1` can be given old objects that do not fit."""
-    loose = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
-    return {
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
-        "metadata": {"name": f"{name}s.{GROUP}"},
-        "spec": {
-            "group": GROUP,
-            "scope": "Cluster",
-            "names": {"kind": name.title(), "plural": f"{name}s"},
-            "versions": [
-                {
-                    "name": version,
-                    "served": True,
-                    "storage": version == "v1",
-                    "schema": {"openAPIV3Schema": root},
-                }
-                for version, root in (("v1", schema), ("loose", loose))
-            ],
-        },
-    }
+    return crd_of(name.title(), GROUP, served("v1", schema), served_open("loose"), scope="Cluster")
 
 
 def with_spec(properties, rules):

@@ -14,7 +14,7 @@ spec:
     metadata: {{- include "upgradegate.podMetadata" $component | nindent 6 }}
     spec:
       {{- include "upgradegate.podSpec" $component | nindent 6 }}
-      # After its delay, the server drains for up to 20 s.
+      # After its delay, the server drains for up to 15 s, and stops a hung worker at 20 s.
       terminationGracePeriodSeconds: {{ add .Values.webhook.shutdownDelaySeconds 25 }}
       topologySpreadConstraints:
         {{- with .Values.webhook.topologySpreadConstraints }}
