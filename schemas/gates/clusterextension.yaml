@@ -49,7 +49,6 @@ variables:
         'title': 'revision ' + r.name + ' (' + r.version + ')',
         'since': r.since,
         'version': r.version,
-        'reference': r.reference,
         'message': r.conditions.filter(c, c.type in ['Progressing', 'Available']).map(c, c.?message.orValue(''))
           .filter(text, text != '').join('; '),
         'state': r.conditions.exists(c, c.type == 'Progressing' && c.status == 'False'
@@ -85,12 +84,19 @@ variables:
   - name: pinned
     expression: |
       requested.version.matches('^ *=? *v?[0-9][^ ,|]* *$') ? requested.version.find('[0-9][^ ]*') : ''
+  # Where the condition has no generation, the versions tell.
+  - name: observed
+    expression: |
+      has(conditions.Progressing) && (has(conditions.Progressing.observedGeneration)
+        ? conditions.Progressing.observedGeneration >= generation
+        : reason != 'Succeeded' || size(unfinished) > 0 || !isSemver(current.version)
+          || current.version in standing.map(r, r.version) + [installedVersion])
 
 installed: installedVersion
 
 states:
   - state: Unobserved
-    when: conditions.?Progressing.observedGeneration.orValue(-1) < generation
+    when: "!observed"
     waitingFor: "'operator-controller to report on it'"
   - state: Retrying
     when: size(live) > 0 && (reason == 'Retrying' || size(moving) == 0)

@@ -39,21 +39,27 @@ variables:
   # This lags behind harmless edits such as a new channel, so it never denies on its own.
   - name: observed
     expression: status.?observedGeneration.orValue(0) >= generation
+  - name: desired
+    expression: "has(status.desired) ? status.desired : size(history) > 0 ? history[0] : null"
   - name: pending
     expression: |
-      current != null && !(has(status.desired)
-        && (current.version == status.desired.version || current.version == '')
-        && (current.image == '' || current.image == status.desired.image
+      current != null && !(desired != null
+        && (current.version == desired.version || current.version == '')
+        && (current.image == '' || current.image == desired.image
             || current.version != '' && observed)
         && (current.architecture == '' || observed
-            || current.architecture == status.desired.?architecture.orValue('')))
+            || current.architecture == desired.?architecture.orValue('')))
   # Conditions carry no generation, so a refusal may be left over from an earlier target.
+  # Until the operator has caught up, it must name this target, and be one that force leaves standing.
   - name: refusals
     expression: |
       status.?conditions.orValue([]).filter(c,
         (c.type == 'ReleaseAccepted' && c.status == 'False' || c.type == 'Invalid' && c.status == 'True')
-        && (observed || c.?message.orValue('').contains(
-              '"' + (current.version != '' ? current.version : current.image) + '"')))
+        && (observed || cel.bind(text, c.?message.orValue(''),
+              text.contains('"' + (current.version != '' ? current.version : current.image) + '"')
+              && (current.image == '' || !text.contains('image="') || text.contains('"' + current.image + '"'))
+              && !(current.force && (c.?reason.orValue('') == 'PreconditionChecks'
+                                     || text.contains('The update cannot be verified'))))))
   - name: sameArchitecture
     expression: |
       requested.architecture == ''

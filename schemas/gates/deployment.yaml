@@ -28,16 +28,34 @@ variables:
     expression: conditions.?Progressing.reason.orValue('')
   - name: observed
     expression: status.?observedGeneration.orValue(0) >= generation
+  # Recreate makes its new ReplicaSet only when the old pods are gone, and reports nothing until then.
+  - name: emptied
+    expression: |
+      status.?replicas.orValue(0) == 0 && self.spec.?replicas.orValue(1) > 0
+      && size(earlier) > 0 && owned.all(set, set.spec.?replicas.orValue(0) == 0)
   # Scaling and unready pods leave no pod of an older template, and leave the reason alone.
+  # A pause erases the reason, and with no deadline there is none: then one pod must be available.
   - name: inFlight
     expression: |
-      status.?replicas.orValue(0) > status.?updatedReplicas.orValue(0)
+      status.?replicas.orValue(0) > status.?updatedReplicas.orValue(0) || emptied
       || reason in ['NewReplicaSetCreated', 'FoundNewReplicaSet', 'ReplicaSetUpdated']
+      || reason in ['', 'DeploymentPaused', 'DeploymentResumed'] && self.spec.?replicas.orValue(1) > 0
+         && status.?availableReplicas.orValue(0) == 0 && size(earlier) > 0
+  # After an undo, the template before the current one may be the one that failed.
+  - name: revisited
+    expression: |
+      owned.filter(set, !earlier.exists(other, other.metadata.name == set.metadata.name)
+        && (set.metadata.name != owned[size(owned) - 1].metadata.name
+            || set.metadata.?annotations[?'deployment.kubernetes.io/revision-history'].hasValue()))
+  - name: candidates
+    expression: |
+      size(revisited) == 0 ? earlier : earlier.filter(set,
+        set.?status.availableReplicas.orValue(0) > revisited[0].?status.availableReplicas.orValue(0))
   # The oldest template that still has pods, or else the one before the current.
   - name: stable
     expression: |
       observed && !inFlight && reason != 'ProgressDeadlineExceeded' ? current
-        : (earlier.filter(set, set.spec.?replicas.orValue(0) > 0) + earlier.reverse())[0].spec.template
+        : (candidates.filter(set, set.spec.?replicas.orValue(0) > 0) + candidates.reverse())[0].spec.template
 
 installed: stable.spec.containers.map(c, c.image).join(',')
 

@@ -22,8 +22,9 @@ variables:
   - name: partial
     expression: |
       [history, controlPlaneHistory].filter(h, size(h) > 0 && h[0].state != 'Completed').map(h, h[0])
+  # The version in a tag, without the architecture. A nightly's ends in the time of its build.
   - name: tagPattern
-    expression: "':[0-9]+[.][0-9]+[.][0-9]+(-(ec|rc)[.][0-9]+)?'"
+    expression: "':[0-9]+[.][0-9]+[.][0-9]+(-(ec|rc)[.][0-9]+|-0[.][-.a-z0-9]*[0-9]{6})?'"
   - name: currentVersion
     expression: current.image.find(tagPattern).replace(':', '')
   - name: requestedVersion
@@ -37,7 +38,7 @@ variables:
   - name: refusals
     expression: |
       status.?conditions.orValue([]).filter(c,
-        c.status == 'False' && c.?observedGeneration.orValue(0) >= generation
+        c.status == 'False' && c.?observedGeneration.orValue(generation) >= generation
         && (c.type == 'ValidReleaseImage' || c.type == 'Progressing' && c.reason == 'Blocked'))
   - name: failures
     expression: |
@@ -51,7 +52,9 @@ installed: lastCompleted.version
 states:
   # status.version.observedGeneration counts the guest's ClusterVersion, not this object.
   - state: Unobserved
-    when: conditions.?Progressing.observedGeneration.orValue(-1) < generation && size(refusals) == 0
+    when: |
+      size(refusals) == 0 && (!has(conditions.Progressing)
+        || conditions.Progressing.?observedGeneration.orValue(generation) < generation)
     waitingFor: "'the HyperShift operator to report on it'"
   - state: Blocked
     when: size(refusals) > 0 && size(partial) == 0
@@ -70,9 +73,10 @@ states:
 
 continues: |
   requested.controlPlane == current.controlPlane && history[0].state != 'Completed'
-  && (requested.image == history[0].image || requestedVersion == history[0].version)
+  && (requested.image == history[0].image
+      || !(requestedVersion in ['', currentVersion]) && requestedVersion == history[0].version)
 returns: |
-  (requested.image == lastCompleted.image || requestedVersion == installed)
+  (requested.image == lastCompleted.image || requestedVersion != '' && requestedVersion == installed)
   && (requested.controlPlane in ['', current.controlPlane, lastCompleted.image]
       || requested.controlPlane == controlPlaneHistory.filter(entry, entry.state == 'Completed')[0].image)
 fixesForward: |

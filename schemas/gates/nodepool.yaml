@@ -12,16 +12,17 @@ related:
     name: self.spec.clusterName
 
 variables:
+  # The version in a tag, without the architecture. A nightly's ends in the time of its build.
   - name: tagPattern
-    expression: "':[0-9]+[.][0-9]+[.][0-9]+(-(ec|rc)[.][0-9]+)?'"
+    expression: "':[0-9]+[.][0-9]+[.][0-9]+(-(ec|rc)[.][0-9]+|-0[.][-.a-z0-9]*[0-9]{6})?'"
   - name: cluster
     expression: clusters[0]
   - name: clusterHistory
     expression: clusters[?0].status.version.history.orValue([])
   - name: clusterConditions
     expression: |
-      cluster.?status.conditions.orValue([])
-        .filter(c, c.?observedGeneration.orValue(0) >= cluster.metadata.?generation.orValue(0))
+      cluster.?status.conditions.orValue([]).filter(c,
+        !has(c.observedGeneration) || c.observedGeneration >= cluster.metadata.?generation.orValue(0))
   - name: clusterRefused
     expression: |
       clusterConditions.exists(c, c.status == 'False'
@@ -46,8 +47,14 @@ variables:
   - name: refusals
     expression: |
       status.?conditions.orValue([]).filter(c,
-        c.status == 'False' && c.?observedGeneration.orValue(0) >= generation
+        c.status == 'False' && c.?observedGeneration.orValue(generation) >= generation
         && (c.type == 'ValidReleaseImage' || c.type == 'UpdatingVersion' && c.?reason.orValue('') == 'InplaceUpgradeFailed'))
+  # Where the condition has no generation, the versions tell.
+  - name: observed
+    expression: |
+      has(conditions.UpdatingVersion) && (has(conditions.UpdatingVersion.observedGeneration)
+        ? conditions.UpdatingVersion.observedGeneration >= generation
+        : size(updating) > 0 || current.find(tagPattern) in ['', ':' + status.?version.orValue('')])
 
 installed: status.version
 
@@ -62,10 +69,11 @@ states:
     since: clusterPartial[0].startedTime
     waitingFor: "'the cluster to finish, before its nodes follow'"
   - state: Unobserved
-    when: conditions.?UpdatingVersion.observedGeneration.orValue(-1) < generation && size(refusals) == 0
+    when: "!observed && size(refusals) == 0"
     waitingFor: "'the HyperShift operator to report on it'"
+  # A new pool is updating from the start, even to an image that does not exist.
   - state: RollingOut
-    when: size(updating) > 0
+    when: size(updating) > 0 && (size(refusals) == 0 || status.?version.orValue('') != '')
     since: updating[0].lastTransitionTime
     waitingFor: updating[0].message
   - state: Blocked

@@ -8,9 +8,10 @@ resources:
 # A revision's content never changes. An upgrade, even one that a catalog starts, is a new revision.
 operations: [CREATE]
 
+# The first revision installs or migrates, so it must not need the webhook to be up.
 target: |
   self.metadata.?labels[?'olm.operatorframework.io/owner-name'].hasValue()
-  && self.?spec.?lifecycleState.orValue('') != 'Archived'
+  && self.?spec.?lifecycleState.orValue('') != 'Archived' && self.?spec.?revision.orValue(0) != 1
     ? dyn({
         'version': self.metadata.?annotations[?'olm.operatorframework.io/bundle-version'].orValue(''),
         'reference': self.metadata.?annotations[?'olm.operatorframework.io/bundle-reference'].orValue('')
@@ -53,7 +54,6 @@ variables:
         'title': 'revision ' + r.name + ' (' + r.version + ')',
         'since': r.since,
         'version': r.version,
-        'reference': r.reference,
         'message': r.conditions.filter(c, c.type in ['Progressing', 'Available']).map(c, c.?message.orValue(''))
           .filter(text, text != '').join('; '),
         'state': r.conditions.exists(c, c.type == 'Progressing' && c.status == 'False'
@@ -69,6 +69,11 @@ variables:
     expression: unfinished.filter(r, r.state == 'Retrying')
   - name: lastSucceeded
     expression: standing.filter(r, r.succeeded).reverse()[0]
+  # The revisions of the requested bundle, by the annotations that both sides have.
+  - name: alike
+    expression: |
+      standing.filter(r, r.version == requested.version && (r.reference != '' && requested.reference != ''
+        ? r.reference == requested.reference : r.version != ''))
 
 installed: lastSucceeded.version
 
@@ -94,7 +99,7 @@ states:
     since: unfinished[0].since
     waitingFor: unfinished[0].message
 
-continues: unfinished.exists(r, r.version == requested.version && r.reference == requested.reference)
-returns: requested.version == installed && requested.reference == lastSucceeded.reference
+continues: alike.exists(r, !r.succeeded)
+returns: alike.exists(r, r.name == lastSucceeded.name)
 # The controller resolved the new bundle from the installed one, so any other bundle is a fix.
 fixesForward: "true"

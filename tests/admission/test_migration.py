@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.rollout.situations import olm
 from tests.rollout.situations.model import condition, merged
 from tests.support.revisions import (
     ARCHIVED,
@@ -53,6 +54,11 @@ def test_the_label_is_added_once_whatever_the_labels(kind, labels):
     [
         pytest.param(revision(KIND, "demo"), extension("demo"), id="an ordinary revision"),
         pytest.param(migration(KIND, "demo", "2.1.0"), extension("demo"), id="a failed upgrade"),
+        pytest.param(
+            migration(KIND, "demo", "2.1.0"),
+            olm.extension("True/Retrying", olm.RESOLVED, installed="2.1.0"),
+            id="a failed change of config",
+        ),
         pytest.param(UNLABELLED, merged(extension("demo"), {"status": None}), id="never installed"),
         pytest.param(UNLABELLED, extension("another"), id="no owner"),
         pytest.param(merged(UNLABELLED, ARCHIVED), extension("demo"), id="archived"),

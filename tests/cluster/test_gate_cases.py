@@ -1,7 +1,6 @@
 """Sequences of writes that get past simpler gates, through a real apiserver."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from threading import Barrier
 
 import pytest
@@ -31,6 +30,7 @@ from tests.rollout.situations.openshift import (
     refusal,
     update_to,
 )
+from tests.support.revisions import migration
 from upgradegate._cli.main import main
 
 IDLE = cluster_version(None, INSTALLED)
@@ -74,15 +74,6 @@ def webhook(control_plane, guide):
 @pytest.fixture
 def plane(control_plane, webhook):
     return control_plane
-
-
-@contextmanager
-def stopped(webhook):
-    webhook.stop()
-    try:
-        yield
-    finally:
-        webhook.start()
 
 
 def test_a_second_upgrade_before_the_status_has_moved_is_denied(plane):
@@ -204,6 +195,14 @@ def test_status_shows_what_would_be_admitted(plane):
     assert result.exit_code == 0
 
 
+def test_status_shortens_a_digest(plane):
+    by_digest = merged(IDLE, update_to(None, image=openshift.DIGEST))
+    with stored(plane, by_digest):
+        result = CliRunner().invoke(main, ["status", f"--kubeconfig={plane.kubeconfig}"])
+
+    assert "example.com/release@sha256:aaaaaaaaaaaa...   Unobserved" in result.output
+
+
 def test_status_names_what_it_may_not_list(plane):
     plane.kubectl("create", "serviceaccount", "nobody")
 
@@ -219,9 +218,9 @@ def test_with_the_webhook_stopped_only_upgrades_are_refused(plane, webhook, guid
     revision = olm.revision(KIND, 1, "2.0.0")
     not_opted_in = merged(DEPLOYMENT, {"metadata": {"name": "other", "labels": None}})
     with (
-        stored(plane, database, revision),
-        stopped(webhook),
-        stored(plane, ROLLING, extension, DEPLOYMENT, not_opted_in),
+        stored(plane, database),
+        webhook.stopped(),
+        stored(plane, ROLLING, extension, revision, DEPLOYMENT, not_opted_in),
     ):
         others = [
             *(patch(plane, each, LABEL) for each in (ROLLING, extension, DEPLOYMENT, database)),
@@ -229,6 +228,7 @@ def test_with_the_webhook_stopped_only_upgrades_are_refused(plane, webhook, guid
             patch(plane, ROLLING, update_to("4.20.1", acceptRisks=[{"name": "A"}])),
             patch(plane, DEPLOYMENT, {"spec": {"replicas": 9}}),
             patch(plane, not_opted_in, workloads.run("2.0.0")),
+            try_create(plane, migration(KIND, "migrated")),
             patch(plane, revision, {"spec": {"lifecycleState": "Archived"}}),
             plane.request("DELETE", path_of(revision)),
         ]

@@ -8,17 +8,24 @@ from tests.cluster.gated import (
     installed,
     open_crd,
     our_crd,
+    put,
     read_crd,
     registered,
+    try_patch,
     wrong_cells,
 )
 from tests.rollout.situations import olm, openshift, workloads
 
 
 @pytest.fixture(scope="module")
-def plane(control_plane, tmp_path_factory):
-    with registered(control_plane, tmp_path_factory.mktemp("webhook")):
-        yield control_plane
+def webhook(control_plane, tmp_path_factory):
+    with registered(control_plane, tmp_path_factory.mktemp("webhook")) as running:
+        yield running
+
+
+@pytest.fixture
+def plane(control_plane, webhook):
+    return control_plane
 
 
 @pytest.mark.parametrize("variant", ["Default", "DevPreviewNoUpgrade"])
@@ -38,6 +45,19 @@ def test_cluster_version(plane, corpus, variant):
 def test_olm(plane, corpus, tag, kind):
     with installed(plane, *map(read_crd, (corpus / "olm" / tag).glob("*.yaml"))):
         assert wrong_cells(plane, [*olm.HELM_EXTENSION, *olm.boxcutter_situations(kind)]) == []
+
+
+def test_with_the_webhook_stopped_the_real_crds_still_take_labels(plane, webhook, corpus):
+    upgrades = [
+        (openshift.cluster_version(None, openshift.INSTALLED), openshift.update_to("4.20.1")),
+        (olm.extension("True/Succeeded"), olm.pin("2.2.0")),
+    ]
+    crds = map(read_crd, (corpus / "olm" / "v1.11.0").glob("*.yaml"))
+    with installed(plane, cluster_version_crd(corpus, "Default"), *crds), webhook.stopped():
+        for source, upgrade in upgrades:
+            put(plane, source)
+            assert "failed calling webhook" in try_patch(plane, source, upgrade).message
+            assert try_patch(plane, source, {"metadata": {"labels": {"team": "blue"}}}).ok
 
 
 def test_our_own_crds(plane):

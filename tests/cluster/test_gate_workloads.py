@@ -32,12 +32,13 @@ def plane(control_plane, tmp_path_factory):
 class Workload:
     """Three replicas of 1.0.0, fully rolled out."""
 
-    def __init__(self, plane, kind, name):
+    def __init__(self, plane, kind, name, **settings):
         self.plane, self.name, self.labels = plane, name, {"app": name}
         spec = {
             "replicas": 3,
             "selector": {"matchLabels": self.labels},
             **self.running("1.0.0")["spec"],
+            **settings,
         }
         self.source = merged(workload(kind, {}), {"metadata": {"name": name}, "spec": spec})
         must(plane.request("POST", collection_of(self.source), creatable(self.source)))
@@ -61,14 +62,22 @@ class Workload:
         assert stored["status"].get("observedGeneration") == stored["metadata"]["generation"]
         return stored["status"]
 
-    def report_pods(self, ready, count=None):
+    def pod_paths(self):
         pods = must(self.plane.request("GET", f"{PODS}?labelSelector=app%3D{self.name}"))["items"]
+        return [f"{PODS}/{pod['metadata']['name']}" for pod in pods]
+
+    def report_pods(self, ready, count=None):
         conditions = [condition(f"Ready={ready}", generation=None)]
-        for pod in pods[:count]:
-            path = f"{PODS}/{pod['metadata']['name']}/status"
-            self.plane.request(
-                "PATCH", path, {"status": {"phase": "Running", "conditions": conditions}}
-            )
+        status = {"phase": "Running", "conditions": conditions}
+        for path in self.pod_paths()[:count]:
+            self.plane.request("PATCH", f"{path}/status", {"status": status})
+
+    def replace_pods(self, version):
+        """Until every pod is of this version, and none is ready."""
+        self.edit(self.running(version))
+        eventually(
+            lambda: self.status().get("updatedReplicas") == self.status().get("replicas") == 3
+        )
 
     def finish(self):
         def is_finished():
@@ -84,6 +93,7 @@ class Workload:
         eventually(is_finished, interval=0.2)
 
 
+RECREATE = {"type": "Recreate"}
 KINDS = pytest.mark.parametrize("kind", ["Deployment", "StatefulSet"])
 
 
@@ -144,3 +154,56 @@ def test_edits_to_a_paused_deployment_add_up(plane):
     app.edit({"spec": {"paused": False}})
 
     assert "example.com/web:2.1.0 is still rolling out" in app.try_upgrade().message
+
+
+@pytest.mark.parametrize("strategy", ["Recreate", "RollingUpdate"])
+def test_after_an_undo_the_failed_template_is_not_installed(plane, strategy):
+    app = Workload(plane, "Deployment", f"undone-{strategy.lower()}", strategy={"type": strategy})
+    app.edit(app.running("2.0.0"))
+    eventually(lambda: app.status().get("updatedReplicas"))
+    app.report_pods(ready=False)
+
+    plane.kubectl("rollout", "undo", "deployment", app.name)
+    eventually(app.status)
+
+    denial = app.try_upgrade("2.0.0")
+    assert denial.status == 403
+    assert "go back to" not in denial.message
+
+
+def test_a_rollback_that_sticks_can_be_undone(plane):
+    app = Workload(plane, "Deployment", "redone")
+    app.edit(app.running("2.0.0"))
+    app.finish()
+    app.edit(app.running("1.0.0"))
+
+    assert "going back" in app.try_upgrade("2.0.0").warnings[0]
+
+
+def test_a_pause_does_not_hide_a_rollout(plane):
+    app = Workload(plane, "Deployment", "hidden", strategy=RECREATE)
+    app.replace_pods("2.0.0")
+
+    for paused in (True, False):
+        app.edit({"spec": {"paused": paused}})
+        assert "go back to example.com/web:1.0.0" in app.try_upgrade().message
+
+
+def test_a_recreate_is_under_way_while_its_old_pods_terminate(plane):
+    app = Workload(plane, "Deployment", "terminating", strategy=RECREATE)
+    for path in app.pod_paths():
+        must(plane.request("PATCH", path, {"metadata": {"finalizers": ["example.com/slow"]}}))
+    app.edit(app.running("2.0.0"))
+    eventually(lambda: "replicas" not in app.status())
+
+    assert "go back to example.com/web:1.0.0" in app.try_upgrade().message
+
+
+def test_a_rollout_with_no_deadline_is_seen(plane):
+    endless = {"strategy": RECREATE, "progressDeadlineSeconds": 2**31 - 1}
+    app = Workload(plane, "Deployment", "endless", **endless)
+    app.replace_pods("2.0.0")
+    assert app.try_upgrade().status == 403
+
+    app.finish()
+    assert app.try_upgrade().ok

@@ -10,10 +10,10 @@ from contextlib import suppress
 import pytest
 from kubernetes.config import incluster_config, kube_config
 
-from tests.cluster.gated import creatable, must
+from tests.cluster.gated import installed, must, our_crd, try_create
 from tests.support.control_plane import free_port
 from tests.support.revisions import revision
-from tests.support.webhook import Webhook
+from tests.support.webhook import Webhook, register
 from upgradegate._cluster import connection
 from upgradegate._cluster.connection import connect, connect_like_kubectl
 from upgradegate._cluster.lookup import LiveLookup
@@ -113,36 +113,37 @@ def test_objects_are_found_by_name_and_by_label(control_plane):
         assert count(labels={"a/set": value}) == 0
 
 
-def denial(tmp_path, kubeconfig, timeout):
-    """The answer to an upgrade that needs a lookup."""
-    request = {
-        "uid": "1",
-        "operation": "CREATE",
-        "kind": {"group": "olm.operatorframework.io", "version": "v1", "kind": "ClusterObjectSet"},
-        "object": creatable(revision("ClusterObjectSet", "demo", 2, "2.1.0")),
-    }
-    review = {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview", "request": request}
-    with Webhook(tmp_path, config={"lookupTimeoutSeconds": timeout}, kubeconfig=kubeconfig) as hook:
-        response = hook.review(review)
-    assert (response["allowed"], response["status"]["code"]) == (False, 403)
-    return response["status"]["message"]
+@pytest.fixture
+def denial(control_plane, tmp_path):
+    """The answer to an upgrade that needs a lookup. A late one would be the apiserver's 500."""
+
+    def ask(kubeconfig, timeout):
+        config = {"lookupTimeoutSeconds": timeout}
+        with Webhook(tmp_path, config=config, kubeconfig=kubeconfig) as webhook:
+            register(control_plane, webhook, f"--set=webhook.timeoutSeconds={round(timeout) + 5}")
+            reply = try_create(control_plane, revision("ClusterObjectSet", "demo", 2, "2.1.0"))
+        assert reply.status == 403, reply.message
+        return reply.message
+
+    with installed(control_plane, our_crd("clusterobjectsets")):
+        yield ask
 
 
-def test_a_forbidden_lookup_denies_with_the_servers_words(control_plane, tmp_path):
+def test_a_forbidden_lookup_denies_with_the_servers_words(control_plane, denial):
     accounts = "/api/v1/namespaces/default/serviceaccounts"
     must(control_plane.request("POST", accounts, {"metadata": {"name": "powerless"}}))
     kubeconfig = control_plane.kubeconfig_for("default", "powerless")
-    assert 'powerless" cannot list resource "clusterobjectsets"' in denial(tmp_path, kubeconfig, 25)
+    assert 'powerless" cannot list resource "clusterobjectsets"' in denial(kubeconfig, 25)
 
 
-def test_an_api_that_is_down_denies(control_plane, tmp_path):
+def test_an_api_that_is_down_denies(control_plane, denial, tmp_path):
     server = f"https://127.0.0.1:{free_port()}"
     kubeconfig = changed_kubeconfig(control_plane, tmp_path / "config", server=server)
-    assert f"the API at {server} is unreachable" in denial(tmp_path, kubeconfig, 25)
+    assert f"the API at {server} is unreachable" in denial(kubeconfig, 25)
 
 
 @pytest.mark.parametrize("drip", [b"", b" "], ids=["silent", "trickling"])
-def test_an_api_that_never_finishes_denies(control_plane, tmp_path, drip):
+def test_an_api_that_never_finishes_denies(control_plane, denial, tmp_path, drip):
     finished = threading.Event()
 
     class Endless(socketserver.BaseRequestHandler):
@@ -157,7 +158,7 @@ def test_an_api_that_never_finishes_denies(control_plane, tmp_path, drip):
         server = f"http://127.0.0.1:{api.server_address[1]}"
         try:
             kubeconfig = changed_kubeconfig(control_plane, tmp_path / "config", server=server)
-            assert "did not answer" in denial(tmp_path, kubeconfig, 0.5)
+            assert "did not answer" in denial(kubeconfig, 0.5)
         finally:
             finished.set()
             api.shutdown()

@@ -128,13 +128,19 @@ def test_a_rolling_restart_loses_no_call(plane, service):
     assert all(replica.logs("decision") for replica in service.replicas)
 
 
-def test_calls_go_on_after_every_worker_is_killed(plane, service):
+def test_workers_killed_under_load_are_replaced(plane, service):
+    def is_never_admitted():
+        """A call that a dying worker holds is lost, and the apiserver then refuses the write."""
+        assert not try_patch(plane, UPGRADING, openshift.update_to("4.21.0")).ok
+
+    with SteadyLoad(is_never_admitted) as load:
+        for replica in service.replicas:
+            load.wait_for_more(10)
+            [killed] = replica.worker_ids()
+            os.kill(killed, signal.SIGKILL)
+            eventually(lambda replica=replica, killed=killed: set(replica.worker_ids()) - {killed})
+        eventually(lambda: service.ready == service.replicas)
     service.hang_up()
-    for replica in service.replicas:
-        [killed] = replica.worker_ids()
-        os.kill(killed, signal.SIGKILL)
-        eventually(lambda replica=replica, killed=killed: set(replica.worker_ids()) - {killed})
-    eventually(lambda: service.ready == service.replicas)
     with under_load(plane, service) as load:
         load.wait_for_more()
 

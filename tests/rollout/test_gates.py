@@ -70,6 +70,21 @@ def test_cluster_version(stored, patch, expected):
     assert outcome(update(stored, patch)) == expected
 
 
+def test_a_refusal_of_another_image_says_nothing_about_the_corrected_one():
+    refused = ("ReleaseAccepted=False/RetrievePayload", 'Failed version="4.20.1" image="a/typo"')
+    stored = cluster_version("4.20.1", INSTALLED, refused, observed=0)
+    onwards = update_to("4.21.0", image=None)
+
+    assert outcome(update(merged(stored, update_to("4.20.1", image="a/typo")), onwards)) == "warn"
+    assert outcome(update(merged(stored, update_to("4.20.1", image="a/right")), onwards)) == "deny"
+
+
+def test_a_completed_history_stands_in_for_the_desired_release():
+    stored = merged(cluster_version("4.20.1", UPGRADED), {"status": {"desired": None}})
+
+    assert outcome(update(stored, update_to("4.21.0"))) == "allow"
+
+
 def test_an_abandoned_upgrade_is_not_installed():
     history = [UPGRADING[0], openshift.entry("4.20.0", "Partial"), *INSTALLED]
 
@@ -161,6 +176,21 @@ def test_a_rebuilt_bundle_of_the_same_version_is_another_bundle():
     assert not create(merged(olm.revision(KIND, 3, "2.1.0"), rebuilt), related=[SECOND]).allowed
 
 
+@pytest.mark.parametrize(("version", "expected"), [("2.0.0", "warn"), ("2.1.0", "allow")])
+def test_a_bundle_with_no_reference_is_known_by_its_version(version, expected):
+    bare = {"metadata": {"annotations": {f"{olm.PREFIX}bundle-reference": None}}}
+    new = merged(olm.revision(KIND, 3, version), bare)
+
+    assert outcome(create(new, related=[FIRST, SECOND])) == expected
+
+
+def test_revisions_that_name_no_bundle_are_not_of_the_same_one():
+    nameless = {"metadata": {"annotations": None}}
+    new = merged(olm.revision(KIND, 3, "2.2.0"), nameless)
+
+    assert not create(new, related=[merged(SECOND, nameless)]).allowed
+
+
 @pytest.mark.parametrize(
     "patch", [{"spec": {"lifecycleState": "Archived"}}, {"metadata": {"labels": None}}]
 )
@@ -188,3 +218,4 @@ def test_old_images_with_other_settings_are_not_a_return():
     verdict = update(situation.stored, workloads.run("1.0.0"), restarted, related=situation.related)
 
     assert not verdict.allowed
+    assert "cannot move to example.com/web:1.0.0 with other settings: " in verdict.message

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -86,4 +87,5 @@ def test_client_names_without_a_ca_do_not_pass_for_protection(tmp_path):
     (tmp_path / "config.yaml").write_text(
         "apiVersion: upgradegate/v1\nkind: Config\nserver: {clientNames: [kube-apiserver]}\n"
     )
-    assert "clientNames needs server.clientCaFile" in failure_of(tmp_path, "--config=config.yaml")
+    message = failure_of(tmp_path, "--config=config.yaml")
+    assert re.search(r"config.yaml:\d+:\d+: server.clientNames needs server.clientCaFile", message)

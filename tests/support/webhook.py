@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import urllib3
@@ -59,6 +60,14 @@ class Webhook:
         if self.process:
             self.process.send_signal(signal.SIGQUIT)
             self.process.wait(timeout=60)
+
+    @contextmanager
+    def stopped(self):
+        self.stop()
+        try:
+            yield
+        finally:
+            self.start()
 
     def request(self, method, path, body=None, **options):
         return self.http.request(method, self.url + path, body=body, **options)

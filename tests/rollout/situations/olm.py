@@ -107,6 +107,12 @@ def _helm(name, state, stored, mentions=""):
 
 HELM_EXTENSION = [
     _helm("installed", "Complete", extension("True/Succeeded", installed="2.1.0")),
+    _helm(
+        "installed, with no generations",
+        "Complete",
+        extension("True/Succeeded", installed="2.1.0", observed=None),
+    ),
+    _helm("applying, no generations", "Unobserved", extension("True/Succeeded", observed=None)),
     _helm("applying", "Unobserved", extension("True/Succeeded", observed=0), "2.1.0"),
     _helm("rolling out on v1.7", "RollingOut", extension("True/RolloutInProgress")),
     _helm(

@@ -52,6 +52,7 @@ def refusal(version):
 
 WORKING = ("Progressing=True", "Working towards 4.20.1, waiting on etcd")
 FAILING = ("Failing=True", "Cluster operator dns is degraded")
+_PRECONDITION = ("ReleaseAccepted=False/PreconditionChecks", 'Failed for version="4.20.1"')
 _VERSION_MOVES = moves(
     {
         "cancel": {"spec": {"desiredUpdate": None}},
@@ -89,6 +90,14 @@ CLUSTER_VERSION = [
         cluster_version("4.20.1", INSTALLED, refusal("4.20.11"), observed=0),
     ),
     _version(
+        "forced past a refusal",
+        "Unobserved",
+        merged(
+            cluster_version("4.20.1", INSTALLED, _PRECONDITION, observed=0),
+            update_to("4.20.1", force=True),
+        ),
+    ),
+    _version(
         "upgrading", "RollingOut", cluster_version("4.20.1", UPGRADING, WORKING), "waiting on etcd"
     ),
     _version(
@@ -111,7 +120,11 @@ CLUSTER_VERSION = [
 
 
 def release(version):
-    return {"spec": {"release": {"image": image(version)}}}
+    return _release_image(image(version))
+
+
+def _release_image(name):
+    return {"spec": {"release": {"image": name}}}
 
 
 def hosted_cluster(version, history, *conditions, observed=1):
@@ -140,6 +153,7 @@ _RELEASE_MOVES = moves(
     {"return": release("4.19.3"), "fix": release("4.20.2"), "other": release("4.21.0")},
     image("4.21.0"),
 )
+_NIGHTLY = "4.19.3-0.nightly-2026-03-14-091241"
 _CONTROL_PLANE_UPGRADING = {
     "desired": {"version": "4.20.1", "image": image("4.20.1")},
     "history": [without(entry("4.20.1", "Partial"), "verified")],
@@ -157,6 +171,7 @@ HOSTED_CLUSTER = [
         "Complete",
         hosted_cluster("4.20.1", [entry("4.20.1", image=DIGEST)]),
     ),
+    _hosted("with no generations", "Complete", hosted_cluster("4.20.1", UPGRADED, observed=None)),
     _hosted("just requested", "Unobserved", hosted_cluster("4.20.1", INSTALLED, observed=0)),
     _hosted(
         "not yet desired", "RollingOut", hosted_cluster("4.20.1", INSTALLED, "Progressing=True")
@@ -167,6 +182,27 @@ HOSTED_CLUSTER = [
         hosted_cluster("4.20.1", [entry("4.19.3", image=DIGEST)]),
     ),
     _hosted("upgrading, though not Progressing", "RollingOut", hosted_cluster("4.20.1", UPGRADING)),
+    _hosted(
+        "upgrading to a digest of unknown version",
+        "RollingOut",
+        merged(
+            hosted_cluster("4.20.1", [entry("", "Partial", image=DIGEST), *INSTALLED]),
+            _release_image(DIGEST),
+        ),
+        {"return": release("4.19.3"), "other": _release_image(DIGEST.replace("aaa", "bbb"))},
+    ),
+    _hosted(
+        "upgrading, and asked for another architecture",
+        "RollingOut",
+        hosted_cluster("4.20.1", UPGRADING),
+        {"other": _release_image("example.com/release:4.20.1-multi")},
+    ),
+    _hosted(
+        "upgrading to a nightly of the installed version",
+        "RollingOut",
+        hosted_cluster(_NIGHTLY, [entry(_NIGHTLY, "Partial"), *INSTALLED]),
+        {"return": release("4.19.3"), "other": release(_NIGHTLY.replace("03-14", "03-15"))},
+    ),
     _hosted(
         "paused mid-way",
         "RollingOut",
@@ -231,6 +267,12 @@ NODE_POOL = [
         hosted_cluster("4.22.0", UPGRADED, "ValidReleaseImage=False"),
     ),
     _pool("just requested", "Unobserved", node_pool(_IDLE, observed=0)),
+    _pool("just requested, with no generations", "Unobserved", node_pool(_IDLE, observed=None)),
+    _pool(
+        "upgraded, with no generations",
+        "Complete",
+        merged(node_pool(_IDLE, observed=None), {"status": {"version": "4.20.1"}}),
+    ),
     _pool("upgrading", "RollingOut", node_pool("UpdatingVersion=True"), mentions="3 machines"),
     _pool("rolling out a config", "RollingOut", node_pool(_IDLE, "UpdatingConfig=True")),
     _pool(
@@ -249,4 +291,13 @@ NODE_POOL = [
     ),
     _pool("failed in place", "Blocked", node_pool("UpdatingVersion=False/InplaceUpgradeFailed")),
     _pool("mistyped", "Blocked", node_pool("ValidReleaseImage=False")),
+    Situation(
+        "mistyped from the start",
+        "Blocked",
+        merged(
+            node_pool("UpdatingVersion=True", "ValidReleaseImage=False"),
+            {"status": {"version": None}},
+        ),
+        without(_RELEASE_MOVES, "return"),
+    ),
 ]

@@ -32,6 +32,9 @@ def load_config(path: Path | None) -> Config:
     if len(configs) > 1:
         raise configs[1].error(["kind"], "there can be only one Config")
     settings = read_record(Settings, configs[0]) if configs else Settings()
+    if settings.server.client_names and not settings.server.client_ca_file:
+        cause = "server.clientNames needs server.clientCaFile"
+        raise configs[0].error(["server", "clientNames"], cause, key=True)
     custom = [each for each in documents if each not in configs]
     for index, name in enumerate(settings.include):
         included = Path(configs[0].source.name).parent / name

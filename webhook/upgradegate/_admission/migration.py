@@ -88,11 +88,23 @@ def _label_if_installed(revision: JsonObject, reader: Reader | None) -> Verdict 
         return _left_unlabelled(f"its ClusterExtension could not be read: {failure}")
     if version not in (_get(each, "status", "install", "bundle", "version") for each in extensions):
         return None
+    if any(_is_failing_at(each, version) for each in extensions):
+        return _left_unlabelled(f"its ClusterExtension reports an error for {version}")
     if isinstance(_get(revision, "metadata", "labels"), dict):
         patch = _add(_LABEL_POINTER, "true")
     else:
         patch = _add("/metadata/labels", {LABEL: "true"})
     return Verdict(_RULE, Outcome.PATCHED, "labelled as migrated from Helm", patch=[patch])
+
+
+def _is_failing_at(extension: JsonObject, version: object) -> bool:
+    """A change of config can fail with the version that is already installed."""
+    return any(
+        _get(each, "type") == "Progressing"
+        and str(_get(each, "message")).startswith("error for resolved bundle ")
+        and f' with version "{version}"' in each["message"]
+        for each in _items(extension, "status", "conditions")
+    )
 
 
 def _left_unlabelled(cause: str) -> Verdict:

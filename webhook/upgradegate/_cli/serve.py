@@ -11,7 +11,6 @@ from upgradegate._cli.listening import listen, parse_bind
 from upgradegate._cli.options import EXISTING_FILE
 from upgradegate._cluster.connection import connect
 from upgradegate._logs import configure_logs
-from upgradegate._manifests import InputError
 from upgradegate._rollout import Lookup
 from upgradegate._serving.webhook import run_webhook
 from upgradegate._tls import CertificateError
@@ -63,8 +62,6 @@ def serve(
     client_ca_file = None
     if config_file and settings.client_ca_file:
         client_ca_file = config_file.parent / settings.client_ca_file
-    elif settings.client_names:
-        raise InputError(str(config_file), "server.clientNames needs server.clientCaFile")
     listener = listen(host, port)
     try:
         if not has_pair(cert_dir):

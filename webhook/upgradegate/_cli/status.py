@@ -1,5 +1,6 @@
 """`upgradegate status`."""
 
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,6 +20,7 @@ from upgradegate._rollout.table import Change, Decision, State, decide
 
 _HEADINGS = ("KIND", "NAME", "INSTALLED", "TARGET", "STATE", "UPGRADE")
 _TIMEOUT_SECONDS = 60
+_END_OF_A_DIGEST = re.compile(r"(?<=sha256:[0-9a-f]{12})[0-9a-f]{52}")
 
 
 @click.command()
@@ -77,7 +79,9 @@ def _admission(gate: Gate, state: State, action: Action) -> str:
 
 
 def _print_table(rows: Sequence[Sequence[str]]) -> None:
-    cells = [[printable(cell) for cell in row] for row in (_HEADINGS, *rows)]
+    cells = [
+        [printable(_END_OF_A_DIGEST.sub("...", cell)) for cell in row] for row in (_HEADINGS, *rows)
+    ]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         click.echo("   ".join(map(str.ljust, row, widths)).rstrip())

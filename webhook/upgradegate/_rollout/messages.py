@@ -25,9 +25,11 @@ _ADMITTED = {
 
 def denial(gate: Gate, write: Write, ruling: Ruling) -> str:
     """Ends with the annotation, and no full stop, so that it can be copied."""
+    name = write.requested.name
+    is_namesake = name != "" and name in (write.current.name, ruling.installed)
+    wanted = title(write.requested) + (" with other settings" if is_namesake else "")
     sentences = [
-        f"{write.resource.kind} cannot move to {title(write.requested)}: "
-        f"{describe(ruling.rollout, write.current)}"
+        f"{write.resource.kind} cannot move to {wanted}: {describe(ruling.rollout, write.current)}"
     ]
     if ruling.failed_lookup and ruling.rollout.state is not State.UNKNOWN:
         sentences.append(f"A related object is unreadable: {ruling.failed_lookup}")

@@ -20,7 +20,8 @@ RENEW = (
 )
 _PUBLISH = (
     "publish the CA that signed it: read `reconcile`'s log in SelfManaged mode, "
-    "check any CA injector, or else run `helm upgrade --set-file tls.caBundle=ca.crt`"
+    "check any CA injector, or else run "
+    "`helm upgrade --reuse-values --set-file tls.caBundle=ca.crt`"
 )
 _EXPIRY_NOTICE = timedelta(days=14)
 _TIMEOUT_SECONDS = 5
