@@ -1,7 +1,8 @@
 - id: upgradegate-validate
   name: upgradegate validate
   description: Check custom resources as kube-apiserver would, with no cluster.
-  entry: upgradegate validate
+  # The only changed file may be one that holds nothing but comments.
+  entry: upgradegate validate --allow-empty
   language: python
   types_or: [yaml, json]
   # One process sees every CRD among the changed files, and uses all cores itself.

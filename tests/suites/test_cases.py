@@ -22,11 +22,6 @@ PASSING = {
         "initial": backup(metadata={"name": "a"}, copies=0),
         "expectedError": 'Backup.example.com "a" is invalid: spec.copies: Invalid value: 0',
     },
-    "an error makes expected moot": {
-        "initial": backup(copies=0),
-        "expected": "{",
-        "expectedError": "spec.copies",
-    },
     "objects written in place": {
         "initial": {"apiVersion": "example.com/v1", "kind": "Backup"},
         "expected": {"apiVersion": "example.com/v1", "kind": "Backup"},
@@ -200,3 +195,18 @@ def test_a_key_repeated_in_an_object_is_a_warning(run):
     result = run(suite=suite_of({"initial": backup() + "spec: {volume: logs}\n"}))
     assert result.output.startswith("a.testsuite.yaml:11:7: warning: ")
     assert closing_line(result) == "1 passed, 0 failed"
+
+
+@pytest.mark.parametrize(
+    ("error_key", "updated", "expected"),
+    [
+        ("expectedError", backup(volume="logs"), "{"),
+        ("expectedStatusError", backup(status=PAUSED), backup()),
+    ],
+)
+def test_a_second_expectation_is_not_dropped_in_silence(run, error_key, updated, expected):
+    case = {"initial": backup(), "updated": updated, error_key: "invalid", "expected": expected}
+    result = run(suite=suite_of(case))
+    assert result.exit_code == 0
+    assert f"warning: only one of {error_key} and expected is checked" in result.output
+    assert run("--strict", suite=suite_of(case)).exit_code == 1

@@ -59,7 +59,7 @@ def test_a_named_file_crds_and_the_kube_version_can_be_set(project):
 
 def test_a_bad_suite_or_setting_is_a_collection_error_without_a_traceback(project):
     configure(project, suites="suites", kube_version="1.2")
-    save("suites/b.testsuite.yaml", "tests: [")
+    save("suites/b.testsuite.yml", "tests: [")
     result = project.runpytest_subprocess()
     result.assert_outcomes(errors=2)
     result.stdout.fnmatch_lines(["*upgradegate_kube_version: '1.2' is not*", "*: invalid YAML*"])
@@ -71,3 +71,11 @@ def test_a_misspelt_folder_of_suites_stops_the_run(project):
     result = project.runpytest_subprocess()
     assert result.ret == pytest.ExitCode.USAGE_ERROR
     result.stderr.fnmatch_lines(["*upgradegate_suites: *sutes does not exist"])
+
+
+def test_a_folder_with_no_suite_stops_the_run(project):
+    configure(project, suites="cases")
+    save("cases/backup.yaml", suite_of(GOOD))
+    result = project.runpytest_subprocess()
+    assert result.ret == pytest.ExitCode.USAGE_ERROR
+    result.stderr.fnmatch_lines(["*upgradegate_suites: *cases: no suite is here*"])

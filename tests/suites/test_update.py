@@ -102,6 +102,35 @@ LAYOUTS = {
 -      {BAD}
 +    {ERROR}
      # After.""",
+    "comments in an expectation's text": f"""
+   - name: wrong
+     initial: '{BAD}'
+-    expected: |
+-      # Why.
+-      spec: {{volume: 'a # b'}}  # Kept.
++    # Why.
++    # Kept.
++    {ERROR}""",
+    "comments in an expectation in place": f"""
+   - name: wrong
+     initial: '{BAD}'
+-    expected:  # First.
+-      # Second.
+-      note: |  # Third.
+-        # Text.
+-      size: 2  # Last.
++    # First.
++    # Second.
++    # Third.
++    # Last.
++    {ERROR}""",
+    "a placeholder": f"""
+   - name: a
+     initial: '{BAD}'
+-    expected: |
+-      # To do.
++    # To do.
++    {ERROR}""",
     "two expectations": f"""
    - name: wrong
      initial: '{BAD}'
@@ -179,6 +208,20 @@ def test_a_case_whose_crd_files_disagree_is_left(run):
     assert "was not updated: its CRD files give different results" in result.output
     assert written("expected") == [None, None]
     assert written("expectedError") == [None, "spec.volume: Required value"]
+
+
+@pytest.mark.parametrize(("right", "typo"), [("Backup", "Bakcup"), ("/v1", "/v2")])
+def test_a_mistyped_object_is_not_made_to_pass(run, right, typo):
+    result = run("--update", suite=suite_of({"initial": GOOD.replace(right, typo)}))
+    assert "apiVersion or kind is not the CRD's" in result.output
+    assert (result.exit_code, written("expectedError")) == (1, [None])
+
+
+def test_a_value_that_looks_like_a_generated_name_stays_in_the_error(run):
+    case = {"initial": backup(), "updated": backup(status={"phase": "test-value"})}
+    run("--update", suite=suite_of(case))
+    [error] = written("expectedStatusError", "onUpdate")
+    assert error.startswith('status.phase: Unsupported value: "test-value"')
 
 
 def test_an_expectation_that_another_case_shares_is_left(run):

@@ -1,6 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 from tests.validation.running import WIDGET_CRD, check, validate, widget, write
+from upgradegate import Validator
+from upgradegate._manifests import read_file
 
 LAX_CRD = WIDGET_CRD.replace("maximum: 10", "maximum: 99")
 
@@ -103,3 +107,25 @@ def test_a_broken_file_in_both_inputs_is_reported_once():
     write("broken.yaml", "[")
     write("widget.yaml", widget())
     assert validate("--crd", ".", ".").statuses == ["unreadable", "skipped", "passed"]
+
+
+PATCH = """
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.com}
+spec: {conversion: {strategy: Webhook}}
+"""
+
+
+def test_a_patch_beside_its_crd_is_passed_over():
+    write("config/bases/widgets.yaml", WIDGET_CRD)
+    patch = write("config/patches/webhook.yaml", PATCH)
+    report = validate("--crd", "config", patch, write("new.yaml", widget()))
+    assert report.statuses == ["skipped", "passed"]
+    assert Validator("config").create(read_file(Path("new.yaml"))[0].data)
+
+
+def test_a_part_of_a_crd_is_no_patch_without_the_rest():
+    part = write("part.yaml", PATCH)
+    assert validate(part).exit_code == 2
+    assert validate("--crd", part, "crd.yaml").exit_code == 2

@@ -76,3 +76,4 @@ def test_the_pre_commit_hook_runs_on_the_files_that_it_is_given():
     assert (program, command) == ("upgradegate", "validate")
     result = invoke(*options, "crd.yaml", write("new.yaml", widget("size: 11")))
     assert result.exit_code == 1
+    assert invoke(*options, write("values.yaml", "# All off.\n")).exit_code == 0

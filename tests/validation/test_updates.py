@@ -65,3 +65,17 @@ def test_the_old_objects_may_be_piped_in():
 def test_a_broken_old_file_never_lets_a_run_pass():
     report = update("[", widget())
     assert (report.exit_code, report.finding["file"]) == (2, "old.yaml")
+
+
+def test_an_old_object_with_no_namespace_is_pointed_out():
+    report = update(widget(), widget(metadata="name: one, namespace: prod"))
+    assert report.finding["message"].endswith("namespace prod; --old has it in default")
+
+
+@pytest.mark.parametrize(
+    ("export", "exit_code"),
+    [("", 2), ("Error from server", 2), ("{apiVersion: v1, kind: List, items: []}", 0)],
+)
+def test_a_failed_export_does_not_turn_updates_into_creates(export, exit_code):
+    new = write("new.yaml", widget())
+    assert validate("--crd", "crd.yaml", "--old", "-", new, stdin=export).exit_code == exit_code

@@ -1,7 +1,7 @@
 """The pytest plugin that collects CRD suites.
 
 pytest loads this in every project where the package is installed, so it imports nothing more until
-`upgradegate_suites` is set and a file under it comes up.
+`upgradegate_suites` is set.
 """
 
 from pathlib import Path
@@ -16,10 +16,17 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    # A misspelt path would otherwise leave a green run that tested no suite.
+    # A misspelt name would otherwise leave a green run that tested no suite.
     for root in config.getini("upgradegate_suites"):
+        from upgradegate._manifests import InputError
+        from upgradegate._suites.discovery import find_suites
+
         if not root.exists():
             raise pytest.UsageError(f"upgradegate_suites: {root} does not exist")
+        try:
+            find_suites(root)
+        except InputError as error:
+            raise pytest.UsageError(f"upgradegate_suites: {error}") from None
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:

@@ -18,7 +18,7 @@ from upgradegate._cli.options import (
 from upgradegate._cli.reporters import echo, report
 from upgradegate._cli.reporters.wording import printable
 from upgradegate._crd.versions import KubeVersion
-from upgradegate._findings import Result
+from upgradegate._findings import Result, Status
 from upgradegate._manifests import InputError
 from upgradegate._suites.coverage import Coverage, gaps, lcov, percentage, summary
 from upgradegate._suites.discovery import find_suites
@@ -30,7 +30,9 @@ from upgradegate._suites.session import Options, SuiteReport, run_suites
 @crd_option
 @kube_version_option
 @click.option("-k", "keyword", default="", metavar="TEXT", help="Run the cases whose name has it.")
-@click.option("--strict", is_flag=True, help="Fail a suite that has an unknown or repeated key.")
+@click.option(
+    "--strict", is_flag=True, help="Fail a suite that has an unknown, repeated or unused key."
+)
 @click.option(
     "--update",
     is_flag=True,
@@ -95,7 +97,7 @@ def test(
     too_low = fail_under is not None and percentage(coverage) < fail_under
     if list_gaps:
         results += gaps(coverage)
-    if measured:
+    if measured and any(result.status is not Status.UNREADABLE for result in results):
         notes.append(summary(coverage) + (f"; {fail_under:g}% is required" if too_low else ""))
     if lcov_file:
         _write(lcov_file, lcov(coverage))

@@ -42,6 +42,7 @@ from upgradegate._validation.run import Options, validate_paths
     help="Whether a field that the CRD lacks is an error, a warning, or dropped in silence.",
 )
 @click.option("--ignore-missing-crds", is_flag=True, help="Skip custom kinds that have no CRD.")
+@click.option("--allow-empty", is_flag=True, help="Pass if the input holds no document.")
 @click.option("--webhook", is_flag=True, help="Also run the webhook's gates and overlays.")
 @click.option(
     "--config",

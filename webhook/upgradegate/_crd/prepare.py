@@ -18,7 +18,7 @@ _SET_BY_THE_SERVER = (
     "managedFields",
 )
 # The server appends five random characters; these are among those that it could choose.
-_GENERATED_SUFFIX = "xxxxx"
+GENERATED_SUFFIX = "xxxxx"
 _MAX_GENERATED_NAME = 63
 
 
@@ -71,8 +71,8 @@ def placed(metadata: JsonObject, *, namespaced: bool) -> JsonObject:
 def for_create(obj: JsonObject, *, namespaced: bool, has_status: bool) -> JsonObject:
     metadata = placed(_client_fields(obj["metadata"]), namespaced=namespaced)
     if "name" not in metadata and "generateName" in metadata:
-        prefix = metadata["generateName"][: _MAX_GENERATED_NAME - len(_GENERATED_SUFFIX)]
-        metadata["name"] = prefix + _GENERATED_SUFFIX
+        prefix = metadata["generateName"][: _MAX_GENERATED_NAME - len(GENERATED_SUFFIX)]
+        metadata["name"] = prefix + GENERATED_SUFFIX
     obj["metadata"] = {**metadata, "generation": 1}
     if has_status:
         obj.pop("status", None)

@@ -60,6 +60,11 @@ def _read(case: Document, section: str, name: str) -> Case:
     warnings = list(unknown_keys(case, SECTIONS[section]))
     if warnings and not (case.data.get("expected") or case.data.get("expectedError")):
         raise warnings[0]
+    possible = set(EXPECTATIONS) & set(SECTIONS[section])
+    stated = [key for key, value in case.data.items() if value and key in possible]
+    if len(stated) > 1:
+        cause = f"only one of {' and '.join(stated)} is checked: a case has one result"
+        warnings.append(case.error([stated[-1]], cause, key=True))
 
     def required(key: str) -> JsonObject:
         if found := _object(case, key, warnings):

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from upgradegate._manifests import InputError, find_manifests, is_folder
 
-_SUFFIX = ".testsuite.yaml"
+_SUFFIXES = (".testsuite.yaml", ".testsuite.yml")
 
 
 def is_suite(path: Path) -> bool:
     """`tests/testdata` is where Go projects keep the fixtures of their other tests."""
     folder = Path(os.path.normpath(path.absolute())).parent
     in_tests_folder = folder.parent.name == "tests" and folder.name != "testdata"
-    return (in_tests_folder and path.suffix == ".yaml") or path.name.endswith(_SUFFIX)
+    return (in_tests_folder and path.suffix == ".yaml") or path.name.endswith(_SUFFIXES)
 
 
 def find_suites(path: Path) -> list[Path]:
@@ -24,12 +24,12 @@ def find_suites(path: Path) -> list[Path]:
     found = find_manifests([path])
     if suites := [each for each in found if is_suite(each) or is_folder(each)]:
         return suites
-    raise InputError(str(path), f"no suite is here: looked for tests/*/*.yaml and *{_SUFFIX}")
+    raise InputError(str(path), "no suite is here: looked for tests/*/*.yaml and *.testsuite.yaml")
 
 
 def batches(suites: Iterable[Path]) -> list[list[Path]]:
     """The suites of one folder under `tests` share CRD files, so they go to one process."""
     grouped: dict[Path, list[Path]] = {}
     for path in suites:
-        grouped.setdefault(path if path.name.endswith(_SUFFIX) else path.parent, []).append(path)
+        grouped.setdefault(path if path.name.endswith(_SUFFIXES) else path.parent, []).append(path)
     return list(grouped.values())

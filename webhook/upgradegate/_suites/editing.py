@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from upgradegate._manifests import Position, dump_yaml
+from upgradegate._manifests import dump_yaml
 from upgradegate._manifests.layout import Node
 from upgradegate._suites.case import EXPECTATIONS, Case
 from upgradegate._suites.expectations import Expectation
+from upgradegate._suites.yaml_text import BLOCK_HEADER, YamlText, comments_in
 
-# YAML's line breaks, by which positions are counted.
-_LINE = re.compile(r"[^\r\n\x85\u2028\u2029]*(?:\r\n|[\r\n\x85\u2028\u2029])?")
-_BLOCK_HEADER = re.compile(r"(?:[&!]\S*\s+)*[|>](?P<flags>[-+0-9]*)(?P<comment>.*?)\r?\n?$")
 _ALIAS = re.compile(r"\s*:\s*\*[^\s,\]}]+")
 
 
@@ -19,19 +17,6 @@ class _Edit(NamedTuple):
     start: int
     end: int
     text: str
-
-
-class _Text:
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.newline = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
-        self._starts = [line.start() for line in _LINE.finditer(text)] + [len(text)]
-
-    def offset(self, position: Position) -> int:
-        return self._starts[position.line - 1] + position.column - 1
-
-    def rest_of_line(self, offset: int) -> str:
-        return next(_LINE.finditer(self.text, offset))[0].rstrip("\r\n")
 
 
 class _Entry(NamedTuple):
@@ -44,7 +29,7 @@ class _Entry(NamedTuple):
 
 def with_expectations(text: str, changes: Sequence[tuple[Case, Expectation]]) -> str:
     """The caller must check the result: aliases can tie an expectation to other cases."""
-    source = _Text(text)
+    source = YamlText(text)
     edits = {edit for case, expectation in changes for edit in _edits(source, case, expectation)}
     pieces, done = [], 0
     for start, end, replacement in sorted(edits):
@@ -53,7 +38,7 @@ def with_expectations(text: str, changes: Sequence[tuple[Case, Expectation]]) ->
     return "".join([*pieces, text[done:]])
 
 
-def _edits(source: _Text, case: Case, expectation: Expectation) -> Iterator[_Edit]:
+def _edits(source: YamlText, case: Case, expectation: Expectation) -> Iterator[_Edit]:
     node = case.document.node()
     # Keys that `<<` merges in were written before the case, and are not its own to change.
     entries = {
@@ -62,7 +47,13 @@ def _edits(source: _Text, case: Case, expectation: Expectation) -> Iterator[_Edi
         if key_node.start >= node.start
     }
     old = [entry for key, entry in entries.items() if key in EXPECTATIONS]
-    if not entries:
+    inner = [
+        comment
+        for key, entry in entries.items()
+        if key in EXPECTATIONS
+        for comment in _inner_comments(source, key, entry, node.children[key])
+    ]
+    if not entries or (node.flow and inner):
         return
     if node.flow:
         last = max(entries.values())
@@ -79,7 +70,8 @@ def _edits(source: _Text, case: Case, expectation: Expectation) -> Iterator[_Edi
         after = source.rest_of_line(entry.end)
         comment = entry.comment + after
         if entry is old[0]:
-            yield _Edit(entry.start, entry.end + len(after), f"{header}{comment}{lines}")
+            above = "".join(f"{each}{source.newline}{indent}" for each in inner)
+            yield _Edit(entry.start, entry.end + len(after), f"{above}{header}{comment}{lines}")
         elif comment.strip():
             yield _Edit(entry.start, entry.end + len(after), comment.lstrip())
         else:
@@ -87,16 +79,29 @@ def _edits(source: _Text, case: Case, expectation: Expectation) -> Iterator[_Edi
             yield _Edit(line_start, entry.end + len(after), "")
 
 
-def _entry(source: _Text, key: Node, value: Node) -> _Entry:
+def _inner_comments(source: YamlText, key: str, entry: _Entry, value: Node) -> list[str]:
+    """The comments that would be lost with an expectation's value."""
+    if source.offset(value.start) < entry.start:
+        return []
+    if isinstance(value.scalar, str) and key == "expected":
+        return comments_in(value.scalar)
+    return source.comments(value, entry.start, entry.end) if value.children else []
+
+
+def _entry(source: YamlText, key: Node, value: Node) -> _Entry:
     start = source.offset(key.start)
     if value.start < key.start:
         alias = _ALIAS.match(source.text, source.offset(key.end))
         return _Entry(start, alias.end() if alias else start)
-    header = _BLOCK_HEADER.match(source.rest_of_line(source.offset(value.start)))
-    return _Entry(start, _end(source, value), header["comment"] if header else "")
+    end = _end(source, value)
+    if value.children and not value.flow:
+        # A comment on the last line is about that line, and not about the whole value.
+        return _Entry(start, end + len(source.rest_of_line(end)))
+    header = BLOCK_HEADER.match(source.rest_of_line(source.offset(value.start)))
+    return _Entry(start, end, header["comment"] if header else "")
 
 
-def _end(source: _Text, value: Node) -> int:
+def _end(source: YamlText, value: Node) -> int:
     """Where a value's own text stops: a block's end mark is past the blank lines that follow."""
     if value.children and not value.flow:
         return max(
@@ -104,7 +109,7 @@ def _end(source: _Text, value: Node) -> int:
             for name, child in value.children.items()
         )
     start, end = source.offset(value.start), source.offset(value.end)
-    if not (header := _BLOCK_HEADER.match(source.rest_of_line(start))):
+    if not (header := BLOCK_HEADER.match(source.rest_of_line(start))):
         return end
     if "+" in header["flags"]:
         return len(source.text[:end].removesuffix(source.newline))
@@ -112,7 +117,7 @@ def _end(source: _Text, value: Node) -> int:
     return content_end + len(source.rest_of_line(content_end))
 
 
-def _after_comments(source: _Text, offset: int, indent: int) -> int:
+def _after_comments(source: YamlText, offset: int, indent: int) -> int:
     """The end of the line, or of the comments under it that a new block scalar would swallow."""
     deeper_comments = re.compile(rf"(?:\s*[\r\n] {{{indent + 1},}}#[^\r\n]*)*")
     offset += len(source.rest_of_line(offset))

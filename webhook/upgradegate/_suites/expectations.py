@@ -1,17 +1,15 @@
 """The expectation that describes what really happened to a case."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from upgradegate._crd.prepare import GENERATED_SUFFIX
 from upgradegate._crd.validation import RULES_NOT_CHECKED
 from upgradegate._crd.versions import KubeVersion
 from upgradegate._manifests import JsonObject
 from upgradegate._suites.case import Case
 from upgradegate._suites.judge import judge, without_generated
 from upgradegate._suites.play import NAME_PREFIX, Write
-
-_GENERATED_NAME = re.compile(rf"{NAME_PREFIX}[a-z0-9]{{5}}\b")
 
 
 class Expectation(NamedTuple):
@@ -34,6 +32,6 @@ def _candidates(case: Case, write: Write, version: KubeVersion) -> list[Expectat
     texts = [error.render(version) for error in write.outcome.errors if error != RULES_NOT_CHECKED]
     metadata = case.initial.get("metadata")
     if not (isinstance(metadata, dict) and metadata.get("name")):
-        texts = [max(_GENERATED_NAME.split(text), key=len) for text in texts]
+        texts = [max(text.split(NAME_PREFIX + GENERATED_SUFFIX), key=len) for text in texts]
     key = write.step.error_key
     return [Expectation(key, text) for text in texts] if key else []

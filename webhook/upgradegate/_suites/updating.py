@@ -33,7 +33,9 @@ def update_suite(
         writes = [run.write for run in case_runs if run.write and run.write.step.error_key]
         if (case.has_expectation and not failing) or len(writes) < len(case_runs):
             continue
-        if expectation := observed(case, writes, version):
+        if any(map(_writes_another_type, case_runs)):
+            left.append(_left(case, "an object's apiVersion or kind is not the CRD's"))
+        elif expectation := observed(case, writes, version):
             changes.append((case, expectation))
         else:
             left.append(_left(case, "its CRD files give different results; use featureGates"))
@@ -48,6 +50,13 @@ def update_suite(
     if changes:
         _replace_file(suite, text)
     return len(changes), left
+
+
+def _writes_another_type(run: CaseRun) -> bool:
+    """Its error would make the case pass, with nothing of the CRD tested."""
+    wanted = f"{run.crd.group}/{run.version}", run.crd.kind
+    objects = filter(None, (run.case.initial, run.case.updated))
+    return any((obj.get("apiVersion"), obj.get("kind")) != wanted for obj in objects)
 
 
 def _edited(suite: Suite, changes: Sequence[Change]) -> str | None:

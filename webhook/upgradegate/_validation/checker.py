@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from upgradegate._cel.go import text as go_text
+from upgradegate._crd.catalog import patched_name
 from upgradegate._crd.definition import Crd, is_crd
 from upgradegate._crd.lint.usability import require_usable
 from upgradegate._crd.outcome import FieldValidation, Outcome
@@ -73,6 +74,8 @@ class Checker:
         return self._check_unmatched(document, identity)
 
     def _check_crd(self, document: Document, identity: Identity) -> Result:
+        if self.definitions.has_crd_named(patched_name(document.data)):
+            return _skipped(document, str(identity), "a patch to a CRD")
         try:
             require_usable(Crd(document), self.kube_version)
         except InputError as error:
@@ -122,8 +125,8 @@ class Checker:
             *server_findings(document, endpoint, outcome),
             *_ambiguous_crd(document, endpoint),
         ]
-        if old is None and not identity.namespace:
-            findings += _missed_partner(document, self.old.namespaces_of(identity))
+        if old is None:
+            findings += _missed_partner(document, identity, self.old.near_misses(identity))
         if self.webhook and outcome.stored:
             findings += self.webhook.review(document, outcome.stored, old and resource.read(old))
         findings = repeated_keys(document) + findings
@@ -174,14 +177,17 @@ def _ambiguous_crd(document: Document, endpoint: Endpoint) -> Iterator[Finding]:
         )
 
 
-def _missed_partner(document: Document, namespaces: list[str]) -> Iterator[Finding]:
+def _missed_partner(
+    document: Document, identity: Identity, namespaces: list[str]
+) -> Iterator[Finding]:
     """Rendered charts often leave the namespace out, while exported objects always have one."""
     if namespaces:
+        here = identity.namespace or "default"
         yield finding_at(
             document,
             ("metadata",),
             "Unpaired",
-            f"checked as a create in the namespace default; --old has it in {namespaces[0]}",
+            f"checked as a create in the namespace {here}; --old has it in {namespaces[0]}",
             severity=Severity.WARNING,
             hint="set metadata.namespace to check the update",
         )

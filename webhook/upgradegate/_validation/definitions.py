@@ -34,6 +34,9 @@ class Definitions:
     def defines(self, identity: Identity) -> bool:
         return bool(self._candidates(identity))
 
+    def has_crd_named(self, name: str | None) -> bool:
+        return any(crd.name == name for crds in self._crds.values() for crd in crds)
+
     def groups_defining(self, kind: str) -> list[str]:
         return [group for group, defined in self._crds if defined == kind]
 

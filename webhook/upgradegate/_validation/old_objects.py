@@ -23,8 +23,13 @@ class OldObjects:
             return by_namespace.get(identity.namespace or "default")
         return next(reversed(by_namespace.values()), None)
 
-    def namespaces_of(self, identity: Identity) -> list[str]:
-        return list(self._by_name.get(_key(identity), ()))
+    def near_misses(self, identity: Identity) -> list[str]:
+        """The namespaces of its namesakes, where one of the two has none written."""
+        return [
+            namespace
+            for namespace, data in self._by_name.get(_key(identity), {}).items()
+            if not (identity.namespace and data["metadata"].get("namespace"))
+        ]
 
 
 def _key(identity: Identity) -> tuple[str, ...]:

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
+from upgradegate._crd.catalog import whole_crds
 from upgradegate._crd.definition import Crd, is_crd
 from upgradegate._crd.outcome import FieldValidation
 from upgradegate._crd.versions import KubeVersion
 from upgradegate._findings import Result, Status
-from upgradegate._manifests import Document, InputError
+from upgradegate._manifests import Document, InputError, iter_manifests
 from upgradegate._processes import map_in_processes
 from upgradegate._validation.checker import Checker
 from upgradegate._validation.definitions import Definitions
+from upgradegate._validation.identity import identify
 from upgradegate._validation.inputs import Input, find_inputs
 from upgradegate._validation.old_objects import OldObjects
 
@@ -29,6 +31,7 @@ class Options:
     kube_version: KubeVersion
     unknown_fields: FieldValidation
     ignore_missing_crds: bool
+    allow_empty: bool
     webhook: bool
     config: Path | None
     print_stored: bool
@@ -40,7 +43,7 @@ def validate_paths(paths: Sequence[Path], options: Options) -> Iterator[Result]:
     files = find_inputs(paths)
     problems: list[InputError] = []
     named_crds = [crd for path in options.crd_paths for crd in _named_crds(path, problems)]
-    old = OldObjects(each.data for each in _readable(find_inputs(options.old_paths), problems))
+    old = OldObjects(each.data for each in _old_documents(options.old_paths, problems))
     webhook = None
     if options.webhook or options.config:
         from upgradegate._validation.webhook import Webhook
@@ -57,7 +60,9 @@ def validate_paths(paths: Sequence[Path], options: Options) -> Iterator[Result]:
     )
     # The webhook's verdict on an object can depend on the objects before it.
     results = _check_files(checker, files, 1 if webhook else options.jobs)
-    return _after_problems(problems, _at_least_one(results, paths))
+    return _after_problems(
+        problems, results if options.allow_empty else _at_least_one(results, paths)
+    )
 
 
 def _check_files(checker: Checker, files: Sequence[Input], jobs: int | None) -> Iterator[Result]:
@@ -81,12 +86,22 @@ def _readable(files: Iterable[Input], problems: list[InputError]) -> Iterator[Do
                 yield document
 
 
+def _old_documents(paths: Sequence[Path], problems: list[InputError]) -> Iterator[Document]:
+    """An export that failed must not turn updates into creates. An empty List is an answer."""
+    for file in find_inputs(paths):
+        problems_before = len(problems)
+        yield from _readable([file], problems)
+        if len(problems) == problems_before and Path(file.name) in paths:
+            source = file.source()
+            if not any(identify(document.data) for document in iter_manifests(source)):
+                problems.append(InputError(source.name, "--old holds no Kubernetes object"))
+
+
 def _named_crds(path: Path, problems: list[InputError]) -> list[Crd]:
     crds, problems_before = [], len(problems)
-    for document in _readable(find_inputs([path]), problems):
+    for document in whole_crds(_readable(find_inputs([path]), problems)):
         try:
-            if is_crd(document.data):
-                crds.append(Crd(document))
+            crds.append(Crd(document))
         except InputError as error:
             problems.append(error)
     if not crds and len(problems) == problems_before:
