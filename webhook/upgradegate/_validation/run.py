@@ -11,7 +11,7 @@ from upgradegate._crd.definition import Crd, is_crd
 from upgradegate._crd.outcome import FieldValidation
 from upgradegate._crd.versions import KubeVersion
 from upgradegate._findings import Result, Status
-from upgradegate._manifests import Document, InputError, iter_manifests
+from upgradegate._manifests import Document, InputError, expand_lists, iter_manifests
 from upgradegate._processes import map_in_processes
 from upgradegate._validation.checker import Checker
 from upgradegate._validation.definitions import Definitions
@@ -89,12 +89,17 @@ def _readable(files: Iterable[Input], problems: list[InputError]) -> Iterator[Do
 def _old_documents(paths: Sequence[Path], problems: list[InputError]) -> Iterator[Document]:
     """An export that failed must not turn updates into creates. An empty List is an answer."""
     for file in find_inputs(paths):
-        problems_before = len(problems)
-        yield from _readable([file], problems)
-        if len(problems) == problems_before and Path(file.name) in paths:
+        has_object = False
+        try:
             source = file.source()
-            if not any(identify(document.data) for document in iter_manifests(source)):
-                problems.append(InputError(source.name, "--old holds no Kubernetes object"))
+            for document in iter_manifests(source):
+                has_object |= identify(document.data) is not None
+                yield from expand_lists([document])
+        except InputError as error:
+            problems.append(error)
+            continue
+        if not has_object and Path(file.name) in paths:
+            problems.append(InputError(source.name, "--old holds no Kubernetes object"))
 
 
 def _named_crds(path: Path, problems: list[InputError]) -> list[Crd]:
