@@ -117,7 +117,7 @@ def test_removing_a_case_names_exactly_the_rule_that_it_covered(run):
     file, line = gap.split(":")[:2]
     rule = Path(file).read_text().splitlines()[int(line) - 1]
     assert "rule:" in rule
-    assert all("architecture" in text and "image" in text for text in (rule, gap))
+    assert all("self.?architecture" in text and "self.?image" in text for text in (rule, gap))
 
 
 def test_a_run_of_no_case_claims_no_coverage(run):
