@@ -2,23 +2,15 @@
 
 import pytest
 
+from tests.crd.lint.samples import TEXT, record, ruled
 from upgradegate._crd.errors import ROOT
 from upgradegate._crd.ratchet import ABSENT
 from upgradegate._crd.rules import check_rules
 from upgradegate._crd.schema import Schema
 from upgradegate._crd.versions import LATEST, KubeVersion
 
-TEXT = {"type": "string"}
 INTEGER = {"type": "integer"}
 TEXTS = {"type": "array", "items": TEXT}
-
-
-def record(**properties):
-    return {"type": "object", "properties": properties}
-
-
-def ruled(schema, rule, **options):
-    return {**schema, "x-kubernetes-validations": [{"rule": rule, **options}]}
 
 
 def keyed(item):

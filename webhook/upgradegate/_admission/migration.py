@@ -9,6 +9,7 @@ from typing import Any
 
 from upgradegate._admission.review import Request
 from upgradegate._admission.verdict import Outcome, Verdict
+from upgradegate._crd.values import value_at
 from upgradegate._manifests import JsonObject
 from upgradegate._rollout import LookupFailed, Query, Reader
 
@@ -197,9 +198,7 @@ def _add(path: str, value: object) -> JsonObject:
 
 def _get(value: Any, *keys: str) -> Any:
     """A mutating hook runs before schema validation, so any value may have any shape."""
-    for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value
+    return value_at(value, keys)
 
 
 def _items(value: Any, *keys: str) -> list[Any]:

@@ -1,8 +1,8 @@
 """Schema overlays: constraints on a kind whose CRD someone else owns."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Annotated
 
 import orjson
 
@@ -12,6 +12,7 @@ from upgradegate._crd.errors import aggregate
 from upgradegate._crd.lint.usability import require_usable_schema
 from upgradegate._crd.overlay import check_overlay
 from upgradegate._crd.schema import Schema
+from upgradegate._crd.values import value_at
 from upgradegate._crd.versions import LATEST
 from upgradegate._manifests import Document, JsonObject
 from upgradegate._rollout.gate import Resource
@@ -44,7 +45,7 @@ class Overlay:
     def check(self, request: Request) -> Verdict | None:
         """None if the write brings in nothing that the overlay forbids."""
         new, old = request.object, request.old_object or None
-        applies = any(_value_at(new, path) is not None for path in self.constrained)
+        applies = any(value_at(new, path) is not None for path in self.constrained)
         if applies and (errors := check_overlay(self.schema, new, old)):
             message = f'{request.kind} "{request.name}" is invalid: {aggregate(errors, LATEST)}'
             return Verdict(self.name, Outcome.DENIED, message)
@@ -67,7 +68,7 @@ class Overlay:
             return
         for path in self.deny_if_pruned:
             names = path.split(".")
-            if _value_at(applied, names) is not None and _value_at(request.object, names) is None:
+            if value_at(applied, names) is not None and value_at(request.object, names) is None:
                 yield path
 
 
@@ -89,9 +90,3 @@ def _constrained_paths(schema: Schema, path: tuple[str, ...]) -> Iterator[tuple[
         return
     for name, field in schema.properties.items():
         yield from _constrained_paths(field, (*path, name))
-
-
-def _value_at(value: Any, names: Sequence[str]) -> Any:
-    for name in names:
-        value = value.get(name) if isinstance(value, dict) else None
-    return value

@@ -1,6 +1,6 @@
 """Field errors, kept structured until one is worded for a Kubernetes release."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import Final, NamedTuple
@@ -125,6 +125,11 @@ def _value_text(value: object, version: KubeVersion) -> str:
         case None:
             return '"null"'
     return go_text.literal(value)
+
+
+def text_list(items: Sequence[str]) -> GoValue:
+    as_go = "[]string{" + ", ".join(map(go_text.quote, items)) + "}"
+    return GoValue(as_go, go_text.marshal(list(items)))
 
 
 def not_supported(

@@ -10,10 +10,10 @@ from upgradegate._cel.checker import types
 from upgradegate._cel.estimate.operands import ELEMENTS, KEYS
 from upgradegate._crd.lint.declarations import Declaration
 from upgradegate._crd.lint.tree import Node
+from upgradegate._crd.resource import MAX_REQUEST_BYTES
 from upgradegate._crd.versions import KubeVersion
 
-_REQUEST_BYTES = 3 * 1024 * 1024
-_CONTENT_BYTES = _REQUEST_BYTES - 2  # less the quotes or brackets
+_CONTENT_BYTES = MAX_REQUEST_BYTES - 2  # less the quotes or brackets
 _BYTES_PER_CHARACTER = 4
 # The fewest and the most bytes of JSON.
 _FORMAT_BYTES = {"date": (12, 12), "date-time": (21, 32), "duration": (3, 32)}
@@ -92,7 +92,7 @@ def most_occurrences(declared: Declaration, enclosing: list[Bound]) -> int:
     limits = [bound.limit for bound in enclosing if bound.limit is not None]
     if len(limits) == len(enclosing):
         return prod(limits)
-    return _REQUEST_BYTES // (_fewest_bytes(declared) + 1)
+    return MAX_REQUEST_BYTES // (_fewest_bytes(declared) + 1)
 
 
 def _count_bound(node: Node) -> Bound | None:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from upgradegate._cel.go import names
 from upgradegate._cel.go.urls import parse_url
-from upgradegate._crd.errors import ROOT, FieldError, FieldPath, not_supported
-from upgradegate._crd.lint.wording import forbidden, invalid, renamed, required, reworded, text_list
+from upgradegate._crd.errors import ROOT, FieldError, FieldPath, not_supported, text_list
+from upgradegate._crd.lint.wording import forbidden, invalid, renamed, required, reworded
 from upgradegate._manifests import JsonObject
 
 _CONVERSION = ROOT.child("spec", "conversion")

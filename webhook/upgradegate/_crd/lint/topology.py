@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from upgradegate._crd.errors import OMITTED, FieldError, not_supported
+from upgradegate._crd.errors import OMITTED, FieldError, not_supported, text_list
 from upgradegate._crd.lint.tree import LIST_TYPE, MAP_KEYS, MAP_TYPE, Node
 from upgradegate._crd.lint.wording import (
     forbidden,
     invalid,
     missing_or_invalid,
     required,
-    text_list,
 )
 
 _MARKERS = {

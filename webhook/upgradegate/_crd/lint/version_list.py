@@ -5,11 +5,11 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from upgradegate._cel.go import names
-from upgradegate._crd.errors import OMITTED, ROOT, FieldError, FieldPath, GoValue
+from upgradegate._crd.errors import OMITTED, ROOT, FieldError, FieldPath, GoValue, text_list
 from upgradegate._crd.lint.endpoints import column_errors, selectable_errors, subresource_errors
 from upgradegate._crd.lint.schemas import schema_errors
 from upgradegate._crd.lint.tree import Node
-from upgradegate._crd.lint.wording import all_in_one, invalid, required, reworded, text_list
+from upgradegate._crd.lint.wording import all_in_one, invalid, required, reworded
 from upgradegate._crd.schema import Schema
 from upgradegate._crd.values import same
 from upgradegate._crd.versions import KubeVersion

@@ -49,11 +49,6 @@ def renamed(path: FieldPath, name: str, *written: str) -> FieldPath:
     return FieldPath(path.child(name).text, (*path.parts, *written))
 
 
-def text_list(items: Sequence[str]) -> GoValue:
-    as_go = "[]string{" + ", ".join(map(go_text.quote, items)) + "}"
-    return GoValue(as_go, go_text.marshal(list(items)))
-
-
 def rule_text(rule: JsonObject) -> GoValue:
     """Before 1.34 the server prints the addresses of optional fields; we print their values."""
     pointers = {"reason": "*apiextensions.FieldValueErrorReason", "optionalOldSelf": "*bool"}

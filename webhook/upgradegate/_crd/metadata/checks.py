@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from upgradegate._cel.go import names
 from upgradegate._cel.go import text as go_text
-from upgradegate._crd.errors import FieldError, FieldPath, GoValue, Reason, too_long
+from upgradegate._crd.errors import FieldError, FieldPath, GoValue, Reason, text_list, too_long
 from upgradegate._manifests import JsonObject
 
 _MAX_ANNOTATION_BYTES = 256 * 1024
@@ -50,7 +50,7 @@ def check_metadata_update(
     if "deletionTimestamp" in old_metadata and (added := _added_finalizers(metadata, old_metadata)):
         detail = (
             "no new finalizers can be added if the object is being deleted, "
-            f"found new finalizers {_go_strings(added)}"
+            f"found new finalizers {text_list(added).as_go}"
         )
         yield FieldError(path.child("finalizers"), Reason.FORBIDDEN, detail=detail)
 
@@ -67,10 +67,6 @@ def finalizer_warnings(metadata: JsonObject, old_metadata: JsonObject) -> Iterat
 
 def _added_finalizers(metadata: JsonObject, old_metadata: JsonObject) -> list[str]:
     return sorted({*metadata.get("finalizers", ())} - {*old_metadata.get("finalizers", ())})
-
-
-def _go_strings(texts: list[str]) -> str:
-    return "[]string{" + ", ".join(map(go_text.quote, texts)) + "}"
 
 
 def _invalid(path: FieldPath, value: object, problems: Iterable[str]) -> list[FieldError]:
@@ -95,9 +91,8 @@ def _finalizers(finalizers: list[str], path: FieldPath) -> Iterator[FieldError]:
     for index, name in enumerate(finalizers):
         yield from _invalid(path.pointing_at(index), name, names.qualified_name(name))
     if "orphan" in finalizers and "foregroundDeletion" in finalizers:
-        value = GoValue(_go_strings(finalizers), go_text.marshal(finalizers))
         detail = "finalizer orphan and foregroundDeletion cannot be both set"
-        yield FieldError(path, Reason.INVALID, value, detail)
+        yield FieldError(path, Reason.INVALID, text_list(finalizers), detail)
 
 
 def _owners(owners: list[JsonObject], path: FieldPath) -> Iterator[FieldError]:
