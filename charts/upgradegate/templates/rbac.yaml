@@ -8,7 +8,9 @@
   {{- end }}
 {{- end }}
 {{- $migrated := dict "apiGroups" (list $migration.group) "resources" (prepend $migration.resources "clusterextensions") "verbs" (list "get") }}
-{{- $rules := append $lookups $migrated }}
+{{- /* Every namespace has this one, and it holds nothing secret. Its uid is a probe's proof. */}}
+{{- $proof := dict "apiGroups" (list "") "resources" (list "configmaps") "resourceNames" (list "kube-root-ca.crt") "verbs" (list "get") }}
+{{- $rules := concat $lookups (list $migrated $proof) }}
 {{- if include "upgradegate.recordsEvents" . }}
   {{- $rules = append $rules (dict "apiGroups" (list "") "resources" (list "events") "verbs" (list "create")) }}
 {{- end }}

@@ -56,7 +56,7 @@ class Policy:
         verdicts = [_guarded("migration", migration.validate, request)]
         # Controllers write subresources, and must never be kept from reporting.
         if request.operation in ("CREATE", "UPDATE") and not request.subresource:
-            verdicts.append(probe.answer(self._every_gate, request))
+            verdicts.append(probe.answer(self._every_gate, request, self._reader(request)))
             kind = request.group, request.version, request.kind
             for overlay in self._overlays.get(kind, ()):
                 verdicts.append(_guarded(overlay.name, overlays.check, overlay, request))

@@ -11,6 +11,7 @@ import orjson
 
 from upgradegate._admission.review import Request
 from upgradegate._admission.verdict import Verdict
+from upgradegate._gates import Reader
 from upgradegate._gates.gate import Action, Gate, NamespaceSettings
 from upgradegate._gates.metadata import metadata_entry
 
@@ -31,7 +32,7 @@ class GateReport(NamedTuple):
     here: NamespaceSettings
 
 
-def answer(gates: Sequence[Gate], request: Request) -> Verdict | None:
+def answer(gates: Sequence[Gate], request: Request, reader: Reader | None) -> Verdict | None:
     is_probe = request.dry_run and (request.group, request.kind) == ("", "ConfigMap")
     if not is_probe or metadata_entry(request.object, "labels", LABEL) is None:
         return None
