@@ -6,9 +6,10 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # Each worker starts a control plane. With no bytecode, each command that a test runs would compile.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses=auto --maxprocesses=4
 
-# Use the caller's control plane binaries, else fetch them if micromamba is here.
-ifeq ($(KUBEBUILDER_ASSETS),)
+# With micromamba, fetch the deployers, and the control plane unless the caller has its binaries.
 ifneq ($(shell command -v micromamba),)
+DEPLOYERS := .tools/deployers/bin/flux
+ifeq ($(KUBEBUILDER_ASSETS),)
 export KUBEBUILDER_ASSETS := $(CURDIR)/.tools/$(KUBE_VERSION)/bin
 CONTROL_PLANE := .tools/$(KUBE_VERSION)/bin/kube-apiserver
 endif
@@ -25,11 +26,11 @@ run: .venv/installed
 
 install: .venv/installed
 
-test: .venv/installed-dev $(CONTROL_PLANE)
+test: .venv/installed-dev $(CONTROL_PLANE) $(DEPLOYERS)
 	$(PYTEST) $(PYTEST_FLAGS)
 
 # The chart's tests use the helm that comes with the control plane.
-test-quick: .venv/installed-dev $(CONTROL_PLANE)
+test-quick: .venv/installed-dev $(CONTROL_PLANE) $(DEPLOYERS)
 	$(PYTEST) -m "not cluster" $(PYTEST_FLAGS)
 
 test-alerts: .venv/installed-dev $(CONTROL_PLANE)
@@ -66,3 +67,8 @@ chart: .venv/installed
 .tools/%/bin/kube-apiserver:
 	micromamba create --quiet --yes --prefix "$(CURDIR)/.tools/$*" --channel conda-forge \
 		kubernetes-server=$* kubernetes-client=$* kubernetes-helm=4 etcd
+
+# A prefix of their own, because Helm 3 and Helm 4 are one package.
+.tools/deployers/bin/flux:
+	micromamba create --quiet --yes --prefix "$(CURDIR)/.tools/deployers" --channel conda-forge \
+		flux=2.8.8 kubernetes-helm=3.19

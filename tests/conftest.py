@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.control_plane import ControlPlane
 from tests.support.in_cluster import Cluster
-from tests.support.paths import CORPUS
+from tests.support.paths import CORPUS, DEPLOYERS
 
 pytest_plugins = ["pytester"]
 
@@ -39,6 +39,24 @@ def kube_assets():
             "kubectl and helm"
         )
     return folder
+
+
+def _deployer(name):
+    if not (DEPLOYERS / name).exists():
+        pytest.skip(f"needs {DEPLOYERS / name}: install micromamba and run `make test`")
+    return DEPLOYERS / name
+
+
+@pytest.fixture(scope="session")
+def flux():
+    """The path of the `flux` command."""
+    return _deployer("flux")
+
+
+@pytest.fixture(params=["helm3", "helm4"])
+def any_helm(request, kube_assets):
+    """The path of `helm`, once for each major version."""
+    return _deployer("helm") if request.param == "helm3" else kube_assets / "helm"
 
 
 @pytest.fixture(scope="session")

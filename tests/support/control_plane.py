@@ -175,10 +175,24 @@ class ControlPlane:
             eventually(is_admitted)
 
     def kubectl(self, *arguments, stdin=None, check=True):
-        return self._run_client("kubectl", arguments, stdin, check)
+        return self.run_client("kubectl", *arguments, stdin=stdin, check=check)
 
     def helm(self, *arguments, stdin=None, check=True):
-        return self._run_client("helm", arguments, stdin, check)
+        return self.run_client("helm", *arguments, stdin=stdin, check=check)
+
+    def run_client(self, program, *arguments, stdin=None, check=True):
+        """Run one of the assets, or the program at an absolute path, as the administrator."""
+        places = {"KUBECONFIG": self.kubeconfig, "KUBECACHEDIR": self.folder / "cache"}
+        result = subprocess.run(
+            [self.assets / program, *map(str, arguments)],
+            env={**os.environ, **places, "HOME": self.folder},
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=180,
+        )
+        assert result.returncode == 0 or not check, result.stderr
+        return result
 
     def kubeconfig_for(self, namespace, service_account):
         """A kubeconfig that holds the token of an existing ServiceAccount."""
@@ -282,16 +296,3 @@ class ControlPlane:
         process = self._processes.pop(program)
         process.kill()
         process.wait()
-
-    def _run_client(self, program, arguments, stdin, check):
-        places = {"KUBECONFIG": self.kubeconfig, "KUBECACHEDIR": self.folder / "cache"}
-        result = subprocess.run(
-            [self.assets / program, *map(str, arguments)],
-            env={**os.environ, **places, "HOME": self.folder},
-            input=stdin,
-            capture_output=True,
-            text=True,
-            timeout=180,
-        )
-        assert result.returncode == 0 or not check, result.stderr
-        return result

@@ -5,3 +5,4 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 CORPUS = Path(os.environ.get("UPGRADEGATE_CORPUS", ROOT.parent / "shared" / "corpus"))
+DEPLOYERS = ROOT / ".tools" / "deployers" / "bin"
