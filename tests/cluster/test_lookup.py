@@ -162,3 +162,15 @@ def test_an_api_that_never_finishes_denies(control_plane, denial, tmp_path, drip
         finally:
             finished.set()
             api.shutdown()
+
+
+def test_an_empty_list_of_metadata_is_empty(control_plane):
+    query = Query("batch", "v1", "jobs", "default", fields=())
+    assert LiveLookup(connect(control_plane.kubeconfig)).find(query, 120) == []
+
+
+@pytest.mark.parametrize("text", ["", "# nothing yet\n", "---\n"])
+def test_an_empty_kubeconfig_is_passed_over(control_plane, tmp_path, monkeypatch, text):
+    (tmp_path / "empty").write_text(text)
+    monkeypatch.setenv("KUBECONFIG", f"{tmp_path / 'empty'}{os.pathsep}{control_plane.kubeconfig}")
+    assert reaches(connect_like_kubectl(None))

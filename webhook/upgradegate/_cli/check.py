@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from upgradegate._cli.connecting import namespace_option, reach_cluster, warn
-from upgradegate._cli.options import MANIFESTS, kubeconfig_option
+from upgradegate._cli.options import MANIFESTS, context_option, kubeconfig_option
 from upgradegate._cli.waiting import Waiter, wait_option
 from upgradegate._cluster.check.groups import clashes_in, taken_in_turn
 from upgradegate._cluster.check.manifests import Manifest, read_manifests
@@ -35,11 +35,13 @@ _COLOURS = {
 @wait_option("Wait up to this long, such as 10m, until the gates would admit every object.")
 @namespace_option("The namespace of objects that name none.  [default: kubectl's]")
 @kubeconfig_option
+@context_option
 def check(
     paths: tuple[Path, ...],
     wait_seconds: float | None,
     namespace: str | None,
     kubeconfig: Path | None,
+    context: str | None,
 ) -> None:
     """Ask whether the gates would admit a whole release now. Nothing is changed.
 
@@ -59,7 +61,7 @@ def check(
     is gated, and exits with 0.
     """
     documents = list(_read(paths))
-    client = reach_cluster(kubeconfig)
+    client = reach_cluster(kubeconfig, context)
     everything = list(read_manifests(documents, namespace or client.namespace))
     if not everything:
         raise InputError(", ".join(map(str, paths)), "there is no object to check")

@@ -27,9 +27,9 @@ def warn(text: str) -> None:
     click.echo(printable(f"Warning: {text}"), err=True)
 
 
-def reach_cluster(kubeconfig: Path | None) -> Client:
+def reach_cluster(kubeconfig: Path | None, context: str | None) -> Client:
     """Exits 2 with one message, where each later call would fail with its own."""
-    client = connect_like_kubectl(kubeconfig)
+    client = connect_like_kubectl(kubeconfig, context)
     try:
         client.get("/version")
     except ApiError as error:

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from upgradegate._cli.connecting import reach_cluster
-from upgradegate._cli.options import kubeconfig_option
+from upgradegate._cli.options import context_option, kubeconfig_option
 from upgradegate._cli.waiting import Waiter, wait_option
 from upgradegate._cluster.client import Client
 from upgradegate._cluster.doctor import examine
@@ -32,7 +32,10 @@ _COLOURS = {
     help="Only make a call through the webhook configuration of this name, as `helm test` does.",
 )
 @kubeconfig_option
-def doctor(wait_seconds: float, installation: str | None, kubeconfig: Path | None) -> None:
+@context_option
+def doctor(
+    wait_seconds: float, installation: str | None, kubeconfig: Path | None, context: str | None
+) -> None:
     """Check an installation, and say how to fix what is wrong.
 
     Run it as a cluster administrator: it reads the certificate's Secret, and asks what other
@@ -52,7 +55,7 @@ def doctor(wait_seconds: float, installation: str | None, kubeconfig: Path | Non
 
     The exit code is 1 if there is a problem, and 2 if the cluster cannot be reached.
     """
-    client = reach_cluster(kubeconfig)
+    client = reach_cluster(kubeconfig, context)
     with Waiter(wait_seconds) as wait:
         seen = _call(client, installation, wait) if installation else _examine(client, wait)
     for each in seen:

@@ -113,3 +113,7 @@ jobs_option = click.option(
 kubeconfig_option = click.option(
     "--kubeconfig", type=EXISTING_FILE, help="The cluster to use.  [default: kubectl's]"
 )
+
+context_option = click.option(
+    "--context", metavar="NAME", help="The kubeconfig's context to use.  [default: its current one]"
+)

@@ -13,7 +13,7 @@ from prometheus_client import CollectorRegistry
 
 from upgradegate._admission import migration
 from upgradegate._cli.listening import listen, parse_bind
-from upgradegate._cli.options import EXISTING_FILE, kubeconfig_option
+from upgradegate._cli.options import EXISTING_FILE, context_option, kubeconfig_option
 from upgradegate._cluster.backfill import Backfill
 from upgradegate._cluster.certificates import (
     CONFIGURATIONS,
@@ -38,11 +38,14 @@ _MOST_SURVEY_BYTES = 96 * MIB
     "--config", "config_file", type=EXISTING_FILE, help="The config file that `serve` is given."
 )
 @kubeconfig_option
-def reconcile(bind: str | None, config_file: Path | None, kubeconfig: Path | None) -> None:
+@context_option
+def reconcile(
+    bind: str | None, config_file: Path | None, kubeconfig: Path | None, context: str | None
+) -> None:
     """Write migrated revisions' status, renew certificates, and export gauges."""
     configure_logs()
     config = load_config(config_file)
-    client = connect_like_kubectl(kubeconfig)
+    client = connect_like_kubectl(kubeconfig, context)
     stop, registry = Event(), CollectorRegistry()
     backfill = Backfill(client, registry, stop)
     loops: list[Callable[[], None]] = [backfill.write]

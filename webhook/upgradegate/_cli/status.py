@@ -9,7 +9,7 @@ import click
 import orjson
 
 from upgradegate._cli.connecting import namespace_option, reach_cluster, warn
-from upgradegate._cli.options import EXISTING_FILE, kubeconfig_option
+from upgradegate._cli.options import EXISTING_FILE, context_option, kubeconfig_option
 from upgradegate._cli.waiting import Waiter, wait_option
 from upgradegate._cluster.client import ApiError, Client
 from upgradegate._cluster.discovery import gaps_in_coverage
@@ -57,6 +57,7 @@ _SUBJECT = re.compile(r"([^/]+)(?:/((?!\.\.?$)[^/%]+))?")
     help="The config file that `serve` is given.  [default: the installed one]",
 )
 @kubeconfig_option
+@context_option
 def status(
     subject: str | None,
     namespace: str | None,
@@ -64,6 +65,7 @@ def status(
     wait_seconds: float | None,
     config_file: Path | None,
     kubeconfig: Path | None,
+    context: str | None,
 ) -> None:
     """Show each gated object's rollout, and whether an upgrade would be admitted.
 
@@ -77,7 +79,7 @@ def status(
     """
     selection = _read_selection(subject, namespace)
     config = load_config(config_file) if config_file else None
-    client = reach_cluster(kubeconfig)
+    client = reach_cluster(kubeconfig, context)
     enforcement = find_enforcement(client, namespace or client.namespace, config)
     try:
         kinds = select_kinds(client, enforcement.gates, selection.kind)

@@ -138,7 +138,7 @@ class Client:
             page = self.get(f"{path}?{urlencode(query)}", timeout=timeout)
             if "items" not in page or "metadata" not in page:
                 raise ApiError("the API's answer is not a list")
-            yield page
+            yield {**page, "items": page["items"] or []}
             if not page["metadata"].get("continue"):
                 return
             query["continue"] = page["metadata"]["continue"]

@@ -2,11 +2,13 @@
 
 import os
 import ssl
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from upgradegate._files import InputError, JsonObject, read_file
+from upgradegate._files.records import suggest
 
 if TYPE_CHECKING:
     from kubernetes.client import Configuration
@@ -14,26 +16,35 @@ if TYPE_CHECKING:
     from upgradegate._cluster.client import Client
 
 _POD_TOKEN = Path("/var/run/secrets/kubernetes.io/serviceaccount/token")
+# With any of these, kubectl runs no plugin.
+_STORED_CREDENTIALS = ("token", "tokenFile", "client-certificate", "client-certificate-data")
 
 
-def connect(kubeconfig: Path | None) -> "Client | None":
+def connect(kubeconfig: Path | None, context: str | None = None) -> "Client | None":
     """For a server: the named file, or the pod's own account, and never a user's kubeconfig."""
     if kubeconfig:
-        return _load(str(kubeconfig))
+        return _load(str(kubeconfig), context)
+    if context:
+        raise InputError("--context", f"there is no kubeconfig to look for {context!r} in")
     in_pod = "KUBERNETES_SERVICE_HOST" in os.environ and _POD_TOKEN.exists()
     return _load(None) if in_pod else None
 
 
-def connect_like_kubectl(kubeconfig: Path | None) -> "Client":
+def connect_like_kubectl(kubeconfig: Path | None, context: str | None = None) -> "Client":
     """The named file, else $KUBECONFIG or ~/.kube/config, else the pod's own account."""
     listed = os.environ.get("KUBECONFIG") or "~/.kube/config"
-    files = [file for file in listed.split(os.pathsep) if Path(file).expanduser().is_file()]
-    if files and not kubeconfig:
+    files = [] if kubeconfig else list(filter(_has_content, listed.split(os.pathsep)))
+    if files:
         # The library lets the last file choose the context, and kubectl the first.
-        return _load(os.pathsep.join(files), context=_first_current_context(files))
-    if client := connect(kubeconfig):
+        return _load(os.pathsep.join(files), context or _first_current_context(files))
+    if client := connect(kubeconfig, context):
         return client
     raise InputError(listed, "no kubeconfig is there; name one with --kubeconfig or $KUBECONFIG")
+
+
+def _has_content(file: str) -> bool:
+    path = Path(file).expanduser()
+    return path.is_file() and any(document.data for document in read_file(path))
 
 
 def _first_current_context(files: list[str]) -> str | None:
@@ -52,16 +63,17 @@ def _load(files: str | None, context: str | None = None) -> "Client":
 
     configuration = Configuration(retries=False, connection_pool_maxsize=16)
     configuration.keep_alive = True
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
         if files:
-            user, namespace = _load_kubeconfig(files, context, configuration)
+            user, namespace, login = _load_kubeconfig(files, context, configuration, tls)
         else:
-            user, namespace = {}, _own_namespace()
+            user, namespace, login = {}, _own_namespace(), None
             load_incluster_config(configuration)  # type: ignore[no-untyped-call]
         _check_proxy(configuration)
-        credentials = Credentials(configuration, user)
+        credentials = Credentials(configuration, user, login)
         pool = ApiClient(configuration).rest_client.pool_manager
-        tls = _tls_context(configuration)
+        _set_up_tls(tls, configuration)
     except Exception as error:  # The loader trusts a file's shape, so any error can come of it.
         raise InputError(files or str(_POD_TOKEN), f"cannot be used to connect: {error}") from error
     # The library keeps inline certificates in temporary files, which the first worker to exit
@@ -76,21 +88,48 @@ def _own_namespace() -> str | None:
 
 
 def _load_kubeconfig(
-    files: str, context: str | None, configuration: "Configuration"
-) -> tuple[JsonObject, str | None]:
-    """Fill in `configuration`. Returns what the library skips: the user, and the namespace."""
+    files: str, context: str | None, configuration: "Configuration", tls: ssl.SSLContext
+) -> tuple[JsonObject, str | None, Callable[[], str] | None]:
+    """Fill in `configuration`. Returns what the library skips: user, namespace and login."""
     from kubernetes.config import kube_config
 
     library: Any = kube_config
     merged = library.KubeConfigMerger(files).config
-    loader = library.KubeConfigLoader(merged, context, config_base_path=None)
+    names = [each["name"] for each in merged["contexts"].value]
+    if context and context not in names:
+        raise ValueError(f"there is no context {context!r}{suggest(context, names)}")
+    loader = library.KubeConfigLoader(merged, context or None, config_base_path=None)
+    chosen = loader.current_context["context"]
+    entry = merged["users"].get_with_name(chosen.get("user"), safe=True)
+    cluster = merged["clusters"].get_with_name(chosen["cluster"])["cluster"]
+    login = _take_over_login(entry, cluster, tls) if entry else None
     loader.load_and_set(configuration)
-    name = loader.current_context["context"].get("user")
-    entry = merged["users"].get_with_name(name, safe=True)
     user: JsonObject = dict(entry.value.get("user") or {}) if entry else {}
     if user.get("tokenFile"):
         user["tokenFile"] = Path(entry.path).absolute().parent / user["tokenFile"]
-    return user, loader.current_context["context"].get("namespace")
+    return user, chosen.get("namespace"), login
+
+
+def _take_over_login(entry: Any, cluster: Any, tls: ssl.SSLContext) -> Callable[[], str] | None:
+    """Removes from the user's `entry` the logins that the library gets wrong."""
+    from kubernetes.config import exec_provider
+
+    from upgradegate._cluster.exec_login import ExecLogin
+    from upgradegate._cluster.oidc_login import OidcLogin
+
+    library: Any = exec_provider
+    user, file = entry.value.get("user") or {}, Path(entry.path).absolute()
+    provider = (user.get("auth-provider") or {}).get("name")
+    if provider == "oidc":
+        del user["auth-provider"]
+        return OidcLogin(file, entry["name"]).token
+    if provider not in (None, "gcp"):
+        raise ValueError(f"the auth-provider {provider} is not supported; use its exec plugin")
+    if not user.get("exec"):
+        return None
+    plugin = library.ExecProvider(entry["user"]["exec"], str(file.parent), cluster)
+    del user["exec"]
+    return None if any(map(user.get, _STORED_CREDENTIALS)) else ExecLogin(plugin.run, tls).token
 
 
 def _check_proxy(configuration: "Configuration") -> None:
@@ -106,8 +145,7 @@ def _check_proxy(configuration: "Configuration") -> None:
         )
 
 
-def _tls_context(configuration: "Configuration") -> ssl.SSLContext:
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+def _set_up_tls(context: ssl.SSLContext, configuration: "Configuration") -> None:
     context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
     if not configuration.verify_ssl:
         context.check_hostname = False
@@ -118,4 +156,3 @@ def _tls_context(configuration: "Configuration") -> ssl.SSLContext:
         context.load_default_certs()
     if configuration.cert_file:
         context.load_cert_chain(configuration.cert_file, configuration.key_file)
-    return context

@@ -1,5 +1,6 @@
 """The headers that tell the API who is calling."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -16,7 +17,11 @@ from upgradegate._files import JsonObject
 class Credentials:
     """The library's, with what it leaves out of a kubeconfig's `user`: rotation and `as`."""
 
-    def __init__(self, configuration: Configuration, user: JsonObject) -> None:
+    def __init__(
+        self, configuration: Configuration, user: JsonObject, login: Callable[[], str] | None
+    ) -> None:
+        """`login` gives a token, where the user has to log in for one."""
+        self._login = login
         self._configuration = configuration
         self._token_file: Path | None = user.get("tokenFile")
         self._last_token = ""
@@ -26,7 +31,7 @@ class Credentials:
     def headers(self) -> HTTPHeaderDict:
         """Raises ApiError."""
         headers = self._fixed.copy()
-        if authorization := self._from_token_file() or self._from_library():
+        if authorization := self._from_token_file() or self._from_login() or self._from_library():
             headers["Authorization"] = authorization.strip()
         return headers
 
@@ -36,6 +41,10 @@ class Credentials:
             with suppress(OSError, ValueError):
                 self._last_token = self._token_file.read_text().strip() or self._last_token
         return self._last_token and f"Bearer {self._last_token}"
+
+    def _from_login(self) -> str:
+        token = self._login() if self._login else ""
+        return token and f"Bearer {token}"
 
     def _from_library(self) -> str | None:
         try:

@@ -24,6 +24,9 @@ def stream_items(chunks: Iterable[bytes], page: JsonObject) -> Iterator[JsonObje
             page[key] = text.value()
             continue
         has_items = True
+        # That is how the apiserver writes an empty list of metadata.
+        if text.peek() == "n" and text.value() is None:
+            continue
         for _ in text.members("[", "]"):
             if not isinstance(item := text.value(), dict):
                 raise ValueError("an item is not an object")
