@@ -47,7 +47,7 @@ functions:
   - name: handover
     parameters: [workload]
     expression: |
-      workload.spec.template.spec.?terminationGracePeriodSeconds.orValue(30)
+      workload.spec.?template.spec.terminationGracePeriodSeconds.orValue(30)
       + workload.spec.?minReadySeconds.orValue(0) + 10
 
   # Pods, as `pods.summarise` gives them.
@@ -77,7 +77,73 @@ functions:
       pods.all(pod, pod.ready && !pod.terminating)
       && int(now) > ([startedAt] + pods.map(pod, pod.readinessChangedAt)).max() + workloads.handover(workload) + 60
 
+  # Pods that the apiserver refuses to create
+  # A full quota may also just wait for an old pod to go. The controller doubles the time between its
+  # tries, so it gets twice as long as that takes.
+  - name: setRefusal
+    parameters: [replicaSet, workload, progressedAt, now]
+    expression: |
+      cel.bind(existing, replicaSet.?status.replicas.orValue(0),
+        existing == 0 || existing <= replicaSet.status.?availableReplicas.orValue(0)
+          && int(now) > progressedAt + 2 * workloads.handover(workload))
+      ? replicaSet.?status.conditions.orValue([])
+        .map(c, c.type == 'ReplicaFailure', 'a pod to be created: ' + c.?message.orValue(''))[?0].orValue('')
+      : ''
+  # The other kinds tell of it only in Events. Oldest first.
+  - name: refusals
+    parameters: [events, workload, since]
+    expression: |
+      events.filter(event, event.?reason.orValue('') == 'FailedCreate'
+          && event.involvedObject.?uid == workload.metadata.?uid && workloads.seconds(event.lastTimestamp) >= since)
+        .sortBy(event, workloads.createdAt(event))
+  - name: nextPod
+    parameters: [refusals]
+    expression: |
+      'its next pod to be created' + refusals.last().optMap(event, ': ' + event.message)
+        .orValue('; its Events may say why it is not')
+  # A rollout removed its last old pod, and the new one was refused. Scaling is refused only after a lull.
+  - name: isCutShort
+    parameters: [pods, refusals, workload, startedAt]
+    expression: |
+      size(refusals) > 0 && workloads.createdAt(refusals[0])
+        <= ([startedAt] + pods.map(pod, pod.readinessChangedAt)).max() + workloads.handover(workload)
+
+  # A StatefulSet's partition
+  - name: partition
+    parameters: [statefulSet]
+    expression: |
+      [statefulSet.spec.?updateStrategy.rollingUpdate.partition.orValue(0), statefulSet.spec.?replicas.orValue(1)].min()
+  # The revisions of the pods that a partition keeps as they are. An update works down the ordinals, so
+  # the counts tell where pods are out of sight.
+  - name: keptBy
+    parameters: [partition, statefulSet, pods, history]
+    expression: |
+      cel.bind(status, statefulSet.status,
+      cel.bind(stale, status.?replicas.orValue(0) - status.?updatedReplicas.orValue(0),
+      cel.bind(names, size(pods) > 0
+          ? pods.map(pod, pod.ordinal < statefulSet.spec.?ordinals.start.orValue(0) + partition, pod.revision)
+          : (stale > 0 ? [status.currentRevision] : []) + (partition > stale ? [status.updateRevision] : []),
+        history.reverse().filter(revision, revision.metadata.name in names))))
+  # Whether those pods are on two templates, neither of which is `requested`. That may be null.
+  - name: makesThree
+    parameters: [kept, requested]
+    expression: |
+      cel.bind(others, kept.map(r, requested == null || !workloads.same(r.data.spec.template, requested), r.data.spec.template),
+        others.exists(template, !workloads.same(template, others[0])))
+  - name: lowerPartition
+    parameters: [statefulSet]
+    expression: |
+      workloads.kubectl(statefulSet, 'patch statefulset/%s -p \'{"spec":{"updateStrategy":{"rollingUpdate":{"partition":0}}}}\''
+        .format([statefulSet.metadata.name]))
+
   # Advice
+  # A revision's number tells it from `others` that have its images. It is 0 until the controller gives one.
+  - name: title
+    parameters: [template, revision, others]
+    expression: |
+      cel.bind(images, workloads.images(template),
+        !others.exists(other, workloads.images(other) == images) ? images
+        : revision > 0 ? 'revision %d of %s'.format([revision, images]) : 'a new revision of ' + images)
   - name: kubectl
     parameters: [workload, command]
     expression: "'kubectl -n %s %s'.format([workload.metadata.?namespace.orValue('default'), command])"
@@ -95,7 +161,8 @@ functions:
     parameters: [workload, template, revision, isKnownToWork]
     expression: |
       cel.bind(undo, '%s --to-revision=%d'.format([workloads.rollout(workload, 'undo'), revision]),
-        'go back to %s%s (%s)'.format([workloads.images(template), isKnownToWork ? '' : ' if that worked',
+        'go back to %s%s (%s)'.format([
+          workloads.title(template, revision, [workload.spec.template]), isKnownToWork ? '' : ' if that worked',
           workloads.isAppliedByHelm(workload)
             ? 'with Helm, or with ' + undo + ', after which Helm needs --force-conflicts' : undo]))
   - name: onDeleteWarning

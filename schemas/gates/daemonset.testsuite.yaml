@@ -10,6 +10,7 @@ objects:
   revision: {apiVersion: apps/v1, kind: ControllerRevision, metadata: {namespace: shop, labels: {app: web}, ownerReferences: [{uid: web}]},
     data: {spec: {template: {"$patch": replace, metadata: {labels: {app: web}}, spec: {terminationGracePeriodSeconds: 3}}}}}
   pod: {apiVersion: v1, kind: Pod, metadata: {namespace: shop, labels: {app: web}, ownerReferences: [{uid: web}]}}
+  refused: {apiVersion: v1, kind: Event, metadata: {name: refused, namespace: shop}, involvedObject: {uid: web}, reason: FailedCreate}
   v1: {spec: {template: {spec: {containers: [{name: app, image: app:v1}]}}}}
   v2: {spec: {template: {spec: {containers: [{name: app, image: app:v2}]}}}}
   v3: {spec: {template: {spec: {containers: [{name: app, image: app:v3}]}}}}
@@ -270,3 +271,35 @@ cases:
     now: "2026-03-14T09:01:36Z"
     state: Blocked
     writes: [{patch: v9, verdict: Warn, says: its next pod to be created}]
+
+  - name: a quota refuses the new pod
+    stored: [web, v2, {metadata: {generation: 2}, status: {observedGeneration: 2, desiredNumberScheduled: 1, currentNumberScheduled: 0}}]
+    related:
+      - &quota-1 [revision, revision-v1, {revision: 1, metadata: {creationTimestamp: "2026-03-14T09:00:19Z"}}]
+      - &quota-2 [revision, revision-v2, {revision: 2, metadata: {creationTimestamp: "2026-03-14T09:00:25Z"}}]
+      - &quota-3 [refused, {metadata: {creationTimestamp: "2026-03-14T09:00:32Z"}, lastTimestamp: "2026-03-14T09:01:51Z",
+        message: 'Error creating: pods "web-6xwjn" is forbidden: exceeded quota: q'}]
+    now: "2026-03-14T09:01:56Z"
+    state: Blocked
+    writes: [{patch: v9, verdict: Warn, says: "exceeded quota: q"}]
+
+  - name: the same, on the second of two nodes
+    stored: [web, v2, {metadata: {generation: 2},
+      status: {observedGeneration: 2, desiredNumberScheduled: 2, currentNumberScheduled: 1, updatedNumberScheduled: 1, numberAvailable: 1}}]
+    related:
+      - *quota-1
+      - *quota-2
+      - *quota-3
+      - [pod, of-v2, {metadata: {name: web-a, creationTimestamp: "2026-03-14T09:00:27Z"},
+        status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:00:29Z"}]}}]
+    now: "2026-03-14T09:01:56Z"
+    state: Blocked
+    writes: [{patch: v9, verdict: Warn, says: "exceeded quota: q"}]
+
+  - name: only a setting was changed, a moment ago
+    stored: [web, v1, {metadata: {generation: 2}, spec: {template: {metadata: {annotations: {checksum: b}}}},
+      status: {observedGeneration: 1, desiredNumberScheduled: 1, currentNumberScheduled: 1, updatedNumberScheduled: 1, numberAvailable: 1}}]
+    related: [*quota-1]
+    now: "2026-03-14T09:00:25Z"
+    state: Unobserved
+    writes: [{patch: v9, verdict: Deny, says: [a new revision of app:v1 has been requested, go back to revision 1 of app:v1]}]

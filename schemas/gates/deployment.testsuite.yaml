@@ -172,7 +172,7 @@ cases:
     state: RollingOut
     writes:
       - {patch: v9, verdict: Deny,
-        says: ["(0 of 2 are)", "Let it finish, go back to app:v1 (kubectl -n shop rollout undo deployment/web --to-revision=1)"]}
+        says: ["(since 2026-03-14T09:01:28Z)", "(0 of 2 are)", "Let it finish, go back to app:v1 (kubectl -n shop rollout undo deployment/web --to-revision=1)"]}
       - {patch: v1, verdict: Warn, says: going back}
       - {patch: [v1, {spec: {template: {metadata: {annotations: {new: "yes"}}}}}], verdict: Deny, says: cannot move to app:v1 with other settings}
       - {patch: [v1, {spec: {template: {metadata: {labels: {new: "yes"}}}}}], verdict: Deny}
@@ -529,3 +529,36 @@ cases:
     now: "2026-03-14T09:00:20Z"
     state: Blocked
     writes: [{patch: v9, verdict: Warn, says: exceeded quota}]
+
+  - name: a quota takes the first new pod and refuses the second
+    stored: &quota [web, v2, {metadata: {generation: 2}, spec: {replicas: 2},
+      status: {observedGeneration: 2, replicas: 2, updatedReplicas: 1, availableReplicas: 2,
+        conditions: [{type: Progressing, reason: ReplicaSetUpdated, lastUpdateTime: "2026-03-14T09:00:30Z"}]}}]
+    related: &quota-sets
+      - [set, v1, set-v1, no-1, {metadata: {creationTimestamp: "2026-03-14T09:00:19Z", managedFields: [{time: "2026-03-14T09:00:30Z"}]},
+        spec: {replicas: 1}, status: {replicas: 1, availableReplicas: 1}}]
+      - [set, v2, set-v2, no-2, {metadata: {creationTimestamp: "2026-03-14T09:00:26Z"}, spec: {replicas: 2},
+        status: {replicas: 1, availableReplicas: 1,
+          conditions: [{type: ReplicaFailure, status: "True", message: 'pods "web-v2-gmml9" is forbidden: exceeded quota: q'}]}}]
+    now: "2026-03-14T09:01:12Z"
+    state: Blocked
+    writes: [{patch: v9, verdict: Warn, says: "exceeded quota: q"}]
+
+  - name: the same, while an old pod may yet make room
+    stored: *quota
+    related: *quota-sets
+    now: "2026-03-14T09:00:40Z"
+    state: RollingOut
+    writes: [{patch: v9, verdict: Deny, says: "(since 2026-03-14T09:00:26Z)"}]
+
+  - name: only a setting changes
+    stored: [web, v1, {metadata: {generation: 4}, spec: {replicas: 2, template: &configured {metadata: {annotations: {checksum: b}}}},
+      status: {observedGeneration: 4, replicas: 3, updatedReplicas: 1, availableReplicas: 2,
+        conditions: [{type: Progressing, reason: ReplicaSetUpdated, lastUpdateTime: "2026-03-14T09:01:30Z"}]}}]
+    related:
+      - *rolling-1
+      - [set, v1, set-v2, no-2, {metadata: {creationTimestamp: "2026-03-14T09:01:28Z"}, spec: {replicas: 1, template: *configured}, status: {replicas: 1}}]
+      - *rolling-3
+    now: "2026-03-14T09:01:38Z"
+    state: RollingOut
+    writes: [{patch: v9, verdict: Deny, says: [revision 2 of app:v1 is still rolling out, go back to revision 1 of app:v1 (]}]

@@ -10,6 +10,7 @@ objects:
   revision: {apiVersion: apps/v1, kind: ControllerRevision, metadata: {namespace: shop, labels: {app: web}, ownerReferences: [{uid: web}]},
     data: {spec: {template: {"$patch": replace, metadata: {labels: {app: web}}, spec: {terminationGracePeriodSeconds: 3}}}}}
   pod: {apiVersion: v1, kind: Pod, metadata: {namespace: shop, labels: {app: web}, ownerReferences: [{uid: web}]}}
+  refused: {apiVersion: v1, kind: Event, metadata: {name: refused, namespace: shop}, involvedObject: {uid: web}, reason: FailedCreate}
   v1: {spec: {template: {spec: {containers: [{name: app, image: app:v1}]}}}}
   v2: {spec: {template: {spec: {containers: [{name: app, image: app:v2}]}}}}
   v3: {spec: {template: {spec: {containers: [{name: app, image: app:v3}]}}}}
@@ -87,18 +88,51 @@ cases:
     writes: [{patch: v9, verdict: Allow}]
 
   - name: updated down to its partition
-    stored: [web, v2, {metadata: {generation: 2}, spec: {replicas: 2, updateStrategy: {rollingUpdate: {partition: 1}}},
+    stored: &parked [web, v2, {metadata: {generation: 2}, spec: {replicas: 2, updateStrategy: {rollingUpdate: {partition: 1}}},
       status: {observedGeneration: 2, replicas: 2, updatedReplicas: 1, readyReplicas: 2, currentRevision: web-v1, updateRevision: web-v2}}]
     related:
-      - [revision, revision-v1, {revision: 1, metadata: {creationTimestamp: "2026-03-14T09:00:00Z"}}]
-      - [revision, revision-v2, {revision: 2, metadata: {creationTimestamp: "2026-03-14T09:00:53Z"}}]
-      - [pod, of-v1, {metadata: {name: web-0, creationTimestamp: "2026-03-14T09:00:00Z"},
+      - &parked-1 [revision, revision-v1, {revision: 1, metadata: {creationTimestamp: "2026-03-14T09:00:00Z"}}]
+      - &parked-2 [revision, revision-v2, {revision: 2, metadata: {creationTimestamp: "2026-03-14T09:00:53Z"}}]
+      - &parked-3 [pod, of-v1, {metadata: {name: web-0, creationTimestamp: "2026-03-14T09:00:00Z"},
         status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:00:31Z"}]}}]
-      - [pod, of-v2, {metadata: {name: web-1, creationTimestamp: "2026-03-14T09:01:04Z"},
+      - &parked-4 [pod, of-v2, {metadata: {name: web-1, creationTimestamp: "2026-03-14T09:01:04Z"},
         status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:01:21Z"}]}}]
     now: "2026-03-14T09:01:28Z"
     state: Complete
-    writes: [{patch: v9, verdict: Allow}]
+    writes:
+      - {name: only the canary is replaced, patch: v9, verdict: Allow}
+      - {name: every pod is replaced, patch: [v9, {spec: {updateStrategy: {rollingUpdate: {partition: 0}}}}], verdict: Allow}
+      - name: the canary would be left behind
+        patch: &third [v9, {spec: {replicas: 3, updateStrategy: {rollingUpdate: {partition: 2}}}}]
+        verdict: Deny
+        says:
+          - would leave pods on three
+          - It stops at partition 1, and pods below that stay on app:v1
+          - Lower the partition in this write
+          - go back to app:v1 (
+      - {name: an override, patch: [v9, {metadata: {annotations: {upgradegate/override-to: app:v9}}}, {spec: {replicas: 3,
+          updateStrategy: {rollingUpdate: {partition: 2}}}}], verdict: Override}
+      - {name: the old template makes no third, patch: [v1, {spec: {replicas: 3, updateStrategy: {rollingUpdate: {partition: 2}}}}], verdict: Allow}
+
+  - name: the same, with no right to read pods
+    stored: *parked
+    related: [*parked-1, *parked-2]
+    unreadable: [pods]
+    now: "2026-03-14T09:01:28Z"
+    state: Complete
+    writes:
+      - {patch: v9, verdict: Allow}
+      - {patch: *third, verdict: Deny, says: would leave pods on three}
+
+  - name: its partition was then raised above the canary
+    stored: [web, v2, {metadata: {generation: 3}, spec: {replicas: 2, updateStrategy: {rollingUpdate: {partition: 2}}},
+      status: {observedGeneration: 3, replicas: 2, updatedReplicas: 1, readyReplicas: 2, currentRevision: web-v1, updateRevision: web-v2}}]
+    related: [*parked-1, *parked-2, *parked-3, *parked-4]
+    now: "2026-03-14T09:01:28Z"
+    state: RollingOut
+    writes:
+      - {patch: v9, verdict: Deny, says: would leave pods on three}
+      - {patch: [v9, {spec: {updateStrategy: {rollingUpdate: {partition: 1}}}}], verdict: Allow}
 
   - name: scaling up above its partition
     stored: [web, v2, {metadata: {generation: 3}, spec: {replicas: 3, updateStrategy: {rollingUpdate: {partition: 1}}},
@@ -364,3 +398,44 @@ cases:
     now: "2026-03-14T09:01:35Z"
     state: Blocked
     writes: [{patch: v9, verdict: Warn, says: its next pod to be created}]
+
+  - name: a quota refuses the last pod above its partition
+    stored: &short [web, v2, {metadata: {generation: 3}, spec: {replicas: 3, updateStrategy: {rollingUpdate: {partition: 1}}},
+      status: {observedGeneration: 3, replicas: 2, updatedReplicas: 1, readyReplicas: 2, currentRevision: web-v1, updateRevision: web-v2}}]
+    related:
+      - &short-1 [revision, revision-v1, {revision: 1, metadata: {creationTimestamp: "2026-03-14T09:00:18Z"}}]
+      - &short-2 [revision, revision-v2, {revision: 2, metadata: {creationTimestamp: "2026-03-14T09:00:31Z"}}]
+      - &short-3 [pod, of-v1, {metadata: {name: web-0, creationTimestamp: "2026-03-14T09:00:18Z"},
+        status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:00:22Z"}]}}]
+      - &short-4 [pod, of-v2, {metadata: {name: web-2, creationTimestamp: "2026-03-14T09:00:34Z"},
+        status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:00:36Z"}]}}]
+      - [refused, {metadata: {creationTimestamp: "2026-03-14T09:00:39Z"}, lastTimestamp: "2026-03-14T09:02:01Z",
+        message: 'create Pod web-1 in StatefulSet web failed error: pods "web-1" is forbidden: exceeded quota: q'}]
+      - [refused, {metadata: {name: other, creationTimestamp: "2026-03-14T09:00:50Z"}, lastTimestamp: "2026-03-14T09:02:01Z",
+        involvedObject: {uid: other}, message: of another object}]
+    now: "2026-03-14T09:02:22Z"
+    state: Blocked
+    writes: [{patch: v9, verdict: Warn, says: "exceeded quota: q"}]
+
+  - name: a quota refuses a pod that was added long after the rollout
+    stored: *short
+    related:
+      - *short-1
+      - *short-2
+      - *short-3
+      - *short-4
+      - [refused, {metadata: {creationTimestamp: "2026-03-14T09:20:00Z"}, lastTimestamp: "2026-03-14T09:20:00Z", message: exceeded quota}]
+    now: "2026-03-14T09:22:22Z"
+    state: Complete
+
+  - name: only a setting changes
+    stored: [web, v1, {metadata: {generation: 4}, spec: {replicas: 2, template: &configured {metadata: {annotations: {checksum: b}}}},
+      status: {observedGeneration: 4, replicas: 2, updatedReplicas: 1, readyReplicas: 1, currentRevision: web-v1, updateRevision: web-v2}}]
+    related:
+      - *rolling-1
+      - [revision, revision-v1, {revision: 2, metadata: {name: web-v2, creationTimestamp: "2026-03-14T09:01:47Z"}, data: {spec: {template: *configured}}}]
+      - *rolling-3
+      - *rolling-4
+    now: "2026-03-14T09:02:02Z"
+    state: RollingOut
+    writes: [{patch: v9, verdict: Deny, says: [revision 2 of app:v1 is still rolling out, go back to revision 1 of app:v1 (]}]

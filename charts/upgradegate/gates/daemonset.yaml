@@ -17,6 +17,10 @@ related:
     labels: self.spec.selector.?matchLabels.orValue({})
     fields: [status.startTime, status.conditions, status.initContainerStatuses, status.containerStatuses]
     optional: true
+  events:
+    resource: {group: "", version: v1, plural: events}
+    fields: [involvedObject.uid, reason, message, lastTimestamp]
+    optional: true
 
 variables:
   - name: desired
@@ -61,10 +65,15 @@ variables:
       size(ownPods) == 0 ? desired > 0 && available == 0 && (existing == 0 || workloads.isRecent(startedAt, now))
       : matching.exists(r, r.revision == 1) ? ownPods.exists(pod, pod.starting && pod.createdAt <= firstPodsMadeBy)
       : size(workloads.awaited(newPods, self, startedAt)) > 0
+  - name: halted
+    expression: (size(ownPods) > 0 || existing == 0) && workloads.isHalted(ownPods, self, startedAt, now)
+  - name: refusals
+    expression: workloads.refusals(events, self, startedAt)
   # A new node or an unready pod leaves no pod of an older template.
   - name: finished
     expression: |
       workloads.isOnDelete(self) || rolledOut || templateSeen && updated >= existing && !lastPodsStarting
+      && !(existing < desired && halted && workloads.isCutShort(ownPods, refusals, self, startedAt))
   - name: faults
     expression: ownPods.map(pod, pod.fault != '' && (pod.revision == hash || pod.terminating), pod.fault)
 
@@ -82,6 +91,9 @@ variables:
     expression: |
       proven + previous.filter(r, matching.all(m, workloads.createdAt(m) >= workloads.createdAt(r))
         && !(workloads.hashOf(r) in liveHashes))
+  - name: subject
+    expression: |
+      workloads.title(current, templateSeen ? matching[?0].revision.orValue(0) : 0, stable.map(r, r.data.spec.template))
 
 installed: |
   finished ? workloads.images(current) : size(stable) > 0 ? workloads.images(stable[0].data.spec.template) : ''
@@ -90,15 +102,19 @@ states:
   - state: Complete
     when: finished
   - state: Unobserved
+    subject: subject
     when: "!templateSeen"
     waitingFor: "'the daemonset controller to report on it'"
   - state: Blocked
+    subject: subject
     when: size(faults) > 0
     waitingFor: faults[0]
   - state: Blocked
-    when: (size(ownPods) > 0 || existing == 0) && workloads.isHalted(ownPods, self, startedAt, now)
-    waitingFor: "'its next pod to be created; its Events may say why it is not'"
+    subject: subject
+    when: halted
+    waitingFor: workloads.nextPod(refusals)
   - state: RollingOut
+    subject: subject
     when: "true"
     since: "startedAt > 0 ? string(timestamp(startedAt)) : ''"
     waitingFor: |

@@ -67,14 +67,15 @@ variables:
   - name: drainedAt
     expression: |
       ([0] + matching.map(set, workloads.createdAt(set)) + earlier.map(set, workloads.changedAt(set))).max()
+  - name: progressedAt
+    expression: workloads.seconds(conditions.?Progressing.lastUpdateTime.orValue(''))
   - name: reportedAvailable
     expression: |
       earlier.filter(set, reason == 'NewReplicaSetAvailable'
         && conditions.Progressing.?message.orValue('').contains('"%s"'.format([set.metadata.name])))
   - name: reportedFinished
     expression: |
-      reason == 'NewReplicaSetAvailable' && size(reportedAvailable) == 0
-      && !(revisited && workloads.seconds(conditions.Progressing.?lastUpdateTime.orValue('')) < drainedAt)
+      reason == 'NewReplicaSetAvailable' && size(reportedAvailable) == 0 && !(revisited && progressedAt < drainedAt)
   - name: reportedUnfinished
     expression: |
       reason in ['NewReplicaSetCreated', 'FoundNewReplicaSet', 'ReplicaSetUpdated',
@@ -92,9 +93,9 @@ variables:
       rolledOut || templateSeen && !replacing && (available >= replicas || reportedFinished || !lastPodsStarting)
   - name: faults
     expression: ownPods.map(pod, pod.fault != '', pod.fault)
-  - name: refusals
+  - name: refusal
     expression: |
-      matching[?0].status.conditions.orValue([]).map(c, c.type == 'ReplicaFailure', c.?message.orValue(''))
+      size(matching) == 0 ? '' : workloads.setRefusal(matching[0], self, [drainedAt, progressedAt].max(), now)
 
   # Nothing records the last template that worked. The signs are, in order: it has pods available
   # (after an undo, more than the current one has); the Deployment was available until it was scaled
@@ -117,6 +118,10 @@ variables:
   - name: stable
     expression: |
       proven + (revisited || outageAt > 0 ? [] : recent)
+  - name: subject
+    expression: |
+      workloads.title(current, templateSeen && size(matching) > 0 ? workloads.numberOf(matching[0]) : 0,
+        stable.map(set, set.spec.template))
 
 installed: |
   finished ? workloads.images(current) : size(stable) > 0 ? workloads.images(stable[0].spec.template) : ''
@@ -126,27 +131,34 @@ states:
     when: finished
   # Edits to a paused Deployment start nothing, so they may add up.
   - state: Blocked
+    subject: subject
     when: |
       paused && (!observed || status.?updatedReplicas.orValue(0) == 0)
       && matching.all(set, set.spec.?replicas.orValue(0) == 0)
       && size(earlier.filter(set, set.spec.?replicas.orValue(0) > 0)) <= 1
     waitingFor: "'the Deployment to be resumed'"
   - state: Unobserved
+    subject: subject
     when: "!templateSeen"
     waitingFor: "'the deployment controller to report on it'"
   - state: Blocked
+    subject: subject
     when: reason in ['ProgressDeadlineExceeded', 'ReplicaSetCreateError']
     since: conditions.Progressing.?lastTransitionTime
-    waitingFor: "size(faults) > 0 ? faults[0] : conditions.Progressing.?message.orValue('')"
+    waitingFor: "size(faults) > 0 ? faults[0] : refusal != '' ? refusal : conditions.Progressing.?message.orValue('')"
   - state: Blocked
+    subject: subject
     when: size(faults) > 0
     waitingFor: faults[0]
   - state: Blocked
-    when: size(refusals) > 0 && matching[0].status.?replicas.orValue(0) == 0
-    waitingFor: "'a pod to be created: ' + refusals[0]"
+    subject: subject
+    when: refusal != ''
+    waitingFor: refusal
   - state: RollingOut
+    subject: subject
     when: "true"
-    since: "reportedUnfinished ? conditions.Progressing.?lastUpdateTime.orValue('') : ''"
+    # A ReplicaSet that is used again does not show since when.
+    since: "revisited ? '' : matching[?0].metadata.creationTimestamp.orValue('')"
     waitingFor: |
       'its pods to be updated and available (%d of %d are)'.format([
         matching[?0].status.availableReplicas.orValue(0), replicas])

@@ -17,6 +17,10 @@ related:
     labels: self.spec.selector.?matchLabels.orValue({})
     fields: [status.startTime, status.conditions, status.initContainerStatuses, status.containerStatuses]
     optional: true
+  events:
+    resource: {group: "", version: v1, plural: events}
+    fields: [involvedObject.uid, reason, message, lastTimestamp]
+    optional: true
 
 variables:
   - name: replicas
@@ -84,8 +88,14 @@ variables:
         ? generation == 1 && (existing < replicas || (ordered ? firstOrdinal + replicas - 1 in awaited : size(awaited) > 0))
       : size(ownPods) == 0 ? ready < [existing, replicas].min() && workloads.isRecent(startedAt, now)
       : size(replaced) > 0 && replaced.min() in awaited
+  - name: halted
+    expression: (size(ownPods) > 0 || existing == 0) && workloads.isHalted(ownPods, self, resumedAt, now)
+  - name: refusals
+    expression: workloads.refusals(events, self, startedAt)
   - name: finished
-    expression: workloads.isOnDelete(self) || rolledOut || templateSeen && !replacing && !lastPodStarting
+    expression: |
+      workloads.isOnDelete(self) || rolledOut || templateSeen && !replacing && !lastPodStarting
+      && !(existing < replicas && halted && workloads.isCutShort(ownPods, refusals, self, resumedAt))
   # In parallel, a broken pod of an older template is replaced like any other.
   - name: faults
     expression: |
@@ -104,6 +114,17 @@ variables:
     expression: |
       !stableWorks && (stablePods.exists(pod, !pod.terminating)
         || replicas > 1 && size(ownPods) > 0 && !ownPods.exists(pod, pod.ready))
+  - name: subject
+    expression: |
+      workloads.title(current, templateSeen ? latest[?0].revision.orValue(0) : 0, stable.map(r, r.data.spec.template))
+
+  # A rollout that has stopped at its partition leaves pods behind, and the next one may leave more.
+  - name: leftBehind
+    expression: |
+      partition == 0 || rolledOut || !finished ? []
+      : workloads.keptBy(partition, self, ownPods, history).filter(r, r in earlier)
+  - name: nextPartition
+    expression: "workloads.partition(requested == null ? self : written)"
 
   # With OrderedReady, an unready pod holds up every change, even the one that would cure it.
   - name: heldUp
@@ -121,23 +142,35 @@ variables:
         : '%s if it stays unready (%s)'.format([firstUnready, workloads.kubectl(self, 'delete pod ' + firstUnready)]))
 
 installed: |
-  finished ? workloads.images(current)
+  finished && !leftBehind.exists(r, r in stable) ? workloads.images(current)
   : size(stable) > 0 ? (stableIsBroken ? '' : workloads.images(stable[0].data.spec.template))
   : revisited ? workloads.images(current) : ''
 
 states:
+  - state: RollingOut
+    subject: subject
+    onlyWaits: true
+    when: |
+      nextPartition > 0 && !rolledOut && finished
+      && workloads.makesThree(workloads.keptBy(nextPartition, self, ownPods, history), requested)
+    waitingFor: |
+      'the pods below its partition, as a new template at partition %d would leave pods on three templates'.format([nextPartition])
   - state: Complete
     when: finished
   - state: Unobserved
+    subject: subject
     when: "!templateSeen"
     waitingFor: "'the statefulset controller to report on it'"
   - state: Blocked
+    subject: subject
     when: size(faults) > 0
     waitingFor: faults[0]
   - state: Blocked
-    when: (size(ownPods) > 0 || existing == 0) && workloads.isHalted(ownPods, self, resumedAt, now)
-    waitingFor: "'its next pod to be created; its Events may say why it is not'"
+    subject: subject
+    when: halted
+    waitingFor: workloads.nextPod(refusals)
   - state: RollingOut
+    subject: subject
     when: "true"
     since: "startedAt > 0 ? string(timestamp(startedAt)) : ''"
     waitingFor: |
@@ -148,12 +181,20 @@ returns: |
   !rolledOut && (stable + previous).exists(r, workloads.same(r.data.spec.template, requested))
 
 waysOut:
+  wait:
+    advice: |
+      !finished ? 'let it finish'
+      : 'lower the partition in this write to replace the newer pods too, let it finish (%s)'.format([workloads.lowerPartition(self)])
   return:
     when: size(stable) > 0 && !stableIsBroken
     advice: workloads.goBack(self, stable[0].data.spec.template, stable[0].revision, stableWorks)
 
 notes:
   - {when: heldUp && !finished, text: howToUnblock}
+  - when: size(leftBehind) > 0
+    text: |
+      'it stops at partition %d, and pods below that stay on %s'.format([partition,
+        leftBehind.map(r, workloads.title(r.data.spec.template, r.revision, [current])).join(' and ')])
 
 warnings:
   - when: heldUp && (state == 'Complete' || state == 'Blocked' && change in ['Return', 'Override'])
