@@ -16,7 +16,11 @@ objects:
       lastAttemptedRevision: 1.1.0
       history:
         - &installed {version: 1, status: deployed, chartName: web, chartVersion: 1.0.0, name: web, namespace: default,
-            digest: a, configDigest: b, firstDeployed: &time "2026-03-14T09:12:41Z", lastDeployed: *time}
+            digest: a, firstDeployed: &time "2026-03-14T09:12:41Z", lastDeployed: *time,
+            configDigest: &noValues "sha256:e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"}
+      lastAttemptedConfigDigest: *noValues
+  edited: {metadata: {managedFields: [{manager: kustomize-controller, time: *time, fieldsV1: {"f:spec": {}}}]}}
+  tested: {spec: {test: {enable: true}}}
   settled: {status: {observedGeneration: 2}}
   suspended: {spec: {suspend: true}}
   upgrading:
@@ -25,6 +29,7 @@ objects:
         - &running {type: Reconciling, status: "True", reason: Progressing, observedGeneration: 2, lastTransitionTime: *time,
             message: Running 'upgrade' action with timeout of 5m0s}
         - &unknown {<<: *running, type: Ready, status: Unknown}
+        - &released {<<: *running, type: Released, reason: InstallSucceeded, message: Helm install succeeded, observedGeneration: 1}
   idle:
     status:
       observedGeneration: 2
@@ -38,12 +43,27 @@ objects:
         - &retry {<<: *running, reason: ProgressingWithRetry, message: retrying after 5m0s}
         - &failed {<<: *unknown, status: "False", reason: UpgradeFailed, message: context deadline exceeded}
         - &unreleased {<<: *failed, type: Released}
+  fetching:
+    status:
+      helmChart: default/default-web
+      conditions:
+        - &pass {<<: *running, message: Fulfilling prerequisites}
+        - {<<: *failed, reason: SourceNotReady, message: "HelmChart is not ready: latest generation of object has not been reconciled"}
+  mistypedChart:
+    apiVersion: source.toolkit.fluxcd.io/v1
+    kind: HelmChart
+    metadata: {name: default-web, namespace: default, generation: 2}
+    status: {conditions: [{<<: *failed, reason: InvalidChartReference, message: no chart with version matching}]}
+  byReference: {spec: {chart: null, chartRef: {kind: OCIRepository, name: web}}}
 
   back: {spec: {chart: {spec: {version: 1.0.0}}}}
   patchRelease: {spec: {chart: {spec: {version: 1.1.1}}}}
   nextMajor: {spec: {chart: {spec: {version: 2.0.0}}}}
   otherValues: {spec: {values: {size: 2}}}
   otherSecret: {spec: {valuesFrom: [{kind: Secret, name: corrected}]}}
+  otherImage: {spec: {postRenderers: [{kustomize: {images: [{name: web, newTag: "2"}]}}]}}
+  otherLabels: {spec: {commonMetadata: {labels: {team: blue}}}}
+  otherName: {spec: {releaseName: other}}
 
 cases:
   - name: ready
@@ -55,7 +75,7 @@ cases:
       - {patch: [nextMajor, {spec: {chart: {spec: {sourceRef: {kind: GitRepository}}}}}], verdict: Warn, says: ignores the version}
 
   - name: ready, during the pass of each interval
-    stored: [release, settled, {status: {conditions: [*ready, &pass {<<: *running, message: Fulfilling prerequisites}]}}]
+    stored: [release, settled, {status: {conditions: [*ready, *pass]}}]
     state: Complete
 
   - name: running tests whose failures are ignored
@@ -70,22 +90,48 @@ cases:
       - {patch: back, verdict: Warn}
 
   - name: never reported on, as when the source is in a forbidden namespace
-    stored:
-      - release
-      - metadata:
-          managedFields: [{manager: kustomize-controller, time: *time, fieldsV1: {"f:spec": {}}}]
+    stored: [release, edited]
     now: "2026-03-14T09:20:00Z"
     state: Blocked
     writes: [{patch: {spec: {chart: {spec: {sourceRef: {name: local}}}}}, verdict: Warn, says: its log may say why}]
 
-  - name: waiting for the new chart
-    stored:
-      - release
-      - status:
-          conditions:
-            - *pass
-            - {<<: *failed, reason: SourceNotReady, message: "HelmChart is not ready: latest generation of object has not been reconciled"}
+  - {name: waiting for the new chart, stored: [release, fetching], now: *time, state: Unobserved}
+  - {name: source-controller is silent, stored: [release, fetching], now: "2026-03-14T09:20:00Z", state: Blocked}
+  - {name: the chart is unreadable, stored: [release, fetching], unreadable: [helmcharts], now: *time, state: Unobserved}
+
+  - name: a mistyped version that only the HelmChart has reported
+    stored: [release, fetching]
+    related: [mistypedChart]
+    now: *time
+    state: Blocked
+    says: no chart with version matching
+
+  - name: a mistyped tag that only the OCIRepository has reported
+    stored: [release, fetching, byReference]
+    related: [[mistypedChart, {kind: OCIRepository, metadata: {name: web}}]]
+    now: *time
+    state: Blocked
+
+  - name: a corrected version, while both still show the old error
+    stored: [release, fetching, {status: {conditions: [*pass, {<<: *failed, reason: SourceNotReady, message: no chart}]}}]
+    related: [[mistypedChart, {metadata: {generation: 3}}]]
+    now: *time
     state: Unobserved
+
+  - name: an attempt that ended after an edit, and reports under the new generation
+    stored: [release, retrying, {status: {lastAttemptedGeneration: 1}}]
+    state: Unobserved
+
+  - name: ready at once, with disableWait
+    stored: [release, idle, back, {spec: {upgrade: {disableWait: true}}}]
+    now: *time
+    state: Complete
+    writes: [{patch: nextMajor, verdict: Warn, says: its pods may still be starting}]
+
+  - name: ready for longer than its timeout, with disableWait
+    stored: [release, idle, back, {spec: {upgrade: {disableWait: true}}}]
+    now: "2026-03-14T09:20:00Z"
+    writes: [{patch: nextMajor, verdict: Allow}]
 
   - name: upgrading
     stored: [release, upgrading]
@@ -100,16 +146,70 @@ cases:
       - {patch: {spec: {chart: {spec: {valuesFiles: [other.yaml]}}}}, verdict: Deny}
       - {patch: {spec: {chart: null, chartRef: {kind: OCIRepository, name: web}}}, verdict: Deny}
       - {patch: [back, {spec: {chart: {spec: {chart: other}}}}], verdict: Deny}
-      - {patch: [back, otherValues], verdict: Warn, says: going back}
+      - {patch: otherImage, verdict: Deny}
+      - {patch: otherLabels, verdict: Deny}
+      - {patch: otherName, verdict: Deny}
+      - {patch: {spec: {targetNamespace: other}}, verdict: Deny}
+      - {patch: {spec: {storageNamespace: other}}, verdict: Deny}
+      - {patch: {spec: {kubeConfig: {secretRef: {name: other}}}}, verdict: Deny}
+      - {name: a targetNamespace changes the default name, patch: {spec: {targetNamespace: default}}, verdict: Deny}
+      - {name: the defaults spelt out, patch: {spec: {releaseName: web, targetNamespace: default, storageNamespace: default}}, verdict: Allow}
+      - {patch: {spec: {timeout: 10m, upgrade: {remediation: {retries: 3}}, chart: {spec: {reconcileStrategy: Revision}}}}, verdict: Allow}
+      - {patch: back, verdict: Warn, says: going back}
+      - {patch: [back, otherValues], verdict: Deny}
+      - {patch: [back, otherImage], verdict: Deny}
+      - {patch: [back, otherLabels], verdict: Deny}
+      - {patch: [back, otherName], verdict: Deny}
+      - {patch: {spec: {chart: {spec: {version: 1.0.x}}}}, verdict: Warn, says: going back}
+      - {patch: {spec: {chart: {spec: {version: 1.x}}}}, verdict: Deny}
       - {patch: {spec: {chart: {spec: {version: v1.0.0}}}}, verdict: Warn}
       - {patch: [nextMajor, {metadata: {annotations: {upgradegate/override-to: 2.0.0}}}], verdict: Override}
       - {name: the controller adds its finalizer, patch: {metadata: {finalizers: [finalizers.fluxcd.io]}}, verdict: Allow}
       - {patch: suspended, verdict: Allow}
 
   - name: upgrading only the values
-    stored: [release, upgrading, back, otherValues]
+    stored: [release, upgrading, back, otherValues, &sameChart {status: {lastAttemptedRevision: 1.0.0}}]
     state: RollingOut
-    writes: [{patch: {spec: {values: {size: 3}}}, verdict: Deny, neverSays: go back}]
+    writes:
+      - {patch: {spec: {values: {size: 3}}}, verdict: Deny, says: go back to the settings that last worked}
+      - {patch: {spec: {values: null}}, verdict: Warn, says: going back}
+
+  - name: upgrading the chart and the values
+    stored: [release, upgrading, otherValues]
+    writes:
+      - {patch: back, verdict: Deny, says: go back to 1.0.0 with the settings that it had}
+      - {patch: [back, {spec: {values: null}}], verdict: Warn, says: going back}
+
+  - name: upgrading only the postRenderers
+    stored: [release, upgrading, back, otherImage, *sameChart]
+    writes:
+      - {patch: otherLabels, verdict: Deny, says: go back to the settings that last worked}
+      - {patch: {spec: {postRenderers: null}}, verdict: Warn, says: going back}
+
+  - name: upgrading with values from a Secret, which cannot be checked
+    stored: [release, upgrading, otherSecret, otherValues]
+    writes:
+      - {patch: back, verdict: Warn, says: going back}
+      - {patch: [back, {spec: {values: null}}], verdict: Warn, says: going back}
+      - {patch: {spec: {values: null}}, verdict: Deny}
+
+  - name: renamed, and not yet uninstalled
+    stored: [release, back, otherName, {status: {lastAttemptedGeneration: 1, conditions: [*ready]}}]
+    state: Unobserved
+    writes: [{patch: {spec: {releaseName: null}}, verdict: Warn, says: going back}]
+
+  - name: upgrading to what a range gave
+    stored: [release, upgrading, {spec: {chart: {spec: {version: 1.x}}}}]
+    writes:
+      - {patch: &pinned {spec: {chart: {spec: {version: 1.1.0}}}}, verdict: Allow}
+      - {patch: [*pinned, otherValues], verdict: Deny}
+      - {patch: back, verdict: Warn, says: going back}
+
+  - name: upgrading a chart from Git
+    stored: [release, upgrading, {spec: {chart: {spec: {chart: ./web, version: "*", sourceRef: {kind: GitRepository}}}}}]
+    writes:
+      - {patch: {spec: {chart: {spec: {reconcileStrategy: Revision}}}}, verdict: Deny, neverSays: go back}
+      - {patch: back, verdict: Deny}
 
   - name: upgrading to another chart
     stored: [release, upgrading, {spec: {chart: {spec: {chart: api}}}}]
@@ -131,11 +231,37 @@ cases:
   - name: deployed, but not yet tested
     stored:
       - release
+      - tested
       - status:
           history: [{<<: *installed, version: 2, chartVersion: 1.1.0}, {<<: *installed, status: superseded}]
           conditions: [*running, &awaiting {<<: *unknown, reason: AwaitingTests}, {<<: *awaiting, type: TestSuccess}]
     state: RollingOut
     writes: [{patch: nextMajor, verdict: Deny, says: go back to 1.0.0}]
+
+  - name: under test, after a release that failed its tests
+    stored:
+      - release
+      - tested
+      - status:
+          history:
+            - {<<: *installed, version: 3, chartVersion: 1.1.0}
+            - &failedTests {<<: *installed, version: 2, chartVersion: 1.0.5, status: superseded, testHooks: {test: {phase: Failed}}}
+            - {<<: *installed, status: superseded, testHooks: {test: {phase: Succeeded}}}
+          conditions: [*running, *awaiting, {<<: *awaiting, type: TestSuccess}]
+    writes:
+      - {patch: {spec: {chart: {spec: {version: 1.0.5}}}}, verdict: Deny, says: go back to 1.0.0}
+      - {patch: back, verdict: Warn, says: going back}
+
+  - name: upgrading from a release whose failed tests are ignored
+    stored:
+      - release
+      - spec: {test: {enable: true, ignoreFailures: true}}
+        status:
+          history: [{<<: *failedTests, status: deployed}, {<<: *installed, status: superseded}]
+          conditions: [*running, *unknown, {<<: *failed, type: TestSuccess, reason: TestFailed, observedGeneration: 1}]
+    writes:
+      - {patch: back, verdict: Deny, says: go back to 1.0.5}
+      - {patch: {spec: {chart: {spec: {version: 1.0.5}}}}, verdict: Warn, says: going back}
 
   - name: retrying
     stored: [release, retrying]
@@ -148,12 +274,26 @@ cases:
       - {patch: patchRelease, verdict: Warn, says: fixing forward}
       - {patch: otherValues, verdict: Warn}
       - {patch: otherSecret, verdict: Warn}
+      - {patch: otherImage, verdict: Warn, says: fixing forward}
+      - {patch: otherName, verdict: Deny}
       - {patch: back, verdict: Warn}
 
   - name: in the middle of another attempt
     stored: [release, retrying, {status: {conditions: [*running, *unknown, *unreleased]}}]
     state: Retrying
     writes: [{patch: otherValues, verdict: Warn}]
+
+  - name: after a third failure, in the middle of the next attempt
+    stored: [release, retrying, {status: {failures: 3, upgradeFailures: 3, conditions: [*running, *unknown, *unreleased]}}]
+    state: Blocked
+    writes: [{patch: nextMajor, verdict: Warn, says: context deadline exceeded}]
+
+  - name: retrying slowly
+    stored: &slowly
+      [release, edited, retrying, {status: {history: [{<<: *installed, version: 2, status: failed, chartVersion: 1.1.0}, *installed]}}]
+    now: "2026-03-14T09:27:00Z"
+    state: Retrying
+  - {name: retrying for 15 minutes, stored: *slowly, now: "2026-03-14T09:28:00Z", state: Blocked}
 
   - name: retrying what a range resolved to
     stored: [release, retrying, {spec: {chart: {spec: {version: 1.x}}}}]
@@ -163,9 +303,11 @@ cases:
       - {patch: nextMajor, verdict: Deny}
 
   - name: retrying a chart whose source decides the version
-    stored: [release, retrying, {spec: {chart: null, chartRef: {kind: OCIRepository, name: web}}}]
+    stored: [release, retrying, byReference]
     state: Retrying
-    writes: [{patch: {spec: {chartRef: {name: fixed}}}, verdict: Warn}]
+    writes:
+      - {patch: {spec: {chartRef: {name: fixed}}}, verdict: Warn}
+      - {patch: otherName, verdict: Deny, neverSays: fix forward}
 
   - name: retrying a first install
     stored: [release, retrying, {status: {history: [{<<: *installed, status: failed}]}}]

@@ -23,6 +23,14 @@ LABELS = {"app": "web"}
 HASH = "rollouts-pod-template-hash"
 REVISION = "rollout.argoproj.io/revision"
 REPLICA_SETS = "/apis/apps/v1/namespaces/default/replicasets"
+STARTS_A_RELEASE = {
+    "releaseName": "other",
+    "targetNamespace": "other",
+    "storageNamespace": "other",
+    "kubeConfig": {"secretRef": {"name": "other"}},
+    "commonMetadata": {"labels": {"team": "blue"}},
+    "postRenderers": [{"kustomize": {"images": [{"name": "web", "newTag": "2"}]}}],
+}
 
 
 @pytest.fixture(scope="module")
@@ -152,6 +160,10 @@ def test_a_helm_release_is_corrected_and_then_left_to_finish(plane, crd):
         assert "has not reported on it" in apply(plane, onwards).message
         report(2, "Reconciling=True/Progressing", "Ready=Unknown/Progressing")
         assert "is still rolling out" in apply(plane, onwards).message
+        for field, value in STARTS_A_RELEASE.items():
+            assert try_patch(plane, mistyped, {"spec": {field: value}}).status == 403, field
+        for spec in ({"timeout": "1m"}, {"releaseName": "web"}, {"postRenderers": []}):
+            assert try_patch(plane, mistyped, {"spec": spec}).ok, spec
         report(2, "Ready=True/InstallSucceeded", observedGeneration=2)
         assert apply(plane, onwards).ok
         must(patch(plane, onwards, {"metadata": {"finalizers": None}}))

@@ -5,7 +5,7 @@ from typing import Any
 
 from upgradegate._cel import EvaluationError, HostFunction
 from upgradegate._cel.values import Timestamp, type_name
-from upgradegate._gates.natives import olm, pod_summaries, pods, ranges, versions
+from upgradegate._gates.natives import flux, olm, pod_summaries, pods, ranges, versions
 
 
 def _native(run: Callable[..., Any], *parameters: type) -> HostFunction:
@@ -21,6 +21,8 @@ def _native(run: Callable[..., Any], *parameters: type) -> HostFunction:
 
 
 NATIVES = {
+    "flux.renderingDigests": _native(flux.rendering_digests, dict),
+    "flux.valuesDigest": _native(flux.values_digest, dict),
     "olm.sameContent": _native(olm.same_content, dict, dict),
     "pods.canonical": _native(pods.canonical, dict),
     "pods.summarise": _native(pod_summaries.summarise, list, dict, Timestamp),
