@@ -40,6 +40,8 @@ objects:
       conditions:
         - {<<: *failing, message: operation cannot proceed}
         - {<<: *progressing, type: Installed, status: Unknown, reason: Failed}
+  requested:
+    metadata: {managedFields: [{manager: flux, operation: Apply, time: "2026-03-14T09:12:41Z", fieldsV1: {"f:spec": {}}}]}
   listsTwo: {status: {activeRevisions: [{name: demo-1}, {name: demo-2}]}}
 
   back: {spec: {source: {catalog: {version: 2.0.0}}}}
@@ -153,6 +155,13 @@ cases:
       - {patch: channel, verdict: Deny}
       - {patch: [minor, override], verdict: Override}
 
+  - {name: failing for nearly an hour, stored: [extension, failing, requested], now: "2026-03-14T10:12:00Z", state: Retrying}
+  - name: failing for over an hour
+    stored: [extension, failing, requested]
+    now: &late "2026-03-14T10:13:00Z"
+    state: Blocked
+    writes: [{patch: minor, verdict: Warn, says: the Deployment is invalid}]
+
   - name: a range has picked up a broken bundle
     stored: [extension, open, failing]
     state: Retrying
@@ -200,10 +209,22 @@ cases:
     state: Blocked
     writes: [{patch: back, verdict: Warn, says: acts on no version until}]
 
-  - name: the controller cannot read its storage
+  - name: the service account of an idle extension is missing on Helm
+    stored: [extension, upgraded, stalled]
+    state: Blocked
+    writes: [{patch: minor, verdict: Warn, says: acts on no version until, neverSays: still rolling out}]
+
+  - name: the same, where the controller then forgets what is installed
     stored: [extension, stalled, neverInstalled]
-    state: Retrying
-    writes: [{patch: minor, verdict: Deny, says: acts on no version until, neverSays: [go back, fix forward]}]
+    state: Blocked
+    writes: [{patch: minor, verdict: Warn, says: acts on no version until, neverSays: still rolling out}]
+
+  - name: the service account is missing, and a revision is unfinished
+    stored: [extension, stalled]
+    related: [first, second]
+    now: "2026-03-14T09:30:00Z"
+    state: RollingOut
+    writes: [{patch: minor, verdict: Deny}]
 
   - name: Helm was interrupted, and left a release pending
     stored:
@@ -222,6 +243,7 @@ cases:
   - name: a revision is new, and the status still says Succeeded
     stored: extension
     related: [first, [second, {status: null}]]
+    now: &soon "2026-03-14T09:30:00Z"
     state: Unobserved
     writes:
       - {patch: minor, verdict: Deny, says: revision demo-2 (2.1.0), neverSays: kubectl}
@@ -230,6 +252,7 @@ cases:
   - name: a revision is rolling out
     stored: [extension, rollingOut]
     related: [first, second]
+    now: *soon
     state: RollingOut
     writes:
       - patch: minor
@@ -254,6 +277,7 @@ cases:
   - name: a return waits behind the revision
     stored: [extension, rollingOut, back, selfCertified]
     related: [first, second]
+    now: *soon
     state: RollingOut
     writes:
       - {patch: [same, {spec: {source: {catalog: {upgradeConstraintPolicy: null}}}}], verdict: Allow}
@@ -262,23 +286,33 @@ cases:
   - name: v1.7 reports a starting pod as an error
     stored: [extension, startingOnV17]
     related: [[first, olderKind], [second, olderKind, {status: {conditions: [*unready]}}]]
+    now: *soon
     state: RollingOut
     writes: [{patch: patch, verdict: Deny, says: kubectl patch clusterextensionrevision demo-2}]
 
   - name: a passing error of the extension does not make its revision a failure
     stored: [extension, failing]
     related: [first, second]
+    now: *soon
     state: RollingOut
     writes: [{patch: patch, verdict: Deny}]
 
   - name: a revision keeps failing
     stored: [extension, failing]
     related: [first, [second, retrying]]
+    now: *soon
     state: Retrying
     writes:
       - {patch: minor, verdict: Deny, says: [demo is invalid, kubectl patch], neverSays: [go back to, fix forward]}
       - {patch: patch, verdict: Warn, says: acts on no other version}
       - {patch: mirror, verdict: Deny}
+
+  - name: a revision has waited for its pod for over an hour
+    stored: [extension, rollingOut]
+    related: [first, second]
+    now: *late
+    state: Blocked
+    writes: [{patch: minor, verdict: Warn, says: acts on no other version until demo-2}]
 
   - name: a revision is past its deadline
     stored: extension
@@ -294,6 +328,7 @@ cases:
   - name: v1.7 has migrated a failed release, so two revisions are unfinished
     stored: [extension, failing, neverInstalled]
     related: [[first, olderKind, retrying], [second, olderKind, retrying]]
+    now: *soon
     state: Retrying
     writes: [{patch: patch, verdict: Warn, says: kubectl patch clusterextensionrevision demo-1 demo-2}]
 
@@ -312,6 +347,7 @@ cases:
   - name: a revision has finished, and the version queued behind it is next
     stored: [extension, upgraded, rollingOut, patch]
     related: [[second, succeeded]]
+    now: *soon
     state: RollingOut
     writes: [{patch: minor, verdict: Deny, neverSays: go back}]
 
@@ -362,6 +398,7 @@ cases:
     related:
       - [first, migrated]
       - [second, readopting, {spec: {phases: [{name: deploy, objects: [{ref: {name: demo-2, key: other}}]}]}}]
+    now: *soon
     state: RollingOut
     writes: [{patch: minor, verdict: Deny}]
 
@@ -370,5 +407,6 @@ cases:
     related:
       - [first, migrated, {metadata: {labels: {olm.operatorframework.io/migrated-from-helm: null}}}]
       - [second, readopting]
+    now: *soon
     state: RollingOut
     writes: [{patch: minor, verdict: Deny}]

@@ -293,6 +293,7 @@ cases:
 
   - name: failing
     stored: [idle, rolling, failing]
+    now: &soon "2026-03-14T09:30:00Z"
     state: Retrying
     writes:
       - {patch: minor, verdict: Deny, says: [dns is degraded, go back to 4.20.1, fix forward to a higher 4.20 version]}
@@ -304,9 +305,10 @@ cases:
       - {name: a lower patch, patch: {spec: {desiredUpdate: {version: 4.20.0}}}, verdict: Deny}
       - {name: another major, patch: {spec: {desiredUpdate: {version: 5.20.3}}}, verdict: Deny}
       - {name: no version at all, patch: {spec: {desiredUpdate: {version: 4.20.x}}}, verdict: Deny}
-  - {name: failing to roll out new capabilities, stored: [idle, failing], state: Retrying, writes: [{patch: patch, verdict: Warn}]}
+  - {name: failing to roll out new capabilities, stored: [idle, failing], now: *soon, state: Retrying, writes: [{patch: patch, verdict: Warn}]}
   - name: slow
     stored: [idle, rolling, {status: {conditions: [*working, {<<: *failing, status: Unknown, reason: SlowClusterOperator}]}}]
+    now: *soon
     state: Retrying
     writes: [{patch: patch, verdict: Warn}]
   - name: failing, with a fix just requested
@@ -315,13 +317,36 @@ cases:
     writes: [{patch: {spec: {desiredUpdate: *v42010}}, verdict: Deny}]
   - name: failing and disconnected
     stored: [disconnected, rolling, failing]
+    now: *soon
     state: Retrying
     writes:
       - {patch: {spec: {desiredUpdate: {version: "", image: "mirror@sha256:4203"}}}, verdict: Deny, says: setting both version and image}
       - {patch: {spec: {desiredUpdate: {version: 4.20.3, image: "mirror@sha256:4203"}}}, verdict: Warn, neverSays: [ignores, refuses]}
   - name: failing to install, with a target
     stored: [idle, failing, minor, {status: {history: [{<<: [*v4201, *partial]}]}}]
+    now: *soon
     state: Retrying
     writes:
       - {patch: {spec: {desiredUpdate: {version: 4.21.1}}}, verdict: Deny, neverSays: [go back to, fix forward]}
       - {patch: patch, verdict: Warn, says: until the installation is complete}
+
+  - {name: failing for nearly two hours, stored: [idle, rolling, failing], now: "2026-03-14T11:12:00Z", state: Retrying}
+  - name: failing for two hours
+    stored: [idle, rolling, failing]
+    now: &late "2026-03-14T11:13:00Z"
+    state: Blocked
+    writes: [{patch: minor, verdict: Warn, says: dns is degraded}]
+  - {name: slow but not failing for days, stored: [idle, rolling], now: "2026-03-20T00:00:00Z", state: RollingOut}
+  - name: failing for two hours, with a fix written since
+    stored:
+      - idle
+      - rolling
+      - failing
+      - metadata: {managedFields: [{manager: oc, operation: Update, time: "2026-03-14T11:00:00Z", fieldsV1: {"f:spec": {}}}]}
+    now: *late
+    state: Retrying
+  - name: a long rollout that has only just begun to fail
+    stored: [idle, rolling, &again {status: {conditions: [*working, {<<: *failing, lastTransitionTime: "2026-03-15T09:00:00Z"}]}}]
+    now: "2026-03-15T09:12:00Z"
+    state: Retrying
+  - {name: failing on and off for a day, stored: [idle, rolling, *again], now: "2026-03-15T09:13:00Z", state: Blocked}

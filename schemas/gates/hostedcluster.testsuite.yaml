@@ -171,6 +171,7 @@ cases:
 
   - name: failing
     stored: [idle, rolling, failing]
+    now: &soon "2026-03-14T09:30:00Z"
     state: Retrying
     writes:
       - {patch: minor, verdict: Deny, says: [dns is degraded, an image whose tag starts with a higher 4.20 version]}
@@ -182,9 +183,16 @@ cases:
       - {name: with a minor release beside it, patch: [minor, {spec: {controlPlaneRelease: {image: "ocp:4.20.3"}}}], verdict: Deny}
   - name: slow
     stored: [idle, rolling, {status: {conditions: [*accepted, {<<: *failing, status: Unknown, reason: SlowClusterOperator}]}}]
+    now: *soon
     state: Retrying
     writes: [{patch: patch, verdict: Warn}]
-  - {name: rolling out an image that has gone, stored: [idle, rolling, refused], state: Retrying, writes: [{patch: patch, verdict: Warn}]}
+  - {name: rolling out an image that has gone, stored: [idle, rolling, refused], now: *soon, state: Retrying, writes: [{patch: patch, verdict: Warn}]}
+  - {name: failing for nearly two hours, stored: [idle, rolling, failing], now: "2026-03-14T11:12:00Z", state: Retrying}
+  - name: failing for two hours
+    stored: [idle, rolling, failing]
+    now: "2026-03-14T11:13:00Z"
+    state: Blocked
+    writes: [{patch: minor, verdict: Warn, says: dns is degraded}]
 
   - name: refused
     stored: [idle, downgrade, refused]

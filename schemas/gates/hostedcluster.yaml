@@ -111,6 +111,13 @@ states:
     when: size(refusals) > 0 && partial.all(entry, entry.version == '')
     since: refusals[0].lastTransitionTime
     waitingFor: refusals[0].message
+  - state: Blocked
+    when: |
+      inFlight && failures.exists(failure,
+        deadlines.hasKeptFailing(failure, partial.map(entry, entry.startedTime) + [specChangedAt], now))
+    subject: partial[?0].version
+    since: partial[?0].startedTime
+    waitingFor: failures[0].message
   - state: Retrying
     when: inFlight && size(failures) > 0
     subject: partial[?0].version

@@ -1,7 +1,11 @@
 """Recordings of the real controllers, replayed through the webhook's rules."""
 
 import json
+import re
+import time
 from dataclasses import replace
+from datetime import datetime
+from functools import partial
 
 import pytest
 
@@ -39,6 +43,12 @@ def clusters(events):
         yield held
 
 
+def latest_time_in(held):
+    """A recording has no clock, so the latest time that its objects tell stands for one."""
+    times = re.findall(r'(?:Time|Timestamp)": "([^"]+)"', json.dumps(list(held.values())))
+    return datetime.fromisoformat(max(times)).timestamp()
+
+
 def policy_in(held):
     return Policy(default_config(), ObjectsLookup(held.values()))
 
@@ -51,14 +61,16 @@ def verdict_on(new, held):
 
 
 @pytest.mark.parametrize("story", STORIES)
-def test_each_labelled_write_gets_its_verdict(corpus, story):
+def test_each_labelled_write_gets_its_verdict(corpus, story, monkeypatch):
     history = list(clusters(read_lines(corpus / "traces" / story / "objects.jsonl")))
 
     for step in read_lines(corpus / "traces" / story / "steps.jsonl"):
         if step.get("right") in ("allow", "deny"):
             held = history[step["afterLine"]]
             [stored] = (each for each in held.values() if each["kind"] in WRITTEN_BY_PEOPLE)
-            verdict = verdict_on(merged(stored, step["mergePatch"]), held)
+            with monkeypatch.context() as patched:
+                patched.setattr(time, "time", partial(latest_time_in, held))
+                verdict = verdict_on(merged(stored, step["mergePatch"]), held)
 
             assert verdict.allowed == (step["right"] == "allow"), (step["note"], verdict.message)
 

@@ -3,6 +3,8 @@ kind: Gate
 name: clusterextension
 resources:
   - {group: olm.operatorframework.io, version: v1, kind: ClusterExtension, plural: clusterextensions}
+# The controller may retry for ever, and it never starts a version on top of an unfinished one.
+blockedAfterSeconds: 3600
 
 target: |
   self.?spec.?source.?catalog.optMap(catalog, dyn({
@@ -79,10 +81,11 @@ variables:
     expression: |
       !held && resolved != '' && reason == 'Retrying'
       && installedVersion != '' && !versions.inRange(installedVersion, resolved)
-  # The controller cannot read what it had started, or Helm has a release pending.
+  - name: interrupted
+    expression: message.contains('another operation (install/')
+  # Helm has a release pending, or the controller cannot tell what is installed, as with no service account.
   - name: stalled
-    expression: |
-      conditions.?Installed.?status.orValue('') == 'Unknown' || message.contains('another operation (install/')
+    expression: interrupted || conditions.?Installed.?status.orValue('') == 'Unknown'
   - name: rolling
     expression: |
       size(unfinished) > 0 ? olm.version(unfinished[size(unfinished) - 1])
@@ -136,7 +139,7 @@ states:
     since: revision.since
     waitingFor: revision.waitingFor
   - state: Retrying
-    when: reason == 'Retrying' && (failing || listsUnfinished || stalled && size(live) == 0)
+    when: reason == 'Retrying' && (failing || listsUnfinished || interrupted && size(live) == 0)
     subject: rolling
     waitingFor: message
   - state: Blocked

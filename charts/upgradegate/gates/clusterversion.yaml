@@ -56,6 +56,12 @@ variables:
   # New capabilities or overrides are rolled out with no new entry in the history.
   - name: progressing
     expression: conditions.?Progressing.status.orValue('') == 'True'
+  - name: failing
+    expression: |
+      (partial || progressing) && has(conditions.Failing) && (conditions.Failing.status == 'True'
+        || has(conditions.Failing.reason) && conditions.Failing.reason == 'SlowClusterOperator')
+  - name: startedAt
+    expression: "partial ? latest.startedTime : conditions.Progressing.lastTransitionTime"
   # This lags behind harmless edits such as a new channel, so it never denies on its own.
   - name: observed
     expression: status.?observedGeneration.orValue(0) >= generation
@@ -139,12 +145,15 @@ states:
   - state: Unobserved
     when: pending && size(refusals) == 0 && ignoring == ''
     waitingFor: "'the cluster-version operator to accept or refuse it'"
-  - state: Retrying
-    when: |
-      (partial || progressing) && has(conditions.Failing) && (conditions.Failing.status == 'True'
-        || has(conditions.Failing.reason) && conditions.Failing.reason == 'SlowClusterOperator')
+  - state: Blocked
+    when: failing && deadlines.hasKeptFailing(conditions.Failing, [startedAt, specChangedAt], now)
     subject: latest.version
-    since: "partial ? latest.startedTime : conditions.Progressing.lastTransitionTime"
+    since: startedAt
+    waitingFor: conditions.Failing.?message
+  - state: Retrying
+    when: failing
+    subject: latest.version
+    since: startedAt
     waitingFor: conditions.Failing.?message
   - state: RollingOut
     when: partial
@@ -196,9 +205,9 @@ waysOut:
     advice: "objection == '' ? 'override' : 'override (though the cluster-version operator ' + objection + ')'"
 
 notes:
-  - when: pending && state != 'Blocked' && size(refusals) > 0
+  - when: pending && (state != 'Blocked' || failing) && size(refusals) > 0
     text: "'the cluster-version operator has refused the stored target: ' + refusals[0].?message.orValue('')"
-  - when: pending && state != 'Blocked' && ignoring != ''
+  - when: pending && (state != 'Blocked' || failing) && ignoring != ''
     text: "'the cluster-version operator ' + ignoring"
 
 warnings:
