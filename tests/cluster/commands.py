@@ -41,6 +41,7 @@ def new_namespace(plane, name):
     must(plane.request("POST", "/api/v1/namespaces", {"metadata": {"name": name}}))
     accounts = f"/api/v1/namespaces/{name}/serviceaccounts"
     must(plane.request("POST", accounts, {"metadata": {"name": "default"}}))
+    plane.publish_root_ca(name)
     return name
 
 

@@ -1,9 +1,13 @@
 """`upgradegate check`, with the real Deployment controller."""
 
+import json
 import os
 import re
+import secrets
+import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -24,6 +28,7 @@ from tests.cluster.commands import (
 )
 from tests.cluster.gated import installed, must
 from tests.gates.situations.model import merged
+from tests.support.chart_registry import chart_registry
 from tests.support.crds import crd_of, served_open
 from tests.support.recipes import release_recipe
 from tests.support.webhook import unregister
@@ -50,11 +55,12 @@ def check(plane, *objects, namespace="busy", options=(), kubeconfig=None):
     return run(kubeconfig or plane.kubeconfig, *arguments, stdin=as_stream(*objects))
 
 
-def start_recipe(plane, marker, *arguments):
-    path = os.pathsep.join(map(str, (Path(sys.executable).parent, plane.assets, os.defpath)))
+def start_recipe(plane, *arguments, helm=None, **variables):
+    folders = Path(sys.executable).parent, helm.parent if helm else plane.assets, os.defpath
+    places = {"PATH": os.pathsep.join(map(str, folders)), "HOME": plane.folder}
     return subprocess.Popen(
-        release_recipe(marker, *arguments),
-        env={"PATH": path, "KUBECONFIG": plane.kubeconfig, "HOME": plane.folder},
+        release_recipe("helm upgrade", *arguments),
+        env={**places, "KUBECONFIG": plane.kubeconfig, **variables},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,
@@ -90,7 +96,7 @@ def test_the_helm_recipe_changes_nothing_until_all_of_a_release_can_go(plane):
     assert admitted == "admitted  Deployment shop/worker: starts a rollout"
     assert summary == "2 of 3 would be admitted, 1 denied"
 
-    with start_recipe(plane, "helm upgrade", *upgrade) as recipe:
+    with start_recipe(plane, *upgrade) as recipe:
         try:
             assert "Waiting for Deployment shop/api" in recipe.stderr.readline()
             assert contents(plane, namespace) == before
@@ -118,12 +124,119 @@ def test_the_helm_recipe_stops_where_no_wait_would_help(plane):
     before = contents(plane, namespace)
     upgrade = ("shop", SHOP, "-n", namespace, "--install", "--set=migrate=true")
 
-    with start_recipe(plane, "helm upgrade", *upgrade) as recipe:
+    with start_recipe(plane, *upgrade) as recipe:
         _, errors = recipe.communicate(timeout=120)
 
     assert recipe.returncode != 0
     assert "cannot be imported" in errors
     assert contents(plane, namespace) == before
+
+
+def test_the_helm_recipe_waits_for_another_upgrade_of_the_release(plane, any_helm):
+    namespace = new_namespace(plane, f"queue-{secrets.token_hex(4)}")
+    release = ("shop", SHOP, "-n", namespace)
+    plane.run_client(any_helm, "install", *release)
+    finish(plane, namespace, "api", "worker")
+
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(
+            plane.run_client, any_helm, "upgrade", *release, "--set=version=2", "--wait"
+        )
+        for name in ("api", "worker"):
+            wait_until_rolling(plane, namespace, name)
+        with start_recipe(plane, *release, "--set=version=3", helm=any_helm) as recipe:
+            try:
+                assert any("Waiting for the other operation" in line for line in recipe.stderr)
+                assert contents(plane, namespace)["settings"] == {"schema": "2"}
+            finally:
+                finish(plane, namespace, "api", "worker")
+            _, errors = recipe.communicate(timeout=180)
+
+    assert (first.result().returncode, recipe.returncode) == (0, 0), errors
+    assert contents(plane, namespace)["settings"] == {"schema": "3"}
+    history = json.loads(plane.helm("history", "shop", "-n", namespace, "-ojson").stdout)
+    assert [each["status"] for each in history] == ["superseded", "superseded", "deployed"]
+
+
+def test_the_helm_recipe_updates_dependencies(plane, any_helm, tmp_path):
+    dependency = {"name": "shop", "version": "*", "repository": f"file://{SHOP}"}
+    chart = {"apiVersion": "v2", "name": "top", "version": "1.0.0", "dependencies": [dependency]}
+    (tmp_path / "Chart.yaml").write_text(json.dumps(chart))
+    namespace = new_namespace(plane, f"top-{secrets.token_hex(4)}")
+    release = ("top", tmp_path, "-n", namespace, "--install", "--dependency-update")
+
+    with start_recipe(plane, *release, helm=any_helm) as recipe:
+        output, errors = recipe.communicate(timeout=120)
+
+    assert recipe.returncode == 0, errors
+    assert "3 of 3 would be admitted" in output
+    assert {"api", "worker", "settings"} <= contents(plane, namespace).keys()
+
+    shutil.rmtree(tmp_path / "charts")
+    rendered = plane.run_client(any_helm, "template", tmp_path, "--dependency-update").stdout
+    assert not rendered.startswith("---")
+    assert run(plane.kubeconfig, "check", "-n", namespace, "-", stdin=rendered).exit_code == 0
+
+
+def test_a_chart_from_a_registry(plane, any_helm, tmp_path):
+    """From 4.2.1, Helm prints to standard output what these print to standard error."""
+    plane.helm("package", SHOP, "--version=1.0.0+a", "--destination", tmp_path)
+    namespace = new_namespace(plane, f"oci-{secrets.token_hex(4)}")
+    with chart_registry(next(tmp_path.glob("*.tgz")), "shop", "1.0.0+a") as url:
+        release = ("shop", url, "--version=1.0.0+a", "--plain-http", "-n", namespace)
+        for command in ("template",), ("upgrade", "--install", "--dry-run=server", "-ojson"):
+            rendered = plane.run_client(any_helm, *command, *release)
+            both = rendered.stderr + rendered.stdout
+            assert "Pulled: " in both
+            result = run(plane.kubeconfig, "check", "-n", namespace, "-", stdin=both)
+            assert result.output.startswith("3 of 3 would be admitted")
+
+        with start_recipe(plane, *release, "--install", helm=any_helm) as recipe:
+            _, errors = recipe.communicate(timeout=120)
+    assert recipe.returncode == 0, errors
+
+
+def test_an_object_ahead_of_helms_output_is_not_taken_for_progress(plane):
+    text = f"{as_stream(deployment('api', '3'))}\n---\n# Source: a.yaml\n{as_stream(SETTINGS)}"
+    result = run(plane.kubeconfig, "check", "-n", "busy", "-", stdin=text)
+    assert result.stdout.endswith("1 of 2 would be admitted, 1 denied\n")
+
+
+def test_the_helm_recipe_checks_the_cluster_that_helm_would_use(plane, tmp_path):
+    config = json.loads(plane.kubeconfig.read_text()) | {"current-context": "absent"}
+    (tmp_path / "config").write_text(json.dumps(config))
+    release = ("shop", SHOP, "-n", new_namespace(plane, "chosen"), "--install")
+    variables = {"KUBECONFIG": tmp_path / "config", "HELM_KUBECONTEXT": "test"}
+
+    for flags, code in (["--kube-context=test"], 2), ([], 0):
+        with start_recipe(plane, *release, *flags, **variables) as recipe:
+            _, errors = recipe.communicate(timeout=120)
+        assert recipe.returncode == code, errors
+
+
+def test_the_report_as_json(plane):
+    release = deployment("api", "3"), SETTINGS
+    result = check(plane, *release, options=["-ojson"])
+
+    report = json.loads(result.stdout)
+    assert report["objects"][0].pop("message").startswith("Deployment cannot move to")
+    common = {"namespace": "busy", "startsRollout": False, "warnings": []}
+    denied = {"apiVersion": "apps/v1", "kind": "Deployment", "name": "api", "result": "denied"}
+    admitted = {"apiVersion": "v1", "kind": "ConfigMap", "name": "settings", "result": "admitted"}
+    assert report == {
+        "admitted": False,
+        "objects": [
+            {**denied, **common, "mayClear": True},
+            {**admitted, **common, "mayClear": False, "message": None},
+        ],
+        "clashes": [],
+        "warnings": [],
+        "summary": {"admitted": 1, "denied": 1, "refused": 0, "unchecked": 0, "hooks": 0},
+    }
+    assert result.exit_code == 1
+
+    back = json.loads(check(plane, deployment("api", "1"), options=["-ojson"]).stdout)
+    assert (back["admitted"], back["objects"][0]["startsRollout"]) == (True, True)
 
 
 def test_unchanged_and_new_objects_pass_and_nothing_is_stored(plane):

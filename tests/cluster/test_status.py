@@ -22,7 +22,7 @@ from tests.support.waiting import eventually
 from tests.support.webhook import CHART, RELEASE, unregister
 
 VIEW = ("apps", "deployments replicasets", "list get")
-EDIT = ("", "configmaps", "create patch")
+EDIT = ("", "configmaps", "get create patch")
 WIDGET_GATE = """
 apiVersion: upgradegate/v1
 kind: Gate

@@ -13,7 +13,7 @@ from tests.support.workloads import IDLE_DEPLOYMENT, ROLLING_DEPLOYMENT, running
 from upgradegate._admission.offline import ObjectsLookup, write_request
 from upgradegate._admission.policy import Policy
 from upgradegate._cli.main import main
-from upgradegate._cluster.check.groups import taken_in_turn
+from upgradegate._cluster.check.groups import judge_together
 from upgradegate._cluster.check.manifests import Manifest
 from upgradegate._cluster.check.trials import Trial
 from upgradegate._cluster.gauges import RolloutGauges
@@ -194,12 +194,36 @@ def test_a_release_needs_a_free_place_for_each_upgrade(tmp_path, monkeypatch, ot
     lookup = ObjectsLookup([CLUSTER, *own, *others])
     monkeypatch.setattr("upgradegate._cluster.check.groups.LiveLookup", lambda client: lookup)
 
-    trials = taken_in_turn(None, Enforcement(gates, None, False, (), ()), trials)
+    enforcement = Enforcement(gates, None, False, (), (), gates[0].groups)
+
+    trials = judge_together(None, enforcement, trials).trials
 
     assert [each.reception for each in trials] == receptions
     for refusal in filter(None, (each.refusal for each in trials)):
         assert refusal.may_clear
         assert "default/c (just admitted), NodePool default/a (RollingOut)" in refusal.message
+
+
+@pytest.mark.parametrize("forbidden", ["hostedclusters", "nodepools"])
+def test_a_release_is_unchecked_if_its_turns_cannot_be_read(tmp_path, monkeypatch, forbidden):
+    class Forbidding(ObjectsLookup):
+        def find(self, query, timeout):
+            if query.plural == forbidden:
+                raise LookupFailed(f"{forbidden} is forbidden")
+            return super().find(query, timeout)
+
+    gates = config_of(tmp_path, group_documents(TWO_POOLS)).gates
+    own = [pool("c"), pool("d")]
+    trials = [Trial(Manifest(old, "default"), old, merged(old, UPGRADE)) for old in own]
+    lookup = Forbidding([CLUSTER, *own])
+    monkeypatch.setattr("upgradegate._cluster.check.groups.LiveLookup", lambda client: lookup)
+    monkeypatch.setattr("upgradegate._cluster.check.groups.ask_for_places", lambda *_: None)
+    enforcement = Enforcement(gates, None, False, (), (), gates[0].groups)
+
+    last = judge_together(None, enforcement, trials).trials[-1]
+
+    assert last.reception == "unchecked"
+    assert f"{forbidden} is forbidden" in last.refusal.message
 
 
 def test_the_gauges_count_a_groups_members_with_one_list_for_them_all(tmp_path):

@@ -76,6 +76,7 @@ class ControlPlane:
             self._start_etcd()
             self.start_apiserver()
             eventually(lambda: self.request("GET", "/api/v1/namespaces/default").ok)
+            self.publish_root_ca("default")
             self.version = "{major}.{minor}".format(**self.request("GET", "/version").body)
             self._first_state, self._first_groups = etcd.snapshot(self._etcd_url), self._groups()
         except BaseException:
@@ -112,6 +113,12 @@ class ControlPlane:
             },
         )
         return read_reply(response)
+
+    def publish_root_ca(self, namespace):
+        """As a controller does in every namespace of a whole cluster."""
+        body = {"metadata": {"name": "kube-root-ca.crt"}, "data": {"ca.crt": ""}}
+        reply = self.request("POST", f"/api/v1/namespaces/{namespace}/configmaps", body)
+        assert reply.ok, reply.message
 
     def install_crd(self, crd):
         """Create or replace a CRD, and wait until it is served. Returns its collection's path."""

@@ -6,18 +6,28 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
+import orjson
 
 from upgradegate._cli.connecting import namespace_option, reach_cluster, warn
-from upgradegate._cli.options import MANIFESTS, context_option, kubeconfig_option
+from upgradegate._cli.options import (
+    MANIFESTS,
+    context_option,
+    installed_config_option,
+    kubeconfig_option,
+    text_or_json_option,
+)
 from upgradegate._cli.waiting import Waiter, wait_option
-from upgradegate._cluster.check.groups import clashes_in, taken_in_turn
+from upgradegate._cluster.check.blind_spots import is_changed
+from upgradegate._cluster.check.groups import Outlook, judge_together
+from upgradegate._cluster.check.helm_output import without_progress
 from upgradegate._cluster.check.manifests import Manifest, read_manifests
 from upgradegate._cluster.check.rehearsal import Rehearsal
-from upgradegate._cluster.check.trials import Reception, Trial, rollouts_started
+from upgradegate._cluster.check.trials import Reception, Trial, starts_a_rollout
 from upgradegate._cluster.client import Client
 from upgradegate._cluster.discovery import gaps_in_coverage
 from upgradegate._cluster.installed import Enforcement, find_enforcement
-from upgradegate._files import Document, InputError
+from upgradegate._config.loading import Config, load_config
+from upgradegate._files import Document, InputError, JsonObject, iter_manifests
 from upgradegate._offline.validation.inputs import find_inputs
 from upgradegate._text import printable
 
@@ -34,12 +44,16 @@ _COLOURS = {
 @click.argument("paths", type=MANIFESTS, nargs=-1, required=True, metavar="PATH... | -")
 @wait_option("Wait up to this long, such as 10m, until the gates would admit every object.")
 @namespace_option("The namespace of objects that name none.  [default: kubectl's]")
+@text_or_json_option
+@installed_config_option
 @kubeconfig_option
 @context_option
 def check(
     paths: tuple[Path, ...],
     wait_seconds: float | None,
     namespace: str | None,
+    output_format: str,
+    config_file: Path | None,
     kubeconfig: Path | None,
     context: str | None,
 ) -> None:
@@ -54,66 +68,75 @@ def check(
     denied     1     A gate would refuse it now.
     refused    1     Something else would, such as an immutable field,
                      another policy, or a webhook that is down.
-    unchecked  2     You lack the rights, or the apiserver did not answer.
+    unchecked  2     You lack the rights, the apiserver did not answer, or
+                     its groups cannot be read.
 
     --wait waits for a gate, a webhook that is down, or the apiserver. Empty or unreadable input
     exits with 2, so a failed render cannot pass. With no webhook installed, it warns that nothing
     is gated, and exits with 0.
     """
     documents = list(_read(paths))
+    config = load_config(config_file) if config_file else None
     client = reach_cluster(kubeconfig, context)
     everything = list(read_manifests(documents, namespace or client.namespace))
     if not everything:
         raise InputError(", ".join(map(str, paths)), "there is no object to check")
     release = [manifest for manifest in everything if not manifest.is_hook]
 
-    trials = Rehearsal(client, release).run(release)
-    stored_in = (each.manifest.namespace for each in trials if each.stored)
-    enforcement = find_enforcement(client, next(filter(None, stored_in), everything[0].namespace))
-    if not (clashes := clashes_in(client, enforcement, trials)):
-        with Waiter(wait_seconds) as wait:
-            trials = _rehearse_until_admitted(client, enforcement, release, trials, wait)
+    with Waiter(wait_seconds) as wait:
+        (trials, clashes), enforcement = _look_until_admitted(client, release, config, wait)
 
-    _print_trials(trials, enforcement)
-    for clash in clashes:
-        _print(Reception.DENIED, f"the release cannot be admitted in one go: {clash}")
-    for caveat in _caveats(client, release, enforcement):
+    caveats = _caveats(client, release, enforcement)
+    for caveat in caveats:
         warn(caveat)
-    counts = Counter(trial.reception for trial in trials)
-    summary = _summary(counts, len(everything) - len(release), enforcement)
-    click.echo(f"{summary}, but not together" if clashes else summary)
-    if counts[Reception.UNCHECKED]:
-        sys.exit(2)
-    sys.exit(0 if counts[Reception.ADMITTED] == len(trials) and not clashes else 1)
+    counts, hooks = Counter(trial.reception for trial in trials), len(everything) - len(release)
+    is_admitted = counts[Reception.ADMITTED] == len(trials) and not clashes
+    if output_format == "json":
+        report = {
+            "admitted": is_admitted,
+            "objects": [_as_json(trial, enforcement) for trial in trials],
+            "clashes": clashes,
+            "warnings": caveats,
+            "summary": {each.value: counts[each] for each in Reception} | {"hooks": hooks},
+        }
+        click.echo(orjson.dumps(report, option=orjson.OPT_INDENT_2))
+    else:
+        _print_trials(trials, enforcement)
+        for clash in clashes:
+            _print(Reception.DENIED, f"the release cannot be admitted in one go: {clash}")
+        summary = _summary(counts, hooks, enforcement)
+        click.echo(f"{summary}, but not together" if clashes else summary)
+    sys.exit(2 if counts[Reception.UNCHECKED] else int(not is_admitted))
 
 
 def _read(paths: Sequence[Path]) -> Iterator[Document]:
     for file in find_inputs(paths):
-        for document in file.documents():
-            if isinstance(document, InputError):
-                raise document
-            yield document
+        yield from iter_manifests(without_progress(file.source()))
 
 
-def _rehearse_until_admitted(
-    client: Client,
-    enforcement: Enforcement,
-    release: list[Manifest],
-    trials: list[Trial],
-    wait: Waiter,
-) -> list[Trial]:
-    """The result is always one look at every object, as any may have changed during the wait."""
+def _look_until_admitted(
+    client: Client, release: list[Manifest], config: Config | None, wait: Waiter
+) -> tuple[Outlook, Enforcement]:
+    """The result is always one look at everything, as anything may have changed during the wait."""
     while True:
-        trials = taken_in_turn(client, enforcement, trials)
-        held = [trial for trial in trials if trial.refusal]
-        if not wait.pause(_reasons_to_wait(held)):
-            return trials
+        trials = Rehearsal(client, release).run(release)
+        enforcement = find_enforcement(client, _namespaces(client, trials), config)
+        outlook = judge_together(client, enforcement, trials)
+        held = [trial for trial in outlook.trials if trial.refusal]
+        if outlook.clashes or not wait.pause(_reasons_to_wait(held)):
+            return outlook, enforcement
         while True:
             trials = Rehearsal(client, release).run([trial.manifest for trial in held])
             held = [trial for trial in trials if trial.refusal]
             if not wait.pause(_reasons_to_wait(held)):
                 break
-        trials = Rehearsal(client, release).run(release)
+
+
+def _namespaces(client: Client, trials: Sequence[Trial]) -> list[str]:
+    """Those to ask the webhook about. The caller's own stands in for a cluster-scoped object's."""
+    changing = [each for each in trials if each.doubt or is_changed(each)] or trials
+    names = [each.manifest.namespace or client.namespace for each in changing]
+    return list(dict.fromkeys(names or [client.namespace]))
 
 
 def _reasons_to_wait(held: Sequence[Trial]) -> list[str]:
@@ -136,12 +159,26 @@ def _caveats(client: Client, release: Sequence[Manifest], enforcement: Enforceme
     return [*enforcement.about_the_webhook, *gaps_in_coverage(client, gates)]
 
 
+def _as_json(trial: Trial, enforcement: Enforcement) -> JsonObject:
+    manifest = trial.manifest
+    return {
+        "apiVersion": manifest.data["apiVersion"],
+        "kind": manifest.kind,
+        "namespace": manifest.namespace or None,
+        "name": manifest.name or None,
+        "result": trial.reception,
+        "message": trial.refusal.message if trial.refusal else None,
+        "mayClear": bool(trial.refusal and trial.refusal.may_clear),
+        "startsRollout": not trial.refusal and starts_a_rollout(enforcement.gates, trial),
+        "warnings": trial.warnings,
+    }
+
+
 def _print_trials(trials: Sequence[Trial], enforcement: Enforcement) -> None:
-    starting = {start.trial.title for start in rollouts_started(enforcement.gates, trials)}
     for trial in trials:
         if trial.refusal:
             _print(trial.reception, f"{trial.title}: {trial.refusal.message}")
-        elif trial.title in starting:
+        elif starts_a_rollout(enforcement.gates, trial):
             _print(trial.reception, f"{trial.title}: starts a rollout")
         for warning in trial.warnings:
             _print("warning", f"{trial.title}: {warning}")

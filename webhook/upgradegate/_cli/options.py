@@ -117,3 +117,20 @@ kubeconfig_option = click.option(
 context_option = click.option(
     "--context", metavar="NAME", help="The kubeconfig's context to use.  [default: its current one]"
 )
+
+installed_config_option = click.option(
+    "--config",
+    "config_file",
+    type=EXISTING_FILE,
+    help="The config file that `serve` is given.  [default: the installed one]",
+)
+
+text_or_json_option = click.option(
+    "-o",
+    "--output",
+    "output_format",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    show_default=True,
+    help="The format of the report.",
+)

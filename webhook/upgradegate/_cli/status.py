@@ -9,7 +9,12 @@ import click
 import orjson
 
 from upgradegate._cli.connecting import namespace_option, reach_cluster, warn
-from upgradegate._cli.options import EXISTING_FILE, context_option, kubeconfig_option
+from upgradegate._cli.options import (
+    context_option,
+    installed_config_option,
+    kubeconfig_option,
+    text_or_json_option,
+)
 from upgradegate._cli.waiting import Waiter, wait_option
 from upgradegate._cluster.client import ApiError, Client
 from upgradegate._cluster.discovery import gaps_in_coverage
@@ -22,6 +27,7 @@ from upgradegate._cluster.overview import (
     look,
     prospect_of,
     select_kinds,
+    with_reported_groups,
 )
 from upgradegate._config.loading import load_config
 from upgradegate._files import JsonObject
@@ -40,22 +46,9 @@ _SUBJECT = re.compile(r"([^/]+)(?:/((?!\.\.?$)[^/%]+))?")
 @click.command()
 @click.argument("subject", required=False, metavar="[KIND[/NAME]]")
 @namespace_option("Show only this namespace.  [default: all that you may see]")
-@click.option(
-    "-o",
-    "--output",
-    "output_format",
-    type=click.Choice(["text", "json"]),
-    default="text",
-    show_default=True,
-    help="The format of the report.",
-)
+@text_or_json_option
 @wait_option("Wait up to this long, such as 10m, for the rollouts. Exit 1 unless all complete.")
-@click.option(
-    "--config",
-    "config_file",
-    type=EXISTING_FILE,
-    help="The config file that `serve` is given.  [default: the installed one]",
-)
+@installed_config_option
 @kubeconfig_option
 @context_option
 def status(
@@ -80,7 +73,7 @@ def status(
     selection = _read_selection(subject, namespace)
     config = load_config(config_file) if config_file else None
     client = reach_cluster(kubeconfig, context)
-    enforcement = find_enforcement(client, namespace or client.namespace, config)
+    enforcement = find_enforcement(client, [namespace or client.namespace], config)
     try:
         kinds = select_kinds(client, enforcement.gates, selection.kind)
     except (NoSuchKind, ApiError) as error:
@@ -88,10 +81,18 @@ def status(
         sys.exit(2)
     with Waiter(wait_seconds) as wait:
         overview = _look_until_settled(client, kinds, selection, wait)
+    overview.objects = with_reported_groups(client, enforcement, overview.objects)
 
     gaps = gaps_in_coverage(client, dict.fromkeys(kind.gate for kind in kinds))
     warnings = [*enforcement.about_the_webhook, *enforcement.about_the_config, *gaps]
     warnings += _limits_of_sight(overview, client.namespace)
+    if enforcement.reported_in and not all(
+        enforcement.is_known_in(each.namespace) for each in overview.objects
+    ):
+        warnings.append(
+            "the installed config cannot be read, so the settings and groups of namespaces other "
+            f"than {namespace or client.namespace} may be missing. Choose one with -n"
+        )
     errors = list(_errors(overview, selection))
     if output_format == "json":
         objects = [_as_json(each, enforcement) for each in overview.objects]
@@ -197,6 +198,10 @@ def _needs_explaining(gated: GatedObject) -> bool:
 
 
 def _reason(gated: GatedObject) -> str:
+    wait = gated.upgrade.wait
+    if wait and wait.group and not (wait.holders or wait.failure):
+        cause = "comes after one that is not Complete" if wait.after else "has no free place"
+        return f"{gated.kind} {gated.name}: group {wait.group.name} {cause}"
     return f"{gated.kind} {gated.name}: {messages.describe(gated.upgrade, gated.rollout)}"
 
 

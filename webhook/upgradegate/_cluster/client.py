@@ -41,6 +41,12 @@ class ApiError(Exception):
         self.status = status
         self.retry_after = retry_after
 
+    @property
+    def is_passing(self) -> bool:
+        """Whether the same request could succeed later."""
+        status = self.status or HTTPStatus.SERVICE_UNAVAILABLE
+        return status == HTTPStatus.TOO_MANY_REQUESTS or status >= HTTPStatus.INTERNAL_SERVER_ERROR
+
 
 def group_path(group: str) -> str:
     """The core group is ""."""

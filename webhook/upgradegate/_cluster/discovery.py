@@ -34,13 +34,13 @@ def uncovered_kinds(client: Client, covered: Iterable[Collection]) -> Iterator[s
     for each in covered:
         versions[each.group, each.plural] += each.api_versions
     for (group, plural), wanted in versions.items():
-        served = [v for v in _versions(client, group) if plural in _plurals(client, group, v)]
+        served = [v for v in served_versions(client, group) if plural in _plurals(client, group, v)]
         if served and set(served).isdisjoint(wanted):
             resource = f"{plural}.{group}" if group else plural
             yield f"{resource} is served as {', '.join(served)}, and not as {' or '.join(wanted)}"
 
 
-def _versions(client: Client, group: str) -> list[str]:
+def served_versions(client: Client, group: str) -> list[str]:
     listed = (client.find(group_path(group)) or {}).get("versions", [])
     return [each["version"] for each in listed] if group else list(listed)
 

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from upgradegate._admission import probe
+from upgradegate._admission.setup import CustomGate, Setup, read_setups
 from upgradegate._cluster.client import ApiError, Client, resource_path
-from upgradegate._cluster.probing import ProbeResult, send_probe
+from upgradegate._cluster.probing import ProbeResult, ask_for_setups, send_probe
 from upgradegate._config.loading import Config, load_config, read_config
 from upgradegate._files import InputError, JsonObject, read_text
 from upgradegate._gates.definition import FailurePolicy
 from upgradegate._gates.gate import Gate
+from upgradegate._gates.group import Group
 from upgradegate._gates.metadata import metadata_entry
 
 VALIDATING = "validatingwebhookconfiguration"
@@ -38,6 +39,22 @@ class Enforcement:
     # Sentences for the user: why a write may pass unasked, and why `gates` may be wrong.
     about_the_webhook: tuple[str, ...]
     about_the_config: tuple[str, ...]
+    groups: Mapping[str, Group] = field(default_factory=dict)
+    # The rest is for a caller who cannot read the config. These gates are not among `gates`.
+    custom: Mapping[str, CustomGate] = field(default_factory=dict)
+    # The namespaces whose settings the webhook has told, and why it told no others'.
+    reported_in: frozenset[str] | None = None
+    why_unknown: str = ""
+    may_clear: bool = False
+
+    @property
+    def is_reported(self) -> bool:
+        return self.reported_in is not None
+
+    def is_known_in(self, namespace: str) -> bool:
+        """What is told in any namespace holds for cluster-scoped objects."""
+        told = self.reported_in
+        return told is None or (namespace in told if namespace else bool(told))
 
     def calls(self, gate: Gate) -> bool:
         return self.registered is None or gate.name in self.registered
@@ -46,34 +63,69 @@ class Enforcement:
         return (self.registered or {}).get(gate.name, gate.definition.failure_policy)
 
 
-def find_enforcement(client: Client, namespace: str, config: Config | None = None) -> Enforcement:
-    """`namespace` is where the caller is most likely to be allowed the probe."""
-    configurations, answer = None, None
+def find_enforcement(
+    client: Client, namespaces: Sequence[str], config: Config | None = None
+) -> Enforcement:
+    """`namespaces` are those that the caller is concerned with. There must be one."""
+    configurations = None
     with suppress(ApiError):
         configurations = webhook_configurations(client, VALIDATING)
-    if configurations != []:
-        with suppress(ApiError):
-            answer = send_probe(client, namespace)
-    reports = answer.gates if answer else None
-    gates = config.gates if config else _installed_gates(client, configurations or [])
-    is_guess = gates is None
-    if gates is None:
-        gates = load_config(None).gates
-        if reports is not None:
-            gates = probe.as_reported(gates, reports, namespace)
-    registered = _registered(configurations, answer, gates)
-    doubts = _doubts_about_the_config(gates, registered, reports)
-    return Enforcement(
-        gates,
-        registered,
+    answer = _first_answer(client, namespaces) if configurations != [] else None
+    configs = [config] if config else installed_configs(client, configurations or [])
+    # Where two installations have a gate or a group of one name, the first counts.
+    gates = {gate.name: gate for each in reversed(configs) for gate in each.gates}
+    groups = {group.name: group for each in reversed(configs) for group in each.groups}
+    enforcement = Enforcement(
+        tuple(gates.values()) if configs else load_config(None).gates,
+        _registered(configurations, answer),
         is_down=bool(answer and answer.failure),
         about_the_webhook=tuple(_doubts_about_the_webhook(configurations, answer)),
-        about_the_config=tuple(doubts) if is_guess and registered != {} else (),
+        about_the_config=(),
+        groups=groups,
+    )
+    if configs or enforcement.registered == {}:
+        return enforcement
+    return _as_reported(client, namespaces, enforcement)
+
+
+def _first_answer(client: Client, namespaces: Sequence[str]) -> ProbeResult | None:
+    for namespace in namespaces:
+        with suppress(ApiError):
+            return send_probe(client, namespace)
+    return None
+
+
+def _as_reported(client: Client, namespaces: Sequence[str], guess: Enforcement) -> Enforcement:
+    texts: list[tuple[str, str]] = []
+    cause, may_clear = "the webhook did not tell it, so it is older or cannot read the API", False
+    for namespace in namespaces:
+        try:
+            texts += ((namespace, text) for text in ask_for_setups(client, namespace))
+        except ApiError as error:
+            cause, may_clear = str(error), error.is_passing
+    setup = Setup(guess.gates, {}, {})
+    try:
+        setup = read_setups(texts, guess.gates) if texts else setup
+    except ValueError as error:
+        texts, cause = [], f"the webhook's answer is unreadable: {error}"
+    unreadable = "the installed config cannot be read"
+    doubts = [] if texts else [f"{unreadable}, so this assumes the built-in gates, in Deny"]
+    if setup.custom:
+        doubts.append(f"{unreadable}, so nothing is known of {', '.join(sorted(setup.custom))}")
+    return replace(
+        guess,
+        gates=setup.gates,
+        about_the_config=tuple(doubts),
+        groups=setup.groups,
+        custom=setup.custom,
+        reported_in=frozenset(namespace for namespace, _ in texts),
+        why_unknown=f"the groups cannot be read ({cause}). Pass the server's file with --config",
+        may_clear=may_clear,
     )
 
 
 def _registered(
-    configurations: Sequence[JsonObject] | None, answer: ProbeResult | None, gates: Sequence[Gate]
+    configurations: Sequence[JsonObject] | None, answer: ProbeResult | None
 ) -> dict[str, FailurePolicy] | None:
     if configurations is not None:
         return {
@@ -82,10 +134,7 @@ def _registered(
             for hook in configuration.get("webhooks", ())
             if (match := _GATE_HOOK.fullmatch(hook["name"]))
         }
-    if answer is None or answer.failure:
-        return None
-    own = {gate.name: gate.definition.failure_policy for gate in gates}
-    return {name: own.get(name, FailurePolicy.FAIL) for name in answer.gates or ()}
+    return {} if answer and not (answer.is_answered or answer.failure) else None
 
 
 def _doubts_about_the_webhook(
@@ -97,37 +146,27 @@ def _doubts_about_the_webhook(
         yield f"the webhook does not answer, so a gate that fails open admits all: {answer.failure}"
     elif configurations is None and answer is None:
         yield "you may not see whether an upgradegate webhook is registered in this cluster"
-    elif configurations is None and answer and answer.gates is None:
+    elif configurations is None and answer and not answer.is_answered:
         yield (
             "no upgradegate webhook answered a test call, so nothing is gated, "
             "unless the installed chart is older than this command"
         )
 
 
-def _doubts_about_the_config(
-    gates: Sequence[Gate],
-    registered: Mapping[str, FailurePolicy] | None,
-    reports: Mapping[str, probe.GateReport] | None,
-) -> Iterator[str]:
-    if reports is None:
-        yield "the installed config cannot be read, so this assumes the built-in gates, in Deny"
-    elif unknown := sorted(set(registered or ()) - {gate.name for gate in gates}):
-        yield f"the installed config cannot be read, so nothing is known of {', '.join(unknown)}"
-
-
-def _installed_gates(
-    client: Client, configurations: Sequence[JsonObject]
-) -> tuple[Gate, ...] | None:
-    """None unless the pods' config can be read. A server outside the cluster has no pods."""
-    gates: dict[str, Gate] | None = None
+def installed_configs(client: Client, configurations: Sequence[JsonObject]) -> list[Config]:
+    """Empty unless the pods' config can be read. A server outside the cluster has no pods."""
     destinations = (hook["clientConfig"] for c in configurations for hook in c.get("webhooks", ()))
-    with suppress(ApiError, InputError):
-        for service in dict.fromkeys(filter(None, map(service_of, destinations))):
+    services = dict.fromkeys(map(service_of, destinations))
+    configs: list[Config] = []
+    try:
+        for service in services:
+            if service is None:
+                return []
             found = client.get(resource_path("", "v1", "services", *service))
-            for deployment in deployments_of(client, found, "webhook"):
-                own = config_of(client, deployment).gates
-                gates = {gate.name: gate for gate in own} | (gates or {})
-    return None if gates is None else tuple(gates.values())
+            configs += (config_of(client, d) for d in deployments_of(client, found, "webhook"))
+    except (ApiError, InputError):
+        return []
+    return configs
 
 
 def webhook_configurations(client: Client, kind: str) -> list[JsonObject]:

@@ -1,13 +1,16 @@
 """The gated objects that the caller asks for and may see, and what an upgrade would meet."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from upgradegate._cluster.client import ApiError, Client, resource_path
 from upgradegate._cluster.discovery import served_resources
 from upgradegate._cluster.installed import Enforcement
 from upgradegate._cluster.lookup import LiveLookup
+from upgradegate._cluster.probing import ask_for_places
 from upgradegate._files import JsonObject
 from upgradegate._files.records import suggest
 from upgradegate._gates import LookupFailed
@@ -15,6 +18,7 @@ from upgradegate._gates.definition import FailurePolicy, Resource
 from upgradegate._gates.gate import Action, Gate
 from upgradegate._gates.survey import GatedObject, survey
 from upgradegate._gates.table import Answer, State
+from upgradegate._gates.wait import Wait
 
 _TIMEOUT_SECONDS = 60
 
@@ -126,6 +130,35 @@ def _may_read(client: Client, resource: Resource, namespace: str, name: str | No
     path = resource_path("authorization.k8s.io", "v1", "selfsubjectaccessreviews")
     review = client.create(path, {"spec": {"resourceAttributes": attributes}})
     return bool(review["status"]["allowed"])
+
+
+def with_reported_groups(
+    client: Client, enforcement: Enforcement, objects: Sequence[GatedObject]
+) -> list[GatedObject]:
+    """A caller who cannot read the config cannot find a group's members, so the webhook looks."""
+
+    @cache
+    def wait_in(name: str, namespace: str) -> Wait | None:
+        group = enforcement.groups[name]
+        if not (group.max_concurrent or group.after):
+            return None
+        try:
+            places = ask_for_places(client, group, namespace)
+        except ApiError as error:
+            return Wait(group, failure=LookupFailed(str(error)))
+        if places is None:
+            return Wait(group, failure=LookupFailed("the webhook did not say how it stands"))
+        if not places.is_in_order:
+            return Wait(group, after=group.after[0])
+        return Wait(group) if places.taken >= (group.max_concurrent or math.inf) else None
+
+    def in_turn(gated: GatedObject) -> GatedObject:
+        names = gated.groups if gated.upgrade.starts_a_rollout else ()
+        wait = next(filter(None, (wait_in(name, gated.namespace) for name in names)), None)
+        denied = gated.upgrade._replace(answer=Answer.DENY, wait=wait)
+        return gated._replace(upgrade=denied) if wait else gated
+
+    return list(map(in_turn, objects) if enforcement.is_reported else objects)
 
 
 def prospect_of(gated: GatedObject, enforcement: Enforcement) -> Prospect:

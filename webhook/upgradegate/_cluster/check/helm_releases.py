@@ -3,6 +3,7 @@
 import gzip
 import zlib
 from base64 import b64decode
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -33,18 +34,25 @@ class StoredReleases:
         return next((each.data for each in stored if _identity(each) == _identity(manifest)), {})
 
     def _read(self, release: ReleaseName) -> list[Manifest] | None:
-        path = resource_path("", "v1", "secrets", release.namespace)
+        # $HELM_DRIVER chooses between the two.
+        for plural in ("secrets", "configmaps"):
+            with suppress(
+                ApiError, InputError, KeyError, ValueError, OSError, EOFError, zlib.error
+            ):
+                return self._read_from(plural, release)
+        return None
+
+    def _read_from(self, plural: str, release: ReleaseName) -> list[Manifest]:
+        path = resource_path("", "v1", plural, release.namespace)
         labels = {"owner": "helm", "name": release.name}
-        try:
-            # Helm upgrades from the last revision that was deployed, or else from the very last.
-            secrets = self._client.items(path, labels | {"status": "deployed"})
-            secrets = secrets or self._client.items(path, labels)
-            last = max(secrets, key=lambda secret: int(secret["metadata"]["labels"]["version"]))
-            record = orjson.loads(gzip.decompress(b64decode(b64decode(last["data"]["release"]))))
-            documents = read_text(record.get("manifest", ""), release.name)
-            return list(read_manifests(documents, release.namespace))
-        except (ApiError, InputError, KeyError, ValueError, OSError, EOFError, zlib.error):
-            return None
+        # Helm upgrades from the last revision that was deployed, or else from the very last.
+        revisions = self._client.items(path, labels | {"status": "deployed"})
+        revisions = revisions or self._client.items(path, labels)
+        last = max(revisions, key=lambda each: int(each["metadata"]["labels"]["version"]))
+        text = last["data"]["release"]
+        packed = b64decode(b64decode(text) if plural == "secrets" else text)
+        manifest = orjson.loads(gzip.decompress(packed)).get("manifest", "")
+        return list(read_manifests(read_text(manifest, release.name), release.namespace))
 
 
 def _identity(manifest: Manifest) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Sending each of a release's writes as a dry run."""
 
+import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
@@ -8,17 +9,17 @@ from http import HTTPStatus
 from upgradegate._cluster.check.deployers import ServerSideApply, plan_update
 from upgradegate._cluster.check.helm_releases import StoredReleases
 from upgradegate._cluster.check.manifests import Manifest
-from upgradegate._cluster.check.trials import Reception, Refusal, Trial, read_refusal
+from upgradegate._cluster.check.trials import Reception, Refusal, Trial, does_not_fit, read_refusal
 from upgradegate._cluster.client import APPLY_PATCH, MERGE_PATCH, ApiError, Client, resource_path
-from upgradegate._cluster.discovery import served_resources
+from upgradegate._cluster.discovery import served_resources, served_versions
 from upgradegate._files import JsonObject
 
 _REQUESTS_AT_ONCE = 4
 # Flux and Argo CD always take a field over from another manager.
 _STOP_AT_A_CONFLICT = ("helm", "kubectl")
-_BAD_OBJECT = (HTTPStatus.BAD_REQUEST, HTTPStatus.UNPROCESSABLE_ENTITY)
-# Server-side apply answers 500 to a field that the schema lacks.
-_SCHEMA_REFUSALS = (HTTPStatus.UNPROCESSABLE_ENTITY, HTTPStatus.INTERNAL_SERVER_ERROR)
+_NOT_ASKED = "no gate was asked, as it does not fit the CRD that is installed now"
+# What the apiserver says to a new object that needs another, which the release may yet create.
+_NEEDS_ANOTHER = re.compile(r'"[^"]+" not found$|no PriorityClass with name \S+ was found$')
 
 
 class Rehearsal:
@@ -38,39 +39,43 @@ class Rehearsal:
             return list(pool.map(self._try, manifests))
 
     def _try(self, manifest: Manifest) -> Trial:
-        stored: JsonObject = {}
         try:
-            served = self._served(manifest.group, manifest.version)
-            resource = next((each for each in served if each["kind"] == manifest.kind), None)
+            resource = self._resource(manifest, manifest.version)
             if resource is None:
                 return self._not_served(manifest)
-            manifest = _placed(manifest, manifest.namespace if resource["namespaced"] else "")
-            path = partial(
-                resource_path,
-                manifest.group,
-                manifest.version,
-                resource["name"],
-                manifest.namespace,
-            )
-            if manifest.name and (stored := self._client.find(path(manifest.name)) or {}):
-                written, warnings = self._update(path(manifest.name), manifest, stored)
-            else:
-                written, warnings = self._client.dry_run("POST", path(), manifest.data)
-            return Trial(manifest, stored, written, warnings=tuple(warnings))
+            manifest = _placed(manifest, resource)
+            stored = self._stored(manifest, manifest.version, resource)
+        except ApiError as error:
+            return Trial(manifest, {}, {}).unchecked(str(error), may_clear=error.is_passing)
+        try:
+            if stored:
+                path = _path(manifest, manifest.version, resource, manifest.name)
+                return self._update(path, manifest, stored)
+            path = _path(manifest, manifest.version, resource)
+            written, warnings = self._client.dry_run("POST", path, manifest.data)
+            return Trial(manifest, {}, written, warnings=tuple(warnings))
         except ApiError as error:
             return self._refused(manifest, stored, error)
 
-    def _update(
-        self, path: str, manifest: Manifest, stored: JsonObject
-    ) -> tuple[JsonObject, list[str]]:
+    def _resource(self, manifest: Manifest, version: str) -> JsonObject | None:
+        served = self._served(manifest.group, version)
+        return next((each for each in served if each["kind"] == manifest.kind), None)
+
+    def _stored(self, manifest: Manifest, version: str, resource: JsonObject) -> JsonObject:
+        """Empty only if the API has answered 404, or is to generate the name."""
+        if not manifest.name:
+            return {}
+        return self._client.find(_path(manifest, version, resource, manifest.name)) or {}
+
+    def _update(self, path: str, manifest: Manifest, stored: JsonObject) -> Trial:
         write = plan_update(manifest, stored, self._releases.previous)
         if isinstance(write, ServerSideApply):
-            return self._apply(path, write)
-        caveats = [write.caveat] if write.caveat else []
-        if not write.body:
-            return stored, caveats
-        written, warnings = self._client.dry_run("PATCH", path, write.body, MERGE_PATCH)
-        return written, warnings + caveats
+            written, warnings = self._apply(path, write)
+            return Trial(manifest, stored, written, warnings=tuple(warnings))
+        written, warnings = stored, []
+        if write.body:
+            written, warnings = self._client.dry_run("PATCH", path, write.body, MERGE_PATCH)
+        return Trial(manifest, stored, written, warnings=tuple(warnings), doubt=write.caveat)
 
     def _apply(self, path: str, write: ServerSideApply) -> tuple[JsonObject, list[str]]:
         send = partial(
@@ -89,6 +94,12 @@ class Rehearsal:
 
     def _not_served(self, manifest: Manifest) -> Trial:
         if (manifest.group, manifest.kind) in self._own_kinds:
+            for version in served_versions(self._client, manifest.group):
+                if resource := self._resource(manifest, version):
+                    placed = _placed(manifest, resource)
+                    stored = self._stored(placed, version, resource)
+                    doubt = f"{_NOT_ASKED}: it does not serve {manifest.version}"
+                    return Trial(placed, stored, {}, doubt=doubt if stored else "")
             return Trial(manifest, {}, {})
         message = (
             f"this cluster does not serve {manifest.kind} in {manifest.data['apiVersion']}, "
@@ -99,22 +110,25 @@ class Rehearsal:
     def _refused(self, manifest: Manifest, stored: JsonObject, error: ApiError) -> Trial:
         """A dry run cannot see what the release would have written by then."""
         refusal = read_refusal(error)
-        if refusal.is_ours or refusal.reception is Reception.UNCHECKED:
+        if refusal.is_ours or refusal.may_clear or refusal.reception is Reception.UNCHECKED:
             return Trial(manifest, stored, {}, refusal)
-        if not stored and error.status not in _BAD_OBJECT:
+        if not stored and _NEEDS_ANOTHER.search(str(error)):
             is_expected = (
                 error.status == HTTPStatus.NOT_FOUND and manifest.namespace in self._own_namespaces
             )
-            doubt = f"it is new, and cannot be created as things stand: {error}"
-            return Trial(manifest, {}, {}, warnings=() if is_expected else (doubt,))
-        is_by_schema = error.status in _SCHEMA_REFUSALS and not refusal.may_clear
-        if is_by_schema and (manifest.group, manifest.kind) in self._own_kinds:
-            doubt = f"no gate was asked, as it does not fit the CRD that is installed now: {error}"
-            return Trial(manifest, stored, {}, warnings=(doubt,))
+            warning = f"it is new, and cannot be created as things stand: {error}"
+            return Trial(manifest, {}, {}, warnings=() if is_expected else (warning,))
+        if does_not_fit(error) and (manifest.group, manifest.kind) in self._own_kinds:
+            return Trial(manifest, stored, {}, doubt=f"{_NOT_ASKED}: {error}")
         return Trial(manifest, stored, {}, refusal)
 
 
-def _placed(manifest: Manifest, namespace: str) -> Manifest:
+def _path(manifest: Manifest, version: str, resource: JsonObject, name: str = "") -> str:
+    return resource_path(manifest.group, version, resource["name"], manifest.namespace, name)
+
+
+def _placed(manifest: Manifest, resource: JsonObject) -> Manifest:
+    namespace = manifest.namespace if resource["namespaced"] else ""
     metadata = {key: part for key, part in manifest.data["metadata"].items() if key != "namespace"}
     if namespace:
         metadata["namespace"] = namespace

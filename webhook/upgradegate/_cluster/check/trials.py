@@ -1,8 +1,8 @@
 """What came of one object's dry run, and what that means for the release."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from http import HTTPStatus
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from upgradegate._cluster.check.manifests import Manifest
 from upgradegate._cluster.client import ApiError
 from upgradegate._cluster.probing import failed_call
 from upgradegate._files import JsonObject
-from upgradegate._gates.definition import Operation, Resource
+from upgradegate._gates.definition import Operation
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.scope import Trail
 from upgradegate._gates.target import is_covered, stored_target
@@ -22,14 +22,9 @@ _OUR_DENIAL = re.compile(
 )
 # Not the entries that refuse an override to a user who lacks the permission.
 _GATE_ENTRY = re.compile(r"(?!needs-permission\.)(.*\.)?gate-[^.]+")
-_RBAC = re.compile(r'is forbidden: User ".*" cannot ')
-_PASSING_STATUSES = (
-    None,
-    HTTPStatus.TOO_MANY_REQUESTS,
-    HTTPStatus.BAD_GATEWAY,
-    HTTPStatus.SERVICE_UNAVAILABLE,
-    HTTPStatus.GATEWAY_TIMEOUT,
-)
+_RBAC = re.compile(r'forbidden: User ".*" cannot ')
+# Server-side apply answers 500 to a field that the schema lacks.
+_NOT_IN_THE_SCHEMA = "failed to create typed patch object"
 
 
 class Reception(StrEnum):
@@ -38,7 +33,7 @@ class Reception(StrEnum):
     DENIED = "denied"
     # By anything else, such as an immutable field, or a webhook that is down.
     REFUSED = "refused"
-    # The apiserver could not be asked.
+    # The apiserver could not be asked, or something that the answer depends on cannot be read.
     UNCHECKED = "unchecked"
 
 
@@ -60,6 +55,15 @@ class Trial:
     written: JsonObject
     refusal: Refusal | None = None
     warnings: tuple[str, ...] = ()
+    # Why the real write may get another answer than the dry run.
+    doubt: str = ""
+
+    def unchecked(self, cause: str, *, may_clear: bool = False) -> "Trial":
+        return replace(self, refusal=Refusal(Reception.UNCHECKED, cause, may_clear))
+
+    @property
+    def kind(self) -> tuple[str, str]:
+        return self.manifest.group, self.manifest.kind
 
     @property
     def reception(self) -> Reception:
@@ -72,12 +76,6 @@ class Trial:
         return f"{manifest.kind} {'/'.join(filter(None, (manifest.namespace, name)))}"
 
 
-class RolloutStart(NamedTuple):
-    gate: Gate
-    resource: Resource
-    trial: Trial
-
-
 def read_refusal(error: ApiError) -> Refusal:
     text = str(error)
     if denial := _OUR_DENIAL.search(text):
@@ -86,30 +84,33 @@ def read_refusal(error: ApiError) -> Refusal:
         return Refusal(reception, denial[2], may_clear=is_gate, is_ours=True)
     if failure := failed_call(error):
         return Refusal(Reception.REFUSED, failure, may_clear=True, is_ours=True)
-    if error.status in _PASSING_STATUSES:
+    if "failed calling webhook" in text:
+        return Refusal(Reception.REFUSED, text, may_clear=True)
+    if error.is_passing and not (does_not_fit(error) or "denied the request" in text):
         return Refusal(Reception.UNCHECKED, text, may_clear=True)
     if error.status == HTTPStatus.UNAUTHORIZED or _RBAC.search(text):
         return Refusal(Reception.UNCHECKED, text)
-    return Refusal(Reception.REFUSED, text, may_clear="failed calling webhook" in text)
+    return Refusal(Reception.REFUSED, text)
 
 
-def rollouts_started(gates: Sequence[Gate], trials: Iterable[Trial]) -> Iterator[RolloutStart]:
-    """The writes that change a gate's target, whether the gate admits them now or not."""
-    for trial in trials:
-        kind = trial.manifest.group, trial.manifest.kind
-        for gate in gates:
-            for resource in gate.definition.resources:
-                if (resource.group, resource.kind) == kind and _changes_target(gate, trial):
-                    yield RolloutStart(gate, resource, trial)
+def does_not_fit(error: ApiError) -> bool:
+    """Whether it is the kind's schema that refuses the object."""
+    return error.status == HTTPStatus.UNPROCESSABLE_ENTITY or _NOT_IN_THE_SCHEMA in str(error)
 
 
-def _changes_target(gate: Gate, trial: Trial) -> bool:
-    if trial.refusal:
-        return trial.reception is Reception.DENIED
+def starts_a_rollout(gates: Iterable[Gate], trial: Trial) -> bool:
+    """For a write that is admitted."""
     operation = Operation.UPDATE if trial.stored else Operation.CREATE
-    is_gated = is_covered(gate, trial.stored) or is_covered(gate, trial.written)
-    if not is_gated or operation not in gate.definition.operations:
-        return False
+    return bool(trial.written) and any(
+        (is_covered(gate, trial.stored) or is_covered(gate, trial.written))
+        and changes_target(gate, trial)
+        for gate in gates
+        if operation in gate.definition.operations
+        and any((each.group, each.kind) == trial.kind for each in gate.definition.resources)
+    )
+
+
+def changes_target(gate: Gate, trial: Trial) -> bool:
     current, requested = (
         stored_target(gate, source, Trail()).in_effect(gate).value
         for source in (trial.stored, trial.written)

@@ -33,7 +33,7 @@ def check_call(client: Client, namespace: str, installation: str) -> Observation
         return problem(
             f"the apiserver cannot call the webhook: {result.failure}", _fix(result.failure)
         )
-    if result.gates is None:
+    if not result.is_answered:
         return problem(
             f"no server answered a call to the webhook configuration {installation}",
             f"run a server as new as the chart. If the configuration is gone, {REINSTALL}",

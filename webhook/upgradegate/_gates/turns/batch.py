@@ -2,17 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from upgradegate._gates.decision import Write
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.group import Group
+from upgradegate._gates.group import Group, Predecessor
 from upgradegate._gates.lookup import Reader
 from upgradegate._gates.table import Answer
 from upgradegate._gates.turns.claims import PrivateClaims
 from upgradegate._gates.turns.deciding import decide_in_turn
 from upgradegate._gates.turns.members import member_of
-from upgradegate._gates.wait import Member, Wait
+from upgradegate._gates.turns.turn import Turn
+from upgradegate._gates.wait import Holder, Member, Wait
 
 
 class Upgrade(NamedTuple):
@@ -20,6 +22,8 @@ class Upgrade(NamedTuple):
     write: Write
     # False for one that passes whatever its groups say, such as a return.
     must_wait: bool
+    # False for one whose object already holds a place.
+    takes_a_place: bool = True
 
     @property
     def member(self) -> Member:
@@ -29,32 +33,81 @@ class Upgrade(NamedTuple):
         return group.selects(self.gate.name, self.write.old, self.write.new)
 
 
-def waits(upgrades: Sequence[Upgrade], reader: Reader, now: float) -> Iterator[Wait | None]:
-    """What each would wait for now, if those before it had just been admitted."""
+class Standing(NamedTuple):
+    """What a member would meet now. Claims are left out."""
+
+    holders: Sequence[Holder]
+    unfinished: Predecessor | None
+
+
+def standing_of(group: Group, asker: Gate, namespace: str, reader: Reader, now: float) -> Standing:
+    """Raises LookupFailed."""
+    turn = Turn(
+        asker, Member(asker.name, "", namespace, ""), None, reader, None, now, only_looks=True
+    )
+
+    def wait_in(variant: Group) -> Wait | None:
+        wait = turn.in_groups([variant])
+        if wait and wait.failure:
+            raise wait.failure
+        return wait
+
+    holders: Sequence[Holder] = ()
+    # A turn names the holders only of a group that is full.
+    for limit in range(1, (group.max_concurrent or 0) + 1):
+        if not (full := wait_in(replace(group, max_concurrent=limit, after=()))):
+            break
+        holders = full.holders
+    early = wait_in(replace(group, max_concurrent=None))
+    return Standing(holders, early.after if early else None)
+
+
+def lock_waits(
+    upgrades: Sequence[Upgrade], reader: Reader, now: float
+) -> Iterator[tuple[Upgrade, Wait]]:
+    """Those that would find their lock taken, if the ones before them had just been admitted."""
     claims = PrivateClaims()
+    for each in (each for each in upgrades if each.gate.definition.lock):
+        decision = decide_in_turn(replace(each.gate, groups={}), each.write, reader, now, claims)
+        if each.must_wait and decision and decision.answer is Answer.DENY and decision.wait:
+            yield each, decision.wait
+
+
+def queues(group: Group, upgrades: Sequence[Upgrade]) -> Iterator[list[Upgrade]]:
+    """For each pool, those that take a place, in their order and up to the last that must wait."""
+    pools: dict[str, list[Upgrade]] = defaultdict(list)
     for each in upgrades:
-        decision = decide_in_turn(each.gate, each.write, reader, now, claims)
-        is_denied = each.must_wait and decision and decision.answer is Answer.DENY
-        yield decision.wait if decision and is_denied else None
+        if each.takes_a_place and each.is_in(group):
+            pools[group.pool_of(each.member.namespace)].append(each)
+    for queue in pools.values():
+        while queue and not queue[-1].must_wait:
+            queue.pop()
+        if queue:
+            yield queue
 
 
 def clashes(groups: Mapping[str, Group], upgrades: Sequence[Upgrade]) -> Iterator[str]:
     """Why a group would never admit them together, however long one waited."""
+    positions = {each.member: index for index, each in enumerate(upgrades)}
     for group in groups.values():
-        pools: dict[str, list[Member]] = defaultdict(list)
-        for each in upgrades:
-            if each.must_wait and each.is_in(group):
-                pools[group.pool_of(each.member.namespace)].append(each.member)
-        for namespace, waiting in pools.items():
-            if group.max_concurrent and len(waiting) > group.max_concurrent:
+        # A predecessor that is not known has no members among these.
+        after = tuple(each for each in group.after if each.gate or each.group in groups)
+        for queue in queues(group, upgrades):
+            if group.max_concurrent and len(queue) > group.max_concurrent:
                 yield (
                     f"group {group.name} lets {group.max_concurrent} roll out at a time, and this "
-                    f"release upgrades {len(waiting)}: {_listed(waiting)}. Upgrade them in batches"
+                    f"release upgrades {len(queue)}: {_listed([each.member for each in queue])}. "
+                    "Upgrade them in batches"
                 )
-            for name, earlier in group.predecessors(groups):
-                candidates = (each.member for each in upgrades if each.is_in(earlier))
+            waiting = [each.member for each in queue if each.must_wait]
+            pool = group.pool_of(waiting[-1].namespace)
+            for name, earlier in replace(group, after=after).predecessors(groups):
                 first = [
-                    each for each in candidates if group.pool_of(each.namespace) in (namespace, "")
+                    each.member
+                    for each in upgrades
+                    if each.is_in(earlier) and group.pool_of(each.member.namespace) in (pool, "")
+                    # An object that is only created afterwards holds nothing up.
+                    if each.write.old or positions[each.member] < positions[waiting[-1]]
                 ]
                 if first and len({*first, *waiting}) > 1:
                     yield (
