@@ -187,11 +187,17 @@ cases:
       - {patch: {spec: {postRenderers: null}}, verdict: Warn, says: going back}
 
   - name: upgrading with values from a Secret, which cannot be checked
-    stored: [release, upgrading, otherSecret, otherValues]
+    stored: [release, upgrading, otherSecret, otherValues, &newValues {status: {lastAttemptedConfigDigest: "sha256:c"}}]
     writes:
       - {patch: back, verdict: Warn, says: going back}
       - {patch: [back, {spec: {values: null}}], verdict: Warn, says: going back}
       - {patch: {spec: {values: null}}, verdict: Deny}
+
+  - name: upgrading only the chart, with values from a Secret
+    stored: [release, upgrading, otherSecret]
+    writes:
+      - {patch: back, verdict: Warn, says: going back}
+      - {patch: [back, otherValues], verdict: Deny}
 
   - name: renamed, and not yet uninstalled
     stored: [release, back, otherName, {status: {lastAttemptedGeneration: 1, conditions: [*ready]}}]

@@ -153,11 +153,13 @@ variables:
     expression: good == history[0] && conditions.?Released.status.orValue('') == 'True' && !has(conditions.Remediated)
   - name: goodRendering
     expression: "[status.?observedPostRenderersDigest.orValue(''), status.?observedCommonMetadataDigest.orValue('')]"
+  - name: attemptsGoodValues
+    expression: attempting && has(good.configDigest) && good.?configDigest == status.?lastAttemptedConfigDigest
   - name: atGoodSettings
     expression: |
       (knowsValues && current.valuesFrom == []
         ? flux.valuesDigest(current.values) == good.configDigest
-        : !attempting || !has(status.lastAttemptedConfigDigest) || good.?configDigest == status.?lastAttemptedConfigDigest)
+        : attemptsGoodValues || !attempting || !has(status.lastAttemptedConfigDigest))
       && (!knowsRendering || flux.renderingDigests(self.spec) == goodRendering)
       && flux.placement(current, self.metadata) == goodPlacement
 
@@ -252,7 +254,8 @@ continues: |
 # With no record to tell a true revert, what cannot be checked may change along with what does go back.
 returns: |
   lastGood.hasValue() && requestsGoodChart && flux.placement(requested, self.metadata) == goodPlacement
-  && (!checksValues || flux.valuesDigest(requested.values) == good.configDigest)
+  && (checksValues ? flux.valuesDigest(requested.values) == good.configDigest
+    : !attemptsGoodValues || flux.agree(requested, current, ['values', 'valuesFrom']))
   && (!knowsRendering || flux.renderingDigests(written.spec) == goodRendering)
   && (flux.agree(requested, current, unchecked)
     || !recorded && (!keepsChart && !atGoodChart || checksValues && requested.values != current.values))
