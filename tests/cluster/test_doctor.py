@@ -1,5 +1,6 @@
 """`upgradegate doctor`, on healthy and broken installations."""
 
+import json
 import re
 from base64 import b64encode
 from datetime import UTC, datetime
@@ -7,7 +8,9 @@ from datetime import UTC, datetime
 import pytest
 from click.testing import CliRunner
 
+from tests.cluster.commands import apply, deployment, new_namespace, run
 from tests.cluster.gated import OUR_CRDS, installed, must, read_crd
+from tests.gates.situations.model import merged
 from tests.support.certificates import DAY, files_of, mount, new_authority, new_pair
 from tests.support.crds import crd_of, served_open
 from tests.support.ports import free_port
@@ -24,7 +27,7 @@ AUTHORITY = new_authority()
 @pytest.fixture
 def plane(control_plane):
     yield control_plane
-    control_plane.helm("uninstall", RELEASE, "--ignore-not-found")
+    control_plane.reset()
 
 
 def problems(plane, kubeconfig=None):
@@ -153,3 +156,86 @@ def test_a_kind_that_is_served_in_no_version_of_its_gate(plane):
 
         plane.install_crd(helm_releases("v2beta2", "v2"))
         eventually(lambda: gaps() == ([], []))
+
+
+def report(plane):
+    """What `doctor` does not find in order, each with its fix."""
+    output = run(plane.kubeconfig, "doctor", "--wait=0").stdout
+    return [
+        " ".join(each.split()) for each in re.findall(r"^(?:warning|problem).*\n.*", output, re.M)
+    ]
+
+
+def about(word, found):
+    return [each for each in found if word in each]
+
+
+def test_names_that_match_nothing(plane):
+    namespace = new_namespace(plane, "shop")
+    plane.kubectl(
+        "label", "namespace", new_namespace(plane, "labelled"), "upgradegate/gate=enabled"
+    )
+    typo = merged(deployment("typo"), {"metadata": {"labels": {"upgradegate/gate": "enable"}}})
+    apply(plane, namespace, typo, deployment("api"))
+    limit = {"gates": ["deployment"], "maxConcurrent": 1}
+    groups = {
+        "lost": {**limit, "namespaces": ["shop", "nosuch"]},
+        "empty": {**limit, "labels": {"teir": "api"}},
+    }
+    values = {"namespaces": {"shpo": {"optIn": True}, "shop": {"action": "Warn"}}, "groups": groups}
+    plane.helm("install", RELEASE, CHART, "-f-", stdin=json.dumps(values))
+
+    found = report(plane)
+
+    setting, group = about("names the namespace", found)
+    assert setting.startswith("problem the setting namespaces names the namespace shpo, which ")
+    assert 'did you mean "shop"' in setting
+    assert group.startswith("problem group lost names the namespace nosuch, which does not exist")
+    assert [each.split(",")[0] for each in about("no member", found)] == [
+        "warning group empty has no member"
+    ]
+    on_an_object, on_a_namespace = about("the label upgradegate/gate", found)
+    assert "Deployment shop/typo has the label upgradegate/gate=enable," in on_an_object
+    assert "namespaces.labelled.optIn=true" in on_a_namespace
+
+
+UNINSTALLS = {"remediation": {"retries": 1, "strategy": "uninstall"}}
+RETRIES = {"strategy": {"name": "RetryOnFailure"}}
+HELM_RELEASES = {
+    "plain": ({}, None),
+    "rolls-back": ({"upgrade": {"remediation": {"retries": 3}}}, None),
+    "never-remediates": ({"upgrade": {"remediation": {"strategy": "uninstall"}}}, None),
+    "retries": ({"upgrade": UNINSTALLS | RETRIES, "install": UNINSTALLS | RETRIES}, None),
+    "ungated": ({"upgrade": UNINSTALLS}, None),
+    "remote": ({"upgrade": UNINSTALLS, "kubeConfig": {"secretRef": {"name": "a"}}}, None),
+    "uninstalls": ({"upgrade": UNINSTALLS}, "problem .* would uninstall the release"),
+    "at-last": (
+        {"upgrade": {"remediation": {"remediateLastFailure": True, "strategy": "uninstall"}}},
+        "problem .* would uninstall the release",
+    ),
+    "cleans": ({"upgrade": {"cleanupOnFail": True} | RETRIES}, "problem .*upgrade.cleanupOnFail"),
+    "installs": ({"install": {"remediation": {"retries": -1}}}, "warning .* flux/installs and a"),
+    "adopts": ({"install": {"remediation": {"retries": 1}}}, "warning .* flux/by-hand and a"),
+}
+
+
+def test_helm_releases_that_would_delete_after_a_refusal(plane):
+    namespace, group = new_namespace(plane, "flux"), "helm.toolkit.fluxcd.io"
+    with installed(plane, crd_of("HelmRelease", group, served_open("v2"))):
+        objects = [deployment("by-hand")]
+        for name, (spec, _) in HELM_RELEASES.items():
+            header = {"apiVersion": f"{group}/v2", "kind": "HelmRelease"}
+            objects.append({**header, "metadata": {"name": name}, "spec": spec})
+            labels = {f"{group}/name": name, f"{group}/namespace": namespace}
+            labels |= {"upgradegate/gate": None} if name == "ungated" else {}
+            if name != "adopts":
+                objects.append(merged(deployment(name), {"metadata": {"labels": labels}}))
+        apply(plane, namespace, *objects)
+        plane.helm("install", RELEASE, CHART)
+        found = report(plane)
+        plane.helm("upgrade", RELEASE, CHART, "--set=namespaces.flux.action=Warn")
+        assert about("HelmRelease flux/", report(plane)) == []
+
+    for name, (_, expected) in HELM_RELEASES.items():
+        named = about(f"HelmRelease flux/{name} ", found)
+        assert [bool(re.match(expected or "", each)) for each in named] == [True] * bool(expected)

@@ -9,12 +9,14 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.cluster.commands import run
+from tests.cluster.commands import new_namespace, new_user, run
 from tests.cluster.gated import must
 from tests.support.in_cluster import Pod
 from tests.support.ports import free_port
 from tests.support.waiting import eventually
 from tests.support.webhook import CHART, RELEASE
+from upgradegate._cluster.connection import connect
+from upgradegate._cluster.installed import find_enforcement
 
 NAMESPACE = "guard"
 COMPONENTS = ("reconcile", "webhook")
@@ -95,6 +97,16 @@ def test_a_missing_optional_right_is_only_a_warning(plane):
         )
 
     assert eventually(warned).exit_code == 0
+
+
+def test_the_charts_rights_let_a_team_prove_itself(plane):
+    namespace = new_namespace(plane, "team")
+    team = new_user(plane, namespace, "team", ("", "configmaps", "get create patch"))
+
+    told = find_enforcement(connect(team), [namespace])
+
+    assert (told.reported_in, told.custom, told.about_the_config) == ({namespace}, {}, ())
+    assert "deployment" in {gate.name for gate in told.gates}
 
 
 def test_helm_test_calls_with_the_least_rights(plane):

@@ -6,13 +6,14 @@ from pathlib import Path
 import click
 
 from upgradegate._cli.connecting import reach_cluster
-from upgradegate._cli.options import context_option, kubeconfig_option
+from upgradegate._cli.options import context_option, installed_config_option, kubeconfig_option
 from upgradegate._cli.waiting import Waiter, wait_option
 from upgradegate._cluster.client import Client
 from upgradegate._cluster.doctor import examine
 from upgradegate._cluster.doctor.call import check_call
 from upgradegate._cluster.doctor.observations import Level, Observation
 from upgradegate._cluster.doctor.starting import starting_deployments
+from upgradegate._config.loading import Config, load_config
 from upgradegate._text import printable
 
 _COLOURS = {
@@ -31,10 +32,15 @@ _COLOURS = {
     metavar="NAME",
     help="Only make a call through the webhook configuration of this name, as `helm test` does.",
 )
+@installed_config_option
 @kubeconfig_option
 @context_option
 def doctor(
-    wait_seconds: float, installation: str | None, kubeconfig: Path | None, context: str | None
+    wait_seconds: float,
+    installation: str | None,
+    config_file: Path | None,
+    kubeconfig: Path | None,
+    context: str | None,
 ) -> None:
     """Check an installation, and say how to fix what is wrong.
 
@@ -49,15 +55,20 @@ def doctor(
       least 14 days left, as does its CA;
     - RBAC allows what the config needs;
     - each gate and overlay covers a served version of its kind;
+    - the config's namespaces exist, its groups have members, and no
+      opt-in label is misspelt;
+    - no Flux HelmRelease would delete anything after a refused write;
+    - the gates have not been left open after an outage;
     - the ClusterVersion CRD, if there is one, has spec.desiredUpdate.mode.
 
     It connects from this machine to a server outside the cluster, and cannot check its RBAC.
 
     The exit code is 1 if there is a problem, and 2 if the cluster cannot be reached.
     """
+    config = load_config(config_file) if config_file else None
     client = reach_cluster(kubeconfig, context)
     with Waiter(wait_seconds) as wait:
-        seen = _call(client, installation, wait) if installation else _examine(client, wait)
+        seen = _call(client, installation, wait) if installation else _examine(client, config, wait)
     for each in seen:
         click.echo(f"{click.style(f'{each.level:8}', _COLOURS[each.level])} {printable(each.text)}")
         if each.fix:
@@ -67,11 +78,11 @@ def doctor(
     sys.exit(1 if problems else 0)
 
 
-def _examine(client: Client, wait: Waiter) -> list[Observation]:
+def _examine(client: Client, config: Config | None, wait: Waiter) -> list[Observation]:
     while True:
         # In this order, so that a pod that starts during the checks earns another round.
         starting = list(starting_deployments(client))
-        seen = list(examine(client))
+        seen = list(examine(client, config))
         if not (_count_problems(seen) and wait.pause(starting)):
             return seen
 

@@ -18,13 +18,15 @@ from upgradegate._cli.options import (
 from upgradegate._cli.waiting import Waiter, wait_option
 from upgradegate._cluster.client import ApiError, Client
 from upgradegate._cluster.discovery import gaps_in_coverage
-from upgradegate._cluster.installed import Enforcement, find_enforcement
+from upgradegate._cluster.installed import find_enforcement
 from upgradegate._cluster.overview import (
     GatedKind,
     NoSuchKind,
     Overview,
+    Prospect,
     Selection,
     look,
+    open_namespaces,
     prospect_of,
     select_kinds,
     with_reported_groups,
@@ -93,13 +95,16 @@ def status(
             "the installed config cannot be read, so the settings and groups of namespaces other "
             f"than {namespace or client.namespace} may be missing. Choose one with -n"
         )
+    if (opened := open_namespaces(client, enforcement, overview.objects)) is None:
+        warnings.append("you may not see whether the gates are open, so this assumes they are not")
+    prospects = [(each, prospect_of(each, enforcement, opened or ())) for each in overview.objects]
     errors = list(_errors(overview, selection))
     if output_format == "json":
-        objects = [_as_json(each, enforcement) for each in overview.objects]
+        objects = [_as_json(*each) for each in prospects]
         report = {"objects": objects, "warnings": warnings, "errors": errors}
         click.echo(orjson.dumps(report, option=orjson.OPT_INDENT_2))
     elif overview.objects:
-        _print_table([_row(each, enforcement) for each in overview.objects])
+        _print_table([_row(*each) for each in prospects])
         _print_reasons([each for each in overview.objects if _needs_explaining(each)])
     elif not errors:
         click.echo("No gated objects found.")
@@ -151,8 +156,7 @@ def _target(gated: GatedObject) -> str | None:
     return None if target.value is None else target.name or target.digest
 
 
-def _as_json(gated: GatedObject, enforcement: Enforcement) -> JsonObject:
-    prospect = prospect_of(gated, enforcement)
+def _as_json(gated: GatedObject, prospect: Prospect) -> JsonObject:
     return {
         "gate": gated.gate.name,
         "kind": gated.kind,
@@ -171,7 +175,7 @@ def _as_json(gated: GatedObject, enforcement: Enforcement) -> JsonObject:
     }
 
 
-def _row(gated: GatedObject, enforcement: Enforcement) -> Sequence[str]:
+def _row(gated: GatedObject, prospect: Prospect) -> Sequence[str]:
     wanted = _target(gated) or "-"
     return (
         gated.kind,
@@ -179,7 +183,7 @@ def _row(gated: GatedObject, enforcement: Enforcement) -> Sequence[str]:
         gated.upgrade.installed or "-",
         f"{wanted} (preflight)" if gated.upgrade.current.is_preflight else wanted,
         gated.rollout.state,
-        prospect_of(gated, enforcement).words,
+        prospect.words,
     )
 
 

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from upgradegate._admission.setup import CustomGate, Setup, read_setups
+from upgradegate._cluster.accounts import Account
 from upgradegate._cluster.client import ApiError, Client, resource_path
+from upgradegate._cluster.opening import how_to_open, opening_account
 from upgradegate._cluster.probing import ProbeResult, ask_for_setups, send_probe
 from upgradegate._config.loading import Config, load_config, read_config
 from upgradegate._files import InputError, JsonObject, read_text
@@ -40,6 +42,8 @@ class Enforcement:
     about_the_webhook: tuple[str, ...]
     about_the_config: tuple[str, ...]
     groups: Mapping[str, Group] = field(default_factory=dict)
+    # The account whose rights open the gates, if the caller can find it.
+    opener: Account | None = None
     # The rest is for a caller who cannot read the config. These gates are not among `gates`.
     custom: Mapping[str, CustomGate] = field(default_factory=dict)
     # The namespaces whose settings the webhook has told, and why it told no others'.
@@ -82,6 +86,7 @@ def find_enforcement(
         about_the_webhook=tuple(_doubts_about_the_webhook(configurations, answer)),
         about_the_config=(),
         groups=groups,
+        opener=opening_account(configurations or []),
     )
     if configs or enforcement.registered == {}:
         return enforcement
@@ -128,13 +133,17 @@ def _registered(
     configurations: Sequence[JsonObject] | None, answer: ProbeResult | None
 ) -> dict[str, FailurePolicy] | None:
     if configurations is not None:
-        return {
-            match[1]: FailurePolicy(hook["failurePolicy"])
-            for configuration in configurations
-            for hook in configuration.get("webhooks", ())
-            if (match := _GATE_HOOK.fullmatch(hook["name"]))
-        }
+        return registered_gates(configurations)
     return {} if answer and not (answer.is_answered or answer.failure) else None
+
+
+def registered_gates(configurations: Sequence[JsonObject]) -> dict[str, FailurePolicy]:
+    return {
+        match[1]: FailurePolicy(hook["failurePolicy"])
+        for configuration in configurations
+        for hook in configuration.get("webhooks", ())
+        if (match := _GATE_HOOK.fullmatch(hook["name"]))
+    }
 
 
 def _doubts_about_the_webhook(
@@ -144,6 +153,8 @@ def _doubts_about_the_webhook(
         yield "no upgradegate webhook is registered in this cluster, so nothing is gated"
     elif answer and answer.failure:
         yield f"the webhook does not answer, so a gate that fails open admits all: {answer.failure}"
+        if opener := opening_account(configurations or []):
+            yield how_to_open(opener)
     elif configurations is None and answer is None:
         yield "you may not see whether an upgradegate webhook is registered in this cluster"
     elif configurations is None and answer and not answer.is_answered:

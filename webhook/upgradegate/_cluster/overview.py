@@ -1,7 +1,7 @@
 """The gated objects that the caller asks for and may see, and what an upgrade would meet."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from upgradegate._cluster.client import ApiError, Client, resource_path
 from upgradegate._cluster.discovery import served_resources
 from upgradegate._cluster.installed import Enforcement
 from upgradegate._cluster.lookup import LiveLookup
+from upgradegate._cluster.opening import are_open
 from upgradegate._cluster.probing import ask_for_places
 from upgradegate._files import JsonObject
 from upgradegate._files.records import suggest
@@ -161,12 +162,29 @@ def with_reported_groups(
     return list(map(in_turn, objects) if enforcement.is_reported else objects)
 
 
-def prospect_of(gated: GatedObject, enforcement: Enforcement) -> Prospect:
+def open_namespaces(
+    client: Client, enforcement: Enforcement, objects: Sequence[GatedObject]
+) -> set[str] | None:
+    """During an outage, those of the objects whose gates are open. None if that cannot be seen."""
+    if not enforcement.is_down:
+        return set()
+    if not (opener := enforcement.opener):
+        return None if enforcement.registered is None else set()
+    try:
+        namespaces = {each.namespace for each in objects}
+        return {each for each in namespaces if are_open(client, opener, each)}
+    except ApiError:
+        return None
+
+
+def prospect_of(gated: GatedObject, enforcement: Enforcement, opened: Container[str]) -> Prospect:
     gate, upgrade = gated.gate, gated.upgrade
     action = gate.action_in(gated.namespace)
     if not enforcement.calls(gate):
         return Prospect("admitted (no webhook)", True)
     if enforcement.is_down:
+        if gated.namespace in opened:
+            return Prospect("admitted (gates open)", True)
         if action is Action.DENY and enforcement.failure_policy(gate) is FailurePolicy.FAIL:
             return Prospect("refused (webhook down)", False)
         return Prospect("admitted (webhook down)", True)

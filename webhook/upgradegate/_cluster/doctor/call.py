@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from upgradegate._cluster.accounts import Account
 from upgradegate._cluster.client import ApiError, Client
 from upgradegate._cluster.doctor.observations import REINSTALL, Level, Observation, ok, problem
 from upgradegate._cluster.installed import service_of
+from upgradegate._cluster.opening import how_to_open, opening_account
 from upgradegate._cluster.probing import send_probe
 from upgradegate._files import JsonObject
 
@@ -18,10 +20,13 @@ def check_registered_call(client: Client, configuration: JsonObject) -> Iterator
         yield Observation(Level.SKIPPED, f"a real call: the chart of {name} is too old to have one")
         return
     service = service_of(hook["clientConfig"])
-    yield check_call(client, service.namespace if service else client.namespace, name)
+    namespace = service.namespace if service else client.namespace
+    yield check_call(client, namespace, name, opening_account([configuration]))
 
 
-def check_call(client: Client, namespace: str, installation: str) -> Observation:
+def check_call(
+    client: Client, namespace: str, installation: str, opener: Account | None = None
+) -> Observation:
     try:
         result = send_probe(client, namespace, installation)
     except ApiError as error:
@@ -30,9 +35,8 @@ def check_call(client: Client, namespace: str, installation: str) -> Observation
             "run doctor as a cluster administrator, and let that ConfigMap past any other policy",
         )
     if result.failure:
-        return problem(
-            f"the apiserver cannot call the webhook: {result.failure}", _fix(result.failure)
-        )
+        fix = _fix(result.failure) + (f". {how_to_open(opener)}" if opener else "")
+        return problem(f"the apiserver cannot call the webhook: {result.failure}", fix)
     if not result.is_answered:
         return problem(
             f"no server answered a call to the webhook configuration {installation}",

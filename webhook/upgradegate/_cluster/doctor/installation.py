@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 from upgradegate._cluster.client import Client, resource_path
 from upgradegate._cluster.doctor import trust
 from upgradegate._cluster.doctor.call import check_registered_call
+from upgradegate._cluster.doctor.flux import check_helm_releases
+from upgradegate._cluster.doctor.names import check_names
 from upgradegate._cluster.doctor.observations import (
     REINSTALL,
     Level,
@@ -16,21 +18,25 @@ from upgradegate._cluster.doctor.observations import (
     ok,
     problem,
 )
+from upgradegate._cluster.doctor.open_gates import check_open_gates
 from upgradegate._cluster.doctor.permissions import check_permissions
 from upgradegate._cluster.doctor.versions import check_versions
 from upgradegate._cluster.installed import (
     VALIDATING,
     Service,
     deployments_of,
+    installed_configs,
+    registered_gates,
     service_of,
     webhook_configurations,
 )
+from upgradegate._config.loading import Config, load_config
 from upgradegate._files import JsonObject
 
 _KINDS = (VALIDATING, "mutatingwebhookconfiguration")
 
 
-def check_installations(client: Client) -> Iterator[Observation]:
+def check_installations(client: Client, config: Config | None) -> Iterator[Observation]:
     by_name: dict[str, dict[str, JsonObject]] = defaultdict(dict)
     for kind in _KINDS:
         for configuration in webhook_configurations(client, kind):
@@ -41,11 +47,11 @@ def check_installations(client: Client) -> Iterator[Observation]:
             "install the chart with `helm upgrade --install`",
         )
     for name, configurations in by_name.items():
-        yield from _check_installation(client, name, configurations)
+        yield from _check_installation(client, name, configurations, config)
 
 
 def _check_installation(
-    client: Client, name: str, configurations: dict[str, JsonObject]
+    client: Client, name: str, configurations: dict[str, JsonObject], config: Config | None
 ) -> Iterator[Observation]:
     for kind in _KINDS:
         if kind not in configurations:
@@ -68,6 +74,23 @@ def _check_installation(
             yield Observation(Level.SKIPPED, f"RBAC: the account of {destination} is not known")
     if validating:
         yield from check_registered_call(client, validating)
+        yield from attempt("whether the gates are open", check_open_gates(client, validating))
+        yield from _check_use(client, validating, config)
+
+
+def _check_use(
+    client: Client, validating: JsonObject, config: Config | None
+) -> Iterator[Observation]:
+    """How the config fits what is in the cluster."""
+    config = config or next(iter(installed_configs(client, [validating])), None)
+    if config:
+        yield from attempt("the names in the config", check_names(client, config))
+    else:
+        text = "the names in the config: it cannot be read. Pass the server's file with --config"
+        yield Observation(Level.SKIPPED, text)
+    gates = (config or load_config(None)).gates
+    called = [gate for gate in gates if gate.name in registered_gates([validating])]
+    yield from attempt("the HelmReleases", check_helm_releases(client, called))
 
 
 def _destination(call: JsonObject) -> str | Service:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from upgradegate._cluster.client import ApiError
+from upgradegate._gates import LookupFailed
 
 REINSTALL = "run `helm upgrade` with your values, which restores what the chart made"
 
@@ -36,7 +37,7 @@ def attempt(subject: str, check: Iterator[Observation]) -> Iterator[Observation]
     """A check that cannot finish is a problem, and does not stop the others."""
     try:
         yield from check
-    except ApiError as error:
+    except (ApiError, LookupFailed) as error:
         yield problem(
             f"cannot check {subject}: {error}", "run doctor again, as a cluster administrator"
         )

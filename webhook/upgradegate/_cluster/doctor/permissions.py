@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from upgradegate._admission import migration
 from upgradegate._cluster import leases
-from upgradegate._cluster.client import Client, resource_path
+from upgradegate._cluster.accounts import Account
+from upgradegate._cluster.client import Client
 from upgradegate._cluster.doctor.observations import REINSTALL, Level, Observation, ok, problem
 from upgradegate._cluster.installed import config_of
 from upgradegate._config.loading import Config
@@ -45,7 +46,9 @@ def check_permissions(
         return
     account = pod.get("serviceAccountName", "default")
     needs = _webhook_needs(config) if component == "webhook" else _reconcile_needs(config)
-    refused = [need for need in sorted(set(needs)) if not _may(client, namespace, account, need)]
+    refused = [
+        need for need in sorted(set(needs)) if not _may(client, Account(namespace, account), need)
+    ]
     needed = [str(need) for need in refused if not need.is_optional]
     optional = [str(need) for need in refused if str(need) not in needed]
     if needed:
@@ -102,12 +105,5 @@ def _reconcile_needs(config: Config) -> Iterator[_Need]:
                 yield _Need("watch", group, plural, name=name, is_optional=True)
 
 
-def _may(client: Client, namespace: str, account: str, need: _Need) -> bool:
-    accounts = "system:serviceaccounts"
-    question = {
-        "user": f"system:serviceaccount:{namespace}:{account}",
-        "groups": ["system:authenticated", accounts, f"{accounts}:{namespace}"],
-        "resourceAttributes": {k: v for k, v in need._asdict().items() if k != "is_optional"},
-    }
-    path = resource_path("authorization.k8s.io", "v1", "subjectaccessreviews")
-    return bool(client.create(path, {"spec": question})["status"]["allowed"])
+def _may(client: Client, account: Account, need: _Need) -> bool:
+    return account.may(client, {k: v for k, v in need._asdict().items() if k != "is_optional"})

@@ -1,0 +1,82 @@
+"""Names that match nothing. A misspelt one switches a gate or a group off in silence."""
+
+import time
+from collections.abc import Collection, Iterator
+from functools import partial
+
+from upgradegate._cluster.client import Client, resource_path
+from upgradegate._cluster.discovery import served_resources
+from upgradegate._cluster.doctor.observations import Level, Observation, ok, problem
+from upgradegate._cluster.lookup import LiveLookup
+from upgradegate._config.loading import Config
+from upgradegate._files.spelling import did_you_mean
+from upgradegate._gates.group import Group
+from upgradegate._gates.listing import covered_objects
+from upgradegate._gates.target import OPT_IN_LABEL, OPT_IN_VALUE
+from upgradegate._gates.turns.members import member_of
+
+_TIMEOUT_SECONDS = 60
+
+
+def check_names(client: Client, config: Config) -> Iterator[Observation]:
+    listed = client.items(resource_path("", "v1", "namespaces"), {})
+    existing = {each["metadata"]["name"] for each in listed}
+    found = [*_absent_namespaces(config, existing), *_unknown_labels(client, config)]
+    for each in listed:
+        name = each["metadata"]["name"]
+        is_opted_in = name in config.settings.namespaces and config.settings.namespaces[name].opt_in
+        if each["metadata"].get("labels", {}).get(OPT_IN_LABEL) == OPT_IN_VALUE and not is_opted_in:
+            text = f"the label {OPT_IN_LABEL} on the namespace {name} gates nothing"
+            found.append(problem(text, f"set the chart value namespaces.{name}.optIn=true"))
+    for group in config.groups:
+        if (group.labels or group.namespaces) and not _has_members(client, config, group):
+            text = f"group {group.name} has no member, so it holds nothing back"
+            fix = "compare its labels and namespaces with the objects', which must have opted in"
+            found.append(Observation(Level.WARNING, text, fix))
+    yield from found or [ok("each name in the config matches something")]
+
+
+def _absent_namespaces(config: Config, existing: Collection[str]) -> Iterator[Observation]:
+    named = [("the setting namespaces", name) for name in config.settings.namespaces]
+    named += [(f"group {g.name}", name) for g in config.groups for name in g.namespaces]
+    if leases := config.settings.leases:
+        named.append(("the setting leases", leases.namespace))
+    for place, name in named:
+        if name not in existing:
+            hint = did_you_mean(name, existing)
+            yield problem(
+                f"{place} names the namespace {name}, which does not exist"
+                + (f"; {hint}" if hint else ""),
+                "correct the chart's values, or create the namespace",
+            )
+
+
+def _unknown_labels(client: Client, config: Config) -> Iterator[Observation]:
+    selector = f"{OPT_IN_LABEL},{OPT_IN_LABEL} notin ({OPT_IN_VALUE},disabled)"
+    for gate in (each for each in config.gates if each.definition.opt_in):
+        for resource in gate.definition.resources:
+            for version in resource.api_versions:
+                served = served_resources(client, resource.group, version)
+                if all(each["name"] != resource.plural for each in served):
+                    continue
+                path = resource_path(resource.group, version, resource.plural)
+                deadline = time.monotonic() + _TIMEOUT_SECONDS
+                for each in client.stream(path, selector, deadline, metadata_only=True):
+                    value = each["metadata"]["labels"][OPT_IN_LABEL]
+                    yield problem(
+                        f"{member_of(gate, resource, each)} has the label {OPT_IN_LABEL}={value}, "
+                        "which means nothing",
+                        f"set it to {OPT_IN_VALUE} or disabled",
+                    )
+                break
+
+
+def _has_members(client: Client, config: Config, group: Group) -> bool:
+    find = partial(LiveLookup(client).find, timeout=_TIMEOUT_SECONDS)
+    return any(
+        covered_objects(gate, resource, find, namespace, group.labels)
+        for gate in (*config.gates, *config.disabled_gates)
+        if gate.name in group.gates
+        for resource in gate.definition.resources
+        for namespace in group.namespaces or [""]
+    )
