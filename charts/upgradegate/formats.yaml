@@ -39,6 +39,7 @@ Gate:
       each:
         type: string
         choices: [CREATE, UPDATE]
+    warnsOnCreate: {type: boolean}
     optIn: {type: boolean}
     failurePolicy:
       type: string
@@ -81,6 +82,7 @@ Gate:
             type: list
             each: {type: string, pattern: '[-\pL\pN_]+(\.[-\pL\pN_]+)*', meaning: 'a path, such as spec.replicas'}
     overrideFrom: {type: string}
+    owner: {type: string}
     restoredOverride: {type: string}
     variables:
       type: list

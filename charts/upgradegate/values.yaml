@@ -16,6 +16,19 @@ customOverlays: {}
 # `{pools: {gates: [nodepool], maxConcurrent: 2}}`.
 groups: {}
 
+exempt:
+  # Writers whom no gate judges, such as `system:serviceaccount:olm:olm-operator-serviceaccount`.
+  users: []
+  # Groups of such writers.
+  groups: []
+
+restartMarkers:
+  # Annotations of a pod template that only restart it, besides kubectl's and Reloader's. A name
+  # may end in `*`.
+  annotations: []
+  # Environment variables of the same kind.
+  env: []
+
 overrides:
   # Setting an override, or leaving the gate mid-rollout, needs the RBAC verb `override`.
   requirePermission: false

@@ -34,6 +34,7 @@ related:
 
 # The controller writes revisions, so a person can only annotate the extension.
 overrideFrom: extension
+owner: extension
 
 # Revisions are separate objects, so two that are created at once cannot see each other.
 lock:

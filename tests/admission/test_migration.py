@@ -17,6 +17,7 @@ from tests.support.revisions import (
     extension,
     failing_probe,
     migration,
+    owned_by,
     readoption,
     revision,
 )
@@ -53,11 +54,16 @@ def status_written(new, old=STORED, *cluster):
     return after_mutation(status_write(new, old), *cluster)
 
 
+def test_a_revision_that_lacks_its_extensions_uid_is_not_labelled():
+    stranger = merged(UNLABELLED, owned_by("demo", "a-guess"))
+
+    assert created(stranger, extension("demo")) == stranger
+
+
 @pytest.mark.parametrize("kind", [KIND, "ClusterObjectSet"])
 @pytest.mark.parametrize("labels", [None, {}, {"team": "blue"}])
 def test_the_label_is_added_once_whatever_the_labels(kind, labels):
-    owner = {"ownerReferences": [{"kind": "ClusterExtension", "name": "demo"}]}
-    bare = merged(migration(kind, "demo"), {"metadata": {"labels": None, **owner}})
+    bare = merged(migration(kind, "demo"), {"metadata": {"labels": None}})
     once = created(merged(bare, {"metadata": {"labels": labels}}), extension("demo"))
     assert once["metadata"]["labels"] == {**(labels or {}), MIGRATED: "true"}
     assert mutate(write_request(once), None) is None

@@ -48,11 +48,11 @@ def test_two_renderings_are_the_same_bytes_and_hold_no_key(template, mode):
     assert not re.search(r"PRIVATE KEY|kind: Secret|caBundle", first)
 
 
-def test_a_url_gives_the_two_configurations_alone(render, ca_file):
+def test_a_url_gives_no_workloads(render, ca_file):
     objects = render(
         "--set=webhook.url=https://127.0.0.1:8443/", f"--set-file=tls.caBundle={ca_file}"
     )
-    assert sorted(objects) == CONFIGURATIONS
+    assert sorted(objects) == ["ClusterRole/upgradegate-open", *CONFIGURATIONS]
     calls = [hook["clientConfig"] for hook in hooks(objects)]
     assert {call["url"] for call in calls} == {
         "https://127.0.0.1:8443/mutate",
@@ -92,11 +92,11 @@ def test_events_and_surveys_bring_their_rights_only_while_they_are_on(render, tm
         objects = render(*arguments)
         settings = settings_of(objects, tmp_path)
         webhook, reconcile = (
-            yaml.dump(objects[f"ClusterRole/upgradegate-{name}"]["rules"])
-            for name in ("webhook", "reconcile")
+            objects[f"ClusterRole/upgradegate-{name}"]["rules"] for name in ("webhook", "reconcile")
         )
-        assert settings.record_events == ("events" in webhook)
-        assert bool(settings.survey_seconds) == ("deployments" in reconcile)
+        creates = [rule["resources"] for rule in webhook if "create" in rule["verbs"]]
+        assert settings.record_events == (["events"] in creates)
+        assert bool(settings.survey_seconds) == ("deployments" in yaml.dump(reconcile))
         return settings.record_events, settings.survey_seconds
 
     absent = "--set=recordEvents=null,monitoring.surveySeconds=null,overrides=null,namespaces=null"

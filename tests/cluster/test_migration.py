@@ -21,6 +21,7 @@ from tests.support.revisions import (
     conditions_of,
     extension,
     migration,
+    owned_by,
     readoption,
     revision,
 )
@@ -65,6 +66,10 @@ def plane(control_plane):
 
 
 def create(plane, source, query=""):
+    """As operator-controller does, with the uid of the extension if there is one."""
+    name = source["metadata"]["ownerReferences"][0]["name"]
+    if (owner := plane.request("GET", path_of(extension(name)))).ok:
+        source = merged(source, owned_by(name, owner.body["metadata"]["uid"]))
     return plane.request("POST", collection_of(source) + query, creatable(source))
 
 

@@ -1,22 +1,26 @@
-"""Overrides, leaving the gate and namespaces, with the real authorizer and Deployment controller.
+"""Overrides, leaving the gate and namespaces, with the real authorizer and controller."""
 
-No kubelet runs, so a rollout with no replicas is complete at once, and any other never ends.
-"""
-
-import re
-import time
-from collections import Counter
-from itertools import count
+import json
 
 import pytest
-import yaml
 
+from tests.cluster.apps import (
+    LABEL,
+    App,
+    calls,
+    gating,
+    grant,
+    image,
+    install,
+    offered,
+    override,
+    with_users,
+)
 from tests.cluster.gated import must, our_crd, patch, put
+from tests.gates.situations.model import OVERRIDE, RECORD
 from tests.support.revisions import extension
 from tests.support.waiting import eventually
-from tests.support.webhook import Webhook, register
 
-OVERRIDE, LABEL = "upgradegate/override-to", "upgradegate/gate"
 LEAVE = {"metadata": {"labels": {LABEL: None}}}
 NEEDS_THE_VERB = 'needs the RBAC verb "override" on deployments.apps'
 SETTINGS = {
@@ -26,122 +30,28 @@ SETTINGS = {
         "shop": {"optIn": True},
         "prod": {"action": "Deny", "optIn": True},
     },
+    "exempt": {
+        "users": ["system:serviceaccount:default:operator"],
+        "groups": ["system:serviceaccounts:lab"],
+    },
     "gates": {"clusterextension": {"action": "Disabled"}},
 }
-_names = (f"app-{number}" for number in count())
 
 
 @pytest.fixture(scope="module")
 def plane(control_plane):
     """`editor` has the role `edit` everywhere, and `on-call` has the chart's role as well."""
-    control_plane.start_controller_manager(
-        "deployment", "replicaset", "clusterrole-aggregation", "serviceaccount"
-    )
-    for name in SETTINGS["namespaces"]:
-        must(control_plane.request("POST", "/api/v1/namespaces", {"metadata": {"name": name}}))
-    accounts = "/api/v1/namespaces/default/serviceaccounts"
-    control_plane.tokens = {"admin": control_plane.token}
-    for user, roles in {"editor": ["edit"], "on-call": ["edit", "upgradegate-override"]}.items():
-        must(control_plane.request("POST", accounts, {"metadata": {"name": user}}))
-        issued = must(control_plane.request("POST", f"{accounts}/{user}/token", {"spec": {}}))
-        control_plane.tokens[user] = issued["status"]["token"]
-        for role in roles:
-            grant(control_plane, user, role)
-    return control_plane
-
-
-def grant(plane, user, role):
-    binding = {
-        "metadata": {"name": f"{user}-{role}"},
-        "roleRef": {"kind": "ClusterRole", "name": role},
-        "subjects": [{"kind": "ServiceAccount", "name": user, "namespace": "default"}],
-    }
-    must(plane.request("POST", "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings", binding))
+    users = {"editor": ["edit"], "on-call": ["edit", "upgradegate-override"]}
+    users |= {"operator": ["edit"], "lab/robot": ["edit"]}
+    return with_users(control_plane, SETTINGS["namespaces"], users)
 
 
 @pytest.fixture(scope="module")
 def webhook(plane, tmp_path_factory):
-    config = {"lookupTimeoutSeconds": 25, **SETTINGS}
-    folder = tmp_path_factory.mktemp("webhook")
-    with Webhook(folder, config=config, kubeconfig=plane.kubeconfig) as webhook:
-        install(plane, webhook, SETTINGS)
+    with gating(plane, tmp_path_factory.mktemp("webhook"), SETTINGS) as webhook:
         app = App(plane)
         eventually(lambda: app.write(override("ready"), user="on-call").ok)
         yield webhook
-
-
-def install(plane, webhook, settings):
-    values = webhook.folder / "values.yaml"
-    values.write_text(yaml.safe_dump({**settings, "webhook": {"timeoutSeconds": 30}}))
-    register(plane, webhook, f"--values={values}")
-
-
-def image(version):
-    return {"spec": {"template": {"spec": {"containers": [{"name": "c", "image": version}]}}}}
-
-
-def override(value):
-    return {"metadata": {"annotations": {OVERRIDE: value}}}
-
-
-def offered(denial):
-    return re.search(rf"{OVERRIDE}=(\S+)$", denial.strip())[1]
-
-
-class App:
-    """A Deployment that is complete at v1."""
-
-    def __init__(self, plane, namespace="default", labelled=True):
-        self.plane, self.namespace, self.name = plane, namespace, next(_names)
-        self.collection = f"/apis/apps/v1/namespaces/{namespace}/deployments"
-        self.path = f"{self.collection}/{self.name}"
-        own = {"app": self.name}
-        template = {"metadata": {"labels": own}, **image("v1")["spec"]["template"]}
-        self.source = {
-            "metadata": {"name": self.name, "labels": {LABEL: "enabled"} if labelled else {}},
-            "spec": {"replicas": 0, "selector": {"matchLabels": own}, "template": template},
-        }
-        # Never unavailable, so the gate takes only the template before for the installed one.
-        self.source["spec"]["strategy"] = {"rollingUpdate": {"maxUnavailable": "100%"}}
-        must(plane.request("POST", self.collection, self.source))
-        self.settle()
-
-    def write(self, *changes, user="editor"):
-        change = {key: part for each in changes for key, part in each.items()}
-        reply = self.plane.request("PATCH", self.path, change, token=self.plane.tokens[user])
-        self.settle()
-        return reply
-
-    def rolling_out(self):
-        must(self.write({"spec": {"replicas": 1, **image("stuck")["spec"]}}, user="admin"))
-        return self
-
-    def rollout(self, *arguments, user="editor"):
-        account = f"--as=system:serviceaccount:default:{user}"
-        command = ("rollout", *arguments, f"deployment/{self.name}", account)
-        result = self.plane.kubectl(*command, check=False)
-        self.settle()
-        return result
-
-    def stored(self):
-        return must(self.plane.request("GET", self.path))
-
-    def settle(self):
-        def is_observed():
-            stored = self.stored()
-            return stored["status"].get("observedGeneration") == stored["metadata"]["generation"]
-
-        eventually(is_observed)
-
-
-def calls(plane):
-    """How often the apiserver has called each validating entry."""
-    text = plane.request("GET", "/metrics").body.decode()
-    pattern = r'^apiserver_admission_webhook_request_total\{.*name="(.+?)\.validate\..*\} (\d+)$'
-    total = Counter()
-    for name, number in re.findall(pattern, text, re.MULTILINE):
-        total[name] += int(number)
-    return total
 
 
 def test_an_editor_can_neither_override_nor_leave_mid_rollout(plane, webhook):
@@ -183,7 +93,7 @@ def test_a_user_with_the_verb_overrides_and_leaves_on_the_record(plane, webhook)
     logged = [
         line["reason"] for line in webhook.logs("decision") if line["outcome"] == "overridden"
     ]
-    for words in ("move to v3", "move to v4", "removing the label"):
+    for words in ("move to v3", "move to v4", "leaving the gate"):
         assert any(words in reason for reason in logged)
 
 
@@ -231,15 +141,67 @@ def test_an_editor_can_go_back_to_a_revision_that_kept_an_override(plane, webhoo
     assert OVERRIDE not in app.stored()["metadata"]["annotations"]
 
 
-def test_one_restart_is_overridden_with_what_its_denial_says(plane, webhook):
+def test_an_override_admits_one_write(plane, webhook):
     app = App(plane).rolling_out()
-    must(app.write(override(offered(app.rollout("restart").stderr)), user="on-call"))
+    must(app.write(override("v3"), user="on-call"))
+    assert "admits the move" in app.write(image("v3")).warnings[0]
+    must(app.write(override("v4"), image("v4"), user="on-call"))
+    must(app.write(image("v1")))
 
-    # A restart's time is in whole seconds.
-    time.sleep(1)
-    assert "admits the move" in app.rollout("restart").stderr
-    time.sleep(1)
-    assert "cannot move" in app.rollout("restart").stderr
+    denial = app.write(image("v4")).message
+
+    assert offered(denial).startswith("sha256-")
+    must(app.write(override(offered(denial)), user="on-call"))
+    assert "admits the move" in app.write(image("v4")).warnings[0]
+
+
+def test_a_stored_override_counts_though_the_write_drops_it(plane, webhook):
+    app = App(plane).rolling_out()
+    must(app.write(override("v3"), user="on-call"))
+
+    assert "admits the move" in app.write(override(None), image("v3")).warnings[0]
+
+
+def test_an_editor_cannot_make_up_a_return(plane, webhook):
+    app = App(plane).rolling_out()
+    record = app.stored()["metadata"]["annotations"][RECORD]
+    digest = offered(app.write(image("not typeable")).message)
+    forged = json.loads(record)
+    forged["deployment"]["lastGood"] = [digest]
+
+    for text in (json.dumps(forged), None):
+        must(app.write({"metadata": {"annotations": {RECORD: text}}}))
+        assert app.stored()["metadata"]["annotations"][RECORD] == record
+    assert not app.write(image("not typeable")).ok
+
+
+def test_a_namespace_does_not_cover_what_is_owned_or_disabled(plane, webhook):
+    owner = {"apiVersion": "example.com/v1", "kind": "Operator", "name": "o", "uid": "1"}
+    for metadata in ({"ownerReferences": [owner]}, {"labels": {LABEL: "disabled"}}):
+        app = App(plane, "shop", labelled=False)
+        assert NEEDS_THE_VERB in app.write({"metadata": metadata}).message
+        app.rolling_out()
+        assert "leaving the gate" in app.write({"metadata": metadata}, user="on-call").warnings[0]
+
+        before = calls(plane)
+        assert app.write(override("any"), image("v3")).warnings == []
+        assert calls(plane) == before
+        must(app.write(override(None)))
+        must(app.write({"metadata": {"labels": {LABEL: "enabled"}}}))
+        assert "cannot move" in app.write(image("v4")).message
+
+        source = {**app.source, "metadata": {"name": "new", **metadata}}
+        url, token = f"{app.collection}?dryRun=All", plane.tokens["editor"]
+        assert plane.request("POST", url, source, token=token).ok is ("labels" not in metadata)
+
+
+def test_an_exempt_writer_is_never_refused(plane, webhook):
+    for user in ("operator", "robot"):
+        app = App(plane).rolling_out()
+        with webhook.stopped():
+            assert app.write(image("v3"), user=user).ok
+        assert app.write(override("v9"), image("v4"), user=user).warnings == []
+        assert not app.write(image("v5")).ok
 
 
 def test_a_namespace_can_warn_or_cover_objects_without_the_label(plane, webhook):

@@ -9,8 +9,8 @@ import yaml
 from tests.gates.guide import blocks
 from tests.gates.judging import config_of, default_config
 from tests.support.webhook import CHART
+from upgradegate._gates.coverage import OPT_IN_LABEL, OPT_IN_VALUE
 from upgradegate._gates.permissions import permissions_of
-from upgradegate._gates.target import OPT_IN_LABEL, OPT_IN_VALUE
 
 GATE = blocks("yaml")[0]
 

@@ -1,8 +1,9 @@
-"""Overrides that nobody typed: leaving the gate, an undo and a restart."""
+"""Overrides that nobody typed: leaving the gate, and an undo."""
 
 import re
 from dataclasses import replace
 
+import jsonpatch
 import pytest
 
 from tests.gates.judging import config_of
@@ -55,9 +56,9 @@ def image(name):
     return {"spec": {"template": {"image": name}}}
 
 
-def restart(time):
-    annotations = {"kubectl.kubernetes.io/restartedAt": time}
-    return {"spec": {"template": {"metadata": {"annotations": annotations}}}}
+def annotations_after(policy, request):
+    patch = list(policy.mutate(request).patch)
+    return jsonpatch.apply_patch(request.object, patch)["metadata"]["annotations"]
 
 
 def offered(verdict):
@@ -102,13 +103,11 @@ def test_no_permission_is_needed_where_nothing_is_denied(policy):
 def test_a_restored_override_is_dropped_and_would_not_count(policy):
     undo = write(ROLLING, image("v3"), annotated("v3"))
 
-    assert policy.mutate(undo).patch == [
-        {"op": "remove", "path": "/metadata/annotations/upgradegate~1override-to"}
-    ]
+    assert OVERRIDE not in annotations_after(policy, undo)
     value = offered(policy.validate(undo))
     assert value.startswith("sha256-")
     in_the_write = write(ROLLING, image("v3"), annotated(value))
-    assert policy.mutate(in_the_write).patch == ()
+    assert annotations_after(policy, in_the_write)[OVERRIDE] == value
     assert policy.validate(in_the_write).outcome == "overridden"
 
 
@@ -117,11 +116,3 @@ def test_an_override_set_before_an_undo_counts_whatever_the_undo_restores(policy
     undo = write(merged(ROLLING, annotated("v3")), image("v3"), annotated(restored))
 
     assert policy.validate(undo).outcome == "overridden"
-
-
-def test_an_override_of_a_restart_admits_that_restart_alone(policy):
-    stored = merged(ROLLING, annotated(offered(policy.validate(write(ROLLING, restart("1"))))))
-
-    assert policy.validate(write(stored, restart("2"))).outcome == "overridden"
-    assert not policy.validate(write(stored, restart("2"), image("v4"))).allowed
-    assert not policy.validate(write(merged(stored, restart("2")), restart("3"))).allowed

@@ -11,8 +11,8 @@ from upgradegate._admission.review import Request
 from upgradegate._admission.verdict import Outcome, Verdict
 from upgradegate._cluster.events import EventRecorder
 
-DENIED = Verdict("deployment", Outcome.DENIED, "no")
-OVERRIDDEN = Verdict("deployment", Outcome.OVERRIDDEN, "yes")
+DENIED = Verdict("deployment", Outcome.DENIED, event_message="no")
+OVERRIDDEN = Verdict("deployment", Outcome.OVERRIDDEN, event_message="yes")
 WRITE = Request("1", "UPDATE", "apps", "v1", "Deployment", {}, {}, "web", "shop", user="editor")
 
 

@@ -1,7 +1,7 @@
 """Revisions as operator-controller creates them, from a Helm release or afresh."""
 
 from tests.gates.situations import olm
-from tests.gates.situations.model import condition, merged
+from tests.gates.situations.model import UID, condition, merged
 
 MIGRATED = "olm.operatorframework.io/migrated-from-helm"
 LABELLED = {"metadata": {"labels": {MIGRATED: "true"}}}
@@ -13,12 +13,18 @@ def extension(name, installed="2.0.0"):
     return merged(source, {"metadata": {"name": name}})
 
 
+def owned_by(name, uid=UID):
+    owner = {"apiVersion": olm.API_VERSION, "kind": "ClusterExtension", "name": name, "uid": uid}
+    return {"metadata": {"ownerReferences": [owner]}}
+
+
 def revision(kind, owner, number=1, version="2.0.0", protection="Prevent"):
     entry = {"object": {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": owner}}}
     spec = {"phases": [{"name": "deploy", "objects": [entry]}]}
     (spec if kind == "ClusterObjectSet" else entry)["collisionProtection"] = protection
     metadata = {"name": f"{owner}-{number}", "labels": {f"{olm.PREFIX}owner-name": owner}}
-    return merged(olm.revision(kind, number, version), {"metadata": metadata, "spec": spec})
+    own = {"metadata": metadata, "spec": spec}
+    return merged(olm.revision(kind, number, version), own, owned_by(owner))
 
 
 def migration(kind, owner, version="2.0.0"):

@@ -1,12 +1,13 @@
 {{/*
-A gate's webhook entries. An entry has one failure policy and one path, so a gate needs up to three,
+A gate's webhook entries. An entry has one failure policy and one path, so a gate needs several,
 whose conditions send each write to just one of them:
 
   needs-permission.gate-NAME  The write may be an override, and its user may not override. Fails
                               closed. Its path tells the server what the apiserver's authorizer said.
-  open.gate-NAME              The write must pass if the webhook is down: it carries a fresh
-                              override, only leaves the gate, or is in a namespace that does not deny.
-  gate-NAME                   Any other change of the target.
+  open.gate-NAME              The write must pass if the webhook is down: see `upgradegate.failsOpen`.
+                              Or it only leaves the gate.
+  gate-NAME                   Any other upgrade.
+  created.gate-NAME           A create that the gate only warns about.
 
 Each template here takes a dict of `root` and `gate`, unless it says otherwise.
 */}}
@@ -16,40 +17,36 @@ Each template here takes a dict of `root` and `gate`, unless it says otherwise.
 {{- $gate := .gate -}}
 {{- $operations := $gate.operations | default (list "UPDATE") -}}
 {{- $rules := include "upgradegate.rules" (dict "resources" $gate.resources "operations" $operations) | fromJsonArray -}}
-{{- $changes := include "upgradegate.changesTarget" $gate -}}
+{{- $upgrades := include "upgradegate.upgrades" . -}}
 {{- $denies := include "upgradegate.denies" . -}}
 {{- $fresh := include "upgradegate.freshOverride" . -}}
-{{- $failsOpen := eq $denies "true" | ternary $fresh (printf "%s || !(%s)" $fresh $denies) -}}
+{{- $failsOpen := include "upgradegate.failsOpen" . -}}
 {{- $checksPermission := and (.root.Values.overrides).requirePermission (ne $denies "false") -}}
 {{- $hooks := list -}}
 {{- range $coverage := include "upgradegate.coverages" . | fromJsonArray -}}
   {{- $entry := merge (dict "rules" $rules) $coverage.selectors -}}
   {{- $name := printf "%sgate-%s" $coverage.prefix $gate.name -}}
-  {{- $leaves := "false" -}}
-  {{- $mayBeOverride := $fresh -}}
-  {{- if $coverage.byLabel -}}
-    {{- /* The object selector has already found the label on the old object or the new. */ -}}
-    {{- $lacksLabel := "metadata.?labels[?'upgradegate/gate'].orValue('') != 'enabled'" -}}
-    {{- $leaves = printf "object.%s" $lacksLabel -}}
-    {{- $mayBeOverride = printf "%s || %s || %s != '' && oldObject.%s" $leaves $fresh (include "upgradegate.overrideOf" "object") $lacksLabel -}}
-  {{- end -}}
-
-  {{- $permitted := list -}}
+  {{- $leaves := $coverage.leaves -}}
+  {{- $also := $coverage.conditions -}}
   {{- if $checksPermission -}}
-    {{- $lacks := include "upgradegate.lacksPermission" (list $mayBeOverride $denies) -}}
-    {{- $permitted = list (dict "name" "needs-no-further-permission" "expression" (printf "!(%s)" $lacks)) -}}
+    {{- $lacks := include "upgradegate.lacksPermission" (list $coverage.mayBeOverride $denies) -}}
+    {{- $also = append $also (dict "name" "needs-no-further-permission" "expression" (printf "!(%s)" $lacks)) -}}
     {{- $hooks = append $hooks (merge (include "upgradegate.permissionHook" (list $name $gate.resources (append $operations "CREATE" | uniq) $lacks) | fromJson) $coverage.selectors) -}}
   {{- end -}}
 
   {{- if or (eq $gate.failurePolicy "Ignore") (eq $denies "false") -}}
-    {{- $condition := dict "name" "changes-the-target-or-leaves" "expression" (printf "%s || (%s)" $leaves $changes) -}}
-    {{- $hooks = append $hooks (merge (dict "name" $name "failurePolicy" "Ignore" "matchConditions" (prepend $permitted $condition)) $entry) -}}
+    {{- $condition := dict "name" "upgrades-or-leaves" "expression" (printf "%s || (%s)" $leaves $upgrades) -}}
+    {{- $hooks = append $hooks (merge (dict "name" $name "failurePolicy" "Ignore" "matchConditions" (prepend $also $condition)) $entry) -}}
   {{- else -}}
-    {{- $closed := list (dict "name" "changes-the-target" "expression" $changes) (dict "name" "fails-closed" "expression" (printf "!(%s)" $failsOpen)) -}}
-    {{- /* The first term spares most writes a second comparison of the targets. */ -}}
-    {{- $open := dict "name" "fails-open" "expression" (printf "(%s || %s) && ((%s) ? (%s) : %s)" $failsOpen $leaves $changes $failsOpen $leaves) -}}
-    {{- $hooks = append $hooks (merge (dict "name" $name "failurePolicy" "Fail" "matchConditions" (concat $closed $permitted)) $entry) -}}
-    {{- $hooks = append $hooks (merge (dict "name" (printf "open.%s" $name) "failurePolicy" "Ignore" "matchConditions" (prepend $permitted $open)) $entry) -}}
+    {{- $closed := dict "name" "upgrades-and-fails-closed" "expression" (printf "(%s) && !(%s)" $upgrades $failsOpen) -}}
+    {{- $open := dict "name" "fails-open" "expression" (printf "(%s) ? (%s) : %s" $upgrades $failsOpen $leaves) -}}
+    {{- $hooks = append $hooks (merge (dict "name" $name "failurePolicy" "Fail" "matchConditions" (prepend $also $closed)) $entry) -}}
+    {{- $hooks = append $hooks (merge (dict "name" (printf "open.%s" $name) "failurePolicy" "Ignore" "matchConditions" (prepend $also $open)) $entry) -}}
+  {{- end -}}
+
+  {{- if and $gate.warnsOnCreate (not (has "CREATE" $operations)) -}}
+    {{- $creates := include "upgradegate.rules" (dict "resources" $gate.resources "operations" (list "CREATE")) | fromJsonArray -}}
+    {{- $hooks = append $hooks (merge (dict "name" (printf "created.%s" $name) "failurePolicy" "Ignore" "rules" $creates "matchConditions" $also) $coverage.selectors) -}}
   {{- end -}}
 {{- end -}}
 {{- if and $checksPermission $gate.overrideFrom -}}
@@ -58,24 +55,30 @@ Each template here takes a dict of `root` and `gate`, unless it says otherwise.
     {{- $hooks = append $hooks (include "upgradegate.permissionHook" (list (printf "inherited.gate-%s" $gate.name) . (list "CREATE" "UPDATE") $lacks) | fromJson) -}}
   {{- end -}}
 {{- end -}}
+{{- with include "upgradegate.isExempt" .root -}}
+  {{- $judged := dict "name" "is-not-exempt" "expression" (printf "!(%s)" .) -}}
+  {{- range $hooks -}}
+    {{- $_ := set . "matchConditions" (append .matchConditions $judged) -}}
+  {{- end -}}
+{{- end -}}
 {{- toJson $hooks -}}
 {{- end -}}
 
-{{/* The mutating entries that drop an override which an undo restores, as YAML. Takes ROOT. */}}
-{{- define "upgradegate.undoHooks" -}}
+{{/* The mutating entries that keep each object's record, as YAML. Takes ROOT. */}}
+{{- define "upgradegate.recordHooks" -}}
 {{- $hooks := list -}}
 {{- range $gate := include "upgradegate.enabledGates" . | fromJsonArray -}}
-  {{- $context := dict "root" $ "gate" $gate -}}
-  {{- $denies := include "upgradegate.denies" $context -}}
-  {{- if and $gate.restoredOverride (ne $denies "false") -}}
-    {{- $restores := printf "%s && (%s) && (%s)" (include "upgradegate.freshOverride" $context) $denies (include "upgradegate.changesTarget" $gate) -}}
-    {{- range include "upgradegate.coverages" $context | fromJsonArray -}}
+  {{- if include "upgradegate.judgesUpdates" $gate -}}
+    {{- $annotations := "['upgradegate/override-to', 'upgradegate/rollout'].exists(key, object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])" -}}
+    {{- $condition := dict "name" "changes-the-record" "expression" (printf "%s || (%s)" $annotations (include "upgradegate.changesTarget" $gate)) -}}
+    {{- range include "upgradegate.coverages" (dict "root" $ "gate" $gate) | fromJsonArray -}}
+      {{- /* A later webhook may change the target again. */ -}}
       {{- $hooks = append $hooks (merge (dict
         "name" (printf "%sgate-%s" .prefix $gate.name)
         "failurePolicy" "Ignore"
-        "reinvocationPolicy" "Never"
+        "reinvocationPolicy" "IfNeeded"
         "rules" (include "upgradegate.rules" (dict "resources" $gate.resources "operations" (list "UPDATE")) | fromJsonArray)
-        "matchConditions" (list (dict "name" "could-restore-an-override" "expression" $restores))
+        "matchConditions" (prepend .conditions $condition)
       ) .selectors) -}}
     {{- end -}}
   {{- end -}}
@@ -83,13 +86,21 @@ Each template here takes a dict of `root` and `gate`, unless it says otherwise.
 {{- include "upgradegate.sparingItself" (dict "root" . "hooks" $hooks) -}}
 {{- end -}}
 
-{{/* The ways in which a gate covers objects, as a JSON list. No object is covered in two. */}}
+{{/*
+The ways in which a gate covers objects, as a JSON list. No object is covered in two. Each has the
+selectors and conditions that find its writes, and CEL for a write that leaves it or may override.
+*/}}
 {{- define "upgradegate.coverages" -}}
-{{- $own := dict "prefix" "" "byLabel" false "selectors" (dict "objectSelector" dict) -}}
+{{- $fresh := include "upgradegate.freshOverride" . -}}
+{{- $hasOverride := printf "%s != ''" (include "upgradegate.overrideOf" "object") -}}
+{{- $label := "metadata.?labels[?'upgradegate/gate'].orValue('')" -}}
+{{- $own := dict "prefix" "" "selectors" (dict "objectSelector" dict) "conditions" list "leaves" "false" "mayBeOverride" $fresh -}}
 {{- $coverages := list $own -}}
 {{- if .gate.optIn -}}
-  {{- $_ := set $own "byLabel" true -}}
+  {{- /* The object selector has already found the label on the old object or the new. */ -}}
   {{- $_ := set $own.selectors "objectSelector" (dict "matchLabels" (dict "upgradegate/gate" "enabled")) -}}
+  {{- $_ := set $own "leaves" (printf "object.%s != 'enabled'" $label) -}}
+  {{- $_ := set $own "mayBeOverride" (printf "%s || %s || %s && oldObject.%s != 'enabled'" $own.leaves $fresh $hasOverride $label) -}}
   {{- $names := list -}}
   {{- range $name, $settings := .root.Values.namespaces -}}
     {{- if $settings.optIn -}}
@@ -98,8 +109,16 @@ Each template here takes a dict of `root` and `gate`, unless it says otherwise.
   {{- end -}}
   {{- if $names -}}
     {{- $_ := set $own.selectors "namespaceSelector" (include "upgradegate.namespaceSelector" (list "NotIn" $names) | fromJson) -}}
-    {{- $selectors := dict "namespaceSelector" (include "upgradegate.namespaceSelector" (list "In" $names) | fromJson) -}}
-    {{- $coverages = append $coverages (dict "prefix" "by-namespace." "byLabel" false "selectors" $selectors) -}}
+    {{- $is := include "upgradegate.isInOptedNamespace" "object" -}}
+    {{- $was := printf "(oldObject != null && %s)" (include "upgradegate.isInOptedNamespace" "oldObject") -}}
+    {{- $optsOut := printf "(oldObject == null ? !has(object.metadata.ownerReferences) : %s)" $was -}}
+    {{- $coverages = append $coverages (dict
+      "prefix" "by-namespace."
+      "selectors" (dict "namespaceSelector" (include "upgradegate.namespaceSelector" (list "In" $names) | fromJson))
+      "conditions" (list (dict "name" "is-covered" "expression" (printf "%s || %s" $is $was)))
+      "leaves" (printf "!%s" $is)
+      "mayBeOverride" (printf "%s ? %s || %s && !%s : %s" $is $fresh $hasOverride $was $optsOut)
+    ) -}}
   {{- end -}}
 {{- end -}}
 {{- toJson $coverages -}}
@@ -108,38 +127,6 @@ Each template here takes a dict of `root` and `gate`, unless it says otherwise.
 {{/* Takes (list OPERATOR NAMES). The apiserver sets this label, and nobody can change it. */}}
 {{- define "upgradegate.namespaceSelector" -}}
 {{- dict "matchExpressions" (list (dict "key" "kubernetes.io/metadata.name" "operator" (first .) "values" (last .))) | toJson -}}
-{{- end -}}
-
-{{/* CEL: the gate's action is Deny in the write's namespace. */}}
-{{- define "upgradegate.denies" -}}
-{{- $usually := eq .gate.action "Deny" -}}
-{{- $exceptions := list -}}
-{{- range $name, $settings := .root.Values.namespaces -}}
-  {{- if and $settings.action (ne (eq $settings.action "Deny") $usually) -}}
-    {{- $exceptions = append $exceptions $name -}}
-  {{- end -}}
-{{- end -}}
-{{- if $exceptions -}}
-  {{- printf "%s(request.?namespace.orValue('') in %s)" (ternary "!" "" $usually) (toJson $exceptions) -}}
-{{- else -}}
-  {{- $usually -}}
-{{- end -}}
-{{- end -}}
-
-{{/* CEL: an object's override, or ''. Takes "object" or "oldObject". */}}
-{{- define "upgradegate.overrideOf" -}}
-{{ . }}.metadata.?annotations[?'upgradegate/override-to'].orValue('')
-{{- end -}}
-
-{{/* CEL: the write sets or changes the override. */}}
-{{- define "upgradegate.freshOverride" -}}
-{{- $new := include "upgradegate.overrideOf" "object" -}}
-{{- printf "%s != '' && (oldObject == null || %s != %s)" $new $new (include "upgradegate.overrideOf" "oldObject") -}}
-{{- end -}}
-
-{{/* CEL. Takes (list MAY-BE-AN-OVERRIDE DENIES), and asks the authorizer only if both hold. */}}
-{{- define "upgradegate.lacksPermission" -}}
-{{- printf "(%s) && (%s) && !authorizer.requestResource.check('override').allowed()" (first .) (last .) -}}
 {{- end -}}
 
 {{/* Takes (list NAME RESOURCES OPERATIONS CONDITION). */}}

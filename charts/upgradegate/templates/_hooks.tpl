@@ -95,11 +95,21 @@ the files that the server itself reads, which `make chart` writes.
 {{- toJson $enabled -}}
 {{- end -}}
 
-{{/* RBAC rules for the related objects that gates look up. */}}
+{{/* "true" or nothing. Takes a gate. */}}
+{{- define "upgradegate.judgesUpdates" -}}
+{{- if has "UPDATE" (.operations | default (list "UPDATE")) }}true{{ end -}}
+{{- end -}}
+
+{{/* RBAC rules for the stored objects that reviews are compared with, and for related objects. */}}
 {{- define "upgradegate.lookupRules" -}}
 {{- $rules := include "upgradegate.turnRules" . | fromJsonArray -}}
 {{- $gates := include "upgradegate.byName" (dict "root" . "kind" "Gate") | fromJson -}}
 {{- range include "upgradegate.enabledGates" . | fromJsonArray -}}
+  {{- if include "upgradegate.judgesUpdates" . -}}
+    {{- range .resources -}}
+      {{- $rules = append $rules (dict "apiGroups" (list .group) "resources" (list .plural) "verbs" (list "get")) -}}
+    {{- end -}}
+  {{- end -}}
   {{- $rules = concat $rules (include "upgradegate.lookupsOf" (dict "gate" . "gates" $gates "askers" list) | fromJsonArray) -}}
 {{- end -}}
 {{- uniq $rules | toYaml -}}
@@ -160,20 +170,6 @@ the files that the server itself reads, which `make chart` writes.
   {{- $rules = append $rules (dict "apiGroups" (list .group) "apiVersions" (.versions | default (list .version)) "resources" (list .plural) "operations" $.operations "scope" "*") -}}
 {{- end -}}
 {{- toJson $rules -}}
-{{- end -}}
-
-{{/* CEL: the write changes a gate's target. Line breaks end any comment in the gate's own CEL. */}}
-{{- define "upgradegate.changesTarget" -}}
-{{- $target := printf "dyn(\n%s\n)" (trim .target) -}}
-{{- $asked := printf "[%s]" $target -}}
-{{- with .preflight -}}
-  {{- $asked = printf "[%s, dyn(\n%s\n)]" $target (trim .when) -}}
-{{- end -}}
-{{- $changed := printf "[object].map(self, %s) != [oldObject].map(self, %s)" $asked $asked -}}
-{{- if has "CREATE" (.operations | default list) -}}
-  {{- $changed = printf "oldObject == null ? [object].exists(self, %s != null) : %s" $target (has "UPDATE" .operations | ternary $changed "false") -}}
-{{- end -}}
-{{- $changed -}}
 {{- end -}}
 
 {{/* CEL: the write changes something that an overlay constrains, or hides a pruned field. */}}

@@ -13,6 +13,11 @@
 {{- with .Values.namespaces -}}
   {{- $_ := set $config "namespaces" . -}}
 {{- end -}}
+{{- range $key := list "exempt" "restartMarkers" -}}
+  {{- if get $.Values $key | default dict | values | compact -}}
+    {{- $_ := set $config $key (get $.Values $key) -}}
+  {{- end -}}
+{{- end -}}
 {{- if (.Values.overrides).requirePermission -}}
   {{- $_ := set $config "overrides" .Values.overrides -}}
 {{- end -}}

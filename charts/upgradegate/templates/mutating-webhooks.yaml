@@ -46,7 +46,7 @@
       - name: lacks-succeeded
         expression: >-
           !object.?status.?conditions.orValue([]).exists(c, c.?type.orValue('') == 'Succeeded')
-  {{- range include "upgradegate.undoHooks" . | fromYamlArray }}
+  {{- range include "upgradegate.recordHooks" . | fromYamlArray }}
   - name: {{ .name }}.mutate.upgradegate
     {{- include "upgradegate.call" (list $ "/mutate") | nindent 4 }}
     {{- omit . "name" | toYaml | nindent 4 }}

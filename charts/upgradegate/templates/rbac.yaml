@@ -10,7 +10,9 @@
 {{- $migrated := dict "apiGroups" (list $migration.group) "resources" (prepend $migration.resources "clusterextensions") "verbs" (list "get") }}
 {{- /* Every namespace has this one, and it holds nothing secret. Its uid is a probe's proof. */}}
 {{- $proof := dict "apiGroups" (list "") "resources" (list "configmaps") "resourceNames" (list "kube-root-ca.crt") "verbs" (list "get") }}
-{{- $rules := concat $lookups (list $migrated $proof) }}
+{{- $rights := dict "apiGroups" (list "authorization.k8s.io") "resources" (list "subjectaccessreviews") "verbs" (list "create") }}
+{{- $releases := dict "apiGroups" (list "helm.toolkit.fluxcd.io") "resources" (list "helmreleases") "verbs" (list "get") }}
+{{- $rules := concat $lookups (list $migrated $proof $rights $releases) }}
 {{- if include "upgradegate.recordsEvents" . }}
   {{- $rules = append $rules (dict "apiGroups" (list "") "resources" (list "events") "verbs" (list "create")) }}
 {{- end }}

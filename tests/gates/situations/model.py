@@ -2,6 +2,7 @@
 
 SINCE = "2026-03-14T09:12:41Z"
 OVERRIDE = "upgradegate/override-to"
+RECORD = "upgradegate/rollout"
 OPTED_IN = {"upgradegate/gate": "enabled"}
 # Stands for the stored object's uid, in its own metadata and in owner references.
 UID = "00000000-0000-0000-0000-000000000000"

@@ -2,16 +2,17 @@
 
 from dataclasses import replace
 
-from upgradegate._admission import overrides
+from upgradegate._admission import disclosure, overrides
+from upgradegate._admission.harm import harm_of_refusing
+from upgradegate._admission.hearing import Hearing
 from upgradegate._admission.review import Request
 from upgradegate._admission.verdict import Outcome, Verdict
-from upgradegate._gates import Reader, messages
+from upgradegate._gates import messages
+from upgradegate._gates.coverage import OPT_IN_LABEL, is_covered
 from upgradegate._gates.decision import Decision, Write
 from upgradegate._gates.definition import Resource
 from upgradegate._gates.gate import Action, Gate
 from upgradegate._gates.table import Answer, Change
-from upgradegate._gates.target import OPT_IN_LABEL, is_covered
-from upgradegate._gates.turns.claims import Claims
 from upgradegate._gates.turns.deciding import decide_in_turn
 
 _OUTCOMES = {
@@ -22,23 +23,47 @@ _OUTCOMES = {
 }
 
 
-def check(
-    gate: Gate,
-    resource: Resource,
-    request: Request,
-    reader: Reader | None,
-    now: float,
-    claims: Claims | None,
-) -> Verdict | None:
+def check(gate: Gate, resource: Resource, hearing: Hearing, now: float) -> Verdict | None:
     """None for a write that the gate does not cover."""
+    request = hearing.request
     write = Write(resource, request.old_object, request.object, request.dry_run)
-    decision = decide_in_turn(gate, write, reader, now, claims)
+    decision = decide_in_turn(gate, write, hearing.reader, now, hearing.claims)
     if decision is None:
         return None
-    verdict = verdict_of(gate, resource.kind, decision)
+    verdict = verdict_of(gate, resource.kind, disclosure.for_the_user(gate, decision, hearing))
+    if hearing.is_believed and verdict.outcome in (Outcome.DENIED, Outcome.OVERRIDDEN):
+        public = disclosure.for_the_namespace(decision, request.namespace)
+        verdict = replace(verdict, event_message=verdict_of(gate, resource.kind, public).message)
     if decision.leaves and not request.may_override:
         return overrides.refuse_leaving(verdict, request)
     return verdict
+
+
+def unless_harmful(verdict: Verdict, gate: Gate, resource: Resource, hearing: Hearing) -> Verdict:
+    """Turns a denial into an override, where the writer would answer it by deleting the object."""
+    request = hearing.request
+    if verdict.outcome is not Outcome.DENIED:
+        return verdict
+    if not (harm := harm_of_refusing(request.old_object, request.object, hearing.reader)):
+        return verdict
+    # One who may delete the object gains nothing by this: a new object is not gated either.
+    if gate.override_needs_permission and not hearing.user_may("delete", hearing.about(resource)):
+        return verdict
+    because = f"admitted because {harm}. It would have been denied: "
+    return replace(
+        verdict,
+        outcome=Outcome.OVERRIDDEN,
+        message=because + verdict.message,
+        event_message=verdict.event_message and because + verdict.event_message,
+        warnings=(because + verdict.message,),
+        audit={**verdict.audit, "override": "refusal-would-delete"},
+    )
+
+
+def not_stored(gate: Gate, request: Request) -> Verdict:
+    """The same words for every cause, so that they tell a stranger nothing."""
+    message = f"this {request.kind} has changed or gone since the write began. Try again"
+    return enforce(gate.action_in(request.namespace), Verdict(gate.name, Outcome.DENIED, message))
 
 
 def verdict_of(gate: Gate, kind: str, decision: Decision) -> Verdict:

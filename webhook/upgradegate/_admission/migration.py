@@ -13,6 +13,7 @@ from upgradegate._admission.verdict import Outcome, Verdict
 from upgradegate._crd.values import value_at
 from upgradegate._files import JsonObject
 from upgradegate._gates import LookupFailed, Query, Reader
+from upgradegate._gates.metadata import owner_uids
 from upgradegate._gates.natives.olm import items_at, same_content
 
 GROUP = "olm.operatorframework.io"
@@ -141,6 +142,8 @@ def _label_if_installed(revision: JsonObject, reader: Reader | None) -> Verdict 
         extensions = reader.find(Query(GROUP, VERSION, EXTENSIONS, name=owner))
     except LookupFailed as failure:
         return _left_unlabelled(f"its ClusterExtension could not be read: {failure}")
+    # Its uid also shows that the caller is no stranger.
+    extensions = [e for e in extensions if _get(e, "metadata", "uid") in owner_uids(revision)]
     if version not in (_get(each, "status", "install", "bundle", "version") for each in extensions):
         return None
     if any(_is_failing_at(each, version) for each in extensions):

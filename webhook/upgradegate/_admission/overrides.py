@@ -1,64 +1,56 @@
-"""Keeping overrides deliberate: who may set one, and dropping one that an undo brings back."""
+"""Who may set an override, or take an object out of its gate."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
 from upgradegate._admission.review import Request
 from upgradegate._admission.verdict import Outcome, Verdict
-from upgradegate._gates import Reader
-from upgradegate._gates.decision import Write, restores_override
-from upgradegate._gates.definition import Collection, Resource
+from upgradegate._gates.coverage import is_covered, opts_out
+from upgradegate._gates.definition import Collection
 from upgradegate._gates.gate import Action, Gate
 from upgradegate._gates.target import (
     OVERRIDE_ANNOTATION,
     OVERRIDE_VERB,
     fresh_override,
-    is_covered,
 )
-
-_ANNOTATION_POINTER = f"/metadata/annotations/{OVERRIDE_ANNOTATION.replace('/', '~1')}"
 
 
 def check(gates: Iterable[Gate], request: Request) -> Verdict | None:
-    """For a user who may not override. None if the write gives no gate an override.
+    """For a user who may not override. None if the write needs no such permission.
 
     Setting one is what is refused, and not using one: a controller may make the write it admits.
     """
     for gate in gates:
-        if gate.action_in(request.namespace) is Action.DENY and _gains_override(gate, request):
-            message = (
-                f"giving a gated {request.kind} the annotation {OVERRIDE_ANNOTATION} needs "
-                f"{_permission(request)}. Leave the annotation out, or ask someone who has the verb"
-            )
-            return Verdict(gate.name, Outcome.DENIED, message, audit={"gate": gate.name})
+        if gate.action_in(request.namespace) is not Action.DENY:
+            continue
+        if _gains_override(gate, request):
+            act = f"giving a gated {request.kind} the annotation {OVERRIDE_ANNOTATION}"
+            instead = "Leave the annotation out"
+        elif _opts_out(gate, request):
+            act = f"taking a {request.kind} out of its namespace's gate, by a label or an owner,"
+            instead = "Leave it in the gate"
+        else:
+            continue
+        message = f"{act} needs {_permission(request)}. {instead}, or ask someone who has the verb"
+        return Verdict(gate.name, Outcome.DENIED, message, audit={"gate": gate.name})
     return None
 
 
 def refuse_leaving(admitted: Verdict, request: Request) -> Verdict:
     """What a user who may not override gets, in place of the verdict that lets an object leave."""
-    message = (
-        f"{admitted.message}. That needs {_permission(request)}. "
+    refusal = (
+        f". That needs {_permission(request)}. "
         "Keep the label until the rollout ends, or ask someone who has the verb"
     )
     audit = {key: value for key, value in admitted.audit.items() if key != "override"}
-    return replace(admitted, outcome=Outcome.DENIED, message=message, warnings=(), audit=audit)
-
-
-def drop_restored(
-    gate: Gate, resource: Resource, request: Request, reader: Reader | None, now: float
-) -> Verdict | None:
-    """Once stored, it could not be told from a real override. And an undo needs no permission."""
-    if request.subresource or not gate.definition.restored_override:
-        return None
-    write = Write(resource, request.old_object, request.object)
-    if not restores_override(gate, write, reader, now):
-        return None
-    warning = (
-        f"the annotation {OVERRIDE_ANNOTATION} was left out, because it comes from an earlier "
-        "revision; an override with that value must be set before the write"
+    return replace(
+        admitted,
+        outcome=Outcome.DENIED,
+        message=admitted.message + refusal,
+        event_message=admitted.event_message and admitted.event_message + refusal,
+        warnings=(),
+        audit=audit,
     )
-    removal = {"op": "remove", "path": _ANNOTATION_POINTER}
-    return Verdict(gate.name, Outcome.PATCHED, warnings=(warning,), patch=[removal])
 
 
 def _gains_override(gate: Gate, request: Request) -> bool:
@@ -71,6 +63,11 @@ def _gains_override(gate: Gate, request: Request) -> bool:
     if not is_covered(gate, old):
         return is_covered(gate, new) and bool(fresh_override({}, new))
     return bool(fresh_override(old, new))
+
+
+def _opts_out(gate: Gate, request: Request) -> bool:
+    is_its_kind = _is_among(gate.definition.resources, request)
+    return is_its_kind and opts_out(gate, request.old_object, request.object)
 
 
 def _is_among(collections: Iterable[Collection], request: Request) -> bool:

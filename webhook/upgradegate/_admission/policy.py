@@ -7,7 +7,16 @@ from dataclasses import replace
 from http import HTTPStatus
 from typing import ParamSpec
 
-from upgradegate._admission import gating, migration, overlays, overrides, probe, ungated
+from upgradegate._admission import (
+    annotating,
+    gating,
+    migration,
+    overlays,
+    overrides,
+    probe,
+    ungated,
+)
+from upgradegate._admission.hearing import Authorizer, Hearing, NotStored, verified
 from upgradegate._admission.review import Request
 from upgradegate._admission.verdict import Outcome, Verdict, combine
 from upgradegate._config.loading import Config
@@ -24,17 +33,27 @@ _Kind = tuple[str, str, str]
 class Policy:
     """Safe to share between threads. Neither call raises."""
 
-    def __init__(self, config: Config, lookup: Lookup | None, claims: Claims | None = None) -> None:
+    def __init__(
+        self,
+        config: Config,
+        lookup: Lookup | None,
+        claims: Claims | None = None,
+        authorizer: Authorizer | None = None,
+    ) -> None:
+        """With no `authorizer` there is no cluster to protect, so every review is believed."""
         # The names that each call's verdicts can carry.
         always = {Verdict().rule, "migration"}
         configured = {gate.name for gate in config.gates} | {each.name for each in config.overlays}
-        undoable = {gate.name for gate in config.gates if gate.definition.restored_override}
+        recording = {gate.name for gate in config.gates if annotating.keeps_a_record(gate)}
         self.rule_names = {
             "validate": sorted(always | configured),
-            "mutate": sorted(always | undoable),
+            "mutate": sorted(always | recording),
         }
         self.group_names = [group.name for group in config.groups]
         self._claims = claims
+        self._authorizer = authorizer
+        self._believes_all = not authorizer or bool(config.settings.server.client_ca_file)
+        self._exempt = config.settings.exempt
         self._lookup = lookup
         self._timeout = config.settings.lookup_timeout_seconds
         self._warn_if_ungated = config.settings.warn_if_ungated
@@ -56,52 +75,63 @@ class Policy:
         verdicts = [_guarded("migration", migration.validate, request)]
         # Controllers write subresources, and must never be kept from reporting.
         if request.operation in ("CREATE", "UPDATE") and not request.subresource:
-            verdicts.append(probe.answer(self._every_gate, request, self._reader(request)))
-            kind = request.group, request.version, request.kind
-            for overlay in self._overlays.get(kind, ()):
-                verdicts.append(_guarded(overlay.name, overlays.check, overlay, request))
-            verdicts += self._gate_verdicts(kind, request)
-            if self._warn_if_ungated and request.may_override and not any(verdicts):
-                gates = [gate for gate, _ in self._gates.get(kind, ())]
-                rules = gates, self._overlays.get(kind, ())
-                verdicts.append(_guarded(Verdict().rule, ungated.check, *rules, request))
+            verdicts.append(_guarded(Verdict().rule, self._judge, request))
         return combine([verdict for verdict in verdicts if verdict])
 
     def validate_without_permission(self, request: Request) -> Verdict:
         """The apiserver calls this in place of `validate` for a user who may not override."""
         return self.validate(replace(request, may_override=False))
 
-    def _gate_verdicts(self, kind: _Kind, request: Request) -> Iterator[Verdict | None]:
+    def _judge(self, request: Request) -> Verdict:
+        kind = request.group, request.version, request.kind
+        gates, schemas = self._gates.get(kind, []), self._overlays.get(kind, [])
+        hearing = self._hearing(request)
+        verdicts = [probe.answer(self._every_gate, request, hearing.reader)]
+        verdicts += (_guarded(each.name, overlays.check, each, request) for each in schemas)
+        if not self._exempt.includes(request.user, request.groups):
+            try:
+                hearing = verified(hearing, *gates[0]) if gates else hearing
+                verdicts += self._gate_verdicts(gates, hearing)
+            except NotStored:
+                verdicts += (gating.not_stored(gate, request) for gate, _ in gates[:1])
+        if self._warn_if_ungated and request.may_override and not any(verdicts):
+            verdicts.append(ungated.check([gate for gate, _ in gates], schemas, request))
+        verdict = combine([verdict for verdict in verdicts if verdict])
+        if hearing.is_believed and verdict.event_message is None:
+            return replace(verdict, event_message=verdict.message)
+        return verdict
+
+    def _gate_verdicts(
+        self, gates: list[tuple[Gate, Resource]], hearing: Hearing
+    ) -> Iterator[Verdict | None]:
+        request, now = hearing.request, time.time()
         if not request.may_override and (refusal := overrides.check(self._every_gate, request)):
-            yield refusal
+            yield gating.unless_harmful(refusal, *gates[0], hearing) if gates else refusal
             return
-        reader, now = self._reader(request), time.time()
-        for gate, resource in self._gates.get(kind, ()):
-            verdict = _guarded(
-                gate.name, gating.check, gate, resource, request, reader, now, self._claims
-            )
-            yield verdict and gating.enforce(gate.action_in(request.namespace), verdict)
+        for gate, resource in gates:
+            if verdict := _guarded(gate.name, gating.check, gate, resource, hearing, now):
+                verdict = gating.enforce(gate.action_in(request.namespace), verdict)
+                yield gating.unless_harmful(verdict, gate, resource, hearing)
         other = self._gate_in_any_version.get((request.group, request.kind))
-        if other and kind not in self._gates:
+        if other and not gates:
             yield gating.uncovered_version(other, request)
 
     def mutate(self, request: Request) -> Verdict:
         """Fails open, as its webhook does: a crash admits the write unchanged."""
-        verdict = next(filter(None, self._mutations(request)), Verdict())
-        if verdict.allowed:
-            return verdict
-        return replace(verdict, outcome=Outcome.WARNED, warnings=(verdict.message,))
+        hearing = self._hearing(request)
+        verdict = _guarded("migration", migration.mutate, request, hearing.reader)
+        gates = self._gates.get((request.group, request.version, request.kind), [])
+        gates = [each for each in gates if annotating.keeps_a_record(each[0])]
+        if not verdict and gates and request.operation == "UPDATE" and not request.subresource:
+            verdict = _guarded(gates[0][0].name, annotating.annotate, gates, hearing, time.time())
+        if verdict and not verdict.allowed:
+            return replace(verdict, outcome=Outcome.WARNED, warnings=(verdict.message,))
+        return verdict or Verdict()
 
-    def _mutations(self, request: Request) -> Iterator[Verdict | None]:
-        reader, now = self._reader(request), time.time()
-        yield _guarded("migration", migration.mutate, request, reader)
-        for gate, resource in self._gates.get((request.group, request.version, request.kind), ()):
-            yield _guarded(gate.name, overrides.drop_restored, gate, resource, request, reader, now)
-
-    def _reader(self, request: Request) -> Reader | None:
-        if self._lookup is None:
-            return None
-        return Reader(self._lookup, min(self._timeout, max(request.deadline - time.monotonic(), 0)))
+    def _hearing(self, request: Request) -> Hearing:
+        seconds = min(self._timeout, max(request.deadline - time.monotonic(), 0))
+        reader = None if self._lookup is None else Reader(self._lookup, seconds)
+        return Hearing(request, reader, self._claims, self._authorizer, self._believes_all)
 
 
 def _kinds(resource: Resource) -> list[_Kind]:

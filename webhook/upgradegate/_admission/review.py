@@ -3,12 +3,14 @@
 import base64
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Any, TypeVar
 
 import orjson
 
+from upgradegate._admission.harm import safe_for_flux
 from upgradegate._admission.verdict import Verdict
 from upgradegate._files import JsonObject
 from upgradegate._text import printable
@@ -24,8 +26,8 @@ _TOO_MANY_VALUES = re.compile(rb"(?:%b){%d}+" % (_UP_TO_A_VALUE, MAX_VALUES))
 
 _HEADER = {"apiVersion": "admission.k8s.io/v1", "kind": "AdmissionReview"}
 _OPERATIONS = ("CREATE", "UPDATE", "DELETE", "CONNECT")
-_TYPE_NAMES = {str: "a string", dict: "an object", bool: "a boolean"}
-_Value = TypeVar("_Value", str, bool, JsonObject)
+_TYPE_NAMES = {str: "a string", dict: "an object", bool: "a boolean", list: "a list"}
+_Value = TypeVar("_Value", str, bool, JsonObject, list[object])
 
 
 class BadReview(Exception):
@@ -57,6 +59,8 @@ class Request:
     plural: str = ""
     # False if the apiserver found that the user lacks a permission that this write may need.
     may_override: bool = True
+    user_info: JsonObject = field(default_factory=dict)
+    groups: Sequence[Any] = ()
 
 
 def check_size(length: int) -> None:
@@ -94,7 +98,7 @@ def render_review(uid: str, verdict: Verdict) -> bytes:
     response: JsonObject = {"uid": uid, "allowed": verdict.allowed}
     if not verdict.allowed:
         reason = "Forbidden" if verdict.code == HTTPStatus.FORBIDDEN else "InternalError"
-        message = printable(verdict.message)
+        message = safe_for_flux(printable(verdict.message))
         response["status"] = {"code": verdict.code, "reason": reason, "message": message}
     elif verdict.patch:
         response["patchType"] = "JSONPatch"
@@ -108,7 +112,7 @@ def render_review(uid: str, verdict: Verdict) -> bytes:
 
 
 def _read_request(fields: JsonObject, deadline: float) -> Request:
-    kind = _field(fields, "kind", {})
+    kind, user = _field(fields, "kind", {}), _field(fields, "userInfo", {})
     request = Request(
         uid=_field(fields, "uid", ""),
         operation=_field(fields, "operation", ""),
@@ -120,7 +124,9 @@ def _read_request(fields: JsonObject, deadline: float) -> Request:
         name=_field(fields, "name", ""),
         namespace=_field(fields, "namespace", ""),
         subresource=_field(fields, "subResource", ""),
-        user=_field(_field(fields, "userInfo", {}), "username", "", "request.userInfo"),
+        user=_field(user, "username", "", "request.userInfo"),
+        user_info=user,
+        groups=_field(user, "groups", [], "request.userInfo"),
         dry_run=_field(fields, "dryRun", False),
         deadline=deadline,
         plural=_field(_field(fields, "resource", {}), "resource", "", "request.resource"),

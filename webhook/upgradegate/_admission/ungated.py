@@ -10,8 +10,8 @@ from upgradegate._admission.review import Request
 from upgradegate._admission.verdict import Outcome, Verdict
 from upgradegate._config.overlay import Overlay
 from upgradegate._crd.values import value_at
+from upgradegate._gates.coverage import is_covered
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.target import is_covered
 
 
 def check(gates: Iterable[Gate], overlays: Iterable[Overlay], request: Request) -> Verdict | None:

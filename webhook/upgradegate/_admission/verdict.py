@@ -37,6 +37,8 @@ class Verdict:
     crash: Exception | None = None
     # For the log only. The verdict was reached without these expressions.
     expression_errors: tuple[str, ...] = ()
+    # The message for an Event, which names less. None if the review may be made up.
+    event_message: str | None = None
 
     @property
     def allowed(self) -> bool:

@@ -8,7 +8,7 @@ import click
 
 from upgradegate._admission.policy import Policy
 from upgradegate._cli.listening import listen, parse_bind
-from upgradegate._cli.options import EXISTING_FILE
+from upgradegate._cli.options import EXISTING_FILE, context_option
 from upgradegate._cluster.connection import connect
 from upgradegate._config.loading import Config, load_config
 from upgradegate._logs import configure_logs
@@ -47,6 +47,7 @@ _EVERY_ADDRESS = ("", "0.0.0.0", "::")
     type=EXISTING_FILE,
     help="The cluster to read related objects from. In a pod, the default is its own.",
 )
+@context_option
 @click.option(
     "--workers",
     metavar="N",
@@ -56,14 +57,19 @@ _EVERY_ADDRESS = ("", "0.0.0.0", "::")
     help="The number of worker processes.",
 )
 def serve(
-    bind: str, cert_dir: Path, config_file: Path | None, kubeconfig: Path | None, workers: int
+    bind: str,
+    cert_dir: Path,
+    config_file: Path | None,
+    kubeconfig: Path | None,
+    context: str | None,
+    workers: int,
 ) -> None:
     """Serve the admission webhook over HTTPS."""
     configure_logs()
     host, port = parse_bind(bind)
     config = load_config(config_file)
     settings = config.settings.server
-    policy, events = _connected(config, kubeconfig)
+    policy, events = _connected(config, kubeconfig, context)
     client_ca_file = None
     if config_file and settings.client_ca_file:
         client_ca_file = config_file.parent / settings.client_ca_file
@@ -86,12 +92,15 @@ def serve(
         raise click.UsageError(str(error)) from error
 
 
-def _connected(config: Config, kubeconfig: Path | None) -> "tuple[Policy, EventRecorder | None]":
-    client = connect(kubeconfig)
+def _connected(
+    config: Config, kubeconfig: Path | None, context: str | None
+) -> "tuple[Policy, EventRecorder | None]":
+    client = connect(kubeconfig, context)
     if client is None:
         _log.info("no cluster is configured, so objects are judged by their own status alone")
         return Policy(config, None), None
     # Imported late, like the kubernetes library behind it.
+    from upgradegate._cluster.authorizer import AccessReviews
     from upgradegate._cluster.events import EventRecorder
     from upgradegate._cluster.leases import LeaseClaims
     from upgradegate._cluster.lookup import LiveLookup
@@ -99,4 +108,5 @@ def _connected(config: Config, kubeconfig: Path | None) -> "tuple[Policy, EventR
     leases = config.settings.leases
     claims = LeaseClaims(client, leases) if leases else None
     events = EventRecorder(client) if config.settings.record_events else None
-    return Policy(config, LiveLookup(client, _MOST_LOOKUP_BYTES), claims), events
+    lookup = LiveLookup(client, _MOST_LOOKUP_BYTES)
+    return Policy(config, lookup, claims, AccessReviews(client)), events

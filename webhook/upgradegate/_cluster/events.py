@@ -40,7 +40,7 @@ class EventRecorder:
 
     def record(self, request: Request, verdict: Verdict) -> None:
         """Returns at once. A repeat, or an Event past the limits, is dropped."""
-        if request.dry_run or not (reason := _reason_for(verdict)):
+        if request.dry_run or not verdict.event_message or not (reason := _reason_for(verdict)):
             return
         # A client tries a denied write again, and the apiserver one that met a conflict.
         subject = request.group, request.kind, request.namespace, request.name, request.user
@@ -111,7 +111,8 @@ def _reason_for(verdict: Verdict) -> str:
 def _event(reason: str, request: Request, verdict: Verdict) -> JsonObject:
     name, namespace = request.name[:_LONGEST_NAME], request.namespace[:_LONGEST_NAME]
     uid = metadata_of(request.old_object or request.object).get("uid")
-    message = f"Write by {request.user[:_LONGEST_NAME] or 'an unknown user'}: {verdict.message}"
+    user = request.user[:_LONGEST_NAME] or "an unknown user"
+    message = f"Write by {user}: {verdict.event_message}"
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     return {
         "metadata": {

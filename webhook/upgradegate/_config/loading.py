@@ -151,4 +151,5 @@ def _configured(gate: Gate, settings: Settings) -> Gate:
         admits_preflight=settings.preflight is Preflight.ALLOW,
         override_needs_permission=settings.overrides.require_permission,
         namespaces=settings.namespaces,
+        restart_markers=settings.restart_markers.with_the_usual(),
     )

@@ -1,5 +1,6 @@
 """The `Config` document. Each field is a key of the file, written there in camelCase."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated
@@ -7,6 +8,7 @@ from typing import Annotated
 from upgradegate._files.records import Between
 from upgradegate._gates.definition import BlockedAfterSeconds, FailurePolicy
 from upgradegate._gates.gate import Action, NamespaceSettings
+from upgradegate._gates.restarts import RestartMarkers
 
 _YEAR = 365 * 24 * 3600
 
@@ -31,6 +33,17 @@ class GateSettings:
 class OverrideSettings:
     # The apiserver checks the permission, so the server needs this only to say so in denials.
     require_permission: bool = False
+
+
+@dataclass(frozen=True)
+class Exempt:
+    """Writers whom no gate judges. Overlays still apply to them."""
+
+    users: tuple[str, ...] = ()
+    groups: tuple[str, ...] = ()
+
+    def includes(self, user: str, groups: Iterable[object]) -> bool:
+        return user in self.users or any(group in self.groups for group in groups)
 
 
 @dataclass(frozen=True)
@@ -78,6 +91,8 @@ class Settings:
     gates: dict[str, GateSettings] = field(default_factory=dict)
     namespaces: dict[str, NamespaceSettings] = field(default_factory=dict)
     overrides: OverrideSettings = OverrideSettings()
+    exempt: Exempt = Exempt()
+    restart_markers: RestartMarkers = field(default_factory=RestartMarkers)
     preflight: Preflight = Preflight.GATE
     # For all the lookups of one request. Keep it below the webhook's own timeout.
     lookup_timeout_seconds: Annotated[float, Between(0.01, 29)] = 3.0

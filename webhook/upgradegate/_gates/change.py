@@ -37,27 +37,28 @@ def classify(
 def _needing_no_override(scope: Scope, current: Target, requested: Target) -> Change | None:
     if scope.holds("continues"):
         return Change.CONTINUE
-    return Change.RETURN if _returns(scope, current, requested) else None
+    is_return = scope.record.is_return(requested) or _returns(scope, current, requested)
+    return Change.RETURN if is_return else None
 
 
 def _is_overridden(
     scope: Scope, stored: str | None, sent: str | None, current: Target, requested: Target
 ) -> bool:
-    if sent == stored or not scope.gate.definition.restored_override:
-        return requested.is_named_by(sent, current, stored)
-    # An undo swaps the annotations for old ones: the user's own override is the stored one.
-    return requested.is_named_by(stored, current, stored) or (
-        requested.is_named_by(sent, current, stored) and sent != scope.text("restoredOverride")
-    )
+    # The stored one counts even if the write drops it, as an undo and Flux's apply do.
+    if requested.is_named_by(stored) and stored not in (current.name, scope.record.used_override):
+        return True
+    return sent != stored and requested.is_named_by(sent) and sent != scope.text("restoredOverride")
 
 
-def restored_override(scope: Scope, requested: Target) -> str:
-    """For a denial's advice. Most are spared the expression, as no object read holds the name."""
+def unusable_overrides(scope: Scope, requested: Target) -> tuple[str, ...]:
+    """What a denial must not offer: a value that is used up, or that an undo restores."""
     definition = scope.gate.definition
+    # Most denials are spared the expression, as no object that was read has a fitting override.
     read = (each for name in definition.related for each in scope.get(name, ()))
-    if definition.restored_override and requested.name in map(override_of, read):
-        return scope.text("restoredOverride")
-    return ""
+    may_restore = definition.restored_override and any(
+        requested.is_named_by(override_of(each)) for each in read
+    )
+    return scope.record.used_override, scope.text("restoredOverride") if may_restore else ""
 
 
 def _returns(scope: Scope, current: Target, requested: Target) -> bool:
@@ -78,10 +79,9 @@ def _fixes_forward(scope: Scope, current: Target, requested: Target) -> bool:
 def _inherits_override(scope: Scope, requested: Target) -> bool:
     definition = scope.gate.definition
     if name := definition.override_from:
-        accepted = {requested.name, requested.digest} - {""}
         with suppress(EvaluationError, LookupFailed):
             holders = scope[name]
             if definition.related[name].gate:
                 holders = [each["object"] for each in holders]
-            return any(override_of(holder) in accepted for holder in holders)
+            return any(requested.is_named_by(override_of(holder)) for holder in holders)
     return False

@@ -5,10 +5,12 @@ from typing import NamedTuple
 from upgradegate._cel import EvaluationError
 from upgradegate._files import JsonObject
 from upgradegate._gates.advice import Advice, advise, remarks
-from upgradegate._gates.change import classify, restored_override
+from upgradegate._gates.authorship import as_authored
+from upgradegate._gates.change import classify, unusable_overrides
+from upgradegate._gates.coverage import is_covered
 from upgradegate._gates.definition import Operation, Resource
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.lookup import LookupFailed, Reader
+from upgradegate._gates.lookup import LookupFailed, Query, Reader
 from upgradegate._gates.related import Surroundings
 from upgradegate._gates.scope import Scope, Trail
 from upgradegate._gates.state import Rollout, assess
@@ -16,7 +18,7 @@ from upgradegate._gates.table import Answer, Change, State, answer_for
 from upgradegate._gates.target import (
     Target,
     fresh_override,
-    is_covered,
+    managed_digest,
     override_of,
     read_target,
     stored_target,
@@ -25,6 +27,10 @@ from upgradegate._gates.wait import Wait
 
 # These pass in every state, and come in bursts, so they are spared the optional lookups.
 _ALWAYS_ADMITTED = (Change.CONTINUE, Change.CANCEL, Change.RETURN, Change.OVERRIDE)
+_INJECTED = (
+    "another admission webhook changed the target in this write. That is not judged as an upgrade, "
+    "but it may start a rollout"
+)
 
 
 class Write(NamedTuple):
@@ -52,8 +58,10 @@ class Decision(NamedTuple):
     warnings: tuple[str, ...] = ()
     lacked_a_cluster: bool = False
     failed_lookup: LookupFailed | None = None
-    # In a denial: an override that would not count if it came in this write.
-    restored_override: str = ""
+    # The lookups whose objects the texts above may quote.
+    quoted: tuple[Query, ...] = ()
+    # In a denial: overrides that would not count if they came in this write.
+    unusable_overrides: tuple[str, ...] = ()
     # The override is that the object leaves the gate.
     leaves: bool = False
     # Worked out only where the gate has a lock, or the object is in a group.
@@ -77,7 +85,7 @@ def restores_override(gate: Gate, write: Write, reader: Reader | None, now: floa
     surroundings = Surroundings(reader, now)
     current = stored_target(gate, write.old, surroundings.trail)
     requested = stored_target(gate, write.new, surroundings.trail)
-    scope = _scope_of(gate, write, current, requested, surroundings)
+    scope = scope_of(gate, write, current, requested, surroundings)
     return requested.value != current.value and override == scope.text("restoredOverride")
 
 
@@ -105,10 +113,11 @@ def _by_target(gate: Gate, write: Write, surroundings: Surroundings) -> Decision
     if write.new is None:
         return _by_table(gate, write, current, Target(), surroundings)
     operation = Operation.UPDATE if write.old else Operation.CREATE
-    if operation not in gate.definition.operations:
-        return None
     if not (is_covered(gate, write.new) or is_covered(gate, write.old)):
         return None
+    if operation not in gate.definition.operations:
+        warns = operation is Operation.CREATE and gate.definition.warns_on_create
+        return _warnings_alone(gate, write, surroundings) if warns else None
     try:
         requested = read_target(gate, write.new, trail)
     except EvaluationError as error:
@@ -116,14 +125,32 @@ def _by_target(gate: Gate, write: Write, surroundings: Surroundings) -> Decision
             return Decision(Answer.ALLOW, trail)
         reason = f"gate {gate.name} cannot read this object's target: {error}"
         return Decision(Answer.DENY, trail, reason=reason)
-    if (requested.value, requested.is_preflight) == (current.value, current.is_preflight):
+    if requested.is_same_upgrade(current):
         return Decision(Answer.ALLOW, trail)
+    if (authored := as_authored(write.old, write.new)) is not write.new:
+        own = stored_target(gate, authored, Trail())
+        if own.value is not None and own.is_same_upgrade(current):
+            return Decision(Answer.WARN, trail, reason=_INJECTED)
+        requested = requested._replace(is_injected=not own.is_same_upgrade(requested))
+    requested = requested._replace(managed_digest=managed_digest(gate, write.new, write.old))
     if gate.definition.preflight and gate.admits_preflight and requested.is_preflight:
         return Decision(Answer.WARN, trail, reason=gate.definition.preflight.warning)
     current = current.in_effect(gate)
     if requested.value is None and current.value is None:
         return Decision(Answer.ALLOW, trail)
     return _by_table(gate, write, current, requested, surroundings)
+
+
+def _warnings_alone(gate: Gate, write: Write, surroundings: Surroundings) -> Decision:
+    """For a create that the gate does not judge."""
+    requested = stored_target(gate, write.new or {}, surroundings.trail)
+    surroundings.reads_optional = True
+    scope = scope_of(gate, write, Target(), requested, surroundings)
+    scope.offer("state", State.COMPLETE.value)
+    scope.offer("change", Change.OTHER.value)
+    count = 0 if requested.value is None else len(gate.definition.warnings)
+    warnings = remarks(scope, "warnings", count)
+    return Decision(Answer.ALLOW, scope.trail, warnings=warnings, quoted=(*surroundings.quoted,))
 
 
 def _by_table(
@@ -151,7 +178,7 @@ def _by_table(
     may_wait = rollout.state is State.COMPLETE and _takes_turns(gate, write)
     starts = may_wait and change in (Change.OTHER, Change.OVERRIDE)
     may_be_denied = write.new is not None and (starts or answer is Answer.DENY)
-    restored = restored_override(scope, requested) if may_be_denied else ""
+    unusable = unusable_overrides(scope, requested) if may_be_denied else ()
     lock = scope.text("lock", "name") if starts and write.new else ""
     return Decision(
         answer,
@@ -166,7 +193,8 @@ def _by_table(
         warnings=warnings,
         lacked_a_cluster=surroundings.lacked_a_cluster,
         failed_lookup=surroundings.failed_lookup,
-        restored_override=restored,
+        quoted=tuple(surroundings.quoted),
+        unusable_overrides=unusable,
         starts_a_rollout=starts,
         lock=lock,
     )
@@ -179,7 +207,7 @@ def _takes_turns(gate: Gate, write: Write) -> bool:
 def _find_cell(
     gate: Gate, write: Write, current: Target, requested: Target, surroundings: Surroundings
 ) -> tuple[Scope, Rollout, Change]:
-    scope = _scope_of(gate, write, current, requested, surroundings)
+    scope = scope_of(gate, write, current, requested, surroundings)
     rollout = assess(scope)
     # The table admits every change once a rollout is complete, so most need not be told apart.
     is_told_apart = (
@@ -191,17 +219,18 @@ def _find_cell(
     return scope, rollout, classify(scope, rollout.state, current, requested, *overrides)
 
 
-def _scope_of(
+def scope_of(
     gate: Gate, write: Write, current: Target, requested: Target, surroundings: Surroundings
 ) -> Scope:
-    written = _without_record(write.new or write.old)
+    """The names that a gate's expressions see for a write."""
+    written = _without_status(write.new or write.old)
     scope = surroundings.scope(gate, write.resource, write.old or written, current)
     scope["requested"] = requested.value
     scope.offer("written", written)
     return scope
 
 
-def _without_record(sent: JsonObject) -> JsonObject:
+def _without_status(sent: JsonObject) -> JsonObject:
     """The status and the managers' times describe what is stored, so they are not the writer's."""
     written = {key: part for key, part in sent.items() if key != "status"}
     if isinstance(metadata := written.get("metadata"), dict) and "managedFields" in metadata:

@@ -88,7 +88,7 @@ class StateRule:
     subject: Expression | None = None
     since: Expression | None = None
     waiting_for: Expression | None = None
-    # The rollout is another object's, so groups and locks do not count it for this one.
+    # The rollout is another object's, so groups, locks and restarts leave it out of account.
     only_waits: bool = False
 
 
@@ -135,6 +135,7 @@ class GateDefinition:
     target: Expression
     states: tuple[StateRule, ...]
     operations: tuple[Operation, ...] = (Operation.UPDATE,)
+    warns_on_create: bool = False
     opt_in: bool = False
     failure_policy: FailurePolicy = FailurePolicy.FAIL
     blocked_after_seconds: BlockedAfterSeconds | None = None
@@ -142,6 +143,7 @@ class GateDefinition:
     preflight: PreflightRule | None = None
     related: dict[str, Related] = field(default_factory=dict)
     override_from: str | None = None
+    owner: str | None = None
     restored_override: Expression | None = None
     variables: tuple[Variable, ...] = ()
     installed: Expression | None = None

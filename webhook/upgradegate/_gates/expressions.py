@@ -9,7 +9,7 @@ from upgradegate._gates.definition import GateDefinition, HigherPatch
 
 RESERVED_NAMES = ("self", "status", "conditions", "generation", "current", "requested", "installed")
 # These are not reserved, because gate files that define them must go on loading.
-_SHADOWABLE_NAMES = ("written", "now", "specChangedAt")
+_SHADOWABLE_NAMES = ("written", "now", "specChangedAt", "record", "restartMarkers")
 
 
 class Gives(Enum):

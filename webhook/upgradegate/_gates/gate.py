@@ -9,6 +9,7 @@ from upgradegate._cel import Program
 from upgradegate._files import DataPath, Document, JsonObject
 from upgradegate._gates.definition import Collection, GateDefinition, Related
 from upgradegate._gates.group import Group
+from upgradegate._gates.restarts import RestartMarkers
 
 
 class Action(StrEnum):
@@ -49,6 +50,7 @@ class Gate:
     override_needs_permission: bool = False
     uses_leases: bool = False
     namespaces: Mapping[str, NamespaceSettings] = field(default_factory=dict)
+    restart_markers: RestartMarkers = field(default_factory=RestartMarkers().with_the_usual)
 
     @property
     def name(self) -> str:

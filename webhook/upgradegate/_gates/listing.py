@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 
 from upgradegate._files import JsonObject
+from upgradegate._gates.coverage import OPT_IN_LABEL, OPT_IN_VALUE, is_covered
 from upgradegate._gates.definition import Collection
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.lookup import Query
 from upgradegate._gates.metadata import namespace_of
-from upgradegate._gates.target import OPT_IN_LABEL, OPT_IN_VALUE
 
 Find = Callable[[Query], list[JsonObject]]
 
@@ -43,10 +43,11 @@ def covered_objects(
 ) -> list[JsonObject]:
     whole = gate.opted_in_namespaces
     if not gate.definition.opt_in or namespace in whole:
-        return in_any_version(gate, resource, find, namespace, labels=labels)
+        found = in_any_version(gate, resource, find, namespace, labels=labels)
+        return [each for each in found if is_covered(gate, each)]
     opted_in = {**labels, OPT_IN_LABEL: OPT_IN_VALUE}
     labelled = in_any_version(gate, resource, find, namespace, labels=opted_in)
     found = [each for each in labelled if namespace_of(each) not in whole]
     for each in [] if namespace else sorted(whole):
-        found += in_any_version(gate, resource, find, each, labels=labels)
+        found += covered_objects(gate, resource, find, each, labels)
     return found

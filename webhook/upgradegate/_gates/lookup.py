@@ -58,6 +58,14 @@ class Lookup(Protocol):
         """
 
 
+@dataclass(frozen=True)
+class _Failing:
+    failure: LookupFailed
+
+    def find(self, query: Query, timeout: float) -> list[JsonObject]:
+        raise self.failure
+
+
 class Reader:
     """The lookups of one request, which share one deadline. None is made twice."""
 
@@ -90,6 +98,12 @@ class Reader:
         fresh = copy.copy(self)
         fresh._answers = {}
         return fresh
+
+    def failing_with(self, failure: LookupFailed) -> Self:
+        """A reader that gives `failure` for every lookup."""
+        failing = self.afresh()
+        failing._lookup = _Failing(failure)
+        return failing
 
     def remaining(self) -> float:
         """In seconds. Raises LookupFailed if there are none."""

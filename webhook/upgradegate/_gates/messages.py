@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from upgradegate._gates.decision import Decision
 from upgradegate._gates.state import Rollout
 from upgradegate._gates.table import Change, State
-from upgradegate._gates.target import OPT_IN_LABEL, OVERRIDE_ANNOTATION, Target
+from upgradegate._gates.target import OVERRIDE_ANNOTATION, Target
 from upgradegate._gates.wait import Holder, Wait
 from upgradegate._text import printable
 
 NO_CLUSTER = "no cluster is configured, so this was judged without looking up related objects"
 
-_MOST_HOLDERS = 5
+MOST_HOLDERS = 5
 _LONGEST_QUOTE = 300
 # A gate's own words may hold a whole command, which is no use if it is cut.
 _LONGEST_REMARK = 1200
@@ -47,7 +47,7 @@ def denial(kind: str, decision: Decision, rollout: Rollout) -> str:
 def _choices(decision: Decision) -> str:
     choices = [_line(words, _LONGEST_REMARK) for words in decision.advice if words]
     if decision.advice.override:
-        value = decision.requested.override_value(decision.current, decision.restored_override)
+        value = decision.requested.override_value(decision.current, decision.unusable_overrides)
         choices[-1] += f" with the annotation {OVERRIDE_ANNOTATION}={value}"
     if len(choices) > 1:
         choices[-1] = f"or {choices[-1]}"
@@ -56,8 +56,7 @@ def _choices(decision: Decision) -> str:
 
 def warning(decision: Decision, rollout: Rollout) -> str:
     if decision.leaves:
-        removal = f"removing the label {OPT_IN_LABEL} counts as an override"
-        return f"{removal}, because {describe(decision, rollout)}"
+        return f"leaving the gate counts as an override, because {describe(decision, rollout)}"
     admitted = _ADMITTED[decision.change].format(target=title(decision.requested))
     return f"{admitted}, though {describe(decision, rollout)}"
 
@@ -84,9 +83,15 @@ def waiting(wait: Wait) -> str:
 
 
 def _named(holders: Sequence[Holder]) -> str:
-    shown = holders[:_MOST_HOLDERS]
-    names = ", ".join(f"{_quote(str(who))} ({state or 'just admitted'})" for who, state in shown)
+    shown = holders[:MOST_HOLDERS]
+    names = ", ".join(map(_holder, shown))
     return f"{names} and {len(holders) - len(shown)} more" if len(holders) > len(shown) else names
+
+
+def _holder(holder: Holder) -> str:
+    if not holder.member.name:
+        return f"another {holder.member.kind}"
+    return f"{_quote(str(holder.member))} ({holder.state or 'just admitted'})"
 
 
 def _standing(rollout: Rollout, current: Target) -> str:
@@ -96,7 +101,9 @@ def _standing(rollout: Rollout, current: Target) -> str:
     standing = _STANDING[rollout.state]
     if rollout.overdue_after:
         standing = f"has not finished within {rollout.overdue_after} s"
-    since = f" (since {_quote(rollout.since)})" if rollout.since else ""
+    facts = {"since": rollout.since, "requested by": rollout.requested_by}
+    known = ", ".join(f"{words} {_quote(fact)}" for words, fact in facts.items() if fact)
+    since = f" ({known})" if known else ""
     waiting = f". Waiting for: {_quote(rollout.waiting_for)}" if rollout.waiting_for else ""
     return f"{subject} {standing}{since}{waiting}"
 

@@ -17,6 +17,12 @@ def namespace_of(source: JsonObject) -> str:
     return str(metadata_of(source).get("namespace") or "")
 
 
+def owner_uids(source: JsonObject) -> list[object]:
+    owners = metadata_of(source).get("ownerReferences")
+    listed = owners if isinstance(owners, list) else ()
+    return [each["uid"] for each in listed if isinstance(each, dict) and each.get("uid")]
+
+
 def metadata_of(source: JsonObject) -> JsonObject:
     metadata = source.get("metadata")
     return metadata if isinstance(metadata, dict) else {}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from upgradegate._gates.definition import Operation
 from upgradegate._gates.gate import Action, Gate
 
 
@@ -14,6 +15,9 @@ class Permission(NamedTuple):
 
 
 def permissions_of(gate: Gate) -> Iterator[Permission]:
+    if Operation.UPDATE in gate.definition.operations:  # to confirm a review's stored object
+        for each in gate.definition.resources:
+            yield Permission("get", each.group, each.plural, is_optional=False)
     yield from _for_related(gate)
     for verb, name in _awaited(gate):
         for each in gate.peers[name].definition.resources:

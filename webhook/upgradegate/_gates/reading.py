@@ -48,8 +48,9 @@ def _declared_names(definition: GateDefinition, document: Document) -> dict[Data
         if name in taken:
             raise document.error(place, f"the name {name!r} is already taken")
         taken.add(name)
-    if definition.override_from not in (None, *definition.related):
-        raise document.error(["overrideFrom"], "overrideFrom must name an entry of related")
+    for key, entry in (("overrideFrom", definition.override_from), ("owner", definition.owner)):
+        if entry not in (None, *definition.related):
+            raise document.error([key], f"{key} must name an entry of related")
     return places
 
 

@@ -8,8 +8,9 @@ from upgradegate._cel import EvaluationError
 from upgradegate._files import JsonObject
 from upgradegate._gates.definition import Collection, Resource
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.listing import in_any_version
-from upgradegate._gates.lookup import LookupFailed, Reader
+from upgradegate._gates.listing import Find, in_any_version
+from upgradegate._gates.lookup import LookupFailed, Query, Reader
+from upgradegate._gates.record import stored_record
 from upgradegate._gates.scope import Scope, Trail, mapping_in
 from upgradegate._gates.state import assess
 from upgradegate._gates.table import State
@@ -25,6 +26,8 @@ class Surroundings:
         self.put_off_a_lookup = False
         self.lacked_a_cluster = False
         self.failed_lookup: LookupFailed | None = None
+        # The lookups that found something, which a message may then quote.
+        self.quoted: list[Query] = []
         self._reader = reader
         self._now = now
 
@@ -33,6 +36,7 @@ class Surroundings:
         scope = Scope(gate, stored, self.trail, self._now, partial(self._find, resource))
         scope["current"] = current.in_effect(gate).value
         scope["requested"] = None
+        scope.record = stored_record(gate, stored, current)
         return scope
 
     def _find(self, resource: Resource, scope: Scope, name: str) -> list[JsonObject]:
@@ -45,17 +49,23 @@ class Surroundings:
             return []
         try:
             if related.gate:
-                return list(self._ask(scope.gate.peers[related.gate], self._reader, scope, name))
-            return _read(self._reader, related.resource or resource, scope, name)
+                return list(self._ask(scope.gate.peers[related.gate], scope, name))
+            return _read(self._look_up, related.resource or resource, scope, name)
         except LookupFailed as failure:
             self.failed_lookup = failure
             if related.optional:
                 return []
             raise
 
-    def _ask(self, gate: Gate, reader: Reader, asker: Scope, name: str) -> Iterator[JsonObject]:
+    def _look_up(self, query: Query) -> list[JsonObject]:
+        assert self._reader
+        if found := self._reader.find(query):
+            self.quoted.append(query)
+        return found
+
+    def _ask(self, gate: Gate, asker: Scope, name: str) -> Iterator[JsonObject]:
         for resource in gate.definition.resources:
-            for stored in _read(reader, resource, asker, name):
+            for stored in _read(self._look_up, resource, asker, name):
                 scope = self.scope(gate, resource, stored, stored_target(gate, stored, self.trail))
                 rollout = assess(scope)
                 # The asker's own state becomes Unknown, so that it cannot overlook this one.
@@ -71,7 +81,7 @@ class Surroundings:
                 }
 
 
-def _read(reader: Reader, collection: Collection, scope: Scope, name: str) -> list[JsonObject]:
+def _read(find: Find, collection: Collection, scope: Scope, name: str) -> list[JsonObject]:
     def part(key: str, default: Any) -> Any:
         program = scope.gate.programs.get(("related", name, key))
         return program.evaluate(scope) if program else default
@@ -85,6 +95,4 @@ def _read(reader: Reader, collection: Collection, scope: Scope, name: str) -> li
     related = scope.gate.definition.related[name]
     if related.name and not isinstance(wanted, str):
         raise EvaluationError(f"the name of {name} must be a string")
-    return in_any_version(
-        scope.gate, collection, reader.find, namespace, wanted, labels, related.fields
-    )
+    return in_any_version(scope.gate, collection, find, namespace, wanted, labels, related.fields)

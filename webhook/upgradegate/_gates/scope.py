@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from upgradegate._cel import EvaluationError
 from upgradegate._cel.errors import CostLimitError
@@ -10,6 +10,9 @@ from upgradegate._cel.values import NONE, Optional, Timestamp
 from upgradegate._files import DataPath, JsonObject
 from upgradegate._gates.gate import Gate, place_text
 from upgradegate._gates.lookup import LookupFailed
+
+if TYPE_CHECKING:
+    from upgradegate._gates.record import Record
 
 
 class Trail:
@@ -36,6 +39,9 @@ def _refuse_to_find(scope: "Scope", name: str) -> list[JsonObject]:
 
 class Scope(dict[str, Any]):
     """`self` is the stored object, so a status sent with a write can never be read."""
+
+    # Set for a scope that judges a rollout, and not for one that only reads a target.
+    record: "Record"
 
     def __init__(
         self,
@@ -131,6 +137,11 @@ class Scope(dict[str, Any]):
                 return mapping_in(self["self"], "metadata").get("generation", 0)
             case "now":
                 return Timestamp(int(self.now * 1e9))
+            case "record":
+                return self.record.for_expressions()
+            case "restartMarkers":
+                markers = self.gate.restart_markers
+                return {"annotations": list(markers.annotations), "env": list(markers.env)}
             case "specChangedAt":
                 return spec_changed_at(self["self"])
             case "installed" if self.gate.definition.installed:

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from upgradegate._gates.coverage import is_covered
 from upgradegate._gates.decision import Decision, Write
 from upgradegate._gates.definition import Resource
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.listing import covered_objects, in_any_version
 from upgradegate._gates.lookup import Lookup, Reader
 from upgradegate._gates.state import Rollout
-from upgradegate._gates.target import can_roll_out, is_covered
+from upgradegate._gates.target import can_roll_out
 from upgradegate._gates.turns.deciding import decide_in_turn
 
 

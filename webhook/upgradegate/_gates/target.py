@@ -1,70 +1,68 @@
-"""What an object asks for, and how a person names that in an override."""
+"""What an object asks for, and the names by which an override or a record refers to that."""
 
 import hashlib
 import json
 import re
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 from upgradegate._cel import EvaluationError
 from upgradegate._files import JsonObject
+from upgradegate._gates.authorship import managed_part
 from upgradegate._gates.definition import Operation
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.metadata import metadata_entry, namespace_of
+from upgradegate._gates.metadata import metadata_entry
+from upgradegate._gates.restarts import without_restarts
 from upgradegate._gates.scope import Scope, Trail
 
 OVERRIDE_ANNOTATION = "upgradegate/override-to"
-OPT_IN_LABEL = "upgradegate/gate"
-OPT_IN_VALUE = "enabled"
 OVERRIDE_VERB = "override"
 
-# `kubectl rollout restart` writes the time here, in the pod template.
-_RESTARTED_AT = "kubectl.kubernetes.io/restartedAt"
 # Short enough to type, and safe in a shell without quotes.
 _TYPEABLE = re.compile(r"[-+.,/:@\w]{1,80}", re.ASCII)
+# An override that is used up cannot be set anew with the same value, so a digest has two spellings.
+_SECOND_SPELLING = "-again"
 
 
 class Target(NamedTuple):
     """A `value` of None asks for nothing. `name` is empty if the gate gives it none."""
 
     value: Any = None
+    # The value without restart markers. Two targets with one release are one upgrade.
+    release: Any = None
     name: str = ""
     is_preflight: bool = False
+    # Of a requested target: a digest that no injected field changes, and whether the write has any.
+    managed_digest: str = ""
+    is_injected: bool = False
 
     @property
     def digest(self) -> str:
-        return _digest(self.value)
+        canonical = json.dumps(self.release, sort_keys=True, default=str)
+        return f"sha256-{hashlib.sha256(canonical.encode()).hexdigest()[:12]}"
 
-    def digest_after(self, replaced: "Target") -> str:
-        """A restart has a new time on each try, so it goes by the time that it replaces.
+    @property
+    def digests(self) -> set[str]:
+        return {self.digest, self.managed_digest} - {""}
 
-        That also keeps an override of one restart from admitting the next.
-        """
-        new, old = (metadata_entry(t.value, "annotations", _RESTARTED_AT) for t in (self, replaced))
-        if new in (None, old):
-            return self.digest
-        metadata = self.value["metadata"]
-        annotations = {**metadata["annotations"], _RESTARTED_AT: {"after": old}}
-        return _digest({**self.value, "metadata": {**metadata, "annotations": annotations}})
+    def is_same_upgrade(self, other: "Target") -> bool:
+        return (self.release, self.is_preflight) == (other.release, other.is_preflight)
 
     def in_effect(self, gate: Gate) -> "Target":
         """A request that was admitted as a mere check has asked for nothing."""
         return Target() if self.is_preflight and gate.admits_preflight else self
 
-    def override_value(self, replaced: "Target", restored: str = "") -> str:
-        """The name, unless it is hard to type, fits the replaced target too, or is `restored`."""
-        is_usable = self.name not in (replaced.name, restored) and _TYPEABLE.fullmatch(self.name)
-        return self.name if is_usable else self.digest_after(replaced)
+    def override_value(self, replaced: "Target", unusable: Container[str] = ()) -> str:
+        """The name, unless it is hard to type, fits the replaced target too, or is `unusable`."""
+        digest = (self.is_injected and self.managed_digest) or self.digest
+        names = [self.name] if self.name != replaced.name and _TYPEABLE.fullmatch(self.name) else []
+        usable = (each for each in (*names, digest) if each not in unusable)
+        return next(usable, digest + _SECOND_SPELLING)
 
-    def is_named_by(self, override: str | None, replaced: "Target", stored: str | None) -> bool:
-        """An override that was already `stored` for the target being replaced has no effect."""
-        if override and override == self.name:
-            return override != replaced.name or override != stored
-        return bool(override) and override in (self.digest, self.digest_after(replaced))
-
-
-def _digest(value: Any) -> str:
-    canonical = json.dumps(value, sort_keys=True, default=str)
-    return f"sha256-{hashlib.sha256(canonical.encode()).hexdigest()[:12]}"
+    def is_named_by(self, override: str | None) -> bool:
+        if not override:
+            return False
+        return override == self.name or override.removesuffix(_SECOND_SPELLING) in self.digests
 
 
 def read_target(gate: Gate, source: JsonObject, trail: Trail) -> Target:
@@ -74,7 +72,7 @@ def read_target(gate: Gate, source: JsonObject, trail: Trail) -> Target:
     is_preflight = bool(gate.definition.preflight) and scope.evaluate("preflight", "when") is True
     own_name = value if isinstance(value, str) else ""
     name = "" if value is None else scope.text("targetName", default=own_name)
-    return Target(value, name, is_preflight)
+    return Target(value, without_restarts(value, gate.restart_markers), name, is_preflight)
 
 
 def stored_target(gate: Gate, stored: JsonObject, trail: Trail) -> Target:
@@ -83,6 +81,13 @@ def stored_target(gate: Gate, stored: JsonObject, trail: Trail) -> Target:
         return read_target(gate, stored, trail) if stored else Target()
     except EvaluationError:
         return Target()
+
+
+def managed_digest(gate: Gate, new: JsonObject, old: JsonObject | None = None) -> str:
+    """The digest of the target without the fields that webhooks injected, or "" if it has none."""
+    part = managed_part(new, old)
+    target = Target() if part is new else stored_target(gate, part, Trail())
+    return "" if target.value is None else target.digest
 
 
 def can_roll_out(gate: Gate, stored: JsonObject) -> bool:
@@ -99,9 +104,3 @@ def fresh_override(old: JsonObject, new: JsonObject) -> str | None:
     """The override that a write sets or changes. The chart's CEL asks the same."""
     override = override_of(new)
     return override if override and override != override_of(old) else None
-
-
-def is_covered(gate: Gate, source: JsonObject) -> bool:
-    if not gate.definition.opt_in or metadata_entry(source, "labels", OPT_IN_LABEL) == OPT_IN_VALUE:
-        return True
-    return namespace_of(source) in gate.opted_in_namespaces

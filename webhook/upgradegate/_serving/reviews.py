@@ -43,7 +43,7 @@ class ReviewRoute:
         verdict = self.decide(request)
         seconds = time.perf_counter() - started
         self.metrics.count_decision(self.hook, verdict, seconds)
-        if verdict.outcome is Outcome.OVERRIDDEN and not request.dry_run:
+        if verdict.outcome is Outcome.OVERRIDDEN and verdict.event_message and not request.dry_run:
             self.metrics.count_override(verdict.rule)
         if self.record:
             self.record(request, verdict)

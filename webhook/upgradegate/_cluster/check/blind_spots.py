@@ -9,12 +9,12 @@ from upgradegate._cluster.installed import Enforcement
 from upgradegate._crd.write.metadata.checks import LAST_APPLIED
 from upgradegate._files import JsonObject
 from upgradegate._gates import Reader
+from upgradegate._gates.coverage import is_covered
 from upgradegate._gates.decision import Write, decide
 from upgradegate._gates.definition import Resource
 from upgradegate._gates.gate import Action, Gate
 from upgradegate._gates.metadata import metadata_of
 from upgradegate._gates.table import Answer
-from upgradegate._gates.target import is_covered
 
 NOT_TOGETHER = "it was not checked together with the release's other writes"
 

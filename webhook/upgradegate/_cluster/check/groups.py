@@ -12,12 +12,12 @@ from upgradegate._cluster.installed import Enforcement
 from upgradegate._cluster.lookup import LiveLookup
 from upgradegate._cluster.probing import ask_for_places
 from upgradegate._gates import LookupFailed, Reader, messages
+from upgradegate._gates.coverage import is_covered
 from upgradegate._gates.decision import Write, decide
 from upgradegate._gates.definition import Operation, Resource
 from upgradegate._gates.gate import Action, Gate
 from upgradegate._gates.group import Group
 from upgradegate._gates.table import Change, State
-from upgradegate._gates.target import is_covered
 from upgradegate._gates.turns.batch import Upgrade, clashes, lock_waits, queues, standing_of
 from upgradegate._gates.wait import Holder, Wait
 

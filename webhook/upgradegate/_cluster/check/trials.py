@@ -11,10 +11,11 @@ from upgradegate._cluster.check.manifests import Manifest
 from upgradegate._cluster.client import ApiError
 from upgradegate._cluster.probing import failed_call
 from upgradegate._files import JsonObject
+from upgradegate._gates.coverage import is_covered
 from upgradegate._gates.definition import Operation
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.scope import Trail
-from upgradegate._gates.target import is_covered, stored_target
+from upgradegate._gates.target import stored_target
 
 _OUR_DENIAL = re.compile(
     r'admission webhook "([^"]+)\.validate\.upgradegate" denied the request: (.*)',

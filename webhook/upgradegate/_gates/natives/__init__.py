@@ -5,7 +5,9 @@ from typing import Any
 
 from upgradegate._cel import EvaluationError, HostFunction
 from upgradegate._cel.values import Timestamp, type_name
+from upgradegate._files import JsonObject
 from upgradegate._gates.natives import flux, olm, pod_summaries, pods, ranges, versions
+from upgradegate._gates.restarts import RestartMarkers, without_restarts
 
 
 def _native(run: Callable[..., Any], *parameters: type) -> HostFunction:
@@ -20,11 +22,19 @@ def _native(run: Callable[..., Any], *parameters: type) -> HostFunction:
     return HostFunction(len(parameters), call)
 
 
+def _without_restarts(template: JsonObject, markers: JsonObject) -> Any:
+    lists = [markers.get("annotations"), markers.get("env")]
+    if not all(type(each) is list and all(type(name) is str for name in each) for each in lists):
+        return EvaluationError("the markers must be restartMarkers")
+    return without_restarts(template, RestartMarkers(markers["annotations"], markers["env"]))
+
+
 NATIVES = {
     "flux.renderingDigests": _native(flux.rendering_digests, dict),
     "flux.valuesDigest": _native(flux.values_digest, dict),
     "olm.sameContent": _native(olm.same_content, dict, dict),
     "pods.canonical": _native(pods.canonical, dict),
+    "pods.withoutRestarts": _native(_without_restarts, dict, dict),
     "pods.summarise": _native(pod_summaries.summarise, list, dict, Timestamp),
     "versions.inRange": _native(ranges.in_range, str, str),
     "versions.minor": _native(versions.minor, str),

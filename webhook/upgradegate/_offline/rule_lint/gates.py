@@ -21,6 +21,7 @@ from upgradegate._crd.releases import KubeVersion
 from upgradegate._gates.definition import Collection
 from upgradegate._gates.expressions import GateSlot, Gives, slots
 from upgradegate._gates.gate import Gate, place_text
+from upgradegate._gates.record import Record
 from upgradegate._offline.findings import Finding
 from upgradegate._offline.rule_lint.expressions import server_findings, type_findings
 from upgradegate._offline.rule_lint.object_types import ANY_OBJECT, type_of
@@ -28,6 +29,10 @@ from upgradegate._offline.rule_lint.resources import misnamed, schemas_of, unche
 from upgradegate._offline.validation.document_findings import finding_at
 
 _WANTED = {Gives.BOOL: "true or false", Gives.TEXT: "a string", Gives.LABELS: "a map of strings"}
+_RECORD_FIELDS = {
+    key: BOOL if type(value) is bool else STRING
+    for key, value in Record().for_expressions().items()
+}
 _ANSWER_TEXTS = ("state", "subject", "since", "waitingFor", "installed")
 
 
@@ -75,6 +80,8 @@ def _given_types(stored: Type) -> dict[str, Type]:
         "conditions": map_of(STRING, listed.params[0] if listed.name == "list" else DYN),
         "generation": INT,
         "now": TIMESTAMP,
+        "record": record("record", _RECORD_FIELDS),
+        "restartMarkers": map_of(STRING, list_of(STRING)),
         **dict.fromkeys(("specChangedAt", "state", "change"), STRING),
     }
 

@@ -35,9 +35,18 @@ class WriteDefinition:
 
 
 @dataclass(frozen=True)
+class RecordDefinition:
+    since: str = ""
+    by: str = ""
+    last_good: ObjectParts = None
+    restarted: bool = False
+
+
+@dataclass(frozen=True)
 class CaseDefinition:
     name: str
     stored: ObjectParts = None
+    record: RecordDefinition | None = None
     related: tuple[ObjectParts, ...] = ()
     unreadable: tuple[str, ...] = ()
     now: str | None = None
@@ -49,6 +58,8 @@ class CaseDefinition:
     writes: tuple[WriteDefinition, ...] = ()
 
     def __post_init__(self) -> None:
+        if self.record and self.stored is None:
+            raise ValueError("has 'record', but no 'stored' for it to describe")
         describes_stored = self.stored is not None and (self.state or self.says or self.never_says)
         if not (self.writes or describes_stored):
             raise ValueError("checks nothing: give it 'writes', or 'stored' and 'state'")

@@ -10,9 +10,9 @@ from upgradegate._admission.offline import ObjectsLookup
 from upgradegate._admission.verdict import Outcome, Verdict
 from upgradegate._files import Document, JsonObject
 from upgradegate._gates import LookupFailed, Query, Reader, messages
+from upgradegate._gates.coverage import OPT_IN_LABEL, OPT_IN_VALUE, is_covered
 from upgradegate._gates.decision import Decision, Write
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.target import OPT_IN_LABEL, OPT_IN_VALUE, is_covered
 from upgradegate._gates.turns.deciding import decide_in_turn
 from upgradegate._offline.findings import CheckResult, Finding
 from upgradegate._offline.suites.gates.definition import VerdictName

@@ -10,10 +10,15 @@ from upgradegate._files.records import API_VERSION, kind_of, read_part, read_rec
 from upgradegate._gates.decision import Write
 from upgradegate._gates.definition import Resource
 from upgradegate._gates.gate import Gate
+from upgradegate._gates.metadata import metadata_of
 from upgradegate._gates.permissions import permissions_of
+from upgradegate._gates.record import RECORD_ANNOTATION, Record, annotation_for
+from upgradegate._gates.scope import Trail
 from upgradegate._gates.table import State
+from upgradegate._gates.target import stored_target
 from upgradegate._offline.suites.gates.definition import (
     CaseDefinition,
+    RecordDefinition,
     SuiteDefinition,
     VerdictName,
     WriteDefinition,
@@ -100,6 +105,8 @@ def _read_case(case: Document, suite: Document, gate: Gate, included: list[Docum
     stored, wording = None, _wording(case)
     if definition.stored is not None:
         old = _whole_object(case.child("stored"), suite)
+        if definition.record:
+            old = _with_record(old, definition.record, case, suite, gate)
         stored = Write(_resource_of(old, gate, case.child("stored")), old)
     elif texts := wording.says + wording.never_says:
         raise texts[0].error([], "with no stored object to describe, this belongs in a write")
@@ -121,6 +128,25 @@ def _read_case(case: Document, suite: Document, gate: Gate, included: list[Docum
         wording=wording,
         attempts=attempts,
     )
+
+
+def _with_record(
+    stored: JsonObject, definition: RecordDefinition, case: Document, suite: Document, gate: Gate
+) -> JsonObject:
+    """`stored`, with the annotation that the webhook would have kept on it."""
+    digests = (stored_target(gate, stored, Trail()).digest,)
+    record = Record(digests, definition.since, definition.by, restarted=definition.restarted)
+    if definition.last_good is not None:
+        earlier = build_object(case.child("record", "lastGood"), suite, base=stored)
+        good = stored_target(gate, earlier, Trail())
+        record = record._replace(last_good=(good.digest,), last_good_name=good.name)
+    metadata = metadata_of(stored)
+    annotations = metadata.get("annotations")
+    annotations = {
+        **(annotations if isinstance(annotations, dict) else {}),
+        RECORD_ANNOTATION: annotation_for({gate.name: record}, stored),
+    }
+    return {**stored, "metadata": {**metadata, "annotations": annotations}}
 
 
 def _read_attempt(
