@@ -193,11 +193,20 @@ cases:
       - {patch: [back, {spec: {values: null}}], verdict: Warn, says: going back}
       - {patch: {spec: {values: null}}, verdict: Deny}
 
+  - name: upgrading with values from a Secret, which the record tells apart
+    stored: [release, upgrading, otherSecret, otherValues, *newValues]
+    record: {lastGood: {spec: {chart: {spec: {version: 1.0.x}}, values: null}}}
+    writes:
+      - {patch: {spec: {chart: {spec: {version: 1.0.x}}, values: null}}, verdict: Warn, says: going back}
+      - {patch: [back, {spec: {values: {size: 3}}}], verdict: Deny, says: go back to the spec that last worked}
+      - {patch: {spec: {chart: {spec: {version: "<1.1.0"}}}}, verdict: Deny}
+
   - name: upgrading only the chart, with values from a Secret
     stored: [release, upgrading, otherSecret]
+    record: {lastGood: back}
     writes:
       - {patch: back, verdict: Warn, says: going back}
-      - {patch: [back, otherValues], verdict: Deny}
+      - {patch: [back, otherValues], verdict: Deny, says: "go back to 1.0.0,"}
 
   - name: renamed, and not yet uninstalled
     stored: [release, back, otherName, {status: {lastAttemptedGeneration: 1, conditions: [*ready]}}]

@@ -163,7 +163,6 @@ variables:
       && (!knowsRendering || flux.renderingDigests(self.spec) == goodRendering)
       && flux.placement(current, self.metadata) == goodPlacement
 
-  - {name: recorded, expression: "false"}
   - name: requestsGoodRange
     expression: |
       cel.bind(rollingOut, attempted.replace('x', '0').find('[0-9]+[.][0-9]+[.][0-9].*'), rollingOut != ''
@@ -176,7 +175,7 @@ variables:
           || has(good.ociDigest) && requestedRepositories.exists(repository,
             repository.?status.artifact.revision.orValue('').endsWith(good.ociDigest))
         : requested.chart == goodChart && !(requested.source.?kind.orValue('') in ['GitRepository', 'Bucket'])
-          && (requested.version in flux.spellings(good.chartVersion) || !recorded && requestsGoodRange))
+          && (requested.version in flux.spellings(good.chartVersion) || !record.hasLastGood && requestsGoodRange))
   - name: checksValues
     expression: knowsValues && requested.valuesFrom == []
   # The keys of the target whose old values the status does not give.
@@ -258,7 +257,7 @@ returns: |
     : !attemptsGoodValues || flux.agree(requested, current, ['values', 'valuesFrom']))
   && (!knowsRendering || flux.renderingDigests(written.spec) == goodRendering)
   && (flux.agree(requested, current, unchecked)
-    || !recorded && (!keepsChart && !atGoodChart || checksValues && requested.values != current.values))
+    || !record.hasLastGood && (!keepsChart && !atGoodChart || checksValues && requested.values != current.values))
 fixesForward: |
   keepsPlacement && flux.agree(requested, current, ['kubeConfig']) && (!namesVersion || requested.chart == current.chart
     && (requested.version in [current.version, attempted] || versions.isHigherPatch(requested.version, attempted)))
@@ -266,10 +265,12 @@ fixesForward: |
 waysOut:
   return:
     when: |
-      lastGood.hasValue() && (atGoodChart ? !atGoodSettings && (recorded || knowsValues && current.valuesFrom == [])
+      record.hasLastGood || lastGood.hasValue() && (atGoodChart
+        ? !atGoodSettings && knowsValues && current.valuesFrom == []
         : namesVersion || current.chartRef.?kind.orValue('') in ['HelmChart', 'OCIRepository'] && attempting)
     advice: |
-      'go back to ' + (recorded && !atGoodSettings ? 'the spec that last worked'
+      'go back to ' + (record.hasLastGood && !(lastGood.hasValue() && namesVersion && !atGoodChart && atGoodSettings)
+        ? 'the spec that last worked'
         : atGoodChart ? 'the settings that last worked'
         : (!namesVersion ? 'a source that holds ' : goodChart == current.chart ? '' : 'the chart ' + goodChart + ' at ')
           + installed + (atGoodSettings ? '' : ' with the settings that it had'))

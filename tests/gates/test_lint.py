@@ -90,7 +90,12 @@ def test_they_are_clean_against_the_real_crds(corpus):
     result = invoke(*RULES, *of_bundled_crds, *(f"--crd={path}" for path in crds))
 
     assert (result.exit_code, remarks(result)) == (0, [])
-    assert not re.search(r"with no CRD.*\.io\b", result.output)
+    unchecked = " ".join(re.findall(r"with no CRD.*", result.output))
+    # The public data has no CRDs of source-controller.
+    assert set(re.findall(r"[-.\w]+\.io\b", unchecked)) == {
+        "helmcharts.source.toolkit.fluxcd.io",
+        "ocirepositories.source.toolkit.fluxcd.io",
+    }
 
 
 @pytest.mark.parametrize(
