@@ -46,6 +46,11 @@ GROUPS = {
     # More than the apiserver lets the warnings of one answer hold.
     **{f"a-{n}": {"labels": {"a": "x" * 60}, "maxConcurrent": 1} for n in range(40)},
 }
+SHARED = {
+    "namespaces": {"whole": {"optIn": True}},
+    "exempt": {"users": ["system:serviceaccount:exempt:robot"]},
+    "restartMarkers": {"annotations": ["example.com/reload"]},
+}
 NAMES = (f"team-{number}" for number in count())
 
 
@@ -53,6 +58,7 @@ NAMES = (f"team-{number}" for number in count())
 def config(tmp_path_factory):
     header = {"apiVersion": "upgradegate/v1"}
     settings = {"lookupTimeoutSeconds": 25, "server": {"shutdownDelaySeconds": 0}}
+    settings |= SHARED
     groups = (
         {**header, "kind": "Group", "name": name, "gates": ["deployment"], **group}
         for name, group in GROUPS.items()
@@ -68,7 +74,9 @@ def webhook(control_plane, config):
     control_plane.start_controller_manager("deployment", "replicaset")
     with Webhook(config.parent, config=config, kubeconfig=control_plane.kubeconfig) as webhook:
         custom = f"--set-file=customGates.widget={config.with_name('gate.json')}"
-        register(control_plane, webhook, "--set=webhook.timeoutSeconds=30", custom)
+        values = config.with_name("values.json")
+        values.write_text(json.dumps(SHARED | {"webhook": {"timeoutSeconds": 30}}))
+        register(control_plane, webhook, f"--values={values}", custom)
         yield webhook
 
 
@@ -192,6 +200,65 @@ def test_a_new_member_takes_a_place(plane):
     assert check(plane.kubeconfig, *release, options=["-n", namespace]).exit_code == 1
     applied = plane.kubectl("apply", "-n", namespace, "-f-", stdin=as_stream(*release), check=False)
     assert "group single lets 1 roll out" in applied.stderr
+
+
+def agrees(plane, kubeconfig, *release):
+    """Whether the release passes, which `check` must have said of the real writes."""
+    said = check(kubeconfig, *release)
+    arguments = (f"--kubeconfig={kubeconfig}", "apply", "-f-")
+    applied = plane.kubectl(*arguments, stdin=as_stream(*release), check=False)
+    assert said.exit_code == applied.returncode, said.output + applied.stderr
+    return applied.returncode == 0
+
+
+def pair_of(version, **changes):
+    both = member("db", "database", version), member("front", "api", version)
+    return [merged(each, changes) for each in both]
+
+
+def test_restarts_and_returns_need_no_turn(plane):
+    namespace = settled(plane, *pair_of("1"))
+    team = new_user(plane, namespace, "team", *TEAM)
+    for each in pair_of("2"):
+        apply(plane, namespace, each)
+        finish(plane, namespace, each["metadata"]["name"])
+
+    assert agrees(plane, team, *pair_of("1"))
+    finish(plane, namespace, "db", "front")
+
+    marked = {"template": {"metadata": {"annotations": {"example.com/reload": "now"}}}}
+    assert check(team, *pair_of("1", spec=marked)).output == "2 of 2 would be admitted\n"
+    assert agrees(plane, team, *pair_of("1", spec=marked))
+    shown = json.loads(run(team, "status", "deploy", "-ojson").stdout)["objects"]
+    assert [(each["state"], each["upgrade"]) for each in shown] == [("Complete", "admitted")] * 2
+
+    assert not agrees(plane, team, *pair_of("3"))
+    finish(plane, namespace, "db")
+
+
+def test_an_exempt_writer_needs_no_turn(plane, config):
+    namespace = settled(plane, *pair_of("1"), namespace="exempt")
+    robot, team = (new_user(plane, namespace, name, *TEAM) for name in ("robot", "team"))
+    with_the_config = [f"--config={config}"]
+
+    assert check(team, *pair_of("2"), options=with_the_config).exit_code == 1
+    assert "you are exempt" in check(robot, *pair_of("2"), options=with_the_config).stderr
+    assert agrees(plane, robot, *pair_of("2"))
+    assert "admitted (exempt)" in run(robot, "status", "deploy/db").stdout
+    assert "denied" in run(team, "status", "deploy/db").stdout
+    finish(plane, namespace, "db", "front")
+
+
+def test_an_opted_in_namespace_leaves_out_what_has_an_owner(plane):
+    unlabelled = {"labels": {"upgradegate/gate": None}}
+    namespace = settled(plane, *pair_of("1", metadata=unlabelled), namespace="whole")
+    team = new_user(plane, namespace, "team", *TEAM)
+    assert check(team, *pair_of("2", metadata=unlabelled)).exit_code == 1
+
+    owners = {"ownerReferences": [{"apiVersion": "v1", "kind": "Pod", "name": "a", "uid": "1"}]}
+    apply(plane, namespace, *pair_of("1", metadata=unlabelled | owners))
+    assert agrees(plane, team, *pair_of("2", metadata=unlabelled | owners))
+    assert "No gated objects" in run(team, "status", "deploy").stdout
 
 
 def widget(name, version, **spec):

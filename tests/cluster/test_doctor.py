@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 from click.testing import CliRunner
 
-from tests.cluster.commands import apply, deployment, new_namespace, run
+from tests.cluster.commands import apply, as_stream, deployment, new_namespace, run
 from tests.cluster.gated import OUR_CRDS, installed, must, read_crd
 from tests.gates.situations.model import merged
 from tests.support.certificates import DAY, files_of, mount, new_authority, new_pair
@@ -78,6 +78,7 @@ def test_an_installation_in_the_cluster(plane, tmp_path):
     plane.kubectl("delete", "clusterrolebinding", "upgradegate-webhook")
     [refusal] = eventually(lambda: problems(plane))
     assert "RBAC forbids default/upgradegate-webhook to" in refusal
+    assert "create subjectaccessreviews.authorization.k8s.io" in refusal
     assert "list clusterobjectsets.olm.operatorframework.io" in refusal
     assert (
         "cannot check" in problems(plane, plane.kubeconfig_for("default", "upgradegate-webhook"))[0]
@@ -183,11 +184,16 @@ def test_names_that_match_nothing(plane):
         "empty": {**limit, "labels": {"teir": "api"}},
     }
     values = {"namespaces": {"shpo": {"optIn": True}, "shop": {"action": "Warn"}}, "groups": groups}
+    users = ["ada", *(f"system:serviceaccount:shop:{name}" for name in ("default", "defualt"))]
+    values["exempt"] = {"users": users, "groups": ["system:serviceaccounts:olm"]}
     plane.helm("install", RELEASE, CHART, "-f-", stdin=json.dumps(values))
 
     found = report(plane)
 
-    setting, group = about("names the namespace", found)
+    setting, group, exempt = about("names the namespace", found)
+    assert "exempt.groups names the namespace olm," in exempt
+    [account] = about("exempt.users", found)
+    assert "shop:defualt" in account
     assert setting.startswith("problem the setting namespaces names the namespace shpo, which ")
     assert 'did you mean "shop"' in setting
     assert group.startswith("problem group lost names the namespace nosuch, which does not exist")
@@ -239,3 +245,42 @@ def test_helm_releases_that_would_delete_after_a_refusal(plane):
     for name, (_, expected) in HELM_RELEASES.items():
         named = about(f"HelmRelease flux/{name} ", found)
         assert [bool(re.match(expected or "", each)) for each in named] == [True] * bool(expected)
+
+
+def test_open_gates_are_named_until_they_are_closed(plane):
+    """The pods do not run, so this is an outage. Each command is run as it is printed."""
+    namespace = new_namespace(plane, "outage")
+    apply(plane, namespace, deployment("api"))
+    plane.helm("install", RELEASE, CHART)
+    plane.wait_for_webhook_configurations()
+
+    def follow(advice):
+        plane.kubectl(*re.search("`kubectl (.*?)`", advice)[1].split())
+
+    def prospect():
+        result = run(plane.kubeconfig, "status", "-ojson", "deploy/api", "-n", namespace)
+        return json.loads(result.stdout)["objects"][0]["upgrade"], result.stderr
+
+    def check():
+        upgrade = as_stream(deployment("api", "2"))
+        return run(plane.kubeconfig, "check", "-n", namespace, "-", stdin=upgrade).exit_code
+
+    found = report(plane)
+    [outage] = about("cannot call the webhook", found)
+    words, warnings = prospect()
+    assert (about("gates are open", found), words, check()) == ([], "refused (webhook down)", 1)
+    assert re.search("`.*`", outage)[0] in warnings
+
+    follow(outage)
+    [everywhere] = eventually(lambda: about("gates are open", report(plane)))
+    assert everywhere.startswith("warning the gates are open in every namespace")
+    assert (prospect()[0], check()) == ("admitted (gates open)", 0)
+
+    follow(everywhere)
+    grant = (f"--clusterrole={RELEASE}-open", f"--serviceaccount=default:{RELEASE}-open")
+    plane.kubectl("create", "rolebinding", "mine", "-n", namespace, *grant)
+    [here] = eventually(lambda: about("gates are open in outage", report(plane)))
+    assert prospect()[0] == "admitted (gates open)"
+
+    follow(here)
+    eventually(lambda: about("gates are open", report(plane)) == [])

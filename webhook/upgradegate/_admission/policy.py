@@ -86,9 +86,10 @@ class Policy:
         kind = request.group, request.version, request.kind
         gates, schemas = self._gates.get(kind, []), self._overlays.get(kind, [])
         hearing = self._hearing(request)
-        verdicts = [probe.answer(self._every_gate, request, hearing.reader)]
+        is_exempt = self._exempt.includes(request.user, request.groups)
+        verdicts = [probe.answer(self._every_gate, request, hearing.reader, is_exempt=is_exempt)]
         verdicts += (_guarded(each.name, overlays.check, each, request) for each in schemas)
-        if not self._exempt.includes(request.user, request.groups):
+        if not is_exempt:
             try:
                 hearing = verified(hearing, *gates[0]) if gates else hearing
                 verdicts += self._gate_verdicts(gates, hearing)

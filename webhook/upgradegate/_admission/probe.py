@@ -56,7 +56,9 @@ class Places(NamedTuple):
     is_in_order: bool
 
 
-def answer(gates: Sequence[Gate], request: Request, reader: Reader | None) -> Verdict | None:
+def answer(
+    gates: Sequence[Gate], request: Request, reader: Reader | None, *, is_exempt: bool
+) -> Verdict | None:
     is_probe = request.dry_run and (request.group, request.kind) == ("", "ConfigMap")
     if not is_probe or metadata_entry(request.object, "labels", LABEL) is None:
         return None
@@ -67,7 +69,7 @@ def answer(gates: Sequence[Gate], request: Request, reader: Reader | None) -> Ve
             if question.group:
                 said += _about_a_group(gates, question.group, here, reader)
             else:
-                said += _page_of(write_setup(gates, here), question.page)
+                said += _page_of(write_setup(gates, here, is_exempt=is_exempt), question.page)
     return Verdict(warnings=tuple(said))
 
 

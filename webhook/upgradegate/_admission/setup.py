@@ -11,6 +11,7 @@ from upgradegate._bundled import bundled_folder
 from upgradegate._gates.definition import Operation
 from upgradegate._gates.gate import Action, Gate, NamespaceSettings
 from upgradegate._gates.group import Group, Predecessor
+from upgradegate._gates.restarts import RestartMarkers
 
 
 class CustomGate(NamedTuple):
@@ -28,13 +29,16 @@ class Setup(NamedTuple):
     gates: tuple[Gate, ...]
     custom: Mapping[str, CustomGate]
     groups: Mapping[str, Group]
+    is_exempt: bool = False
 
 
-def write_setup(gates: Sequence[Gate], here: str) -> str:
-    """It names no other namespace, and no group that has no members in this one."""
+def write_setup(gates: Sequence[Gate], here: str, *, is_exempt: bool) -> str:
+    """It names no other namespace or user, and no group that has no members in this one."""
     groups = gates[0].groups.values() if gates else ()
     concerned = (each for each in groups if not each.namespaces or here in each.namespaces)
     setup = {
+        "exempt": is_exempt,
+        "restarts": gates[0].restart_markers if gates else RestartMarkers(),
         "gates": {gate.name: _of_a_gate(gate, here) for gate in gates},
         "groups": {group.name: _of_a_group(group) for group in concerned},
     }
@@ -78,12 +82,16 @@ def read_setups(texts: Iterable[tuple[str, str]], built_in: Sequence[Gate]) -> S
     gates: dict[str, Gate] = {}
     custom: dict[str, CustomGate] = {}
     groups: dict[str, Group] = {}
+    is_exempt = True
     try:
         for here, text in texts:
             setup = orjson.loads(text)
+            is_exempt &= setup["exempt"]
+            markers = RestartMarkers(**{key: tuple(v) for key, v in setup["restarts"].items()})
             for name, told in setup["gates"].items():
                 if name in known and "kinds" not in told:
-                    gates[name] = _as_set(gates.get(name, known[name]), told, here)
+                    gate = _as_set(gates.get(name, known[name]), told, here)
+                    gates[name] = replace(gate, restart_markers=markers)
                 else:
                     custom[name] = _custom_gate(told)
             for name, told in setup["groups"].items():
@@ -93,7 +101,7 @@ def read_setups(texts: Iterable[tuple[str, str]], built_in: Sequence[Gate]) -> S
     memberships = {n: replace(each, max_concurrent=None, after=()) for n, each in groups.items()}
     peers = known | gates
     peers |= {n: replace(each, peers=peers, groups=memberships) for n, each in peers.items()}
-    return Setup(tuple(peers[name] for name in gates), custom, groups)
+    return Setup(tuple(peers[name] for name in gates), custom, groups, is_exempt)
 
 
 def _as_set(gate: Gate, told: Any, here: str) -> Gate:

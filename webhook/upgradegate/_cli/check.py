@@ -156,7 +156,12 @@ def _caveats(client: Client, release: Sequence[Manifest], enforcement: Enforceme
         for gate in enforcement.gates
         if any((each.group, each.kind) in kinds for each in gate.definition.resources)
     ]
-    return [*enforcement.about_the_webhook, *gaps_in_coverage(client, gates)]
+    exemption = ["you are exempt, so this says nothing of another user's writes"]
+    return [
+        *enforcement.about_the_webhook,
+        *(exemption if enforcement.is_exempt else ()),
+        *gaps_in_coverage(client, gates),
+    ]
 
 
 def _as_json(trial: Trial, enforcement: Enforcement) -> JsonObject:
@@ -190,7 +195,7 @@ def _print(label: str, text: str) -> None:
 
 def _summary(counts: Counter[Reception], hooks: int, enforcement: Enforcement) -> str:
     parts = [f"{counts[Reception.ADMITTED]} of {counts.total()} would be admitted"]
-    if enforcement.registered == {}:
+    if not enforcement.judges_the_caller:
         parts[0] += " with no gate asked"
     problems = (Reception.DENIED, Reception.REFUSED, Reception.UNCHECKED)
     parts += [f"{counts[each]} {each}" for each in problems if counts[each]]

@@ -55,8 +55,8 @@ def doctor(
       least 14 days left, as does its CA;
     - RBAC allows what the config needs;
     - each gate and overlay covers a served version of its kind;
-    - the config's namespaces exist, its groups have members, and no
-      opt-in label is misspelt;
+    - the config's namespaces and accounts exist, its groups have members,
+      and no opt-in label is misspelt;
     - no Flux HelmRelease would delete anything after a refused write;
     - the gates have not been left open after an outage;
     - the ClusterVersion CRD, if there is one, has spec.desiredUpdate.mode.

@@ -12,6 +12,7 @@ from upgradegate._cluster.client import ApiError, Client, resource_path
 from upgradegate._cluster.opening import how_to_open, opening_account
 from upgradegate._cluster.probing import ProbeResult, ask_for_setups, send_probe
 from upgradegate._config.loading import Config, load_config, read_config
+from upgradegate._config.settings import Exempt
 from upgradegate._files import InputError, JsonObject, read_text
 from upgradegate._gates.definition import FailurePolicy
 from upgradegate._gates.gate import Gate
@@ -42,6 +43,8 @@ class Enforcement:
     about_the_webhook: tuple[str, ...]
     about_the_config: tuple[str, ...]
     groups: Mapping[str, Group] = field(default_factory=dict)
+    # The caller is one of the writers whom no gate judges.
+    is_exempt: bool = False
     # The account whose rights open the gates, if the caller can find it.
     opener: Account | None = None
     # The rest is for a caller who cannot read the config. These gates are not among `gates`.
@@ -50,6 +53,10 @@ class Enforcement:
     reported_in: frozenset[str] | None = None
     why_unknown: str = ""
     may_clear: bool = False
+
+    @property
+    def judges_the_caller(self) -> bool:
+        return self.registered != {} and not self.is_exempt
 
     @property
     def is_reported(self) -> bool:
@@ -86,11 +93,22 @@ def find_enforcement(
         about_the_webhook=tuple(_doubts_about_the_webhook(configurations, answer)),
         about_the_config=(),
         groups=groups,
+        is_exempt=bool(configs) and all(_is_exempt(client, c.settings.exempt) for c in configs),
         opener=opening_account(configurations or []),
     )
     if configs or enforcement.registered == {}:
         return enforcement
     return _as_reported(client, namespaces, enforcement)
+
+
+def _is_exempt(client: Client, exempt: Exempt) -> bool:
+    """False too if the cluster does not say who the caller is."""
+    if exempt.users or exempt.groups:
+        with suppress(ApiError):
+            path = resource_path("authentication.k8s.io", "v1", "selfsubjectreviews")
+            caller = client.create(path, {})["status"]["userInfo"]
+            return exempt.includes(caller.get("username", ""), caller.get("groups", ()))
+    return False
 
 
 def _first_answer(client: Client, namespaces: Sequence[str]) -> ProbeResult | None:
@@ -123,6 +141,7 @@ def _as_reported(client: Client, namespaces: Sequence[str], guess: Enforcement) 
         about_the_config=tuple(doubts),
         groups=setup.groups,
         custom=setup.custom,
+        is_exempt=setup.is_exempt,
         reported_in=frozenset(namespace for namespace, _ in texts),
         why_unknown=f"the groups cannot be read ({cause}). Pass the server's file with --config",
         may_clear=may_clear,

@@ -182,6 +182,8 @@ def prospect_of(gated: GatedObject, enforcement: Enforcement, opened: Container[
     action = gate.action_in(gated.namespace)
     if not enforcement.calls(gate):
         return Prospect("admitted (no webhook)", True)
+    if enforcement.is_exempt and (enforcement.is_down or upgrade.answer is Answer.DENY):
+        return Prospect("admitted (exempt)", True)
     if enforcement.is_down:
         if gated.namespace in opened:
             return Prospect("admitted (gates open)", True)

@@ -23,7 +23,7 @@ def weigh_doubt(trial: Trial, enforcement: Enforcement, reader: Reader) -> Trial
     """A dry run that may differ from the real write is enough only if any write would pass."""
     if not trial.doubt:
         return trial
-    if enforcement.registered != {} and trial.stored:
+    if enforcement.judges_the_caller and trial.stored:
         is_custom = any(trial.kind in each.kinds for each in enforcement.custom.values())
         if is_custom or not enforcement.is_known_in(trial.manifest.namespace):
             return trial.unchecked(trial.doubt, may_clear=enforcement.may_clear)

@@ -41,7 +41,7 @@ def judge_together(client: Client, enforcement: Enforcement, trials: Sequence[Tr
     """Adds to the trials what no dry run could tell."""
     reader = Reader(LiveLookup(client), _TIMEOUT_SECONDS)
     trials = [weigh_doubt(each, enforcement, reader) for each in trials]
-    if enforcement.registered == {}:
+    if not enforcement.judges_the_caller:
         return Outlook(trials, [])
     starts = list(_starts(trials, enforcement, reader))
     refusals: dict[str, Refusal] = {}

@@ -112,8 +112,9 @@ def starts_a_rollout(gates: Iterable[Gate], trial: Trial) -> bool:
 
 
 def changes_target(gate: Gate, trial: Trial) -> bool:
+    """A mere restart does not."""
     current, requested = (
-        stored_target(gate, source, Trail()).in_effect(gate).value
+        stored_target(gate, source, Trail()).in_effect(gate)
         for source in (trial.stored, trial.written)
     )
-    return requested is not None and requested != current
+    return requested.value is not None and not requested.is_same_upgrade(current)

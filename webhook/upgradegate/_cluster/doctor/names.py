@@ -1,5 +1,6 @@
 """Names that match nothing. A misspelt one switches a gate or a group off in silence."""
 
+import re
 import time
 from collections.abc import Collection, Iterator
 from functools import partial
@@ -9,19 +10,23 @@ from upgradegate._cluster.discovery import served_resources
 from upgradegate._cluster.doctor.observations import Level, Observation, ok, problem
 from upgradegate._cluster.lookup import LiveLookup
 from upgradegate._config.loading import Config
+from upgradegate._config.settings import Exempt
 from upgradegate._files.spelling import did_you_mean
+from upgradegate._gates.coverage import OPT_IN_LABEL, OPT_IN_VALUE, OPT_OUT_VALUE
 from upgradegate._gates.group import Group
 from upgradegate._gates.listing import covered_objects
-from upgradegate._gates.target import OPT_IN_LABEL, OPT_IN_VALUE
 from upgradegate._gates.turns.members import member_of
 
 _TIMEOUT_SECONDS = 60
+_ACCOUNT = re.compile(r"system:serviceaccount:([^:]+):([^:]+)")
+_ACCOUNTS_OF_A_NAMESPACE = re.compile(r"system:serviceaccounts:(.+)")
 
 
 def check_names(client: Client, config: Config) -> Iterator[Observation]:
     listed = client.items(resource_path("", "v1", "namespaces"), {})
     existing = {each["metadata"]["name"] for each in listed}
     found = [*_absent_namespaces(config, existing), *_unknown_labels(client, config)]
+    found += _absent_accounts(client, config.settings.exempt)
     for each in listed:
         name = each["metadata"]["name"]
         is_opted_in = name in config.settings.namespaces and config.settings.namespaces[name].opt_in
@@ -39,6 +44,8 @@ def check_names(client: Client, config: Config) -> Iterator[Observation]:
 def _absent_namespaces(config: Config, existing: Collection[str]) -> Iterator[Observation]:
     named = [("the setting namespaces", name) for name in config.settings.namespaces]
     named += [(f"group {g.name}", name) for g in config.groups for name in g.namespaces]
+    accounts = filter(None, map(_ACCOUNTS_OF_A_NAMESPACE.fullmatch, config.settings.exempt.groups))
+    named += [("the setting exempt.groups", each[1]) for each in accounts]
     if leases := config.settings.leases:
         named.append(("the setting leases", leases.namespace))
     for place, name in named:
@@ -51,8 +58,19 @@ def _absent_namespaces(config: Config, existing: Collection[str]) -> Iterator[Ob
             )
 
 
+def _absent_accounts(client: Client, exempt: Exempt) -> Iterator[Observation]:
+    """The cluster has no list of its other users."""
+    for user in (each for each in exempt.users if each.startswith("system:serviceaccount")):
+        parts = _ACCOUNT.fullmatch(user)
+        if not (parts and client.find(resource_path("", "v1", "serviceaccounts", *parts.groups()))):
+            yield problem(
+                f"the setting exempt.users names {user}, and there is no such service account",
+                "write it as system:serviceaccount:NAMESPACE:NAME, or create the account",
+            )
+
+
 def _unknown_labels(client: Client, config: Config) -> Iterator[Observation]:
-    selector = f"{OPT_IN_LABEL},{OPT_IN_LABEL} notin ({OPT_IN_VALUE},disabled)"
+    selector = f"{OPT_IN_LABEL},{OPT_IN_LABEL} notin ({OPT_IN_VALUE},{OPT_OUT_VALUE})"
     for gate in (each for each in config.gates if each.definition.opt_in):
         for resource in gate.definition.resources:
             for version in resource.api_versions:
@@ -66,7 +84,7 @@ def _unknown_labels(client: Client, config: Config) -> Iterator[Observation]:
                     yield problem(
                         f"{member_of(gate, resource, each)} has the label {OPT_IN_LABEL}={value}, "
                         "which means nothing",
-                        f"set it to {OPT_IN_VALUE} or disabled",
+                        f"set it to {OPT_IN_VALUE} or {OPT_OUT_VALUE}",
                     )
                 break
 
