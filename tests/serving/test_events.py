@@ -50,9 +50,10 @@ def api():
 def test_only_real_denials_and_overrides_are_recorded(api):
     would_deny = {"would-deny": "no"}
     api.record(replace(WRITE, dry_run=True), DENIED)
-    api.record(WRITE, Verdict(outcome=Outcome.WARNED))
-    api.record(WRITE, Verdict(outcome=Outcome.AUDITED, audit=would_deny))
-    api.record(WRITE, Verdict(outcome=Outcome.WARNED, audit=would_deny))
+    api.record(WRITE, replace(DENIED, event_message=None))
+    api.record(WRITE, replace(DENIED, outcome=Outcome.WARNED))
+    api.record(WRITE, replace(DENIED, outcome=Outcome.AUDITED, audit=would_deny))
+    api.record(WRITE, replace(DENIED, outcome=Outcome.WARNED, audit=would_deny))
 
     assert api.reasons() == {"UpgradeWouldBeDenied": 1}
 

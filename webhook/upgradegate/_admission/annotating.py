@@ -31,7 +31,7 @@ def annotate(
 ) -> Verdict | None:
     """For an update. Once stored, a restored override could not be told from a real one."""
     try:
-        hearing = verified(hearing, *gates[0])
+        hearing = verified(hearing, gates)
     except NotStored:
         return None
     request, reader = hearing.request, hearing.reader

@@ -12,10 +12,11 @@ from upgradegate._admission.review import Request
 from upgradegate._cel import EvaluationError
 from upgradegate._files import JsonObject
 from upgradegate._gates import LookupFailed, Query, Reader
+from upgradegate._gates.coverage import is_covered
 from upgradegate._gates.decision import Write, scope_of
 from upgradegate._gates.definition import Resource
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.metadata import metadata_of, owner_uids
+from upgradegate._gates.metadata import metadata_of, namespace_of, owner_uids
 from upgradegate._gates.related import Surroundings
 from upgradegate._gates.scope import Trail
 from upgradegate._gates.target import Target, stored_target
@@ -59,14 +60,17 @@ class Hearing:
         return Query(resource.group, request.version, resource.plural, namespace, request.name)
 
 
-def verified(hearing: Hearing, gate: Gate, resource: Resource) -> Hearing:
+def verified(hearing: Hearing, gates: Iterable[tuple[Gate, Resource]]) -> Hearing:
     """`hearing`, believed if the cluster bears it out, or else unable to do harm.
 
-    Raises NotStored.
+    `gates` are those of the object's kind. Raises NotStored.
     """
     request, reader = hearing.request, hearing.reader
-    if hearing.is_believed or reader is None:
+    objects = list(filter(None, (request.old_object, request.object)))
+    covering = [each for each in gates if any(is_covered(each[0], one) for one in objects)]
+    if hearing.is_believed or reader is None or not covering:
         return hearing
+    gate, resource = covering[0]
     if not request.old_object:
         if _names_its_owner(gate, resource, request, reader):
             return replace(hearing, is_believed=True)
@@ -85,7 +89,9 @@ def _is_known(stored: JsonObject, gate: Gate, request: Request) -> bool:
     target, *told = (
         stored_target(gate, each, Trail()) for each in (stored, request.old_object, request.object)
     )
-    return _uids([stored]) == _uids([request.old_object]) and any(map(target.is_same_upgrade, told))
+    is_it = _uids([stored]) == _uids([request.old_object])
+    is_there = namespace_of(stored) == namespace_of(request.object)
+    return is_it and is_there and any(map(target.is_same_upgrade, told))
 
 
 def _names_its_owner(gate: Gate, resource: Resource, request: Request, reader: Reader) -> bool:

@@ -91,14 +91,16 @@ class Policy:
         verdicts += (_guarded(each.name, overlays.check, each, request) for each in schemas)
         if not is_exempt:
             try:
-                hearing = verified(hearing, *gates[0]) if gates else hearing
+                hearing = verified(hearing, gates)
                 verdicts += self._gate_verdicts(gates, hearing)
             except NotStored:
                 verdicts += (gating.not_stored(gate, request) for gate, _ in gates[:1])
         if self._warn_if_ungated and request.may_override and not any(verdicts):
             verdicts.append(ungated.check([gate for gate, _ in gates], schemas, request))
         verdict = combine([verdict for verdict in verdicts if verdict])
-        if hearing.is_believed and verdict.event_message is None:
+        # Nothing stored bears out a create, so only a gate that judged one may vouch for it.
+        is_vouched_for = hearing.is_believed if request.old_object else self._believes_all
+        if is_vouched_for and verdict.event_message is None:
             return replace(verdict, event_message=verdict.message)
         return verdict
 
