@@ -20,3 +20,9 @@ functions:
   - name: failedItsTests
     parameters: [release]
     expression: release.?testHooks.orValue({}).exists(_, hook, hook.?phase.orValue('') == 'Failed')
+  # If no release is deployed, Helm's next success marks the last failure as superseded. That one has no tests.
+  - name: mayHaveFailed
+    parameters: [release, history]
+    expression: |
+      cel.bind(older, history.filter(each, each.version < release.version),
+        !has(release.testHooks) && older.all(each, each.status == 'failed') && (release.version == 1 || size(older) > 0))

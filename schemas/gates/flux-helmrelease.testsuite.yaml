@@ -248,10 +248,28 @@ cases:
       - release
       - tested
       - status:
-          history: [{<<: *installed, version: 2, chartVersion: 1.1.0}, {<<: *installed, status: superseded}]
+          history: [{<<: *installed, version: 2, chartVersion: 1.1.0}, &passed {<<: *installed, status: superseded, testHooks: {test: {phase: Succeeded}}}]
           conditions: [*running, &awaiting {<<: *unknown, reason: AwaitingTests}, {<<: *awaiting, type: TestSuccess}]
     state: RollingOut
     writes: [{patch: nextMajor, verdict: Deny, says: go back to 1.0.0}]
+
+  - name: under test, with failures ignored
+    stored:
+      - release
+      - spec: {test: {enable: true, ignoreFailures: true}}
+        status:
+          history: [{<<: *installed, version: 2, chartVersion: 1.1.0}, *passed]
+          conditions: [{<<: *running, message: Running 'test' action}, *ready, {<<: *awaiting, type: TestSuccess}]
+    writes: [{patch: back, verdict: Warn, says: going back}]
+
+  - name: under test, after a failed install that Helm now calls superseded
+    stored:
+      - release
+      - tested
+      - status:
+          history: [{<<: *installed, version: 2, chartVersion: 1.1.0}, {<<: *installed, status: superseded}]
+          conditions: [*running, *awaiting, {<<: *awaiting, type: TestSuccess}]
+    writes: [{patch: back, verdict: Deny, neverSays: go back}]
 
   - name: under test, after a release that failed its tests
     stored:
@@ -261,7 +279,7 @@ cases:
           history:
             - {<<: *installed, version: 3, chartVersion: 1.1.0}
             - &failedTests {<<: *installed, version: 2, chartVersion: 1.0.5, status: superseded, testHooks: {test: {phase: Failed}}}
-            - {<<: *installed, status: superseded, testHooks: {test: {phase: Succeeded}}}
+            - *passed
           conditions: [*running, *awaiting, {<<: *awaiting, type: TestSuccess}]
     writes:
       - {patch: {spec: {chart: {spec: {version: 1.0.5}}}}, verdict: Deny, says: go back to 1.0.0}

@@ -109,8 +109,9 @@ variables:
   # RetryOnFailure clears the count whenever an upgrade gets as far as its tests.
   - name: failures
     expression: "[status.?failures.orValue(0), specChangedAt == '' ? 0 : size(failedReleases)].max()"
+  # After a revert, the release that was rolled back to is tested while Ready still tells of the rollback.
   - name: retrying
-    expression: helmFailed || failures > 0
+    expression: failures > 0 || helmFailed && !activity.startsWith("Running 'test'")
   - name: lastError
     expression: |
       [?conditions.?Released, ?conditions.?TestSuccess].filter(each, each.status == 'False')[?0]
@@ -120,10 +121,11 @@ variables:
   - name: lastGood
     expression: |
       cel.bind(untested, !has(conditions.Remediated) && conditions.?TestSuccess.status.orValue('True') != 'True',
-        history.filter(release, release.status in ['deployed', 'superseded'] && (ignoresTests
-          || release.status == 'deployed' && !self.?spec.test.enable.orValue(false)
-          || !flux.failedItsTests(release) && !(release.status == 'deployed' && untested && !has(release.testHooks))
-        ))[?0])
+        history.filter(release, release.status == 'deployed'
+          ? !self.?spec.test.enable.orValue(false)
+            || (has(release.testHooks) ? ignoresTests || !flux.failedItsTests(release) : !untested)
+          : release.status == 'superseded' && (ignoresTests || !flux.failedItsTests(release))
+            && !(self.?spec.test.enable.orValue(false) && flux.mayHaveFailed(release, history)))[?0])
   - {name: good, expression: lastGood.value()}
   - {name: goodChart, expression: "good.?chartName.orValue(current.chart)"}
   - {name: goodVersion, expression: "good.chartVersion.find('[0-9][^+]*')"}
@@ -220,9 +222,9 @@ states:
     when: ready == 'False' && !(helmFailed && reconciling)
     since: conditions.Ready.lastTransitionTime
     waitingFor: conditions.Ready.message
-  # There is nothing to go back to.
+  # No good release is left to protect.
   - state: Blocked
-    when: retrying && installed == ''
+    when: retrying && (installed == '' || conditions.?Remediated.reason.orValue('') == 'UninstallSucceeded')
     waitingFor: lastError
   # A failure that made no release, as in rendering, has changed nothing.
   - state: Blocked
