@@ -49,6 +49,23 @@ objects:
   refused:
     spec: {release: {image: "ocp:4.20.99-x86_64"}}
     status: {conditions: [*stale, &refusal {<<: *settled, type: ValidReleaseImage, message: no such image}]}
+  replaced:
+    spec: {management: {upgradeType: Replace}, platform: {type: Agent}}
+    status: {nodesInfo: {nodeVersions: [&nodes {ocpVersion: 4.20.1, kubeletVersion: v1.33.1, readyNodeCount: 2, unreadyNodeCount: 0}]}}
+  mixed: {status: {nodesInfo: {nodeVersions: [*nodes, {<<: *nodes, ocpVersion: 4.20.2, kubeletVersion: v1.33.2}]}}}
+  machine:
+    apiVersion: cluster.x-k8s.io/v1beta2
+    kind: Machine
+    metadata:
+      name: workers-a-1
+      namespace: default-guest
+      creationTimestamp: "2026-01-01T00:00:00Z"
+      labels: {cluster.x-k8s.io/deployment-name: workers, cluster.x-k8s.io/set-name: workers-a}
+    spec: {version: 4.20.1}
+    status: {nodeRef: {name: a}}
+  otherSet: {metadata: {name: workers-b-1, creationTimestamp: "2026-03-14T09:13:00Z", labels: {cluster.x-k8s.io/set-name: workers-b}}}
+  newer: {spec: {version: 4.20.2}}
+  starting: {status: null}
   back: {spec: {release: {image: "ocp:4.20.1-x86_64"}}}
   next: {spec: {release: {image: "ocp:4.20.2-x86_64"}}}
   patch: {spec: {release: {image: "ocp:4.20.3-x86_64"}}}
@@ -101,6 +118,21 @@ cases:
     state: Unknown
     writes: [{patch: patch, verdict: Deny, says: Try again}]
 
+  - name: not yet created
+    related: [cluster]
+    writes:
+      - {create: [idle, {status: null}], verdict: Allow}
+      - {create: [idle, minor, {status: null}], verdict: Warn, says: refuses 4.21.0 until the cluster has finished an upgrade to 4.21}
+  - name: created with its cluster
+    related: [[cluster, back, {status: null}]]
+    writes:
+      - {create: [idle, patch, {status: null}], verdict: Allow}
+      - {create: [idle, minor, {status: null}], verdict: Warn, says: refuses 4.21.0}
+  - name: created while its cluster is upgrading
+    related: [[cluster, clusterRolling]]
+    writes: [{create: [idle, {status: null}], verdict: Allow}]
+  - {name: created before its cluster, writes: [{create: [idle, minor, {status: null}], verdict: Allow}]}
+
   - name: just requested
     stored: [idle, next, lagging]
     related: [cluster]
@@ -116,7 +148,7 @@ cases:
       - {patch: patch, verdict: Deny, says: [In progress, "go back to 4.20.1 by setting spec.release.image to mirror@sha256:4201, or"]}
       - {patch: minor, verdict: Deny, says: override (though HyperShift refuses 4.21.0}
       - {patch: [patch, {metadata: {annotations: {upgradegate/override-to: "ocp:4.20.3-x86_64"}}}], verdict: Override}
-      - {patch: back, verdict: Warn}
+      - {patch: back, verdict: Warn, says: does not take back the nodes}
       - {name: back by digest, patch: {spec: {release: {image: "ocp@sha256:4201"}}}, verdict: Warn}
       - {name: scaling, patch: {spec: {replicas: 9}}, verdict: Allow}
   - name: rolling out from a version that the cluster never had
@@ -124,6 +156,12 @@ cases:
     related: [cluster]
     state: RollingOut
     writes: [{patch: patch, verdict: Deny, says: an image whose tag starts with that version}]
+  - {name: after a return in place, stored: [idle, mixed], related: [cluster], state: Complete}
+  - name: replacing only the Machines that are deleted
+    stored: [idle, replaced, rolling, {spec: {management: {replace: {strategy: OnDelete}}}}]
+    related: [cluster]
+    state: RollingOut
+    writes: [{patch: patch, verdict: Deny, says: Delete its outdated Machines}]
   - name: rolling out a config
     stored: [idle, {status: {conditions: [*settled, {<<: *updating, type: UpdatingConfig}]}}]
     related: [cluster]
@@ -188,3 +226,61 @@ cases:
     related: [cluster]
     state: Unobserved
     writes: [{patch: patch, verdict: Deny}]
+
+  # A pool whose Machines Cluster API replaces.
+  - name: scaling up, beside another pool's rollout
+    stored: [idle, replaced]
+    related:
+      - cluster
+      - machine
+      - [machine, starting, {metadata: {name: workers-a-2}}]
+      - [machine, otherSet, newer, {metadata: {labels: {cluster.x-k8s.io/deployment-name: others}}}]
+    state: Complete
+  - name: up to date by its conditions after a return
+    stored: [idle, replaced, mixed]
+    related: [cluster]
+    state: RollingOut
+    writes:
+      - {patch: patch, verdict: Deny, says: the return to 4.20.1 is still rolling out, neverSays: go back to}
+      - {name: the same version by digest, patch: {spec: {release: {image: "ocp@sha256:4201"}}}, verdict: Warn}
+  - name: after a return, for one who cannot read Machines
+    stored: [idle, replaced, mixed]
+    related: [cluster]
+    unreadable: [machines]
+    state: RollingOut
+  - {name: idle for one who cannot read Machines, stored: [idle, replaced], related: [cluster], unreadable: [machines], state: Complete}
+  - name: after a return from a version that every Machine has, with no nodesInfo
+    stored: [idle, replaced, {status: {nodesInfo: null}}]
+    related: [cluster, [machine, otherSet, newer]]
+    state: RollingOut
+  - name: up to date by its conditions while a template is replaced
+    stored: [idle, replaced]
+    related: [cluster, machine, [machine, otherSet]]
+    state: RollingOut
+    says: an earlier change is still rolling out
+  - name: mistyped after a return
+    stored: [idle, replaced, mixed, refused]
+    related: [cluster]
+    state: RollingOut
+    writes:
+      - {patch: patch, verdict: Deny, says: [go back to 4.20.1, no such image]}
+      - {patch: back, verdict: Warn}
+  - name: with a Machine that has not joined for nearly two hours
+    stored: [idle, replaced, rolling]
+    related: [cluster, machine, [machine, otherSet, newer, starting]]
+    now: "2026-03-14T11:12:00Z"
+    state: RollingOut
+  - name: with a Machine that has not joined for two hours
+    stored: [idle, replaced, rolling]
+    related: [cluster, machine, [machine, otherSet, newer, starting]]
+    now: &late "2026-03-14T11:13:00Z"
+    state: Blocked
+    says: none has joined for two hours
+  - name: a long rollout that is still getting on
+    stored: [idle, replaced, rolling]
+    related:
+      - cluster
+      - [machine, otherSet, newer, {metadata: {name: workers-b-2, creationTimestamp: "2026-03-14T11:00:00Z"}}]
+      - [machine, otherSet, newer, starting]
+    now: *late
+    state: RollingOut

@@ -3,6 +3,7 @@ kind: Gate
 name: nodepool
 resources:
   - {group: hypershift.openshift.io, version: v1beta1, kind: NodePool, plural: nodepools}
+warnsOnCreate: true
 
 target: self.?spec.?release.?image.orValue('')
 
@@ -10,6 +11,13 @@ related:
   clusters:
     gate: hostedcluster
     name: self.spec.clusterName
+  # They are in the control plane's namespace, which a pool's owner often cannot read. An in-place pool has none.
+  machines:
+    resource: {group: cluster.x-k8s.io, versions: [v1beta2, v1beta1], plural: machines}
+    namespace: self.metadata.?namespace.orValue('') + '-' + self.spec.clusterName.replace('.', '-')
+    labels: "{'cluster.x-k8s.io/deployment-name': self.metadata.name}"
+    fields: [spec.version, status.nodeRef]
+    optional: true
 
 # Pools may start together, but none in the same moment as their cluster.
 lock:
@@ -31,6 +39,21 @@ variables:
         && c.type in ['UpdatingVersion', 'UpdatingConfig', 'UpdatingPlatformMachineTemplate'])
   - name: updatingVersion
     expression: updating.filter(c, c.type == 'UpdatingVersion')
+  - name: inPlace
+    expression: self.spec.?management.upgradeType.orValue('') == 'InPlace'
+  # After a return HyperShift at once calls the pool up to date, so only its nodes and Machines tell.
+  # In place, it takes no node back, so there is nothing to wait for.
+  - name: hasOtherVersion
+    expression: |
+      !inPlace && poolVersion != ''
+      && (status.?nodesInfo.nodeVersions.orValue([]).exists(nodes, nodes.ocpVersion != poolVersion)
+        || machines.exists(m, !m.spec.?version.orValue(poolVersion).endsWith(poolVersion)))
+  - name: replacing
+    expression: |
+      size(updating) > 0 || hasOtherVersion
+      || size(machines.map(m, m.metadata.labels[?'cluster.x-k8s.io/set-name'].orValue('')).distinct()) > 1
+  - name: startedAt
+    expression: (updating + [conditions.?UpdatingVersion.orValue({})])[0].?lastTransitionTime.orValue('')
   # Most of these end a pass before UpdatingVersion is set. A payload that has failed has no status.
   - name: refusals
     expression: |
@@ -42,7 +65,7 @@ variables:
   # Nodes are on their way to another version. A new pool is updating even to an image that does not exist.
   - name: underWay
     expression: |
-      size(updating) > 0 && poolVersion != ''
+      replacing && poolVersion != ''
       && !refusals.exists(c, c.type in ['UpdatingVersion', 'UpdatingConfig', 'ValidGeneratedPayload', 'ValidPlatformImage'])
   # Scaling leaves the conditions behind too, so a pool that is known to be at its target is spared.
   - name: observed
@@ -52,16 +75,21 @@ variables:
   - name: paused
     expression: conditions.?ReconciliationActive.status.orValue('') == 'False'
 
+  # A pool may not be a minor version ahead of this.
+  - name: clusterVersion
+    expression: |
+      clusterHistory.filter(entry, dyn(entry.?completionTime).orValue(null) != null)[?0].version
+        .orValue(openshift.versionOf(clusters[?0].object.spec.release.image.orValue(''), clusterHistory))
   # What HyperShift will have against the requested target, or ''.
   - name: objection
     expression: |
       requested == null ? '' : cel.bind(minor, versions.minor(requestedVersion),
-      cel.bind(highest, versions.minor(clusterHistory.filter(entry, dyn(entry.?completionTime).orValue(null) != null)[?0].version.orValue('')),
         paused && has(written.spec.pausedUntil) ? 'starts nothing while spec.pausedUntil holds'
         : clusters[?0].object.metadata.annotations[?'hypershift.openshift.io/skip-release-image-validation'].hasValue() ? ''
         : versions.isLower(minor, versions.minor(poolVersion)) ? 'refuses a minor version below the pool\'s ' + poolVersion
-        : versions.isLower(highest, minor) ? 'refuses ' + requestedVersion + ' until the cluster has finished an upgrade to ' + minor
-        : ''))
+        : versions.isLower(versions.minor(clusterVersion), minor)
+          ? 'refuses ' + requestedVersion + ' until the cluster has finished an upgrade to ' + minor
+        : '')
 
 installed: poolVersion
 
@@ -71,6 +99,12 @@ states:
     when: size(refusals) > 0 && !underWay
     since: refusals[0].lastTransitionTime
     waitingFor: refusals[0].?message
+  - state: Blocked
+    when: |
+      replacing && deadlines.awaitsMachine(machines)
+      && deadlines.hasNoNewNode(machines, [startedAt, specChangedAt], now)
+    since: startedAt
+    waitingFor: "'a new node, as none has joined for two hours'"
   # An installation finishes only once there are nodes, so it is not waited for.
   - state: RollingOut
     when: clusters.exists(c, c.installed != '' && !(c.state in ['Complete', 'Blocked']))
@@ -83,11 +117,15 @@ states:
   - state: RollingOut
     when: size(updating) > 0
     subject: "size(refusals) > 0 || size(updatingVersion) == 0 ? 'an earlier change' : ''"
-    since: updating[0].lastTransitionTime
+    since: startedAt
     waitingFor: updating[0].?message
   - state: Unobserved
-    when: "!observed"
+    when: "!observed && size(refusals) == 0"
     waitingFor: "'the HyperShift operator to report on it'"
+  - state: RollingOut
+    when: replacing
+    subject: "hasOtherVersion ? 'the return to ' + poolVersion : 'an earlier change'"
+    waitingFor: "'the rest of its nodes to be replaced'"
 
 # After a refused image, the one that was rolling out can be put back. In place, the message lacks it.
 continues: |
@@ -98,9 +136,13 @@ returns: poolVersion != '' && requestedVersion == poolVersion
 
 waysOut:
   wait:
-    advice: "paused ? 'remove spec.pausedUntil and let it finish' : 'let it finish'"
+    advice: |
+      paused ? 'remove spec.pausedUntil and let it finish'
+      : replacing && self.spec.?management.replace.strategy.orValue('') == 'OnDelete'
+        ? 'delete its outdated Machines and let it finish'
+      : 'let it finish'
   return:
-    when: poolVersion != '' && currentVersion != poolVersion && (size(updatingVersion) > 0 || !observed)
+    when: poolVersion != '' && currentVersion != poolVersion && (size(updatingVersion) > 0 || !observed || size(refusals) > 0)
     advice: |
       'go back to ' + poolVersion + ' by setting spec.release.image to '
       + clusterHistory.filter(entry, entry.version == poolVersion)[?0].image.orValue('an image whose tag starts with that version')
@@ -114,3 +156,5 @@ notes:
 warnings:
   - when: objection != ''
     text: "'HyperShift ' + objection"
+  - when: inPlace && size(updatingVersion) > 0 && requestedVersion == poolVersion && poolVersion != ''
+    text: "'HyperShift does not take back the nodes that it has already updated in place'"

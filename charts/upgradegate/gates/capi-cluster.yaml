@@ -11,7 +11,7 @@ related:
   machines:
     resource: {group: cluster.x-k8s.io, versions: [v1beta2, v1beta1], plural: machines}
     labels: "{'cluster.x-k8s.io/cluster-name': self.metadata.name}"
-    fields: [spec.version]
+    fields: [spec.version, status.nodeRef]
 
 variables:
   # In v1beta1, Cluster API 1.9 and later keep the conditions of v1beta2 beside the old ones.
@@ -31,15 +31,36 @@ variables:
     expression: |
       machines.filter(m, has(m.spec.version) && 'topology.cluster.x-k8s.io/owned' in m.metadata.labels
         && !('cluster.x-k8s.io/pool-name' in m.metadata.labels)).map(m, m.spec.version).distinct()
+  # The control plane moves first, and never goes back.
+  - name: highest
+    expression: running.filter(version, !running.exists(other, versions.isLower(version, other)))[?0].orValue('')
+  - name: undercut
+    expression: current != null && versions.isLower(current, highest)
+  - name: paused
+    expression: |
+      current != null
+      && (self.spec.?paused.orValue(false) || self.metadata.?annotations[?'cluster.x-k8s.io/paused'].hasValue())
+  - name: creating
+    expression: reason == 'ClusterCreating' || reported.?ControlPlaneInitialized.status.orValue('') == 'False'
+  # An error while all Machines have one version interrupts no upgrade.
+  - name: failing
+    expression: current != null && reason.endsWith('ReconcileFailed') && size(running) != 1
+  # The condition that tells of a rollout, if there is one.
+  - name: underWay
+    expression: |
+      (failing || reason.matches('Upgrad|CreatePending|HookBlocking') ? [reported.TopologyReconciled] : [])
+      + (reported.?RollingOut.status.orValue('') == 'True' ? [reported.RollingOut] : [])
   # Cluster API's own webhook refuses a decrease, and any change until the last one has finished.
   - name: unsafeAnnotation
     expression: "'unsafe.topology.cluster.x-k8s.io/disable-update-version-check'"
   - name: upgrading
-    expression: running != [current] || reason.contains('Upgrad')
+    expression: creating || running != [current] || reason.contains('Upgrad')
   - name: decreases
     expression: requested != null && current != null && versions.isLower(requested, current)
   - name: checked
     expression: "!written.metadata.?annotations[?unsafeAnnotation].hasValue()"
+  - name: withAnnotation
+    expression: "upgrading && checked ? ' with the annotation ' + unsafeAnnotation + '=true' : ''"
 
 # A Cluster does not record it, so take the lowest version that a Machine still has.
 installed: |
@@ -47,10 +68,12 @@ installed: |
     .sortBy(text, cel.bind(v, semver(text, true), (v.major() * 1000 + v.minor()) * 1000 + v.patch()))[?0]
 
 states:
+  - state: RollingOut
+    when: paused && size(running) > 1
+    subject: highest
+    waitingFor: "'the Cluster to be resumed'"
   - state: Blocked
-    when: |
-      current != null
-      && (self.spec.?paused.orValue(false) || self.metadata.?annotations[?'cluster.x-k8s.io/paused'].hasValue())
+    when: paused
     waitingFor: "'the Cluster to be resumed'"
   # An edit that leaves the version alone, as scaling does, requests nothing.
   - state: Unobserved
@@ -58,20 +81,22 @@ states:
     waitingFor: "'the topology controller to report on it'"
   # It may be the version that keeps a new cluster from starting.
   - state: Blocked
-    when: reason == 'ClusterCreating' || reported.?ControlPlaneInitialized.status.orValue('') == 'False'
+    when: creating
     waitingFor: "'the control plane to be initialized'"
-  # An error while all Machines have one version interrupts no upgrade.
+  - state: Blocked
+    when: |
+      size(underWay) > 0 && (failing || deadlines.awaitsMachine(machines))
+      && deadlines.hasNoNewNode(machines, [underWay[0].lastTransitionTime, specChangedAt], now)
+    since: underWay[0].lastTransitionTime
+    waitingFor: "'a new node, as none has joined for two hours. ' + underWay[0].?message.orValue('')"
   - state: Retrying
-    when: current != null && reason.endsWith('ReconcileFailed') && size(running) != 1
-    waitingFor: reported.TopologyReconciled.?message
+    when: failing
+    subject: "undercut ? highest : ''"
+    waitingFor: underWay[0].?message
   - state: RollingOut
-    when: reason.matches('Upgrad|CreatePending|HookBlocking')
-    since: reported.TopologyReconciled.lastTransitionTime
-    waitingFor: reported.TopologyReconciled.?message
-  - state: RollingOut
-    when: reported.?RollingOut.status.orValue('') == 'True'
-    since: reported.RollingOut.lastTransitionTime
-    waitingFor: reported.RollingOut.?message
+    when: size(underWay) > 0
+    since: underWay[0].lastTransitionTime
+    waitingFor: underWay[0].?message
   - state: Blocked
     when: current != null && !reconciled
     waitingFor: reported.TopologyReconciled.?message
@@ -80,34 +105,43 @@ states:
     when: current != null && !has(reported.RollingOut) && running.exists(version, version != current)
     waitingFor: "'its Machines to be replaced'"
 
-fixesForward: {}
+continues: requested == highest && (undercut || size(running) > 1)
+fixesForward:
+  from: "undercut ? highest : current"
+  to: requested
 
 waysOut:
   wait:
     advice: |
-      !reason.endsWith('UpgradeDeferred') ? 'let it finish'
-        : "let it finish by removing the workers' annotations topology.cluster.x-k8s.io/defer-upgrade"
+      undercut ? 'set the version back to ' + highest + withAnnotation + ' and let it finish'
+      : paused ? 'resume the Cluster and let it finish'
+      : reason.endsWith('UpgradeDeferred')
+        ? "let it finish by removing the workers' annotations topology.cluster.x-k8s.io/defer-upgrade"
           + ' and topology.cluster.x-k8s.io/hold-upgrade-sequence'
+      : failing ? 'cure the error and let it finish' : 'let it finish'
   # A control plane that is upgrading is given no other version, and afterwards no lower one.
   return:
     when: "false"
   fixForward:
-    advice: |
-      'fix forward to a %s version above %s'.format([versions.minor(current), current])
-        + (upgrading && checked ? ' with the annotation ' + unsafeAnnotation + '=true' : '')
+    when: "!undercut"
+    advice: "'fix forward to a %s version above %s'.format([versions.minor(current), current]) + withAnnotation"
   override:
     advice: |
       !(checked && (upgrading || decreases)) ? 'override'
         : "turn off Cluster API's own check with the annotation " + unsafeAnnotation + '=true and override'
 
 warnings:
-  - when: checked && !(state in ['Complete', 'Blocked']) && (decreases || upgrading)
+  - when: checked && state != 'Complete' && (decreases || upgrading)
     text: |
       "Cluster API's own webhook refuses " + (decreases ? 'a lower version' : 'another version during an upgrade')
         + ', unless the Cluster has the annotation ' + unsafeAnnotation
-  - when: "!checked && decreases"
-    text: "'Cluster API does not take back a control plane that has begun to move to ' + current"
-  - when: "!checked && !decreases && state in ['RollingOut', 'Retrying'] && upgrading"
-    text: "'Cluster API gives a control plane the new version only once it has finished its upgrade'"
+  - when: "!checked && decreases && change != 'Continue'"
+    text: |
+      'Cluster API does not take back a control plane that has begun to move to ' + current
+        + ', and stops reconciling the Cluster until that version is put back'
+  - when: "!checked && !decreases && change != 'Continue' && size(running) > 1"
+    text: |
+      'Cluster API starts on this version only once any Machines that are upgrading have finished, and gives them'
+        + ' no new template meanwhile. If they are stuck, set the version back to ' + highest + ' and cure them first'
   - when: written.?spec.paused.orValue(false) || written.metadata.?annotations[?'cluster.x-k8s.io/paused'].hasValue()
     text: "'Cluster API ignores this change while the Cluster is paused'"
