@@ -7,7 +7,7 @@ from contextlib import nullcontext
 import pytest
 import yaml
 
-from tests.cluster.apps import App, calls, gating, image, offered, with_users
+from tests.cluster.apps import LABEL, App, calls, gating, image, offered, with_users
 from tests.cluster.gated import installed, must
 from tests.gates.situations.model import OVERRIDE, merged
 from tests.support.injector import Injector
@@ -164,7 +164,13 @@ def test_each_way_out_works_beside_an_injector(plane, injector, name, changes):
     assert "going back" in first.rollout("undo", "--to-revision=1").stderr
 
     value = offered(second.kubectl("set", "env", "A=1").stderr)
-    for command in (("rollout", "pause"), ("rollout", "resume"), ("rollout", "restart")):
+    for command in (
+        ("annotate", "a=b"),
+        ("annotate", "a-"),
+        ("rollout", "pause"),
+        ("rollout", "resume"),
+        ("rollout", "restart"),
+    ):
         assert second.kubectl(*command).returncode == 0, command
     assert "cannot move" in second.kubectl("set", "env", "A=1").stderr
     plane.kubectl("annotate", f"deployment/{second.name}", f"{OVERRIDE}={value}")
@@ -181,6 +187,36 @@ def test_giving_up_a_field_is_an_upgrade_though_its_default_has_no_manager(plane
     for flags in ([], ["--field-manager=kubectl"]):
         result = plane.kubectl(*apply, *flags, stdin=json.dumps(source), check=False)
         assert "cannot move" in result.stderr
+
+
+def test_the_old_image_with_another_default_is_no_return(plane, webhook):
+    source = {"apiVersion": "apps/v1", "kind": "Deployment", **App(plane).source}
+    source = merged(source, {"metadata": {"name": "defaulted"}})
+
+    def apply(*changes):
+        manifest = json.dumps(merged(source, *changes))
+        return plane.kubectl("apply", "--server-side", "-f-", stdin=manifest, check=False).stderr
+
+    apply()
+    plane.kubectl("rollout", "status", "deployment/defaulted")
+    assert apply(image("stuck"), {"spec": {"replicas": 1}}) == ""
+
+    assert "cannot move" in apply(
+        {"spec": {"template": container(image="v1", imagePullPolicy="Never")}}
+    )
+    assert "going back" in apply()
+
+
+def test_a_made_up_manager_does_not_hide_the_writer(plane, webhook):
+    app = App(plane).rolling_out()
+    url = f"{app.path}?fieldManager=mine"
+    decoy = {"operation": "Update", "apiVersion": "apps/v1", "fieldsType": "FieldsV1"}
+    decoy |= {"manager": "decoy", "fieldsV1": {"f:spec": {"f:replicas": {}}}}
+
+    for number in range(3):
+        stored = must(plane.request("PATCH", url, annotation(f"try-{number}")))
+        managers = {"metadata": {"managedFields": [*stored["metadata"]["managedFields"], decoy]}}
+        assert "cannot move" in plane.request("PATCH", url, merged(managers, image("v3"))).message
 
 
 def chart_of(app, folder):
@@ -244,8 +280,20 @@ def test_posing_as_helm_gains_nothing_for_one_who_may_not_delete(plane, webhook)
     assert "cannot move" in app.write(adopted, image("v3"), user="patcher").message
     with webhook.stopped():
         assert not app.write(adopted, image("v3"), user="patcher").ok
+    opting_out = merged(adopted, {"metadata": {"labels": {LABEL: "disabled"}}})
+    assert "needs the RBAC verb" in App(plane, "shop").write(opting_out).message
     assert "Helm is adopting" in app.write(adopted, image("v3")).warnings[0]
     assert "cannot move" in app.write(image("v4")).message
+
+
+def test_helm_controller_is_not_refused_in_an_outage(plane, webhook):
+    app = App(plane).rolling_out()
+    as_flux = "?fieldManager=helm-controller"
+
+    assert "cannot move" in edit_template(app, container(image="v3"), as_flux).message
+    with webhook.stopped():
+        assert not edit_template(app, container(image="v3")).ok
+        assert edit_template(app, container(image="v3"), as_flux).ok
 
 
 def test_flux_does_not_take_a_denial_for_leave_to_recreate(plane, webhook, flux, tmp_path):

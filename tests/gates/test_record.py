@@ -118,6 +118,16 @@ def test_restarts_hold_up_no_upgrade_and_end_no_rollout(widget):
     assert "going back" in widget.write(image("v1")).message
 
 
+def test_a_restart_does_not_hold_up_the_fix_of_a_blocked_rollout(widget):
+    widget.write(image("broken"))
+    widget.store(phase("Blocked"))
+    for time in "12":
+        widget.write(restart(time))
+
+    assert "broken is blocked" in widget.write(image("v3")).message
+    assert not widget.write(image("v4")).allowed
+
+
 def test_a_restart_that_is_blocked_shows_as_blocked(widget):
     widget.write(restart("1"))
     widget.store(phase("Blocked"))

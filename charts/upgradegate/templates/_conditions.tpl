@@ -64,7 +64,9 @@ deny, a refusal could make Helm delete the object, or an administrator has opene
   {{- $terms = append $terms (printf "!(%s)" $denies) -}}
 {{- end -}}
 {{- $mayDelete := (.root.Values.overrides).requirePermission | empty | ternary "" " && authorizer.requestResource.check('delete').allowed()" -}}
-{{- $terms = append $terms (printf "%s%s" (include "upgradegate.isAdoption" .) $mayDelete) -}}
+{{- /* Only the webhook can see whether a HelmRelease would uninstall. */ -}}
+{{- $isByFlux := "dyn(request).?options.?fieldManager.orValue('') == 'helm-controller'" -}}
+{{- $terms = append $terms (printf "(%s || %s)%s" $isByFlux (include "upgradegate.isAdoption" .) $mayDelete) -}}
 {{- $account := printf "%s, %s" (toJson .root.Release.Namespace) (printf "%s-open" (include "upgradegate.name" .root) | toJson) -}}
 {{- $terms = append $terms (printf "authorizer.serviceAccount(%s).group('policy.upgradegate').resource('gates').namespace(request.?namespace.orValue('')).check('open').allowed()" $account) -}}
 {{- join "\n|| " $terms -}}
@@ -73,8 +75,9 @@ deny, a refusal could make Helm delete the object, or an administrator has opene
 {{/* A Helm release takes the object over. */}}
 {{- define "upgradegate.isAdoption" -}}
 {{- $release := "metadata.?annotations[?'meta.helm.sh/release-name'].orValue('')" -}}
+{{- $part := "metadata.?annotations[?('meta.helm.sh/release-' + key)]" -}}
 {{- $hasMetHelm := "metadata.?managedFields.orValue([]).exists(m, !has(m.subresource) && m.?manager.orValue('').contains('helm'))" -}}
-oldObject != null && object.{{ $release }} != '' && (object.{{ $release }} != oldObject.{{ $release }} || object.{{ $hasMetHelm }} && !oldObject.{{ $hasMetHelm }})
+oldObject != null && object.{{ $release }} != '' && (['name', 'namespace'].exists(key, object.{{ $part }} != oldObject.{{ $part }}) || object.{{ $hasMetHelm }} && !oldObject.{{ $hasMetHelm }})
 {{- end -}}
 
 {{/* An opted-in namespace covers the object. Takes "object" or "oldObject". */}}

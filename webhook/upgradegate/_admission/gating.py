@@ -44,6 +44,8 @@ def unless_harmful(verdict: Verdict, gate: Gate, resource: Resource, hearing: He
     request = hearing.request
     if verdict.outcome is not Outcome.DENIED:
         return verdict
+    # The denial may be for lookups that ran out of time.
+    hearing = replace(hearing, reader=hearing.reader and hearing.reader.extended())
     if not (harm := harm_of_refusing(request.old_object, request.object, hearing.reader)):
         return verdict
     # One who may delete the object gains nothing by this: a new object is not gated either.

@@ -5,7 +5,7 @@ is created, and gains its Succeeded condition with the first write to its status
 then renders the same bundle again as revision 2, which an unready pod would hold open for ever.
 """
 
-from datetime import UTC, datetime
+import time
 from typing import Any
 
 from upgradegate._admission.review import Request
@@ -13,7 +13,7 @@ from upgradegate._admission.verdict import Outcome, Verdict
 from upgradegate._crd.values import value_at
 from upgradegate._files import JsonObject
 from upgradegate._gates import LookupFailed, Query, Reader
-from upgradegate._gates.metadata import owner_uids
+from upgradegate._gates.metadata import owner_uids, timestamp
 from upgradegate._gates.natives.olm import items_at, same_content
 
 GROUP = "olm.operatorframework.io"
@@ -202,7 +202,7 @@ def _new_condition(revision: JsonObject) -> JsonObject:
         "reason": "Succeeded",
         "message": "Migrated from a Helm release that was already installed.",
         "observedGeneration": _get(revision, "metadata", "generation") or 1,
-        "lastTransitionTime": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "lastTransitionTime": timestamp(time.time()),
     }
 
 

@@ -109,7 +109,7 @@ class Policy:
     ) -> Iterator[Verdict | None]:
         request, now = hearing.request, time.time()
         if not request.may_override and (refusal := overrides.check(self._every_gate, request)):
-            yield gating.unless_harmful(refusal, *gates[0], hearing) if gates else refusal
+            yield refusal
             return
         for gate, resource in gates:
             if verdict := _guarded(gate.name, gating.check, gate, resource, hearing, now):

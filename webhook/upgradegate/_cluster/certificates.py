@@ -35,7 +35,8 @@ def watch_for_new_entries(
     while not stop.is_set():
         pause = 1.0
         try:
-            for event in client.watch(resource_path(_GROUP, "v1", plural), {}, "", name):
+            # With no version at all, the watch of an idle resource times out on an older etcd.
+            for event in client.watch(resource_path(_GROUP, "v1", plural), {}, "0", name):
                 if stop.is_set():
                     return
                 entries = event["object"].get("webhooks", ())

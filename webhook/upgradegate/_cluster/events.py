@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Callable
-from datetime import UTC, datetime
 from queue import SimpleQueue
 from threading import Lock, Thread
 
@@ -11,7 +10,7 @@ from upgradegate._admission.review import Request
 from upgradegate._admission.verdict import Outcome, Verdict
 from upgradegate._cluster.client import ApiError, Client, resource_path
 from upgradegate._files import JsonObject
-from upgradegate._gates.metadata import metadata_of
+from upgradegate._gates.metadata import metadata_of, timestamp
 from upgradegate._text import printable
 
 _log = logging.getLogger(__name__)
@@ -113,7 +112,7 @@ def _event(reason: str, request: Request, verdict: Verdict) -> JsonObject:
     uid = metadata_of(request.old_object or request.object).get("uid")
     user = request.user[:_LONGEST_NAME] or "an unknown user"
     message = f"Write by {user}: {verdict.event_message}"
-    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    now = timestamp(time.time())
     return {
         "metadata": {
             "name": f"{name[:200]}.{time.time_ns():x}",

@@ -10,11 +10,13 @@ from typing import Any, NamedTuple
 import orjson
 
 from upgradegate._files import JsonObject
-from upgradegate._gates.metadata import metadata_of
+from upgradegate._gates.metadata import metadata_of, timestamp
 
 # A tree in the form of `fieldsV1`. None owns nothing, and an empty one owns all of its value.
 _Fields = JsonObject | None
 _ABSENT: Any = object()
+# An entry's time has whole seconds, so a manager that wrote just now may have written again.
+_LATELY_SECONDS = 5
 
 
 class _Part(NamedTuple):
@@ -41,18 +43,19 @@ def authors_of(old: JsonObject, new: JsonObject) -> list[JsonObject]:
     return [each for each in managers_of(new) if [each.get(key) for key in keys] not in before]
 
 
-def as_authored(old: JsonObject, new: JsonObject) -> JsonObject:
+def as_authored(old: JsonObject, new: JsonObject, now: float) -> JsonObject:
     """`new`, with each change to its spec that its author did not make taken back."""
-    authors = authors_of(old, new)
-    if not (authors and _is_tracked(old) and _is_tracked(new)):
+    if managers_of(old) == managers_of(new) or not (_is_tracked(old) and _is_tracked(new)):
         return new
-    return _with_spec(new, _authored(_spec_part(old, new, authors)))
+    lately = timestamp(now - _LATELY_SECONDS)
+    recent = [each for each in managers_of(new) if str(each.get("time", "")) >= lately]
+    return _with_spec(new, _authored(_spec_part(old, new, authors_of(old, new) + recent)))
 
 
 def managed_part(new: JsonObject, old: JsonObject | None = None) -> JsonObject:
     """`new`, with only those fields of its spec that have a manager.
 
-    An undo resends injected values, so a value that had no manager in `old` is left out too.
+    An undo resends injected values, and so comes to manage them. `old` tells which those are.
     """
     if not (_is_tracked(new) and (not old or _is_tracked(old))):
         return new
@@ -99,14 +102,16 @@ def _authored(part: _Part) -> Any:
     return part.new if part.author is not None or was_given_up else part.old
 
 
-def _managed(part: _Part) -> Any:
-    if part.new_owners is None:
+def _managed(part: _Part, name: object = "", *, is_entry: bool = False) -> Any:
+    # A default has no manager either, but it is never a list's item or an annotation.
+    was_unmanaged = part.old is not _ABSENT and part.old_owners is None
+    if part.new_owners is None or (was_unmanaged and (is_entry or part.new == part.old)):
         return _ABSENT
     if part.new_owners and (children := _children(part)) is not None:
-        kept = _assembled(part.new, {key: _managed(each) for key, each in children.items()})
-        return kept or _ABSENT
-    was_injected = part.old is not _ABSENT and part.old_owners is None
-    return _ABSENT if was_injected or part.new == {} else part.new
+        has_entries = isinstance(part.new, list) or name == "annotations"
+        kept = {key: _managed(each, key, is_entry=has_entries) for key, each in children.items()}
+        return _assembled(part.new, kept) or _ABSENT
+    return _ABSENT if part.new == {} else part.new
 
 
 def _children(part: _Part) -> dict[Any, _Part] | None:

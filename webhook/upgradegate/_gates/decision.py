@@ -127,7 +127,7 @@ def _by_target(gate: Gate, write: Write, surroundings: Surroundings) -> Decision
         return Decision(Answer.DENY, trail, reason=reason)
     if requested.is_same_upgrade(current):
         return Decision(Answer.ALLOW, trail)
-    if (authored := as_authored(write.old, write.new)) is not write.new:
+    if (authored := as_authored(write.old, write.new, surroundings.now)) is not write.new:
         own = stored_target(gate, authored, Trail())
         if own.value is not None and own.is_same_upgrade(current):
             return Decision(Answer.WARN, trail, reason=_INJECTED)

@@ -99,6 +99,12 @@ class Reader:
         fresh._answers = {}
         return fresh
 
+    def extended(self) -> Self:
+        """With a third of its timeout from now, for one more question after the time is up."""
+        longer = self.afresh()
+        longer._deadline = max(self._deadline, time.monotonic() + self._timeout / 3)
+        return longer
+
     def failing_with(self, failure: LookupFailed) -> Self:
         """A reader that gives `failure` for every lookup."""
         failing = self.afresh()

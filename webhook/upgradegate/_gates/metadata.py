@@ -1,5 +1,7 @@
 """Reading the metadata of an object that may have any shape."""
 
+from datetime import UTC, datetime
+
 from upgradegate._files import JsonObject
 
 
@@ -21,6 +23,11 @@ def owner_uids(source: JsonObject) -> list[object]:
     owners = metadata_of(source).get("ownerReferences")
     listed = owners if isinstance(owners, list) else ()
     return [each["uid"] for each in listed if isinstance(each, dict) and each.get("uid")]
+
+
+def timestamp(seconds: float) -> str:
+    """A time as metadata spells it."""
+    return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def metadata_of(source: JsonObject) -> JsonObject:

@@ -29,6 +29,8 @@ class Record(NamedTuple):
     restarted: bool = False
     # The override that the object had when its target last changed.
     used_override: str = ""
+    # The rollout was Blocked when it was restarted. A restart hides that for a while.
+    was_blocked: bool = False
 
     @property
     def can_return(self) -> bool:
@@ -47,7 +49,16 @@ class Record(NamedTuple):
         }
 
 
-_KEYS = ("target", "since", "by", "lastGood", "lastGoodName", "restarted", "usedOverride")
+_KEYS = (
+    "target",
+    "since",
+    "by",
+    "lastGood",
+    "lastGoodName",
+    "restarted",
+    "usedOverride",
+    "wasBlocked",
+)
 
 
 def digests_of(gate: Gate, source: JsonObject, target: Target) -> tuple[str, ...]:

@@ -1,11 +1,11 @@
 """Bringing an object's record up to date with a write."""
 
-from datetime import UTC, datetime
 
 from upgradegate._gates.authorship import as_authored
 from upgradegate._gates.decision import Write, scope_of
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.lookup import Reader
+from upgradegate._gates.metadata import timestamp
 from upgradegate._gates.record import Record, digests_of
 from upgradegate._gates.related import Surroundings
 from upgradegate._gates.state import assess
@@ -31,17 +31,23 @@ def record_after(gate: Gate, write: Write, user: str, reader: Reader | None, now
     if requested.value == current.value:
         return after
 
-    authored = stored_target(gate, as_authored(write.old, write.new), around.trail)
+    authored = stored_target(gate, as_authored(write.old, write.new, now), around.trail)
     if authored.is_same_upgrade(current) or scope.holds("continues"):
         has_markers = requested.value != requested.release or current.value != current.release
-        is_restart = has_markers and authored.value != current.value
+        if not has_markers or authored.value == current.value:
+            return after
+        state = assess(scope).state
         return after._replace(
-            restarted=before.restarted or (is_restart and assess(scope).state is State.COMPLETE)
+            restarted=before.restarted or state is State.COMPLETE,
+            was_blocked=state is State.BLOCKED,
         )
 
-    since = datetime.fromtimestamp(now, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     after = after._replace(
-        since=since, by=user[:_LONGEST_TEXT], restarted=False, used_override=override
+        since=timestamp(now),
+        by=user[:_LONGEST_TEXT],
+        restarted=False,
+        was_blocked=False,
+        used_override=override,
     )
     requested = requested._replace(managed_digest=managed_digest(gate, write.new, write.old))
     # What is rolled back has not worked, however well it rolled out.

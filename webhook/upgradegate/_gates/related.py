@@ -29,11 +29,11 @@ class Surroundings:
         # The lookups that found something, which a message may then quote.
         self.quoted: list[Query] = []
         self._reader = reader
-        self._now = now
+        self.now = now
 
     def scope(self, gate: Gate, resource: Resource, stored: JsonObject, current: Target) -> Scope:
         """The names for `stored`, as they are when there is no write."""
-        scope = Scope(gate, stored, self.trail, self._now, partial(self._find, resource))
+        scope = Scope(gate, stored, self.trail, self.now, partial(self._find, resource))
         scope["current"] = current.in_effect(gate).value
         scope["requested"] = None
         scope.record = stored_record(gate, stored, current)

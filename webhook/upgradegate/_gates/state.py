@@ -24,29 +24,35 @@ class Rollout(NamedTuple):
 
 
 def assess(scope: Scope, *, only_its_own: bool = False) -> Rollout:
-    """The first state whose condition holds. If none does, or for a restart, it is complete."""
+    """The first state whose condition holds. If none does, the rollout is complete."""
     for index, rule in enumerate(scope.gate.definition.states):
         if only_its_own and rule.only_waits:
             continue
-        is_only_a_restart = scope.record.restarted and not rule.only_waits
         try:
             holds = scope.test("states", index, "when")
         except LookupFailed as failure:
-            if is_only_a_restart:
+            if scope.record.restarted and not rule.only_waits:
                 continue
             return Rollout(State.UNKNOWN, waiting_for=f"a related object is unreadable: {failure}")
         except EvaluationError as error:
             place = f"states[{index}] of gate {scope.gate.name}"
             cause = f"the status does not have the expected shape: {error}, in {place}"
             return Rollout(State.UNKNOWN, waiting_for=cause)
-        if holds and is_only_a_restart and rule.state is not State.BLOCKED:
-            break
         if holds:
             texts = [scope.text("states", index, key) for key in ("subject", "since", "waitingFor")]
-            user = "" if rule.only_waits or rule.state is State.COMPLETE else scope.record.by
-            rollout = Rollout(rule.state, texts[0], texts[1], texts[2], requested_by=user)
-            return _blocked_if_overdue(rollout, scope)
+            rollout = _blocked_if_overdue(Rollout(rule.state, texts[0], texts[1], texts[2]), scope)
+            return rollout if rule.only_waits else _as_recorded(rollout, scope)
     return Rollout(State.COMPLETE)
+
+
+def _as_recorded(rollout: Rollout, scope: Scope) -> Rollout:
+    """Says who asked for the rollout, and keeps the state that a restart found."""
+    if rollout.state is State.COMPLETE:
+        return rollout
+    if scope.record.restarted and rollout.state is not State.BLOCKED:
+        return Rollout(State.COMPLETE)
+    state = State.BLOCKED if scope.record.was_blocked else rollout.state
+    return rollout._replace(state=state, requested_by=scope.record.by)
 
 
 def _blocked_if_overdue(rollout: Rollout, scope: Scope) -> Rollout:
