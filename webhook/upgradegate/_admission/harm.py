@@ -1,7 +1,6 @@
 """Refusals that a deployer would answer by deleting the object."""
 
 import re
-from contextlib import suppress
 
 from upgradegate._crd.values import value_at
 from upgradegate._files import JsonObject
@@ -9,10 +8,11 @@ from upgradegate._gates import LookupFailed, Query, Reader
 from upgradegate._gates.authorship import authors_of, managers_of
 from upgradegate._gates.metadata import metadata_entry
 
-_RELEASE_NAME = "meta.helm.sh/release-name"
+_RELEASE = "meta.helm.sh/release-name", "meta.helm.sh/release-namespace"
 _FLUX_GROUP = "helm.toolkit.fluxcd.io"
 # With `force`, Flux deletes and recreates an object whose error has one of these phrases.
 _CALLED_IMMUTABLE = re.compile(r"(?<=is)\s(?=immutable)|(?<=immutable)\s(?=field)")
+_RUNNING = re.compile(r"Running '([^']+)' action")
 
 
 def safe_for_flux(refusal: str) -> str:
@@ -29,31 +29,42 @@ def harm_of_refusing(old: JsonObject, new: JsonObject, reader: Reader | None) ->
         metadata_entry(new, "labels", f"{_FLUX_GROUP}/{key}") for key in ("name", "namespace")
     )
     is_by_flux = any(each.get("manager") == "helm-controller" for each in authors_of(old, new))
-    if reader and name and namespace and is_by_flux:
-        with suppress(LookupFailed):
-            releases = reader.find(Query(_FLUX_GROUP, "v2", "helmreleases", namespace, name))
-            if any(map(_uninstalls_on_failure, releases)):
-                return f"HelmRelease {namespace}/{name} would uninstall its release on a failure"
+    if not (reader and name and namespace and is_by_flux):
+        return ""
+    try:
+        releases = reader.find(Query(_FLUX_GROUP, "v2", "helmreleases", namespace, name))
+    except LookupFailed:
+        return f"HelmRelease {namespace}/{name} is unreadable, and may uninstall on a failure"
+    if any(_uninstalls_after(action, each) for each in releases for action in _actions_of(each)):
+        return f"HelmRelease {namespace}/{name} would uninstall its release on a failure"
     return ""
 
 
 def _is_adoption(old: JsonObject, new: JsonObject) -> bool:
     """The chart's CEL asks the same. People may set Helm's annotation ahead of the install."""
-    before, after = (metadata_entry(each, "annotations", _RELEASE_NAME) for each in (old, new))
-    return bool(after) and (after != before or (_has_met_helm(new) and not _has_met_helm(old)))
+    before, after = (
+        [metadata_entry(each, "annotations", key) or "" for key in _RELEASE] for each in (old, new)
+    )
+    return bool(after[0]) and (after != before or (_has_met_helm(new) and not _has_met_helm(old)))
 
 
 def _has_met_helm(source: JsonObject) -> bool:
     return any("helm" in str(each.get("manager")) for each in managers_of(source))
 
 
-def _uninstalls_on_failure(release: JsonObject) -> bool:
-    is_install = value_at(release, ("status", "lastAttemptedReleaseAction")) == "install"
-    action = value_at(release, ("spec", "install" if is_install else "upgrade"))
-    if value_at(action, ("strategy", "name")) == "RetryOnFailure":
+def _actions_of(release: JsonObject) -> list[str]:
+    """What it may be doing. `lastAttemptedReleaseAction` is written only once an action is over."""
+    conditions = value_at(release, ("status", "conditions")) or ()
+    said = (each.get("message", "") for each in conditions if each.get("type") == "Reconciling")
+    return _RUNNING.findall(" ".join(said)) or ["install", "upgrade"]
+
+
+def _uninstalls_after(action: str, release: JsonObject) -> bool:
+    settings = value_at(release, ("spec", action))
+    if value_at(settings, ("strategy", "name")) == "RetryOnFailure":
         return False
     retries, last, strategy = (
-        value_at(action, ("remediation", key))
+        value_at(settings, ("remediation", key))
         for key in ("retries", "remediateLastFailure", "strategy")
     )
-    return bool(retries or last) and (is_install or strategy == "uninstall")
+    return bool(retries or last) and (action == "install" or strategy == "uninstall")
