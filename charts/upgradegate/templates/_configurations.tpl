@@ -47,5 +47,7 @@ The others are left to `reconcile`, and so is every entry when there is no clust
 {{- end -}}
 {{- if $copies -}}
   {{- $_ := set .metadata.annotations $key (join "," $copies) -}}
+  {{- /* Or Flux would put the copy back after the CA has changed. */ -}}
+  {{- $_ := set .metadata.annotations "helm.toolkit.fluxcd.io/driftDetection" "disabled" -}}
 {{- end -}}
 {{- end -}}
