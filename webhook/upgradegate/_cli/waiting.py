@@ -44,7 +44,7 @@ class Waiter:
 
     def __init__(self, seconds: float | None) -> None:
         self._seconds = seconds or 0
-        self._start = time.monotonic()
+        self._start: float | None = None
         self._pause = _FIRST_PAUSE_SECONDS
         self._is_terminal = sys.stderr.isatty()
         self._said_at: dict[str, float] = {}
@@ -58,7 +58,10 @@ class Waiter:
 
     def pause(self, reasons: Sequence[str]) -> bool:
         """Wait a little, and say what for. False, at once, with no reason or no time left."""
-        elapsed = time.monotonic() - self._start
+        now = time.monotonic()
+        if self._start is None:  # A slow first look must not use up the wait.
+            self._start = now
+        elapsed = now - self._start
         if not reasons or elapsed >= self._seconds:
             return False
         clock = f"[{_clock(elapsed)} of {_clock(self._seconds)}]"
