@@ -384,3 +384,871 @@ cases:
   - name: suspended while Helm still runs
     stored: [release, upgrading, suspended, {metadata: {generation: 3}}]
     state: Unobserved
+
+  # The rest are states that helm-controller 1.6.2 showed with real pods, cut to the fields that matter.
+  # Each name starts with what Helm's storage and the pods showed at that moment. The states are model-labelled.
+  - name: under way, idle, TestSucceeded, for an earlier spec
+    now: *time
+    state: Unobserved
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.7.1}}, test: {enable: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.7.1}
+      - status:
+          history:
+            - {<<: *installed, version: 3, status: deployed, chartVersion: 1.7.1, testHooks: {test: {phase: Succeeded}}}
+            - {<<: *installed, version: 2, status: superseded, chartVersion: 1.7.1, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: &seen {message: "", observedGeneration: 2, lastTransitionTime: *time}, type: Ready, status: "True", reason: TestSucceeded}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded}
+            - {<<: *seen, type: TestSuccess, status: "True", reason: TestSucceeded}
+
+  - name: under way, starting a pass, RollbackSucceeded, for an earlier spec
+    now: *time
+    state: Unobserved
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.3.0}}, test: {enable: true, ignoreFailures: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.2.0, failures: 1, upgradeFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 6, status: deployed, chartVersion: 1.2.0}
+            - {<<: *installed, version: 1, status: superseded, chartVersion: 1.2.0}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing}
+            - {<<: *seen, type: Ready, status: "False", reason: RollbackSucceeded, observedGeneration: 1}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed, observedGeneration: 1}
+            - {<<: *seen, type: Remediated, status: "True", reason: RollbackSucceeded, observedGeneration: 1}
+
+  - name: under way, starting a pass, UninstallSucceeded, for an earlier spec, with no good release
+    now: *time
+    state: Unobserved
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.0.0}}, test: {enable: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.0.0}
+      - status:
+          history: null
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing}
+            - {<<: *seen, type: Ready, status: "False", reason: UninstallSucceeded}
+            - {<<: *seen, type: Released, status: "False", reason: UninstallSucceeded}
+            - {<<: *seen, type: TestSuccess, status: "True", reason: TestSucceeded, observedGeneration: 1}
+
+  - name: under way, starting a pass, UpgradeFailed, for an earlier spec
+    now: *time
+    state: Unobserved
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.1.0}}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.1.0, failures: 4, upgradeFailures: 4}
+      - status:
+          history:
+            - {<<: *installed, version: 5, status: failed, chartVersion: 1.1.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 4, status: failed, chartVersion: 1.1.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 3, status: failed, chartVersion: 1.1.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 2, status: failed, chartVersion: 1.1.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 1, status: deployed, chartVersion: 1.1.0}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing}
+            - {<<: *seen, type: Ready, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed}
+
+  - name: under way, starting a pass, TestSucceeded, for an earlier spec
+    now: *time
+    state: Unobserved
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.0.0}}, test: {enable: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.1.0}
+      - status:
+          history:
+            - {<<: *installed, version: 4, status: deployed, chartVersion: 1.1.0, testHooks: {test: {phase: Succeeded}}}
+            - {<<: *installed, version: 3, status: superseded, chartVersion: 1.0.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing}
+            - {<<: *seen, type: Ready, status: "True", reason: TestSucceeded}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded}
+            - {<<: *seen, type: TestSuccess, status: "True", reason: TestSucceeded}
+
+  - name: under way, starting a pass, UpgradeSucceeded, for an earlier spec
+    now: *time
+    state: Unobserved
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.0.0}}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.0.0}
+      - status:
+          history:
+            - {<<: *installed, version: 2, status: deployed, chartVersion: 1.0.0}
+            - {<<: *installed, version: 1, status: superseded, chartVersion: 1.0.0}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing}
+            - {<<: *seen, type: Ready, status: "True", reason: UpgradeSucceeded}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded}
+
+  - name: under way, waiting to retry, InstallFailed, for an earlier spec, with no good release
+    now: *time
+    state: Unobserved
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.4.0}}, test: {enable: true, ignoreFailures: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.7.0, failures: 2, upgradeFailures: 1, installFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 1, status: uninstalling, chartVersion: 1.7.0}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: ProgressingWithRetry, observedGeneration: 1}
+            - {<<: *seen, type: Ready, status: "False", reason: InstallFailed, observedGeneration: 1}
+            - {<<: *seen, type: Released, status: "False", reason: InstallFailed, observedGeneration: 1}
+            - {<<: *seen, type: Remediated, status: "True", reason: UninstallSucceeded, observedGeneration: 1}
+
+  - name: under way, waiting to retry, RollbackSucceeded, for an earlier spec
+    now: *time
+    state: Unobserved
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.7.1}}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.5.0, failures: 1, upgradeFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 9, status: deployed, chartVersion: 1.1.0}
+            - {<<: *installed, version: 4, status: superseded, chartVersion: 1.8.0}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: ProgressingWithRetry, observedGeneration: 1}
+            - {<<: *seen, type: Ready, status: "False", reason: RollbackSucceeded, observedGeneration: 1}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed, observedGeneration: 1}
+            - {<<: *seen, type: Remediated, status: "True", reason: RollbackSucceeded, observedGeneration: 1}
+
+  - name: under way, waiting to retry, UpgradeFailed, for an earlier spec, with no good release
+    now: *time
+    state: Unobserved
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.0.1}}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.5.0, failures: 1, upgradeFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 5, status: uninstalling, chartVersion: 1.5.0}
+            - {<<: *installed, version: 4, status: deployed, chartVersion: 1.0.1}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: ProgressingWithRetry}
+            - {<<: *seen, type: Ready, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Remediated, status: "True", reason: UninstallSucceeded}
+
+  - name: under way, running install, Progressing, with no good release
+    now: *time
+    state: RollingOut
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.0.0}}, test: {enable: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.0.0}
+      - status:
+          history: null
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'install'}
+            - {<<: *seen, type: Ready, status: "Unknown", reason: Progressing}
+            - {<<: *seen, type: Released, status: "False", reason: UninstallSucceeded}
+            - {<<: *seen, type: TestSuccess, status: "True", reason: TestSucceeded, observedGeneration: 1}
+
+  - name: under way, running rollback, TestFailed, for an earlier spec
+    now: *time
+    state: Unobserved
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.7.1}}, test: {enable: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.8.0, failures: 2, upgradeFailures: 2}
+      - status:
+          history:
+            - {<<: *installed, version: 5, status: deployed, chartVersion: 1.8.0, testHooks: {test: {phase: Failed}}, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 4, status: superseded, chartVersion: 1.0.0}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'rollback'}
+            - {<<: *seen, type: Ready, status: "False", reason: TestFailed, observedGeneration: 1}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded, observedGeneration: 1}
+            - {<<: *seen, type: TestSuccess, status: "False", reason: TestFailed, observedGeneration: 1}
+
+  - name: under way, running rollback, UpgradeFailed, for an earlier spec
+    now: *time
+    state: Unobserved
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.2.0}}, test: {enable: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.7.1, failures: 2, upgradeFailures: 2}
+      - status:
+          history:
+            - {<<: *installed, version: 9, status: failed, chartVersion: 1.7.1, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 8, status: deployed, chartVersion: 1.0.0}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'rollback'}
+            - {<<: *seen, type: Ready, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed, observedGeneration: 1}
+
+  - name: under way, running test, RollbackSucceeded
+    now: *time
+    state: RollingOut
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.2.0}}, test: {enable: true, ignoreFailures: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.2.0}
+      - status:
+          history:
+            - {<<: *installed, version: 8, status: deployed, chartVersion: 1.2.0}
+            - {<<: *installed, version: 7, status: failed, chartVersion: 1.3.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 6, status: superseded, chartVersion: 1.2.0}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'test'}
+            - {<<: *seen, type: Ready, status: "False", reason: RollbackSucceeded, observedGeneration: 1}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded}
+
+  - name: under way, running test, InstallSucceeded, with no good release
+    now: *time
+    state: RollingOut
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.1.0}}, test: {enable: true, ignoreFailures: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.1.0}
+      - status:
+          history:
+            - {<<: *installed, version: 1, status: deployed, chartVersion: 1.1.0}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'test'}
+            - {<<: *seen, type: Ready, status: "True", reason: InstallSucceeded}
+            - {<<: *seen, type: Released, status: "True", reason: InstallSucceeded}
+            - {<<: *seen, type: TestSuccess, status: "Unknown", reason: AwaitingTests}
+
+  - name: under way, running test, UpgradeSucceeded, with no good release
+    now: *time
+    state: RollingOut
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.0.1}}, test: {enable: true, ignoreFailures: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.0.1}
+      - status:
+          history:
+            - {<<: *installed, version: 2, status: deployed, chartVersion: 1.0.1}
+            - {<<: *installed, version: 1, status: superseded, chartVersion: 1.5.0}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'test'}
+            - {<<: *seen, type: Ready, status: "True", reason: UpgradeSucceeded}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded}
+            - {<<: *seen, type: TestSuccess, status: "Unknown", reason: AwaitingTests}
+
+  - name: under way, running test, UpgradeSucceeded
+    now: *time
+    state: RollingOut
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.2.0}}, test: {enable: true, ignoreFailures: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.2.0}
+      - status:
+          history:
+            - {<<: *installed, version: 2, status: deployed, chartVersion: 1.2.0}
+            - {<<: *installed, version: 1, status: superseded, chartVersion: 1.1.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'test'}
+            - {<<: *seen, type: Ready, status: "True", reason: UpgradeSucceeded}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded}
+            - {<<: *seen, type: TestSuccess, status: "Unknown", reason: AwaitingTests}
+
+  - name: under way, running test, AwaitingTests, for an earlier spec
+    now: *time
+    state: Unobserved
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.1.0}}, test: {enable: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.0.0}
+      - status:
+          history:
+            - {<<: *installed, version: 2, status: deployed, chartVersion: 1.0.0}
+            - {<<: *installed, version: 1, status: superseded, chartVersion: 1.0.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'test', observedGeneration: 1}
+            - {<<: *seen, type: Ready, status: "Unknown", reason: AwaitingTests, observedGeneration: 1}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded, observedGeneration: 1}
+            - {<<: *seen, type: TestSuccess, status: "Unknown", reason: AwaitingTests, observedGeneration: 1}
+
+  - name: under way, running test, AwaitingTests, with no good release
+    now: *time
+    state: RollingOut
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.0.1}}, test: {enable: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.0.1}
+      - status:
+          history:
+            - {<<: *installed, version: 1, status: deployed, chartVersion: 1.0.1}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'test'}
+            - {<<: *seen, type: Ready, status: "Unknown", reason: AwaitingTests}
+            - {<<: *seen, type: Released, status: "True", reason: InstallSucceeded}
+            - {<<: *seen, type: TestSuccess, status: "Unknown", reason: AwaitingTests}
+
+  - name: under way, running test, AwaitingTests
+    now: *time
+    state: RollingOut
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.0.0}}, test: {enable: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.0.0}
+      - status:
+          history:
+            - {<<: *installed, version: 2, status: deployed, chartVersion: 1.0.0}
+            - {<<: *installed, version: 1, status: superseded, chartVersion: 1.0.1, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'test'}
+            - {<<: *seen, type: Ready, status: "Unknown", reason: AwaitingTests}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded}
+            - {<<: *seen, type: TestSuccess, status: "Unknown", reason: AwaitingTests}
+
+  - name: under way, running test, Progressing
+    now: *time
+    state: RollingOut
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.0.0}}, test: {enable: true, ignoreFailures: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.0.0}
+      - status:
+          history:
+            - {<<: *installed, version: 3, status: deployed, chartVersion: 1.0.0}
+            - {<<: *installed, version: 2, status: failed, chartVersion: 1.5.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 1, status: superseded, chartVersion: 1.0.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'test'}
+            - {<<: *seen, type: Ready, status: "Unknown", reason: Progressing}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded}
+
+  - name: under way, running upgrade, Progressing, for an earlier spec
+    now: *time
+    state: Unobserved
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.2.0}}, test: {enable: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.0.1}
+      - status:
+          history:
+            - {<<: *installed, version: 7, status: failed, chartVersion: 1.7.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 6, status: failed, chartVersion: 1.7.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 5, status: failed, chartVersion: 1.7.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 4, status: failed, chartVersion: 1.7.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 3, status: deployed, chartVersion: 1.1.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'upgrade', observedGeneration: 1}
+            - {<<: *seen, type: Ready, status: "Unknown", reason: Progressing, observedGeneration: 1}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed, observedGeneration: 1}
+
+  - name: under way, running upgrade, Progressing, with no good release
+    now: *time
+    state: RollingOut
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.0.1}}, test: {enable: true, ignoreFailures: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.0.1}
+      - status:
+          history:
+            - {<<: *installed, version: 1, status: failed, chartVersion: 1.5.0, lastDeployed: "2026-03-14T09:00:00Z"}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'upgrade'}
+            - {<<: *seen, type: Ready, status: "Unknown", reason: Progressing}
+            - {<<: *seen, type: Released, status: "False", reason: InstallFailed, observedGeneration: 1}
+
+  - name: under way, running upgrade, Progressing
+    now: *time
+    state: RollingOut
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.0.0}}, test: {enable: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.0.0}
+      - status:
+          history:
+            - {<<: *installed, version: 1, status: deployed, chartVersion: 1.0.1, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'upgrade'}
+            - {<<: *seen, type: Ready, status: "Unknown", reason: Progressing}
+            - {<<: *seen, type: Released, status: "True", reason: InstallSucceeded, observedGeneration: 1}
+            - {<<: *seen, type: TestSuccess, status: "True", reason: TestSucceeded, observedGeneration: 1}
+
+  - name: finished, idle, InstallSucceeded
+    now: *time
+    state: Complete
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.1.0}}}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.1.0}
+      - status:
+          history:
+            - {<<: *installed, version: 1, status: deployed, chartVersion: 1.1.0}
+          conditions:
+            - {<<: *seen, type: Ready, status: "True", reason: InstallSucceeded}
+            - {<<: *seen, type: Released, status: "True", reason: InstallSucceeded}
+
+  - name: finished, idle, TestSucceeded
+    now: *time
+    state: Complete
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.0.1}}, test: {enable: true}}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.0.1}
+      - status:
+          history:
+            - {<<: *installed, version: 1, status: deployed, chartVersion: 1.0.1, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Ready, status: "True", reason: TestSucceeded}
+            - {<<: *seen, type: Released, status: "True", reason: InstallSucceeded}
+            - {<<: *seen, type: TestSuccess, status: "True", reason: TestSucceeded}
+
+  - name: finished, idle, UpgradeSucceeded
+    now: *time
+    state: Complete
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.1.0}}}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.1.0}
+      - status:
+          history:
+            - {<<: *installed, version: 6, status: deployed, chartVersion: 1.1.0}
+            - {<<: *installed, version: 5, status: failed, chartVersion: 1.1.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 4, status: failed, chartVersion: 1.1.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 3, status: failed, chartVersion: 1.1.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 2, status: failed, chartVersion: 1.1.0, lastDeployed: "2026-03-14T09:00:00Z"}
+          conditions:
+            - {<<: *seen, type: Ready, status: "True", reason: UpgradeSucceeded}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded}
+
+  - name: failing, starting a pass, RollbackSucceeded
+    now: *time
+    state: Retrying
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.7.0}}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.7.0, failures: 1, upgradeFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 10, status: deployed, chartVersion: 1.1.0}
+            - {<<: *installed, version: 5, status: superseded, chartVersion: 1.0.1}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing}
+            - {<<: *seen, type: Ready, status: "False", reason: RollbackSucceeded}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Remediated, status: "True", reason: RollbackSucceeded}
+
+  - name: failing, starting a pass, UpgradeFailed
+    now: *time
+    state: Retrying
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.7.0}}, test: {enable: true}}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.7.0, failures: 1, upgradeFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 4, status: failed, chartVersion: 1.7.0}
+            - {<<: *installed, version: 3, status: deployed, chartVersion: 1.1.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing}
+            - {<<: *seen, type: Ready, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed}
+
+  - name: failing, waiting to retry, RollbackSucceeded
+    now: *time
+    state: Retrying
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.8.0}}, test: {enable: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.8.0, failures: 1, upgradeFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 4, status: deployed, chartVersion: 1.0.0}
+            - {<<: *installed, version: 3, status: superseded, chartVersion: 1.8.0, testHooks: {test: {phase: Failed}}}
+            - {<<: *installed, version: 2, status: superseded, chartVersion: 1.0.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: ProgressingWithRetry}
+            - {<<: *seen, type: Ready, status: "False", reason: RollbackSucceeded}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded}
+            - {<<: *seen, type: Remediated, status: "True", reason: RollbackSucceeded}
+            - {<<: *seen, type: TestSuccess, status: "False", reason: TestFailed}
+
+  - name: failing, waiting to retry, TestFailed
+    now: *time
+    state: Retrying
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.8.0}}, test: {enable: true}}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.8.0, failures: 1, upgradeFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 7, status: deployed, chartVersion: 1.8.0, testHooks: {test: {phase: Failed}}}
+            - {<<: *installed, version: 6, status: superseded, chartVersion: 1.4.1, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: ProgressingWithRetry}
+            - {<<: *seen, type: Ready, status: "False", reason: TestFailed}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded}
+            - {<<: *seen, type: TestSuccess, status: "False", reason: TestFailed}
+
+  - name: failing, waiting to retry, UpgradeFailed
+    now: *time
+    state: Retrying
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.7.0}}, test: {enable: true}}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.7.0, failures: 1, upgradeFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 4, status: failed, chartVersion: 1.7.0}
+            - {<<: *installed, version: 3, status: deployed, chartVersion: 1.1.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: ProgressingWithRetry}
+            - {<<: *seen, type: Ready, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed}
+
+  - name: failing, running rollback, TestFailed
+    now: *time
+    state: Retrying
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.8.0}}, test: {enable: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.8.0, failures: 1, upgradeFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 3, status: deployed, chartVersion: 1.8.0, testHooks: {test: {phase: Failed}}}
+            - {<<: *installed, version: 2, status: superseded, chartVersion: 1.0.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'rollback'}
+            - {<<: *seen, type: Ready, status: "False", reason: TestFailed}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded}
+            - {<<: *seen, type: TestSuccess, status: "False", reason: TestFailed}
+
+  - name: failing, running rollback, UpgradeFailed
+    now: *time
+    state: Retrying
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.5.0}}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.5.0, failures: 1, upgradeFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 8, status: failed, chartVersion: 1.5.0}
+            - {<<: *installed, version: 7, status: deployed, chartVersion: 1.1.0}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'rollback'}
+            - {<<: *seen, type: Ready, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed}
+
+  - name: failing, running test, AwaitingTests
+    now: *time
+    state: Retrying
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.8.0}}, test: {enable: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.8.0, failures: 1, upgradeFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 5, status: deployed, chartVersion: 1.8.0}
+            - {<<: *installed, version: 4, status: superseded, chartVersion: 1.0.0}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'test'}
+            - {<<: *seen, type: Ready, status: "Unknown", reason: AwaitingTests}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded}
+            - {<<: *seen, type: TestSuccess, status: "Unknown", reason: AwaitingTests}
+
+  - name: failing, running upgrade, Progressing
+    now: *time
+    state: Retrying
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.7.0}}, test: {enable: true}}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.7.0, failures: 1, upgradeFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 4, status: failed, chartVersion: 1.7.0}
+            - {<<: *installed, version: 3, status: deployed, chartVersion: 1.1.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'upgrade'}
+            - {<<: *seen, type: Ready, status: "Unknown", reason: Progressing}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed}
+
+  - name: given up, idle, RollbackSucceeded
+    now: *time
+    state: Blocked
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.0.0}}, test: {enable: true, ignoreFailures: true}}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.0.0, failures: 2, upgradeFailures: 2}
+      - status:
+          history:
+            - {<<: *installed, version: 7, status: deployed, chartVersion: 1.0.0}
+            - {<<: *installed, version: 2, status: failed, chartVersion: 1.5.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 6, status: failed, chartVersion: 1.0.0}
+            - {<<: *installed, version: 5, status: superseded, chartVersion: 1.0.0}
+          conditions:
+            - {<<: *seen, type: Stalled, status: "True", reason: RetriesExceeded}
+            - {<<: *seen, type: Ready, status: "False", reason: RollbackSucceeded}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Remediated, status: "True", reason: RollbackSucceeded}
+
+  - name: given up, idle, UpgradeFailed
+    now: *time
+    state: Blocked
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.1.0}}, test: {enable: true, ignoreFailures: true}}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.1.0, failures: 1, upgradeFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 3, status: failed, chartVersion: 1.1.0}
+            - {<<: *installed, version: 2, status: deployed, chartVersion: 1.1.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Stalled, status: "True", reason: RetriesExceeded}
+            - {<<: *seen, type: Ready, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed}
+
+  - name: failing for good, idle, InstallFailed, with no good release
+    now: *time
+    state: Blocked
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.5.0}}, test: {enable: true, ignoreFailures: true}}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.5.0, failures: 3, upgradeFailures: 1, installFailures: 2}
+      - status:
+          history:
+            - {<<: *installed, version: 1, status: failed, chartVersion: 1.5.0}
+          conditions:
+            - {<<: *seen, type: Stalled, status: "True", reason: RetriesExceeded}
+            - {<<: *seen, type: Ready, status: "False", reason: InstallFailed}
+            - {<<: *seen, type: Released, status: "False", reason: InstallFailed}
+
+  - name: failing for good, idle, TestFailed, with no good release
+    now: *time
+    state: Blocked
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.0.1}}, test: {enable: true}}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.0.1, failures: 1, installFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 1, status: deployed, chartVersion: 1.0.1, testHooks: {test: {phase: Failed}}}
+          conditions:
+            - {<<: *seen, type: Stalled, status: "True", reason: RetriesExceeded}
+            - {<<: *seen, type: Ready, status: "False", reason: TestFailed}
+            - {<<: *seen, type: Released, status: "True", reason: InstallSucceeded}
+            - {<<: *seen, type: TestSuccess, status: "False", reason: TestFailed}
+
+  - name: failing for good, starting a pass, UpgradeFailed
+    now: *time
+    state: Blocked
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.7.0}}, test: {enable: true}}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.7.0, failures: 3, upgradeFailures: 3}
+      - status:
+          history:
+            - {<<: *installed, version: 6, status: failed, chartVersion: 1.7.0}
+            - {<<: *installed, version: 5, status: failed, chartVersion: 1.7.0}
+            - {<<: *installed, version: 4, status: failed, chartVersion: 1.7.0}
+            - {<<: *installed, version: 3, status: deployed, chartVersion: 1.1.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing}
+            - {<<: *seen, type: Ready, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed}
+
+  - name: failing for good, waiting to retry, RollbackSucceeded
+    now: *time
+    state: Blocked
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.7.0}}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.7.0, failures: 3, upgradeFailures: 3}
+      - status:
+          history:
+            - {<<: *installed, version: 14, status: deployed, chartVersion: 1.1.0}
+            - {<<: *installed, version: 9, status: failed, chartVersion: 1.7.0}
+            - {<<: *installed, version: 13, status: failed, chartVersion: 1.7.0}
+            - {<<: *installed, version: 12, status: superseded, chartVersion: 1.1.0}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: ProgressingWithRetry}
+            - {<<: *seen, type: Ready, status: "False", reason: RollbackSucceeded}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Remediated, status: "True", reason: RollbackSucceeded}
+
+  - name: failing for good, waiting to retry, UpgradeFailed, with no good release
+    now: *time
+    state: Blocked
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.5.0}}, test: {enable: true, ignoreFailures: true}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.5.0, failures: 1, upgradeFailures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 2, status: uninstalling, chartVersion: 1.5.0}
+            - {<<: *installed, version: 1, status: deployed, chartVersion: 1.0.1, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: ProgressingWithRetry}
+            - {<<: *seen, type: Ready, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Remediated, status: "True", reason: UninstallSucceeded}
+
+  - name: failing for good, waiting to retry, UpgradeFailed
+    now: *time
+    state: Blocked
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.7.0}}, test: {enable: true}}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.7.0, failures: 3, upgradeFailures: 3}
+      - status:
+          history:
+            - {<<: *installed, version: 6, status: failed, chartVersion: 1.7.0}
+            - {<<: *installed, version: 5, status: failed, chartVersion: 1.7.0}
+            - {<<: *installed, version: 4, status: failed, chartVersion: 1.7.0}
+            - {<<: *installed, version: 3, status: deployed, chartVersion: 1.1.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: ProgressingWithRetry}
+            - {<<: *seen, type: Ready, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed}
+
+  - name: failing for good, running upgrade, Progressing
+    now: *time
+    state: Blocked
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.7.0}}, test: {enable: true}}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.7.0, failures: 3, upgradeFailures: 3}
+      - status:
+          history:
+            - {<<: *installed, version: 6, status: failed, chartVersion: 1.7.0}
+            - {<<: *installed, version: 5, status: failed, chartVersion: 1.7.0}
+            - {<<: *installed, version: 4, status: failed, chartVersion: 1.7.0}
+            - {<<: *installed, version: 3, status: deployed, chartVersion: 1.1.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing, message: Running 'upgrade'}
+            - {<<: *seen, type: Ready, status: "Unknown", reason: Progressing}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed}
+
+  - name: unable to start, starting a pass, ValuesError, for an earlier spec
+    now: *time
+    state: Blocked
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.1.0}}}
+      - status: {observedGeneration: 1, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.1.0}
+      - status:
+          history:
+            - {<<: *installed, version: 1, status: deployed, chartVersion: 1.1.0}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: Progressing}
+            - {<<: *seen, type: Ready, status: "False", reason: ValuesError}
+            - {<<: *seen, type: Released, status: "True", reason: InstallSucceeded, observedGeneration: 1}
+
+  - name: unable to start, waiting to retry, UpgradeFailed
+    now: *time
+    state: Blocked
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.6.0}}}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 2, lastAttemptedRevision: 1.6.0, failures: 1}
+      - status:
+          history:
+            - {<<: *installed, version: 6, status: deployed, chartVersion: 1.1.0}
+            - {<<: *installed, version: 5, status: failed, chartVersion: 1.1.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 4, status: failed, chartVersion: 1.1.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 3, status: failed, chartVersion: 1.1.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 2, status: failed, chartVersion: 1.1.0, lastDeployed: "2026-03-14T09:00:00Z"}
+          conditions:
+            - {<<: *seen, type: Reconciling, status: "True", reason: ProgressingWithRetry}
+            - {<<: *seen, type: Ready, status: "False", reason: UpgradeFailed}
+            - {<<: *seen, type: Released, status: "False", reason: UpgradeFailed}
+
+  - name: suspended, idle, InstallSucceeded, for an earlier spec
+    now: *time
+    state: Blocked
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.0.0}}, suspend: true}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.0.0}
+      - status:
+          history:
+            - {<<: *installed, version: 1, status: deployed, chartVersion: 1.0.0}
+          conditions:
+            - {<<: *seen, type: Ready, status: "True", reason: InstallSucceeded, observedGeneration: 1}
+            - {<<: *seen, type: Released, status: "True", reason: InstallSucceeded, observedGeneration: 1}
+
+  - name: suspended, idle, TestSucceeded, for an earlier spec
+    now: *time
+    state: Blocked
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.2.0}}, test: {enable: true}, suspend: true}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.2.0}
+      - status:
+          history:
+            - {<<: *installed, version: 6, status: deployed, chartVersion: 1.2.0, testHooks: {test: {phase: Succeeded}}}
+            - {<<: *installed, version: 5, status: superseded, chartVersion: 1.2.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Ready, status: "True", reason: TestSucceeded, observedGeneration: 1}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded, observedGeneration: 1}
+            - {<<: *seen, type: TestSuccess, status: "True", reason: TestSucceeded, observedGeneration: 1}
+
+  - name: suspended, idle, UpgradeSucceeded, for an earlier spec
+    now: *time
+    state: Blocked
+    stored:
+      - release
+      - edited
+      - spec: {chart: {spec: {version: 1.1.0}}, test: {enable: true, ignoreFailures: true}, suspend: true}
+      - status: {observedGeneration: 2, lastAttemptedGeneration: 1, lastAttemptedRevision: 1.1.0}
+      - status:
+          history:
+            - {<<: *installed, version: 6, status: deployed, chartVersion: 1.1.0, testHooks: {test: {phase: Succeeded}}}
+            - {<<: *installed, version: 5, status: failed, chartVersion: 1.7.0, lastDeployed: "2026-03-14T09:00:00Z"}
+            - {<<: *installed, version: 4, status: superseded, chartVersion: 1.1.0, testHooks: {test: {phase: Succeeded}}}
+          conditions:
+            - {<<: *seen, type: Ready, status: "True", reason: UpgradeSucceeded, observedGeneration: 1}
+            - {<<: *seen, type: Released, status: "True", reason: UpgradeSucceeded, observedGeneration: 1}
+            - {<<: *seen, type: TestSuccess, status: "True", reason: TestSucceeded, observedGeneration: 1}
