@@ -52,7 +52,7 @@ objects:
   replaced:
     spec: {management: {upgradeType: Replace}, platform: {type: Agent}}
     status: {nodesInfo: {nodeVersions: [&nodes {ocpVersion: 4.20.1, kubeletVersion: v1.33.1, readyNodeCount: 2, unreadyNodeCount: 0}]}}
-  mixed: {status: {nodesInfo: {nodeVersions: [*nodes, {<<: *nodes, ocpVersion: 4.20.2, kubeletVersion: v1.33.2}]}}}
+  mixed: {status: {nodesInfo: {nodeVersions: [*nodes, {<<: *nodes, kubeletVersion: v1.33.2}]}}}
   machine:
     apiVersion: cluster.x-k8s.io/v1beta2
     kind: Machine
@@ -249,8 +249,12 @@ cases:
     unreadable: [machines]
     state: RollingOut
   - {name: idle for one who cannot read Machines, stored: [idle, replaced], related: [cluster], unreadable: [machines], state: Complete}
-  - name: after a return from a version that every Machine has, with no nodesInfo
-    stored: [idle, replaced, {status: {nodesInfo: null}}]
+  - name: after a return, where nodesInfo still has the version of every node
+    stored: [idle, replaced, {status: {nodesInfo: {nodeVersions: [{<<: *nodes, ocpVersion: 4.20.2}]}}}]
+    related: [cluster]
+    state: RollingOut
+  - name: after a return from a version that every Machine has
+    stored: [idle, replaced]
     related: [cluster, [machine, otherSet, newer]]
     state: RollingOut
   - name: up to date by its conditions while a template is replaced

@@ -42,12 +42,13 @@ variables:
   - name: inPlace
     expression: self.spec.?management.upgradeType.orValue('') == 'InPlace'
   # After a return HyperShift at once calls the pool up to date, so only its nodes and Machines tell.
-  # In place, it takes no node back, so there is nothing to wait for.
+  # In place, it takes no node back, so there is nothing to wait for. nodesInfo is second best: it may
+  # give every node the requested version, and then only their kubelets differ.
   - name: hasOtherVersion
     expression: |
       !inPlace && poolVersion != ''
-      && (status.?nodesInfo.nodeVersions.orValue([]).exists(nodes, nodes.ocpVersion != poolVersion)
-        || machines.exists(m, !m.spec.?version.orValue(poolVersion).endsWith(poolVersion)))
+      && (size(machines) > 0 ? machines.exists(m, !m.spec.?version.orValue(poolVersion).endsWith(poolVersion))
+        : status.?nodesInfo.nodeVersions.orValue([]).exists(i, nodes, i > 0 || nodes.ocpVersion != poolVersion))
   - name: replacing
     expression: |
       size(updating) > 0 || hasOtherVersion
