@@ -17,6 +17,16 @@ functions:
     expression: |
       one.spec == other.spec && workloads.labels(one) == workloads.labels(other)
       && one.?metadata.annotations.orValue({}) == other.?metadata.annotations.orValue({})
+  - name: sameRelease
+    parameters: [one, other, restartMarkers]
+    expression: workloads.same(pods.withoutRestarts(one, restartMarkers), pods.withoutRestarts(other, restartMarkers))
+  # Whether the current release, which is all of `history` but `others`, is older than one of those.
+  - name: isGoingBack
+    parameters: [history, others]
+    expression: |
+      cel.bind(names, others.map(other, other.metadata.name),
+      cel.bind(newest, ([0] + others.map(other, workloads.createdAt(other))).max(),
+        history.exists(each, !(each.metadata.name in names) && workloads.createdAt(each) < newest)))
   - name: ownedBy
     parameters: [objects, owner]
     expression: |
@@ -39,6 +49,10 @@ functions:
     expression: |
       ([workloads.createdAt(object)] + object.metadata.?managedFields.orValue([])
         .map(entry, !has(entry.subresource), workloads.seconds(entry.?time.orValue('')))).max()
+  # A restart makes a new revision, so only the webhook's record is sure of when a rollout began.
+  - name: since
+    parameters: [record, startedAt]
+    expression: "record.since != '' ? record.since : startedAt > 0 ? string(timestamp(startedAt)) : ''"
   # For ten minutes, the default progress deadline of a Deployment.
   - name: isRecent
     parameters: [time, now]
@@ -126,10 +140,11 @@ functions:
         history.reverse().filter(revision, revision.metadata.name in names))))
   # Whether those pods are on two templates, neither of which is `requested`. That may be null.
   - name: makesThree
-    parameters: [kept, requested]
+    parameters: [kept, requested, restartMarkers]
     expression: |
-      cel.bind(others, kept.map(r, requested == null || !workloads.same(r.data.spec.template, requested), r.data.spec.template),
-        others.exists(template, !workloads.same(template, others[0])))
+      cel.bind(others, kept.map(r, r.data.spec.template)
+          .filter(template, requested == null || !workloads.sameRelease(template, requested, restartMarkers)),
+        others.exists(template, !workloads.sameRelease(template, others[0], restartMarkers)))
   - name: lowerPartition
     parameters: [statefulSet]
     expression: |

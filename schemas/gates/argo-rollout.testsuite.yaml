@@ -1,4 +1,4 @@
-# The statuses and the controller's writes follow the source of Argo Rollouts.
+# Constructed after the source of Argo Rollouts. What the real controller showed is in the recorded suite.
 apiVersion: upgradegate/v1
 kind: GateSuite
 gate: argo-rollout
@@ -147,11 +147,14 @@ cases:
     state: RollingOut
     writes:
       - {name: a GitOps tool restores the text, patch: handWritten, verdict: Allow}
+      - name: a restart that also respells the template
+        patch: [handWritten, {spec: {template: {metadata: {annotations: {reloader.stakater.com/last-reloaded-from: a}}}}}]
+        verdict: Allow
       - patch: v3
         verdict: Deny
         says:
           - web:2 is still rolling out (since 2026-03-14T09:12:41Z)
-          - Let it finish, go back to web:1 with `kubectl argo rollouts undo web -n default --to-revision=1`
+          - Let it finish, go back to web:1 by applying its manifest again, or with `kubectl argo rollouts abort web -n default`
       - {patch: [v3, {metadata: {annotations: {upgradegate/override-to: "web:3"}}}], verdict: Override}
 
   - name: a canary that changed only the environment
@@ -159,12 +162,43 @@ cases:
     related: [stableSet]
     state: RollingOut
     writes:
-      - {name: the commit is reverted, patch: v1, verdict: Warn, says: going back}
-      - {name: undo, patch: {spec: {template: *stableTemplate}}, verdict: Warn, says: going back}
+      - {patch: v3, verdict: Deny, says: [a new revision of web:1 is still rolling out, go back to revision 1 of web:1]}
+      - {name: the commit is reverted, patch: v1, verdict: Warn, says: going back, neverSays: rolls out as a new revision}
+      - {name: undo, patch: {spec: {template: *stableTemplate}}, verdict: Warn, says: [going back, rolls out as a new revision]}
       - {name: the old image with other labels, patch: [v1, {spec: {template: {metadata: {labels: {a: b}}}}}], verdict: Deny}
       - name: the old image with other affinity
         patch: [v1, {spec: {template: {spec: {affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone}]}}}}}}]
         verdict: Deny
+
+  - name: a canary whose stable ReplicaSet is as its manifest had it
+    stored: [idle, v2, canary]
+    related: [[stableSet, &plain {spec: {template: {metadata: {labels: {role: null}}, spec: {affinity: null}}}}]]
+    writes: [{patch: v3, verdict: Deny, says: "go back to web:1 with `kubectl argo rollouts undo web -n default --to-revision=1`"}]
+
+  - name: the same, with only a new annotation
+    stored: [idle, canary, {spec: {template: {metadata: {annotations: {checksum: b}}}}}]
+    related: [[stableSet, *plain]]
+    writes: [{patch: v3, verdict: Deny, says: go back to revision 1 of web:1 with `kubectl argo rollouts undo}]
+
+  - name: an undo would copy the strategy's labels
+    stored: [idle, v2, canary]
+    related: [[stableSet, {spec: {template: {spec: {affinity: null}}}}]]
+    writes: [{patch: v3, verdict: Deny, says: abort, neverSays: undo}]
+
+  - name: an undo would copy the strategy's anti-affinity
+    stored: [idle, v2, canary]
+    related: [[stableSet, {spec: {template: {metadata: {labels: {role: null}}}}}]]
+    writes: [{patch: v3, verdict: Deny, says: abort, neverSays: undo}]
+
+  - name: an undo would get anti-affinity added to a first ReplicaSet, which has none
+    stored: [idle, v2, canary, {spec: {strategy: {canary: {antiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {}}}}}}]
+    related: [[stableSet, *plain]]
+    writes: [{patch: v3, verdict: Deny, says: abort, neverSays: undo}]
+
+  - name: an undo would be skipped, as the canary only lacks a variable
+    stored: [idle, canary]
+    related: [[stableSet, *plain, {spec: {template: {spec: {containers: [{name: web, image: "web:1", env: [{name: A, value: b}]}]}}}}]]
+    writes: [{patch: v3, verdict: Deny, says: abort, neverSays: undo}]
 
   - name: a canary beside another Rollout's ReplicaSet with the same labels
     stored: [idle, v2, canary]
@@ -180,7 +214,14 @@ cases:
 
   - name: paused by hand during a canary
     stored: [idle, v2, canary, paused]
+    related: [stableSet]
     state: RollingOut
+    writes: [{patch: v3, verdict: Deny, says: [Resume it with `kubectl -n default patch rollout web, resume it and go back]}]
+
+  - name: blue-green, paused by hand
+    stored: [idle, paused, {spec: {strategy: {canary: null, blueGreen: {activeService: web}}}}]
+    state: Complete
+    writes: [{patch: v2, verdict: Warn, says: switches no Service, neverSays: starts no pod}]
 
   - name: edited while paused
     stored: [idle, v2, canary, paused, {status: {replicas: 3, updatedReplicas: 0}}]
@@ -208,6 +249,49 @@ cases:
     related: [stableSet]
     state: RollingOut
     writes: [{patch: v2, verdict: Deny, neverSays: go back}]
+
+  - name: a canary over a first rollout that never had a pod available
+    stored:
+      - idle
+      - v2
+      - canary
+      - status: {conditions: [{type: Available, status: "True"}]}
+    related: [[stableSet, {status: {replicas: 1}}]]
+    state: RollingOut
+    writes: [{patch: v3, verdict: Deny, neverSays: go back}]
+
+  - name: the controller has not reported on an edit within the deadline
+    stored: [idle, v2, edited, {metadata: {managedFields: [{time: *time, fieldsV1: {"f:spec": {}}}]}}]
+    related: [stableSet]
+    now: "2026-03-14T09:24:00Z"
+    state: Blocked
+    writes: [{patch: v3, verdict: Warn, says: has not reported on it for over 600 seconds}]
+
+  - name: the controller fails on every pass, and so keeps no deadline
+    stored: [idle, v2, canary, &quiet {status: {conditions: [{type: Progressing, reason: ReplicaSetUpdated, lastUpdateTime: *time}]}}]
+    now: "2026-03-14T09:24:00Z"
+    state: Blocked
+    writes: [{patch: v3, verdict: Warn, says: has reported no progress}]
+
+  - name: a long analysis has no deadline
+    stored: [idle, v2, canary, *quiet, {status: {canary: {currentStepAnalysisRunStatus: {name: check, status: Running}}}}]
+    now: "2026-03-14T10:24:00Z"
+    state: RollingOut
+
+  - name: an analysis was inconclusive
+    stored: [idle, v2, canary, {status: {phase: Paused, pauseConditions: [{reason: InconclusiveAnalysisRun, startTime: *time}]}}]
+    state: Blocked
+    writes: [{patch: v3, verdict: Warn, says: inconclusive}]
+
+  - name: a pause has no deadline
+    stored: [idle, v2, canary, *quiet, {status: {phase: Paused, pauseConditions: [{reason: CanaryPauseStep, startTime: *time}]}}]
+    now: "2026-03-14T10:24:00Z"
+    state: RollingOut
+
+  - name: promoted, and the controller has not acted on that
+    stored: [idle, v2, canary, *quiet, {status: {phase: Paused, controllerPause: true}}]
+    now: "2026-03-14T09:24:00Z"
+    state: Blocked
 
   - name: a canary whose pod is starting, with no template of its own
     stored: [idle, canary, byReference]

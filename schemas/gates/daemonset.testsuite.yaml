@@ -11,6 +11,7 @@ objects:
     data: {spec: {template: {"$patch": replace, metadata: {labels: {app: web}}, spec: {terminationGracePeriodSeconds: 3}}}}}
   pod: {apiVersion: v1, kind: Pod, metadata: {namespace: shop, labels: {app: web}, ownerReferences: [{uid: web}]}}
   refused: {apiVersion: v1, kind: Event, metadata: {name: refused, namespace: shop}, involvedObject: {uid: web}, reason: FailedCreate}
+  restarted: {spec: {template: &restarted {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: "2026-03-14T09:02:00Z"}}}}}
   v1: {spec: {template: {spec: {containers: [{name: app, image: app:v1}]}}}}
   v2: {spec: {template: {spec: {containers: [{name: app, image: app:v2}]}}}}
   v3: {spec: {template: {spec: {containers: [{name: app, image: app:v3}]}}}}
@@ -303,3 +304,35 @@ cases:
     now: "2026-03-14T09:00:25Z"
     state: Unobserved
     writes: [{patch: v9, verdict: Deny, says: [a new revision of app:v1 has been requested, go back to revision 1 of app:v1]}]
+
+  - name: restarted during an update
+    stored: [web, v2, restarted, {metadata: {generation: 3},
+      status: {observedGeneration: 3, desiredNumberScheduled: 1, currentNumberScheduled: 1, updatedNumberScheduled: 1}}]
+    related:
+      - *quota-1
+      - *quota-2
+      - [revision, revision-v2, {revision: 3, data: {spec: {template: *restarted}},
+        metadata: {name: web-v3, labels: {controller-revision-hash: v3}, creationTimestamp: "2026-03-14T09:02:00Z"}}]
+      - [pod, of-v3, {metadata: {name: web-a, creationTimestamp: "2026-03-14T09:02:03Z"},
+        status: {conditions: [{type: Ready, status: "False", lastTransitionTime: "2026-03-14T09:02:03Z"}]}}]
+    record: {since: "2026-03-14T09:01:20Z", by: pipeline}
+    now: "2026-03-14T09:02:05Z"
+    state: RollingOut
+    writes:
+      - {patch: v9, verdict: Deny, says: ["since 2026-03-14T09:01:20Z", go back to app:v1, --to-revision=1]}
+      - {name: Helm rolls back and leaves the marker, patch: v1, verdict: Warn, says: going back}
+
+  - name: restarted under OnDelete, which was then switched off
+    stored: [web, v2, restarted, {metadata: {generation: 4},
+      status: {observedGeneration: 4, desiredNumberScheduled: 1, currentNumberScheduled: 1, numberAvailable: 1}}]
+    related:
+      - *quota-1
+      - *quota-2
+      - [revision, revision-v2, {revision: 3, data: {spec: {template: *restarted}},
+        metadata: {name: web-v3, labels: {controller-revision-hash: v3}, creationTimestamp: "2026-03-14T09:02:00Z"}}]
+      - [pod, of-v1, {metadata: {name: web-a, creationTimestamp: "2026-03-14T09:00:20Z"},
+        status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:00:22Z"}]}}]
+    record: {restarted: true}
+    now: "2026-03-14T09:02:05Z"
+    state: RollingOut
+    writes: [{patch: v9, verdict: Deny, says: its pods of an earlier template}]

@@ -10,6 +10,7 @@ objects:
   set: {apiVersion: apps/v1, kind: ReplicaSet, metadata: {namespace: shop, labels: {app: web}, ownerReferences: [{uid: web}]},
     spec: {replicas: 0, template: {metadata: {labels: {app: web}}, spec: {terminationGracePeriodSeconds: 3}}}}
   pod: {apiVersion: v1, kind: Pod, metadata: {namespace: shop}}
+  restarted: {spec: {template: &restarted {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: "2026-03-14T09:02:00Z"}}}}}
   v1: {spec: {template: {spec: {containers: [{name: app, image: app:v1}]}}}}
   v2: {spec: {template: {spec: {containers: [{name: app, image: app:v2}]}}}}
   v3: {spec: {template: {spec: {containers: [{name: app, image: app:v3}]}}}}
@@ -562,3 +563,27 @@ cases:
     now: "2026-03-14T09:01:38Z"
     state: RollingOut
     writes: [{patch: v9, verdict: Deny, says: [revision 2 of app:v1 is still rolling out, go back to revision 1 of app:v1 (]}]
+
+  - name: restarted during a Recreate
+    stored: [web, v2, restarted, {metadata: {generation: 3}, spec: {strategy: {type: Recreate}},
+      status: {observedGeneration: 3, replicas: 1, updatedReplicas: 1,
+        conditions: [{type: Progressing, reason: ReplicaSetUpdated, lastUpdateTime: "2026-03-14T09:02:02Z"}]}}]
+    related:
+      - &restart-1 [set, v1, set-v1, no-1, {metadata: {creationTimestamp: "2026-03-14T09:00:00Z", managedFields: [{time: "2026-03-14T09:01:20Z"}]}}]
+      - &restart-2 [set, v2, set-v2, no-2, {metadata: {creationTimestamp: "2026-03-14T09:01:24Z", managedFields: [{time: "2026-03-14T09:02:00Z"}]}}]
+      - [set, v2, restarted, set-v3, no-3, &restart-3 {metadata: {creationTimestamp: "2026-03-14T09:02:02Z"}, spec: {replicas: 1}, status: {replicas: 1}}]
+    record: {since: "2026-03-14T09:01:20Z", by: pipeline}
+    now: "2026-03-14T09:02:05Z"
+    state: RollingOut
+    writes:
+      - {patch: v9, verdict: Deny, says: ["since 2026-03-14T09:01:20Z", go back to app:v1, --to-revision=1]}
+      - {name: Helm rolls back and leaves the marker, patch: v1, verdict: Warn, says: going back}
+
+  - name: rolled back after that restart, the unfinished template is no way back
+    stored: [web, v1, restarted, {metadata: {generation: 4}, spec: {strategy: {type: Recreate}},
+      status: {observedGeneration: 4, replicas: 1, updatedReplicas: 1,
+        conditions: [{type: Progressing, reason: ReplicaSetUpdated, lastUpdateTime: "2026-03-14T09:02:02Z"}]}}]
+    related: [*restart-1, *restart-2, [set, v1, restarted, set-v3, no-3, *restart-3]]
+    now: "2026-03-14T09:02:05Z"
+    state: RollingOut
+    writes: [{patch: v9, verdict: Deny, neverSays: go back}]

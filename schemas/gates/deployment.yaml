@@ -17,6 +17,13 @@ related:
     labels: matching[0].spec.selector.matchLabels
     fields: [status.startTime, status.conditions, status.initContainerStatuses, status.containerStatuses]
     optional: true
+  rollouts:
+    resource: {group: argoproj.io, version: v1alpha1, plural: rollouts}
+    fields: [spec.workloadRef, status.phase]
+    optional: true
+  referrer:
+    gate: argo-rollout
+    name: referrers[0].metadata.name
 
 variables:
   - name: replicas
@@ -97,7 +104,12 @@ variables:
     expression: |
       size(matching) == 0 ? '' : workloads.setRefusal(matching[0], self, [drainedAt, progressedAt].max(), now)
 
-  # Nothing records the last template that worked. The signs are, in order: it has pods available
+  # The ReplicaSets of other releases: a restart makes one that is no way back.
+  - name: others
+    expression: earlier.filter(set, !workloads.sameRelease(set.spec.template, current, restartMarkers))
+  - name: goingBack
+    expression: revisited || workloads.isGoingBack(history, others)
+  # No status names the last template that worked. The signs are, in order: it has pods available
   # (after an undo, more than the current one has); the Deployment was available until it was scaled
   # down; the Progressing condition still names it.
   - name: outageAt
@@ -106,27 +118,51 @@ variables:
         ? workloads.seconds(conditions.Available.?lastTransitionTime.orValue('')) : 0
   - name: proven
     expression: |
-      earlier.reverse().filter(set, set.?status.availableReplicas.orValue(0) > (revisited ? available : 0))
-      + earlier.filter(set, set.spec.?replicas.orValue(0) == 0 && (!revisited || workloads.createdAt(set) < outageAt)
+      others.reverse().filter(set, set.?status.availableReplicas.orValue(0) > (goingBack ? available : 0))
+      + others.filter(set, set.spec.?replicas.orValue(0) == 0 && (!goingBack || workloads.createdAt(set) < outageAt)
           && outageAt - 10 <= workloads.changedAt(set) && workloads.changedAt(set) <= outageAt)
-      + reportedAvailable
+      + reportedAvailable.filter(set, set in others)
   # Those that still have pods, and the one before the current. After an undo, that is the one that failed.
   - name: recent
     expression: |
-      earlier.reverse().filter(set, (revisited ? set.?status.availableReplicas : set.spec.?replicas).orValue(0) > 0)
-      + (revisited || size(earlier) == 0 ? [] : [earlier[0]])
+      others.reverse().filter(set, (goingBack ? set.?status.availableReplicas : set.spec.?replicas).orValue(0) > 0)
+      + (goingBack || size(others) == 0 ? [] : [others[0]])
   - name: stable
     expression: |
-      proven + (revisited || outageAt > 0 ? [] : recent)
+      proven + (goingBack || outageAt > 0 ? [] : recent)
   - name: subject
     expression: |
       workloads.title(current, templateSeen && size(matching) > 0 ? workloads.numberOf(matching[0]) : 0,
         stable.map(set, set.spec.template))
 
+  # An Argo Rollout that takes its template from here, if it is not Complete. Such a Deployment seldom
+  # has pods, so only a write makes one that has any look for it.
+  - name: referrers
+    expression: "requested == null && replicas > 0 ? [] : argo.referringTo(rollouts, self)"
+  - name: busy
+    expression: |
+      size(referrers) == 0 ? [] : referrer.filter(rollout, rollout.state != 'Complete'
+        && !(record.restarted && rollout.state != 'Blocked'))
+  - name: busyStable
+    expression: "size(busy) == 0 ? [] : argo.setsBehind(current, replicaSets, busy[0].object)"
+
 installed: |
-  finished ? workloads.images(current) : size(stable) > 0 ? workloads.images(stable[0].spec.template) : ''
+  size(busy) > 0 ? busy[0].installed
+  : finished ? workloads.images(current) : size(stable) > 0 ? workloads.images(stable[0].spec.template) : ''
 
 states:
+  - state: Blocked
+    onlyWaits: true
+    when: busy.exists(rollout, rollout.state == 'Blocked')
+    subject: argo.subject(busy[0])
+    since: busy[0].since
+    waitingFor: busy[0].waitingFor
+  - state: RollingOut
+    onlyWaits: true
+    when: size(busy) > 0
+    subject: argo.subject(busy[0])
+    since: record.since
+    waitingFor: busy[0].waitingFor
   - state: Complete
     when: finished
   # Edits to a paused Deployment start nothing, so they may add up.
@@ -158,13 +194,14 @@ states:
     subject: subject
     when: "true"
     # A ReplicaSet that is used again does not show since when.
-    since: "revisited ? '' : matching[?0].metadata.creationTimestamp.orValue('')"
+    since: "workloads.since(record, revisited || size(matching) == 0 ? 0 : workloads.createdAt(matching[0]))"
     waitingFor: |
       'its pods to be updated and available (%d of %d are)'.format([
         matching[?0].status.availableReplicas.orValue(0), replicas])
 
 returns: |
-  !rolledOut && (recent + proven).exists(set, workloads.same(set.spec.template, requested))
+  !rolledOut && (recent + proven).exists(set, workloads.sameRelease(set.spec.template, requested, restartMarkers))
+  || busyStable.exists(set, argo.isTemplateOf(requested, set, busy[0].object))
 
 # The controller copies annotations to a ReplicaSet, and `kubectl rollout undo` copies them back.
 restoredOverride: |
@@ -174,14 +211,18 @@ restoredOverride: |
 waysOut:
   wait:
     advice: |
-      paused ? 'resume it (%s) and let it finish'.format([workloads.rollout(self, 'resume')]) : 'let it finish'
+      size(busy) > 0 ? argo.letItFinish(busy[0].object)
+      : paused ? 'resume it (%s) and let it finish'.format([workloads.rollout(self, 'resume')]) : 'let it finish'
   # kubectl refuses to undo a paused Deployment.
   return:
-    when: size(stable) > 0
+    when: "size(busy) > 0 ? size(busyStable) > 0 && installed != '' : size(stable) > 0"
     advice: |
-      (paused ? 'resume it and ' : '')
-      + workloads.goBack(self, stable[0].spec.template, workloads.numberOf(stable[0]), size(proven) > 0)
+      size(busy) > 0 ? argo.goBack(busy[0].object, busyStable[0], [current])
+      : (paused ? 'resume it and ' : '')
+        + workloads.goBack(self, stable[0].spec.template, workloads.numberOf(stable[0]), size(proven) > 0)
 
 warnings:
-  - when: written.spec.?paused.orValue(false)
+  - when: change == 'Return' && busy.exists(rollout, argo.hasAdditions(requested, rollout.object))
+    text: argo.undoWarning(busy[0].object)
+  - when: written.spec.?paused.orValue(false) && size(referrers) == 0
     text: "'the Deployment is paused, so no pod changes until it is resumed (%s)'.format([workloads.rollout(self, 'resume')])"

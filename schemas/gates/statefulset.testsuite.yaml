@@ -11,6 +11,7 @@ objects:
     data: {spec: {template: {"$patch": replace, metadata: {labels: {app: web}}, spec: {terminationGracePeriodSeconds: 3}}}}}
   pod: {apiVersion: v1, kind: Pod, metadata: {namespace: shop, labels: {app: web}, ownerReferences: [{uid: web}]}}
   refused: {apiVersion: v1, kind: Event, metadata: {name: refused, namespace: shop}, involvedObject: {uid: web}, reason: FailedCreate}
+  restarted: {spec: {template: &restarted {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: "2026-03-14T09:02:00Z"}}}}}
   v1: {spec: {template: {spec: {containers: [{name: app, image: app:v1}]}}}}
   v2: {spec: {template: {spec: {containers: [{name: app, image: app:v2}]}}}}
   v3: {spec: {template: {spec: {containers: [{name: app, image: app:v3}]}}}}
@@ -439,3 +440,40 @@ cases:
     now: "2026-03-14T09:02:02Z"
     state: RollingOut
     writes: [{patch: v9, verdict: Deny, says: [revision 2 of app:v1 is still rolling out, go back to revision 1 of app:v1 (]}]
+
+  - name: restarted during a rolling update
+    stored: &restarting [web, v2, restarted, {metadata: {generation: 5}, spec: {replicas: 2},
+      status: {observedGeneration: 5, replicas: 2, readyReplicas: 1, currentRevision: web-v1, updateRevision: web-v3}}]
+    related: &restarting-related
+      - *rolling-1
+      - *rolling-2
+      - [revision, revision-v2, {revision: 3, metadata: {name: web-v3, creationTimestamp: "2026-03-14T09:02:00Z"},
+        data: {spec: {template: *restarted}}}]
+      - *rolling-3
+      - *rolling-4
+    record: {since: "2026-03-14T09:01:20Z", by: pipeline}
+    now: "2026-03-14T09:02:05Z"
+    state: RollingOut
+    writes:
+      - {patch: v9, verdict: Deny, says: ["since 2026-03-14T09:01:20Z", go back to app:v1, --to-revision=1]}
+      - {name: Helm rolls back and leaves the marker, patch: v1, verdict: Warn, says: going back}
+
+  - name: restarted at its partition, which was then lowered
+    stored: *restarting
+    related: *restarting-related
+    record: {restarted: true}
+    now: "2026-03-14T09:02:05Z"
+    state: RollingOut
+    writes: [{patch: v9, verdict: Deny, says: its pods of an earlier template}]
+
+  - name: a restart that stopped at the partition is no second template
+    stored: [web, v1, restarted, {metadata: {generation: 3}, spec: {replicas: 2, updateStrategy: {rollingUpdate: {partition: 1}}},
+      status: {observedGeneration: 3, replicas: 2, updatedReplicas: 1, readyReplicas: 2, currentRevision: web-v1, updateRevision: web-v2}}]
+    related:
+      - *parked-1
+      - [revision, revision-v1, {revision: 2, metadata: {name: web-v2, creationTimestamp: "2026-03-14T09:00:53Z"}, data: {spec: {template: *restarted}}}]
+      - *parked-3
+      - *parked-4
+    now: "2026-03-14T09:01:28Z"
+    state: Complete
+    writes: [{patch: *third, verdict: Allow}]

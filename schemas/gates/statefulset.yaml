@@ -53,7 +53,7 @@ variables:
   - name: latest
     expression: history.filter(r, r.metadata.name == updateRevision)
   - name: earlier
-    expression: history.filter(r, !workloads.same(r.data.spec.template, current))
+    expression: history.filter(r, !workloads.sameRelease(r.data.spec.template, current, restartMarkers))
   - name: templateSeen
     expression: |
       observed || status.?observedGeneration.orValue(0) > 0
@@ -125,6 +125,10 @@ variables:
       : workloads.keptBy(partition, self, ownPods, history).filter(r, r in earlier)
   - name: nextPartition
     expression: "workloads.partition(requested == null ? self : written)"
+  - name: strands
+    expression: |
+      nextPartition > 0 && !rolledOut && (finished || size(faults) == 0 && !halted)
+      && workloads.makesThree(workloads.keptBy(nextPartition, self, ownPods, history), requested, restartMarkers)
 
   # With OrderedReady, an unready pod holds up every change, even the one that would cure it.
   - name: heldUp
@@ -144,17 +148,23 @@ variables:
 installed: |
   finished && !leftBehind.exists(r, r in stable) ? workloads.images(current)
   : size(stable) > 0 ? (stableIsBroken ? '' : workloads.images(stable[0].data.spec.template))
-  : revisited ? workloads.images(current) : ''
+  : revisited || revisionsDiffer && size(history) - size(earlier) > 1 ? workloads.images(current) : ''
 
 states:
   - state: RollingOut
     subject: subject
     onlyWaits: true
-    when: |
-      nextPartition > 0 && !rolledOut && finished
-      && workloads.makesThree(workloads.keptBy(nextPartition, self, ownPods, history), requested)
+    when: strands
     waitingFor: |
       'the pods below its partition, as a new template at partition %d would leave pods on three templates'.format([nextPartition])
+  # A rollout that is only a restart counts as Complete, but lowering the partition may have resumed an upgrade.
+  - state: RollingOut
+    subject: subject
+    onlyWaits: true
+    when: |
+      record.restarted && !finished && size(faults) == 0 && !halted
+      && earlier.exists(r, covered.exists(pod, pod.revision == r.metadata.name))
+    waitingFor: "'its pods of an earlier template to be replaced'"
   - state: Complete
     when: finished
   - state: Unobserved
@@ -172,18 +182,18 @@ states:
   - state: RollingOut
     subject: subject
     when: "true"
-    since: "startedAt > 0 ? string(timestamp(startedAt)) : ''"
+    since: workloads.since(record, startedAt)
     waitingFor: |
       'its pods to be updated and ready (of %d, %d are updated and %d are ready)'.format([replicas, updated, ready])
 
 # The template before the current one is where `kubectl rollout undo` and `helm rollback` go.
 returns: |
-  !rolledOut && (stable + previous).exists(r, workloads.same(r.data.spec.template, requested))
+  !rolledOut && (stable + previous).exists(r, workloads.sameRelease(r.data.spec.template, requested, restartMarkers))
 
 waysOut:
   wait:
     advice: |
-      !finished ? 'let it finish'
+      !strands ? 'let it finish'
       : 'lower the partition in this write to replace the newer pods too, let it finish (%s)'.format([workloads.lowerPartition(self)])
   return:
     when: size(stable) > 0 && !stableIsBroken

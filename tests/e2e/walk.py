@@ -14,6 +14,7 @@ from tests.e2e.workload import (
     is_good,
     is_leaving,
     is_ready,
+    release_of,
     template,
 )
 from tests.support.waiting import eventually
@@ -38,12 +39,14 @@ class Walk:
         self._release = 0
         # Whether an unready pod can only be a rollout's: nothing was scaled or evicted since idle.
         self._undisturbed = True
+        # For each release that replaced an idle one, the template that it replaced.
+        self._replaced = {}
 
     def run(self, steps):
         # Below a partition, a broken first template is there to stay, whatever a gate does.
         first = [GOOD] if self.workload.has_partition else [GOOD, GOOD, MISSING, CRASHING]
         self.workload.create(self._next_template(self._random.choice(first)))
-        moves = {self.upgrade: 6, self.break_it: 2, self.undo: 2, self.restart: 1, self.rest: 2}
+        moves = {self.upgrade: 6, self.break_it: 2, self.undo: 2, self.restart: 2, self.rest: 2}
         if self.workload.kind != "DaemonSet":
             moves[self.scale] = 1
         if self.workload.kind == "Deployment":
@@ -66,13 +69,24 @@ class Walk:
         self._attempt(self._upgrade_to(self._random.choice([MISSING, CRASHING])))
 
     def restart(self):
-        """The patch of `kubectl rollout restart`, which has no dry run."""
+        """It is never refused, and neither starts an upgrade nor ends one."""
+        before = self.workload.look()
+        was_idle = self.workload.is_idle(before) and not before.keeps_two_releases
         self._release += 1
+        self._undisturbed = False
         metadata = {"annotations": {RESTARTED_AT: str(self._release)}}
-        self._attempt({"spec": {"template": {"metadata": metadata}}})
+        self._edit({"spec": {"template": {"metadata": metadata}}})
+        for pause in (0, 2):
+            time.sleep(pause)
+            reply = self._judge(self._upgrade_to(GOOD))
+            assert reply.ok or not was_idle, f"a restart held up an upgrade: {reply.message}"
+        self.tally["restarts when idle" if was_idle else "restarts when busy"] += 1
+        self._check_the_way_back()
 
     def undo(self):
-        was_idle = self.workload.is_idle(self.workload.look())
+        before = self.workload.look()
+        was_idle = self.workload.is_idle(before) and not before.keeps_two_releases
+        self._replaced.clear()
         result = self.workload.rollout("undo")
         self._note(result.stdout + result.stderr)
         if "denied the request" in result.stderr:
@@ -97,6 +111,8 @@ class Walk:
         if not is_good(self.workload.look().template):
             self._cure()
         self._finish("")
+        if self._lower_partition():
+            self._finish("")
         disturbances = ["annotate", "evict"]
         disturbances += {"Deployment": ["scale", "pause"], "StatefulSet": ["scale"]}.get(
             self.workload.kind, []
@@ -126,12 +142,24 @@ class Walk:
             self.tally["judged finished"] += 1
 
     def _attempt(self, change):
+        before = self.workload.look()
+        was_idle = self.workload.is_idle(before)
         reply = self._judge(change)
         if reply.ok:
             reply = self.workload.patch(change)
         self._note(reply.message or f"admitted {reply.warnings}")
         if not reply.ok:
             self._try_ways_out(change, reply.message)
+        elif was_idle:
+            self._replaced = {release_of(change["spec"]["template"]): before.template}
+            self._check_the_way_back()
+
+    def _check_the_way_back(self):
+        """As `helm rollback` asks, which leaves a restart's annotation where it is."""
+        if last_good := self._replaced.get(release_of(self.workload.look().template)):
+            reply = self.workload.patch({"spec": {"template": last_good}}, dry_run=True)
+            assert reply.ok, f"the last release that finished was refused: {reply.message}"
+            self.tally["rollback admitted"] += 1
 
     def _judge(self, change):
         """Ask in a dry run, and check the answer if the pods said the same before and after."""
@@ -142,7 +170,10 @@ class Walk:
         self._note(f"{reply.message or reply.warnings or 'would pass'}\n  {before}\n  {after}")
         assert reply.ok or "cannot move to" in reply.message, reply.message
         assert "unknown" not in f"{reply.message}{reply.warnings}"
-        if was_idle and after.is_at_rest:
+        if was_idle and after.is_at_rest and after.keeps_two_releases:
+            assert not reply.ok, "a third release was admitted above a partition"
+            self.tally["judged partitioned"] += 1
+        elif was_idle and after.is_at_rest:
             assert reply.ok, "an idle workload was refused"
             self.tally["judged idle"] += 1
             self._undisturbed = True
@@ -159,7 +190,7 @@ class Walk:
         if snapshot.paused and not snapshot.new_pods:
             return False
         is_starting = not all(map(is_ready, snapshot.new_pods))
-        return bool(snapshot.old_pods) or (self._undisturbed and is_starting)
+        return snapshot.is_upgrading or (self._undisturbed and is_starting)
 
     def _try_ways_out(self, change, denial):
         """Each that the denial names must be admitted, and one is followed to its end."""
@@ -184,7 +215,7 @@ class Walk:
 
     def _wait(self, change, denial):
         """A rollout that turns out to be broken cannot finish, but must then give way."""
-        for command in commands(denial, "resume"):
+        for command in commands(denial, "resume") + commands(denial, "partition"):
             self._run(command)
         if is_good(self.workload.look().template):
             self._finish(denial)
@@ -196,7 +227,9 @@ class Walk:
             self._run(command)
         warnings = self._run(*commands(denial, "undo"))
         restored = self.workload.look().template
-        assert f"go back to {restored['spec']['containers'][0]['image']} " in denial
+        self._replaced.clear()
+        image = re.escape(restored["spec"]["containers"][0]["image"])
+        assert re.search(rf"go back to (revision \d+ of )?{image} ", denial)
         if is_good(restored):
             self._finish(denial + warnings)
             self.tally["return worked"] += 1
@@ -215,6 +248,7 @@ class Walk:
     def _cure(self):
         """A broken template must give way to a good one, with no override."""
         self._resume()
+        self._lower_partition()
         change = self._upgrade_to(GOOD)
 
         def is_admitted():
@@ -246,6 +280,12 @@ class Walk:
         eventually(is_finished, timeout=180, interval=1.5)
         self._undisturbed = True
         self._note("finished")
+
+    def _lower_partition(self):
+        """Only if it stands in the way of the next release."""
+        if is_in_the_way := self.workload.look().keeps_two_releases:
+            self._edit({"spec": {"updateStrategy": {"rollingUpdate": {"partition": 0}}}})
+        return is_in_the_way
 
     def _resume(self):
         if self.workload.look().paused:

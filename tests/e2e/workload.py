@@ -36,9 +36,16 @@ def template(name, release, quality=GOOD):
 
 
 def release_of(source):
-    """Tells templates apart, and the pods that were made from them."""
-    annotations = source["metadata"]["annotations"]
-    return annotations["release"], annotations.get(RESTARTED_AT)
+    """Of a template, or a pod that was made from it. A restart does not change it."""
+    return source["metadata"]["annotations"]["release"]
+
+
+def revision_of(source):
+    return release_of(source), source["metadata"]["annotations"].get(RESTARTED_AT)
+
+
+def ordinal_of(pod):
+    return int(pod["metadata"]["name"].rpartition("-")[2])
 
 
 def is_good(source):
@@ -79,11 +86,22 @@ class Snapshot:
 
     @property
     def new_pods(self):
-        return [pod for pod in self._covered if release_of(pod) == release_of(self.template)]
+        return [pod for pod in self._covered if revision_of(pod) == revision_of(self.template)]
 
     @property
     def old_pods(self):
-        return [pod for pod in self._covered if release_of(pod) != release_of(self.template)]
+        return [pod for pod in self._covered if revision_of(pod) != revision_of(self.template)]
+
+    @property
+    def is_upgrading(self):
+        """A pod is due to be replaced, and not only to restart it."""
+        return any(release_of(pod) != release_of(self.template) for pod in self.old_pods)
+
+    @property
+    def keeps_two_releases(self):
+        """Below its partition, so that a new release would be the third."""
+        kept = [pod for pod in self.pods if self._partition and ordinal_of(pod) < self._partition]
+        return len(set(map(release_of, kept))) > 1
 
     @property
     def is_at_rest(self):
@@ -103,21 +121,24 @@ class Snapshot:
         return self.stored["spec"].get("updateStrategy", {})
 
     @property
+    def _partition(self):
+        return self._strategy.get("rollingUpdate", {}).get("partition", 0)
+
+    @property
     def _covered(self):
         """The pods that a rollout is to replace, or has made."""
         pods = [pod for pod in self.pods if not is_leaving(pod)]
         if self.stored["kind"] != "StatefulSet":
             return pods
-        ordinals = range(self._strategy.get("rollingUpdate", {}).get("partition", 0), self.wanted)
-        return [pod for pod in pods if int(pod["metadata"]["name"].rpartition("-")[2]) in ordinals]
+        return [pod for pod in pods if self._partition <= ordinal_of(pod) < self.wanted]
 
     def __str__(self):
         pods = [
-            f"{pod['metadata']['name']} {release_of(pod)} good={is_good(pod)} "
+            f"{pod['metadata']['name']} {revision_of(pod)} good={is_good(pod)} "
             f"ready={is_ready(pod)} leaving={is_leaving(pod)}"
             for pod in self.pods
         ]
-        return f"{release_of(self.template)} paused={self.paused} {self.stored['status']} {pods}"
+        return f"{revision_of(self.template)} paused={self.paused} {self.stored['status']} {pods}"
 
 
 class Workload:

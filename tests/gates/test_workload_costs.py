@@ -47,3 +47,14 @@ def test_five_thousand_pods_fit_the_budget_of_an_expression(gate):
 
     assert "pods" in lookup.asked
     assert (decision.rollout.state, decision.trail.errors) == (State.ROLLING_OUT, {})
+
+
+def test_an_idle_deployment_looks_for_rollouts_only_when_it_is_written():
+    case = next(case for case in built_in_cases("deployment") if "no lookup" in case.name)
+    write = case.attempts[0].write
+    for_a_write, for_a_survey = CrowdedLookup([]), CrowdedLookup([])
+
+    decide(case.gate, write, Reader(for_a_write, 60), case.now)
+    decide(case.gate, write._replace(new=None), Reader(for_a_survey, 60), case.now)
+
+    assert (for_a_write.asked, for_a_survey.asked) == (["rollouts"], [])

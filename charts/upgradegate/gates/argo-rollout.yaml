@@ -16,13 +16,19 @@ targetName: |
 related:
   replicaSets:
     resource: {group: apps, version: v1, plural: replicasets}
-    labels: "self.?spec.selector.matchLabels.orValue({'rollouts-pod-template-hash': stableHash})"
+    labels: |
+      self.?spec.selector.matchLabels.or(refersToDeployment ? referenced[?0].spec.selector.matchLabels : optional.none())
+        .orValue({'rollouts-pod-template-hash': stableHash})
   newPods:
     resource: {group: "", version: v1, plural: pods}
     labels: "{'rollouts-pod-template-hash': currentHash}"
     fields: [status.startTime, status.conditions, status.initContainerStatuses, status.containerStatuses]
     optional: true
   referenced:
+    resource: {group: apps, version: v1, plural: deployments}
+    name: self.spec.workloadRef.?name.orValue('')
+    optional: true
+  nextReferenced:
     resource: {group: apps, version: v1, plural: deployments}
     name: written.spec.workloadRef.?name.orValue('')
     optional: true
@@ -32,103 +38,133 @@ variables:
   - {name: stableHash, expression: "status.?stableRS.orValue('')"}
   - {name: currentHash, expression: "status.?currentPodHash.orValue('')"}
   - {name: strategy, expression: "self.?spec.strategy.orValue({})"}
-  - {name: paused, expression: "self.?spec.paused.orValue(false)"}
-  - name: whichRollout
-    expression: self.metadata.name + ' -n ' + self.metadata.?namespace.orValue('default')
-  # Newest first.
-  - name: revisions
-    expression: |
-      workloads.ownedBy(replicaSets, self)
-        .map(set, {
-          'number': int(set.metadata.?annotations[?'rollout.argoproj.io/revision'].orValue('0')),
-          'hash': set.metadata.?labels[?'rollouts-pod-template-hash'].orValue(''),
-          'template': set.spec.template})
-        .sortBy(revision, -revision.number)
-  - name: stable
-    expression: revisions.filter(revision, revision.hash == stableHash)[?0]
-  # The template that the write asks for, if it can be found.
+  - {name: observed, expression: argo.isObserved(self)}
+  - {name: refersToDeployment, expression: "self.spec.?workloadRef.kind.orValue('') == 'Deployment'"}
+  # Each is a list of one, or none: the ReplicaSets that the status names, the stored template, and the write's.
+  - {name: stable, expression: "argo.stableSets(replicaSets, self)"}
+  - {name: latest, expression: "argo.withHash(replicaSets, self, status.?currentPodHash)"}
+  - name: stored
+    expression: "type(current) == map ? [current] : refersToDeployment ? referenced.map(each, each.spec.template) : []"
   - name: wanted
     expression: |
-      (!has(written.spec.workloadRef) ? optional.of(requested)
-        : written.spec.workloadRef.?kind.orValue('') == 'Deployment' ? referenced[?0].spec.template
-        : optional.none()).optMap(template, argo.ownTemplate(template, strategy))
-  - name: observed
+      !has(written.spec.workloadRef) ? [requested]
+      : written.spec.workloadRef.?kind.orValue('') == 'Deployment' ? nextReferenced.map(each, each.spec.template) : []
+  - name: workloadObserved
     expression: |
-      cel.bind(text, string(status.?observedGeneration.orValue('')),
-        text.matches('^[0-9]+$') && int(text) >= generation)
-  # The first ReplicaSet is called stable before it has a pod, and Healthy appears only once it works.
+      type(current) != list || !has(status.workloadObservedGeneration) || status.workloadObservedGeneration
+        == (refersToDeployment && size(referenced) > 0 ? string(referenced[0].metadata.?generation.orValue(0))
+          : self.metadata.?annotations[?'rollout.argoproj.io/workload-generation'].orValue(''))
+  # An edit that leaves the template alone, as scaling does, requests nothing.
+  - name: templateSeen
+    expression: |
+      observed && workloadObserved || stored.exists(template, latest.exists(set, argo.isTemplateOf(template, set, self)))
+  - name: requestedAt
+    expression: |
+      ([workloads.seconds(specChangedAt)] + (refersToDeployment ? referenced : []).map(each, workloads.changedAt(each))).max()
+  # The first ReplicaSet is called stable before it has a pod, and Healthy appears only once one works.
   - name: neverHealthy
     expression: "!has(conditions.Healthy) && conditions.?Available.status.orValue('') == 'False'"
-  # Scaling and unready pods also show as Progressing, but leave no pod of another template.
+  - name: proven
+    expression: |
+      stable.filter(set, has(conditions.Healthy) || !has(conditions.Available) || set.?status.availableReplicas.orValue(0) > 0)
+  # Scaling and unready pods also show as Progressing, but leave no traffic on another template.
   - name: inFlight
     expression: |
       phase != 'Healthy' && (stableHash == '' || stableHash != currentHash || neverHealthy
-        || has(status.duration) && !has(status.duration.finishedAt)
-        || has(strategy.canary) && !has(strategy.canary.trafficRouting)
-           && status.?replicas.orValue(0) > status.?updatedReplicas.orValue(0))
+        || has(status.duration) && !has(status.duration.finishedAt) || argo.servesOthers(status, strategy))
+  - name: progressedAt
+    expression: workloads.seconds(conditions.?Progressing.lastUpdateTime.orValue(''))
+  - name: refusal
+    expression: |
+      conditions.?ReplicaFailure.status.orValue('') != 'True' ? ''
+      : size(latest) == 0 ? conditions.ReplicaFailure.?message.orValue('')
+      : workloads.setRefusal(latest[0], self, progressedAt, now)
   # A pause or an analysis has no progress deadline, so the phase may never show these.
   - name: faults
     expression: pods.summarise(newPods, self, now).map(pod, pod.fault != '', pod.fault)
+  - name: canGoBack
+    expression: "!templateSeen || stableHash != currentHash"
+  - name: subject
+    expression: |
+      size(stored) == 0 ? '' : workloads.title(stored[0], templateSeen && size(latest) > 0 ? argo.numberOf(latest[0]) : 0,
+        canGoBack ? proven.map(set, set.spec.template) : [])
 
-installed: "neverHealthy ? '' : stable.optMap(revision, workloads.images(revision.template)).orValue('')"
+installed: "neverHealthy && !canGoBack || size(proven) == 0 ? '' : workloads.images(proven[0].spec.template)"
 
 states:
-  # An edit that leaves the template alone, as scaling does, requests nothing.
+  - state: Blocked
+    subject: subject
+    when: "!templateSeen && argo.isOverdue(self, requestedAt, now)"
+    waitingFor: "'the Argo Rollouts controller, which has not reported on it for over %d seconds'.format([argo.deadline(self)])"
   - state: Unobserved
-    when: |
-      !observed && !(type(current) == map && revisions.exists(revision, revision.hash == currentHash
-        && argo.ownTemplate(revision.template, strategy) == argo.ownTemplate(current, strategy)))
+    subject: "size(stored) > 0 ? subject : observed ? 'an edit to ' + self.spec.workloadRef.?name.orValue('its workload') : ''"
+    when: "!templateSeen"
     waitingFor: "'the Argo Rollouts controller to report on it'"
   - state: Blocked
+    subject: subject
     when: phase == 'Degraded' || status.?abort.orValue(false)
     since: status.?abortedAt
     waitingFor: status.?message
   - state: Blocked
+    subject: subject
     when: conditions.?Progressing.reason.orValue('') == 'ReplicaSetCreateError'
     waitingFor: conditions.Progressing.?message
-  - state: Unobserved
-    when: |
-      type(current) == list && has(status.workloadObservedGeneration) && status.workloadObservedGeneration
-        != self.metadata.?annotations[?'rollout.argoproj.io/workload-generation'].orValue('')
-    subject: "'an edit to ' + self.spec.workloadRef.?name.orValue('its workload')"
-    waitingFor: "'the Argo Rollouts controller to report on it'"
   - state: Complete
     when: "!inFlight"
   - state: Blocked
-    when: paused && status.?updatedReplicas.orValue(0) == 0
-    waitingFor: "'the Rollout to be resumed'"
+    subject: subject
+    when: |
+      (phase == 'Paused' || self.spec.?paused.orValue(false))
+      && status.?updatedReplicas.orValue(0) == 0 && latest.all(set, set.spec.?replicas.orValue(0) == 0)
+    waitingFor: "'the Rollout to be resumed or promoted; it has started no new pod'"
   - state: Blocked
-    when: conditions.?ReplicaFailure.status.orValue('') == 'True'
-    waitingFor: conditions.ReplicaFailure.?message
+    subject: subject
+    when: status.?pauseConditions.orValue([]).exists(pause, pause.reason.startsWith('Inconclusive'))
+    waitingFor: "'a decision, as its analysis was inconclusive'"
   - state: Blocked
+    subject: subject
+    when: refusal != ''
+    waitingFor: refusal
+  - state: Blocked
+    subject: subject
     when: size(faults) > 0
     waitingFor: faults[0]
+  - state: Blocked
+    subject: subject
+    # The phase stays Paused after a promotion that the controller does not act on.
+    when: |
+      !self.spec.?paused.orValue(false) && size(status.?pauseConditions.orValue([])) == 0
+      && !argo.isMeasuring(status) && argo.isOverdue(self, progressedAt, now)
+    since: conditions.Progressing.lastUpdateTime
+    waitingFor: "'the Argo Rollouts controller, which has reported no progress; its Events and log may say why'"
   - state: RollingOut
+    subject: subject
     when: inFlight
-    since: status.?duration.rolloutStartedAt
+    since: "status.?duration.rolloutStartedAt.orValue(type(current) == map ? record.since : '')"
     waitingFor: status.?message
 
 # The controller writes the template back as Go spells it, and GitOps tools then restore the text.
 # An older controller also drops the fields that it lacks, as it has in its newest ReplicaSet.
 continues: |
-  type(requested) == map && type(current) == map && pods.canonical(requested) == pods.canonical(current)
-  || !observed && size(revisions) > 0 && revisions[0].hash != stableHash
-     && wanted == optional.of(argo.ownTemplate(revisions[0].template, strategy))
+  type(requested) == map && type(current) == map
+  && pods.canonical(pods.withoutRestarts(requested, restartMarkers)) == pods.canonical(pods.withoutRestarts(current, restartMarkers))
+  || !observed && workloads.ownedBy(replicaSets, self).sortBy(set, argo.numberOf(set)).last()
+       .optMap(set, !(set in stable) && wanted.exists(template, argo.isTemplateOf(template, set, self))).orValue(false)
 returns: |
-  (!observed || stableHash != currentHash) && stable.hasValue()
-  && wanted == optional.of(argo.ownTemplate(stable.value().template, strategy))
+  canGoBack && stable.exists(set, wanted.exists(template, argo.isTemplateOf(template, set, self)))
 
 waysOut:
   wait:
-    advice: |
-      phase != 'Paused' ? 'let it finish'
-        : 'let it finish (`kubectl argo rollouts promote %s` ends its pause)'.format([whichRollout])
+    advice: argo.letItFinish(self)
   return:
-    when: installed != '' && (!observed || stableHash != currentHash)
-    advice: |
-      'go back to %s with `kubectl argo rollouts undo %s --to-revision=%d`'.format([
-        installed, whichRollout, stable.value().number])
+    when: canGoBack && size(proven) > 0
+    advice: argo.goBack(self, proven[0], stored)
 
 warnings:
   - when: written.?spec.paused.orValue(false) && change != 'Continue'
-    text: "'Argo Rollouts starts no pod of this template while spec.paused is true'"
+    text: |
+      written.spec.?strategy.blueGreen.hasValue()
+        ? 'Argo Rollouts starts the pods of this template, but switches no Service to them while spec.paused is true'
+        : 'Argo Rollouts starts no pod of this template while spec.paused is true'
+  - when: change == 'Return' && wanted.exists(template, argo.hasAdditions(template, written))
+    text: argo.undoWarning(self)

@@ -42,7 +42,7 @@ variables:
   - name: matching
     expression: history.filter(r, workloads.same(r.data.spec.template, current))
   - name: earlier
-    expression: history.filter(r, !matching.exists(other, other.metadata.name == r.metadata.name))
+    expression: history.filter(r, !workloads.sameRelease(r.data.spec.template, current, restartMarkers))
   - name: startedAt
     expression: ([0] + matching.map(r, workloads.changedAt(r))).max()
   - name: ownPods
@@ -89,8 +89,7 @@ variables:
     expression: earlier.filter(r, r.revision == earlier[0].revision)
   - name: stable
     expression: |
-      proven + previous.filter(r, matching.all(m, workloads.createdAt(m) >= workloads.createdAt(r))
-        && !(workloads.hashOf(r) in liveHashes))
+      proven + previous.filter(r, !workloads.isGoingBack(history, earlier) && !(workloads.hashOf(r) in liveHashes))
   - name: subject
     expression: |
       workloads.title(current, templateSeen ? matching[?0].revision.orValue(0) : 0, stable.map(r, r.data.spec.template))
@@ -99,6 +98,14 @@ installed: |
   finished ? workloads.images(current) : size(stable) > 0 ? workloads.images(stable[0].data.spec.template) : ''
 
 states:
+  # A rollout that is only a restart counts as Complete, but leaving OnDelete may have begun an upgrade.
+  - state: RollingOut
+    subject: subject
+    onlyWaits: true
+    when: |
+      record.restarted && !finished && size(faults) == 0 && !halted
+      && earlier.exists(r, workloads.hashOf(r) in liveHashes)
+    waitingFor: "'its pods of an earlier template to be replaced'"
   - state: Complete
     when: finished
   - state: Unobserved
@@ -116,14 +123,14 @@ states:
   - state: RollingOut
     subject: subject
     when: "true"
-    since: "startedAt > 0 ? string(timestamp(startedAt)) : ''"
+    since: workloads.since(record, startedAt)
     waitingFor: |
       'its pods to be updated and available (of %d, %d are updated and %d are available)'.format([
         desired, updated, available])
 
 # The template before the current one is where `kubectl rollout undo` and `helm rollback` go.
 returns: |
-  !rolledOut && (previous + proven).exists(r, workloads.same(r.data.spec.template, requested))
+  !rolledOut && (previous + proven).exists(r, workloads.sameRelease(r.data.spec.template, requested, restartMarkers))
 
 waysOut:
   return:
