@@ -27,6 +27,12 @@ functions:
       cel.bind(names, others.map(other, other.metadata.name),
       cel.bind(newest, ([0] + others.map(other, workloads.createdAt(other))).max(),
         history.exists(each, !(each.metadata.name in names) && workloads.createdAt(each) < newest)))
+  # The record names the last good template only by its images, so they must be those of one release.
+  - name: lastGood
+    parameters: [replicaSets, record, restartMarkers]
+    expression: |
+      cel.bind(named, replicaSets.filter(set, workloads.images(set.spec.template) == record.lastGood),
+        named.all(set, workloads.sameRelease(set.spec.template, named[0].spec.template, restartMarkers)) ? named : [])
   - name: ownedBy
     parameters: [objects, owner]
     expression: |

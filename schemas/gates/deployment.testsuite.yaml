@@ -587,3 +587,13 @@ cases:
     now: "2026-03-14T09:02:05Z"
     state: RollingOut
     writes: [{patch: v9, verdict: Deny, neverSays: go back}]
+
+  - name: moving to an earlier template, where only the record knows what worked
+    stored: [web, v1, {metadata: {generation: 3}, spec: {strategy: {type: Recreate}},
+      status: {observedGeneration: 3, replicas: 1, updatedReplicas: 1,
+        conditions: [{type: Progressing, reason: ReplicaSetUpdated, lastUpdateTime: "2026-03-14T09:01:34Z"}]}}]
+    related: [*recreate-back-1, *recreate-back-2, *recreate-back-3]
+    record: {lastGood: v2}
+    now: "2026-03-14T09:01:40Z"
+    state: RollingOut
+    writes: [{patch: v9, verdict: Deny, says: "go back to app:v2 (kubectl"}]

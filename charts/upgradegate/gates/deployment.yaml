@@ -111,7 +111,7 @@ variables:
     expression: revisited || workloads.isGoingBack(history, others)
   # No status names the last template that worked. The signs are, in order: it has pods available
   # (after an undo, more than the current one has); the Deployment was available until it was scaled
-  # down; the Progressing condition still names it.
+  # down; the Progressing condition still names it; the webhook's record does.
   - name: outageAt
     expression: |
       conditions.?Available.status.orValue('') == 'False'
@@ -121,7 +121,7 @@ variables:
       others.reverse().filter(set, set.?status.availableReplicas.orValue(0) > (goingBack ? available : 0))
       + others.filter(set, set.spec.?replicas.orValue(0) == 0 && (!goingBack || workloads.createdAt(set) < outageAt)
           && outageAt - 10 <= workloads.changedAt(set) && workloads.changedAt(set) <= outageAt)
-      + reportedAvailable.filter(set, set in others)
+      + reportedAvailable.filter(set, set in others) + workloads.lastGood(others, record, restartMarkers)
   # Those that still have pods, and the one before the current. After an undo, that is the one that failed.
   - name: recent
     expression: |
