@@ -67,7 +67,7 @@ functions:
   - name: servesOthers
     parameters: [status, strategy]
     expression: |
-      has(strategy.blueGreen) ? status.?blueGreen.activeSelector.orValue(status.currentPodHash) != status.currentPodHash
+      has(strategy.blueGreen) ? status.?blueGreen.activeSelector.or(status.?currentPodHash) != status.?currentPodHash
       : strategy.?canary.trafficRouting.hasValue()
         ? status.?canary.weights.canary.weight.orValue(0) > 0 && status.canary.weights.canary.?podTemplateHash != status.?currentPodHash
       : status.?replicas.orValue(0) > status.?updatedReplicas.orValue(0)

@@ -431,3 +431,16 @@ cases:
     now: *now
     state: RollingOut
     writes: [{patch: v9, verdict: Deny}, {patch: v1, verdict: Warn, says: going back}]
+
+  - name: a routed canary, going back, Healthy with half its traffic still on the canary
+    stored: [rollout, routed, v1, {metadata: {generation: 3}, status: {observedGeneration: "3", phase: Healthy, stableRS: one,
+      currentPodHash: one, canary: {weights: {canary: {weight: 50, podTemplateHash: two}, stable: {weight: 50, podTemplateHash: one}}}}}]
+    related: [[set, one, v1], [set, two, v2]]
+    state: RollingOut
+    writes: [{patch: v9, verdict: Deny}]
+
+  - name: a routed canary, just promoted, with its traffic on the canary Service
+    stored: [rollout, routed, v2, {metadata: {generation: 8}, status: {observedGeneration: "8", phase: Healthy, stableRS: two,
+      currentPodHash: two, replicas: 3, updatedReplicas: 2,
+      canary: {weights: {canary: {weight: 100, podTemplateHash: two}, stable: {weight: 0, podTemplateHash: one}}}}}]
+    state: Complete

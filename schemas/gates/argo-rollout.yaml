@@ -68,10 +68,12 @@ variables:
     expression: |
       stable.filter(set, has(conditions.Healthy) || !has(conditions.Available) || set.?status.availableReplicas.orValue(0) > 0)
   # Scaling and unready pods also show as Progressing, but leave no traffic on another template.
+  # A return with traffic routing is Healthy before its traffic has moved.
   - name: inFlight
     expression: |
       phase != 'Healthy' && (stableHash == '' || stableHash != currentHash || neverHealthy
-        || has(status.duration) && !has(status.duration.finishedAt) || argo.servesOthers(status, strategy))
+        || has(status.duration) && !has(status.duration.finishedAt))
+      || (phase != 'Healthy' || strategy.?canary.trafficRouting.hasValue()) && argo.servesOthers(status, strategy)
   - name: progressedAt
     expression: workloads.seconds(conditions.?Progressing.lastUpdateTime.orValue(''))
   - name: refusal
