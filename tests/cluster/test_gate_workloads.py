@@ -113,14 +113,16 @@ def test_an_upgrade_waits_for_the_one_before(plane, kind):
 
 
 @KINDS
-def test_undo_passes_during_a_rollout_and_restart_does_not(plane, kind):
+def test_a_restart_neither_ends_a_rollout_nor_spoils_the_way_back(plane, kind):
     app = Workload(plane, kind, f"undo-{kind.lower()}")
     app.edit(app.running("2.0.0"))
 
-    restart = plane.kubectl("rollout", "restart", kind, app.name, check=False)
-    undo = plane.kubectl("rollout", "undo", kind, app.name)
+    plane.kubectl("rollout", "restart", kind, app.name)
+    denial = app.try_upgrade().message
+    undo = plane.kubectl("rollout", "undo", kind, app.name, "--to-revision=1")
 
-    assert "is still rolling out" in restart.stderr
+    assert "go back to example.com/web:1.0.0" in denial
+    assert "--to-revision=1" in denial
     assert "going back" in undo.stderr
 
 
