@@ -67,7 +67,8 @@ def test_mutation_fails_open_and_validation_closed_for_few_writes(render):
     assert {hook["failurePolicy"] for hook in mutating} == {"Ignore"}
     left_open = [hook["name"] for hook in validating if hook["failurePolicy"] != "Fail"]
     assert [name for name in left_open if not name.startswith("open.gate-")] == [
-        "gate-revision.validate.upgradegate"
+        "created.gate-nodepool.validate.upgradegate",
+        "gate-revision.validate.upgradegate",
     ]
     assert all(hook["matchConditions"] and hook["timeoutSeconds"] == 5 for hook in hooks(objects))
 

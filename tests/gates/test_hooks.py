@@ -73,13 +73,13 @@ def test_a_disabled_gates_lock_needs_no_permission(render):
 
 
 def test_only_a_gate_that_denies_fails_closed_and_a_disabled_one_leaves_nothing(render):
-    actions = {"clusterversion": "Warn", "nodepool": "Audit", "capi-cluster": "Disabled"}
+    actions = {"clusterversion": "Warn", "nodepool": "Audit", "flux-helmrelease": "Disabled"}
 
     objects = render({"gates": {name: {"action": action} for name, action in actions.items()}})
 
     policies = [hooks(objects).get(f"gate-{name}", {}).get("failurePolicy") for name in actions]
     assert policies == ["Ignore", "Ignore", None]
-    assert ("list", "machines") not in grants(objects)
+    assert ("get", "helmcharts") not in grants(objects)
 
 
 def test_settings_and_the_newer_keys_reach_the_registration_and_the_server(render, tmp_path):
