@@ -8,6 +8,8 @@ namespaces: {}
 preflight: Gate
 # Whether denials and overrides leave an Event on the object.
 recordEvents: true
+# Has a Flux HelmRelease or an Argo CD Application try again after a refusal made it give up.
+resumeDeployers: true
 # Your own gates, under any keys: Gate and Functions documents, as mappings or from `--set-file`.
 customGates: {}
 # Your own schema overlays, in the same way.

@@ -1,3 +1,4 @@
+import json
 import re
 import tomllib
 from base64 import b64decode
@@ -104,6 +105,26 @@ def test_events_and_surveys_bring_their_rights_only_while_they_are_on(render, tm
     assert found() == (True, None)
     assert found(EVERYTHING, absent, "--set=monitoring.stuckAfterSeconds=null") == (True, 60)
     assert found(EVERYTHING, "--set=recordEvents=false,monitoring.surveySeconds=0") == (False, None)
+
+
+@pytest.mark.parametrize("value", ["true", "null", "false"])
+def test_the_right_to_resume_comes_only_with_its_policy(render, tmp_path, value):
+    objects = render(f"--set=resumeDeployers={value}")
+    is_on = value != "false"
+    assert settings_of(objects, tmp_path).resume_deployers is is_on
+    roles = [each for each in objects.values() if each["kind"] == "ClusterRole"]
+    assert ("applications" in yaml.dump(roles)) is is_on
+    assert ("ValidatingAdmissionPolicyBinding/upgradegate-resume" in objects) is is_on
+
+
+def test_with_every_setting_a_client_side_apply_can_still_keep_its_copy(render):
+    objects = render(
+        "--set=overrides.requirePermission=true,exempt.users={a},exempt.groups={a}",
+        "--set=namespaces.a.optIn=true,namespaces.b.action=Warn",
+    )
+    # Go writes each of these as six characters. An object's annotations may total 256 KiB.
+    copies = (re.sub("[<>&]", "." * 6, json.dumps(each)) for each in objects.values())
+    assert max(map(len, copies)) < 256 * 1024
 
 
 def test_a_change_of_config_rolls_both_deployments(render):

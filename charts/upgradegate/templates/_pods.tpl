@@ -24,6 +24,9 @@
 {{- if not (include "upgradegate.recordsEvents" .) -}}
   {{- $_ := set $config "recordEvents" false -}}
 {{- end -}}
+{{- if not (include "upgradegate.resumesDeployers" .) -}}
+  {{- $_ := set $config "resumeDeployers" false -}}
+{{- end -}}
 {{- with include "upgradegate.surveySeconds" . -}}
   {{- $_ := set $config "surveySeconds" (int64 .) -}}
 {{- end -}}

@@ -23,6 +23,8 @@ from upgradegate._cluster.certificates import (
 from upgradegate._cluster.connection import connect_like_kubectl
 from upgradegate._cluster.gauges import RolloutGauges
 from upgradegate._cluster.lookup import LiveLookup
+from upgradegate._cluster.resuming.deployers import DEPLOYERS
+from upgradegate._cluster.resuming.resumer import Resumer
 from upgradegate._config.loading import load_config
 from upgradegate._logs import configure_logs
 from upgradegate._memory import MIB
@@ -42,7 +44,7 @@ _MOST_SURVEY_BYTES = 96 * MIB
 def reconcile(
     bind: str | None, config_file: Path | None, kubeconfig: Path | None, context: str | None
 ) -> None:
-    """Write migrated revisions' status, renew certificates, and export gauges."""
+    """Write migrated revisions' status, renew certificates, resume deployers and export gauges."""
     configure_logs()
     config = load_config(config_file)
     client = connect_like_kubectl(kubeconfig, context)
@@ -57,8 +59,12 @@ def reconcile(
             for plural in CONFIGURATIONS
             for name in certificates.webhook_configurations
         )
+    lookup = LiveLookup(client, _MOST_SURVEY_BYTES)
+    for deployer in DEPLOYERS if config.settings.resume_deployers else ():
+        resumer = Resumer(deployer, client, config.gates, lookup)
+        loops += partial(resumer.watch, stop), partial(resumer.keep_resuming, stop)
     if bind and (pause := config.settings.survey_seconds):
-        gauges = RolloutGauges(config.gates, LiveLookup(client, _MOST_SURVEY_BYTES))
+        gauges = RolloutGauges(config.gates, lookup)
         registry.register(gauges)
         loops.append(partial(gauges.keep_current, pause, stop))
     if bind:

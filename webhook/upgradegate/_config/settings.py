@@ -101,6 +101,8 @@ class Settings:
     record_events: bool = True
     # The pause between `reconcile`'s surveys of the rollouts, for its gauges. None means no survey.
     survey_seconds: Annotated[float, Between(0.1, 86400)] | None = None
+    # Whether `reconcile` has Flux and Argo CD try again after a refusal made them give up.
+    resume_deployers: bool = True
     server: ServerSettings = ServerSettings()
     leases: LeaseSettings | None = None
     certificates: CertificateSettings | None = None

@@ -1,6 +1,5 @@
 """Bringing an object's record up to date with a write."""
 
-
 from upgradegate._gates.authorship import as_authored
 from upgradegate._gates.decision import Write, scope_of
 from upgradegate._gates.gate import Gate

@@ -1,0 +1,75 @@
+{{- if and (include "upgradegate.resumesDeployers" .) (not .Values.webhook.url) }}
+{{- $account := printf "%s-reconcile" (include "upgradegate.name" .) }}
+{{- $name := printf "%s-resume" (include "upgradegate.name" .) }}
+{{- $metadata := dict "name" $name "labels" (include "upgradegate.labels" (list . "reconcile") | fromYaml) }}
+{{- $deployers := dict "helm.toolkit.fluxcd.io" "helmreleases" "argoproj.io" "applications" }}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {{- toYaml $metadata | nindent 2 }}
+rules:
+  {{- range $group, $plural := $deployers }}
+  - {apiGroups: [{{ $group }}], resources: [{{ $plural }}], verbs: [list, watch, patch]}
+  {{- end }}
+  # To see whether a gate would deny the write again.
+  {{- range include "upgradegate.lookupRules" . | fromYamlArray }}
+  - {{ toJson . }}
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {{- toYaml $metadata | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name }}}
+subjects:
+  - {kind: ServiceAccount, name: {{ $account }}, namespace: {{ .Release.Namespace | quote }}}
+---
+# Whoever may patch these kinds may deploy anything, and RBAC cannot limit a patch to some fields.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {{- toYaml $metadata | nindent 2 }}
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    # The defaults are spelt out, or Argo CD would take them for drift.
+    matchPolicy: Equivalent
+    namespaceSelector: {}
+    objectSelector: {}
+    resourceRules:
+      {{- range $group, $plural := $deployers }}
+      - {apiGroups: [{{ $group }}], apiVersions: ["*"], resources: [{{ $plural }}], operations: [UPDATE], scope: "*"}
+      {{- end }}
+  matchConditions:
+    - name: is-by-reconcile
+      expression: request.userInfo.username == 'system:serviceaccount:{{ .Release.Namespace }}:{{ $account }}'
+  variables:
+    - {name: new, expression: dyn(object)}
+    - {name: old, expression: dyn(oldObject)}
+    - name: requests
+      expression: >-
+        request.resource.resource == 'applications' ? ['argocd.argoproj.io/refresh']
+        : ['reconcile.fluxcd.io/requestedAt', 'reconcile.fluxcd.io/resetAt']
+  validations:
+    - message: upgradegate may change no field but the status and the metadata
+      reason: Forbidden
+      expression: >-
+        {{ include "upgradegate.differsOnlyIn" (list "variables.new" "variables.old" "['metadata', 'status']") }}
+    - message: upgradegate may change no metadata but the annotations that ask for another try
+      reason: Forbidden
+      expression: >-
+        {{ include "upgradegate.differsOnlyIn" (list "variables.new.metadata" "variables.old.metadata" "['annotations', 'generation', 'managedFields']") }}
+        && {{ include "upgradegate.differsOnlyIn" (list "variables.new.metadata.?annotations.orValue({})" "variables.old.metadata.?annotations.orValue({})" "variables.requests") }}
+    - message: upgradegate may change no status but to remove a failed automated sync
+      reason: Forbidden
+      expression: >-
+        variables.new.?status == variables.old.?status
+        || !variables.new.?status.?operationState.hasValue()
+        && variables.old.?status.?operationState.?phase.orValue('') in ['Failed', 'Error']
+        && variables.old.status.operationState.?operation.?initiatedBy.?automated.orValue(false)
+        && {{ include "upgradegate.differsOnlyIn" (list "variables.new.?status.orValue({})" "variables.old.status" "['operationState']") }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {{- toYaml $metadata | nindent 2 }}
+spec:
+  policyName: {{ $name }}
+  validationActions: [Deny]
+{{- end }}
