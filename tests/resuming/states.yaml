@@ -190,6 +190,28 @@ HelmRelease:
         observedGeneration: 1
         message: 'Helm upgrade failed for release default/app with chart app@1.0.0: timeout waiting
           for: [Deployment/default/web status: ''InProgress'']'
+  webhook down:
+    spec:
+      upgrade:
+        disableWait: true
+    status:
+      lastAttemptedRevision: 1.0.0
+      lastAttemptedReleaseAction: upgrade
+      conditions:
+      - type: Stalled
+        status: 'True'
+        reason: RetriesExceeded
+        observedGeneration: 1
+        message: Failed to upgrade after 1 attempt(s)
+      - type: Released
+        status: 'False'
+        reason: UpgradeFailed
+        observedGeneration: 1
+        message: 'Helm upgrade failed for release default/app with chart app@1.0.0: server-side
+          apply failed for object default/web apps/v1, Kind=Deployment: Internal error occurred:
+          failed calling webhook "gate-deployment.validate.upgradegate": failed to call webhook:
+          Post "https://upgradegate-webhook.upgradegate.svc:443/validate?timeout=20s": dial tcp
+          10.96.0.134:443: connect: connection refused'
 Application:
   denied:
     spec:
@@ -288,6 +310,34 @@ Application:
             message: 'admission webhook "gate-deployment.validate.upgradegate" denied the request:
               Deployment cannot move to app:v3: app:v2 is still rolling out. Let it finish, or
               override with the annotation upgradegate/override-to=app:v3'
+  denied until the sync timeout:
+    spec:
+      syncPolicy:
+        automated: {}
+        retry:
+          backoff:
+            duration: 10s
+            factor: 1
+          limit: -1
+    status:
+      sync:
+        status: OutOfSync
+      operationState:
+        phase: Failed
+        message: Operation terminated, triggered by controller sync timeout (retried 6 times).
+        operation:
+          initiatedBy:
+            automated: true
+        syncResult:
+          revision: 9792e5e
+          resources:
+          - kind: Deployment
+            namespace: default
+            name: web
+            status: SyncFailed
+            message: 'error when patching "/dev/shm/664038669": admission webhook "gate-deployment.validate.upgradegate"
+              denied the request: Deployment cannot move to app:v3: app:v2 is still rolling out.
+              Let it finish, or override with the annotation upgradegate/override-to=app:v3'
   webhook down:
     spec:
       syncPolicy:

@@ -23,6 +23,7 @@ def denied_by(deployer, source):
         ("denied a client-side patch", {}, WEB),
         ("denied and rolled back", {}, WEB),
         ("denied a replacement", {}, ()),
+        ("webhook down", {}, ()),
         ("denied", {"spec": {"kubeConfig": {"secretRef": {"name": "other"}}}}, ()),
         (
             "denied a client-side patch",
@@ -49,6 +50,7 @@ def test_a_helm_release(state, change, denied):
         ("denied", {}, WEB),
         ("denied a replacement", {}, WEB),
         ("denied a server-side apply", {}, WEB),
+        ("denied until the sync timeout", {}, WEB),
         ("webhook down", {}, ()),
         ("denied", {"spec": {"destination": {"server": None, "name": "in-cluster"}}}, WEB),
         ("denied", {"spec": {"destination": {"server": "https://other.example"}}}, ()),
@@ -77,7 +79,8 @@ def test_an_application(state, change, denied):
 def test_a_refused_diff_is_remembered_until_a_refresh_is_requested():
     stall = APPLICATIONS.stall_of(application("denied a diff"), None)
     assert stall.forgets == ()
-    assert APPLICATIONS.stall_of(application("falsely synced"), stall) == stall
+    for state in ("falsely synced", "denied"):
+        assert APPLICATIONS.stall_of(application(state), stall) == stall
     refreshing = {"metadata": {"annotations": {"argocd.argoproj.io/refresh": "normal"}}}
     for state in ("denied a diff", "falsely synced"):
         assert APPLICATIONS.stall_of(application(state, refreshing), stall) is None

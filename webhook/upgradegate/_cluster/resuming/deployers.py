@@ -65,7 +65,7 @@ def _stall_of_release(release: JsonObject, _earlier: Stall | None) -> Stall | No
 def _stall_of_application(application: JsonObject, earlier: Stall | None) -> Stall | None:
     if not _syncs_by_itself(application):
         return None
-    return _failed_sync(application) or _failed_diff(application, earlier)
+    return _failed_diff(application, earlier) or _failed_sync(application)
 
 
 def _failed_diff(application: JsonObject, earlier: Stall | None) -> Stall | None:
