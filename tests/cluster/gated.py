@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from tests.gates.situations.model import OVERRIDE, UID, merged, without
 from tests.support.paths import ROOT
+from tests.support.revisions import extension, owned_by
 from tests.support.waiting import eventually
 from tests.support.webhook import Webhook, register
 from upgradegate._files import read_file
@@ -79,6 +80,11 @@ def put(plane, source):
     new = merged(source, {"metadata": {"annotations": {OVERRIDE: version}}}) if version else source
     created = must(plane.request("POST", collection_of(source), creatable(new)))
     return write_status(plane, source) if "status" in source else created
+
+
+def put_extension(plane, name):
+    """The patch that makes a revision belong to it, as operator-controller's own do."""
+    return owned_by(name, put(plane, extension(name))["metadata"]["uid"])
 
 
 @contextmanager

@@ -19,7 +19,7 @@ _BUNDLE_VERSION = "olm.operatorframework.io/bundle-version"
 
 
 class _Invalid(Exception):
-    """The object is cut too short for the server, or belongs to another release of its CRD."""
+    """The object is cut too short for the server, or its CRD is absent or of another release."""
 
 
 def replay(plane, cases):
@@ -51,7 +51,8 @@ def _sample(cases):
 def _replay_case(plane, case, cleanup):
     uids = {}
     old = case.stored and _store(plane, case.stored.old, uids, cleanup)
-    related = [_store(plane, source, uids, cleanup) for source in case.related]
+    others = (each for each in case.related if not old or _identity(each) != _identity(old))
+    related = [_store(plane, source, uids, cleanup) for source in others]
     for attempt in case.attempts:
         if old:
             patch = _difference(attempt.write.old, attempt.write.new)
@@ -76,6 +77,10 @@ def _replay_case(plane, case, cleanup):
             yield "wrong", f"{answer} {reply.message} {ours}, but offline {offline}"
 
 
+def _identity(source):
+    return source["kind"], source["metadata"]["name"]
+
+
 def _store(plane, source, uids, cleanup):
     sent = _as_sent(source, uids)
     # A revision may need an override to get in.
@@ -89,8 +94,8 @@ def _store(plane, source, uids, cleanup):
         if sent.get("status"):
             status = _rebased(sent["status"], source["metadata"].get("generation", 1))
             reply = plane.request("PATCH", f"{path}/status", {"status": status})
-    if reply.status in (400, 422):
-        raise _Invalid(reply.message)
+    if reply.status in (400, 404, 422):
+        raise _Invalid(reply.body)
     assert reply.ok, reply.message
     return reply.body
 

@@ -6,7 +6,16 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tests.cluster.gated import OUR_CRDS, must, path_of, put, read_crd, try_create, try_patch
+from tests.cluster.gated import (
+    OUR_CRDS,
+    must,
+    path_of,
+    put,
+    put_extension,
+    read_crd,
+    try_create,
+    try_patch,
+)
 from tests.gates.situations import olm
 from tests.gates.situations.model import condition, merged
 from tests.support.in_cluster import Pod
@@ -76,14 +85,14 @@ def running(cluster, folder):
 
 def test_a_first_install_converges_and_survives_upgrade_and_rollback(cluster, release, tmp_path):
     def assert_gated():
-        refused = try_create(cluster, revision(KIND, "demo", 3, "2.2.0"))
+        refused = try_create(cluster, merged(revision(KIND, "demo", 3, "2.2.0"), owned))
         assert refused.status == 403
         assert "revision demo-2 (2.1.0)" in refused.message
         assert "demo-2" in try_patch(cluster, owner, olm.pin("2.2.0")).message
 
     with running(cluster, tmp_path):
-        owner, first = extension("demo"), migration(KIND, "demo")
-        put(cluster, owner)
+        owner, owned = extension("demo"), put_extension(cluster, "demo")
+        first = merged(migration(KIND, "demo"), owned)
         assert MIGRATED in put(cluster, first)["metadata"]["labels"]
         eventually(lambda: conditions_of(must(cluster.request("GET", path_of(first)))))
         rolling = {"status": {"conditions": [condition("Progressing=True/RollingOut")]}}

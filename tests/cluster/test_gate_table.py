@@ -62,7 +62,7 @@ def test_cluster_version(plane, corpus, variant):
     [
         ("olm/v1.[81]*/*", ["clusterextension", "revision"]),
         ("hypershift/*", ["hostedcluster", "nodepool"]),
-        ("controllers/argo-rollouts/*", ["argo-rollout"]),
+        ("controllers/argo-rollouts/*", ["argo-rollout", "deployment"]),
         ("controllers/flux-helm-controller/*", ["flux-helmrelease"]),
         ("controllers/cluster-api/*", ["capi-cluster"]),
     ],

@@ -23,6 +23,7 @@ from tests.cluster.gated import (
     patch,
     path_of,
     put,
+    put_extension,
     read_crd,
     stored,
     try_patch,
@@ -160,13 +161,17 @@ class TestAtOnce:
         assert [reply.message for reply in replies if not reply.ok] == []
 
     def test_of_eight_new_revisions_one_passes(self, control_plane):
-        control_plane.install_crd(our_crd("clusterobjectsets"))
+        control_plane.install_crds([our_crd("clusterextensions"), our_crd("clusterobjectsets")])
         succeeded = {"status": part("revision", "first")["status"]}
 
         for number in range(ROUNDS):
             owner = f"demo{number}"
             put(control_plane, revision("ClusterObjectSet", owner) | succeeded)
-            new = [revision("ClusterObjectSet", owner, n, f"2.{n}.0") for n in range(2, 10)]
+            owned = put_extension(control_plane, owner)
+            new = [
+                merged(revision("ClusterObjectSet", owner, n, f"2.{n}.0"), owned)
+                for n in range(2, 10)
+            ]
             path = collection_of(new[0])
             replies = at_once(
                 *(lambda r=r, p=path: control_plane.request("POST", p, creatable(r)) for r in new)

@@ -2,21 +2,20 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
 
 from tests.gates.built_in_cases import built_in_cases, built_in_writes
-from tests.gates.judging import default_config, update
-from tests.gates.situations.model import OVERRIDE, annotated, merged
+from tests.gates.judging import config_of, default_config, update
+from tests.gates.situations.model import OVERRIDE, annotated, merged, resource
 from tests.support.paths import ROOT
 from upgradegate._admission.gating import verdict_of
 from upgradegate._admission.offline import ObjectsLookup
 from upgradegate._cli.main import main
-from upgradegate._gates.scope import Trail
 from upgradegate._gates.table import Change
-from upgradegate._gates.target import stored_target
 from upgradegate._offline.suites.gates.runner import run_case
 
 
@@ -70,17 +69,28 @@ def test_a_write_that_continues_is_no_override_whatever_annotation_is_left(gate)
     assert "overridden" not in outcomes
 
 
-def test_an_override_makes_no_lookup_to_find_out_that_it_is_a_return():
-    [case] = (
-        each for each in built_in_cases("argo-rollout") if "only the environment" in each.name
+RETURNS_BY_LOOKUP = """
+apiVersion: upgradegate/v1
+kind: Gate
+name: widget
+resources: [{group: example.com, version: v1, kind: Widget, plural: widgets}]
+target: self.spec.version
+related: {others: {}}
+states: [{state: RollingOut, when: "true"}]
+returns: others.exists(other, other.spec.version == requested)
+"""
+
+
+def test_an_override_makes_no_lookup_to_find_out_that_it_is_a_return(tmp_path):
+    stored = resource("example.com/v1", "Widget", "web", {"version": "2"})
+    back = {"spec": {"version": "1"}}
+    lookup = Mock(wraps=ObjectsLookup([merged(stored, back)]))
+    judged = partial(
+        update, stored, back, config=config_of(tmp_path, RETURNS_BY_LOOKUP), lookup=lookup
     )
-    old, new = case.attempts[0].write.old, case.attempts[0].write.new
-    digest = stored_target(case.gate, new, Trail()).digest
-    lookup = Mock(wraps=ObjectsLookup(case.related))
 
-    verdict = update(old, new, annotated(digest), lookup=lookup)
-
-    assert (verdict.outcome, lookup.find.call_count) == ("overridden", 0)
+    assert (judged(annotated("1")).outcome, lookup.find.call_count) == ("overridden", 0)
+    assert (judged().outcome, lookup.find.call_count) == ("warned", 1)
 
 
 def test_a_label_can_be_edited_in_any_state():

@@ -22,7 +22,9 @@ def test_denies_the_example_with_no_cluster(webhook):
 
 
 def test_mutate_answers_too(webhook):
-    assert webhook.review(DENIED, "/mutate") == {"uid": UID, "allowed": True}
+    response = webhook.review(DENIED, "/mutate")
+
+    assert (response["uid"], response["allowed"], response["patchType"]) == (UID, True, "JSONPatch")
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from upgradegate._gates.authorship import authors_of, managers_of
 from upgradegate._gates.metadata import metadata_entry
 
 _RELEASE = "meta.helm.sh/release-name", "meta.helm.sh/release-namespace"
-_FLUX_GROUP = "helm.toolkit.fluxcd.io"
+FLUX_GROUP = "helm.toolkit.fluxcd.io"
 # With `force`, Flux deletes and recreates an object whose error has one of these phrases.
 _CALLED_IMMUTABLE = re.compile(r"(?<=is)\s(?=immutable)|(?<=immutable)\s(?=field)")
 _RUNNING = re.compile(r"Running '([^']+)' action")
@@ -26,16 +26,16 @@ def harm_of_refusing(old: JsonObject, new: JsonObject, reader: Reader | None) ->
     if _is_adoption(old, new):
         return "Helm is adopting this object, and a failed install may delete it"
     name, namespace = (
-        metadata_entry(new, "labels", f"{_FLUX_GROUP}/{key}") for key in ("name", "namespace")
+        metadata_entry(new, "labels", f"{FLUX_GROUP}/{key}") for key in ("name", "namespace")
     )
     is_by_flux = any(each.get("manager") == "helm-controller" for each in authors_of(old, new))
     if not (reader and name and namespace and is_by_flux):
         return ""
     try:
-        releases = reader.find(Query(_FLUX_GROUP, "v2", "helmreleases", namespace, name))
+        releases = reader.find(Query(FLUX_GROUP, "v2", "helmreleases", namespace, name))
     except LookupFailed:
         return f"HelmRelease {namespace}/{name} is unreadable, and may uninstall on a failure"
-    if any(_uninstalls_after(action, each) for each in releases for action in _actions_of(each)):
+    if any(uninstalls_after(action, each) for each in releases for action in _actions_of(each)):
         return f"HelmRelease {namespace}/{name} would uninstall its release on a failure"
     return ""
 
@@ -59,12 +59,15 @@ def _actions_of(release: JsonObject) -> list[str]:
     return _RUNNING.findall(" ".join(said)) or ["install", "upgrade"]
 
 
-def _uninstalls_after(action: str, release: JsonObject) -> bool:
+def remediates(action: str, release: JsonObject) -> bool:
+    """Whether a HelmRelease undoes a failed `install` or `upgrade`."""
     settings = value_at(release, ("spec", action))
     if value_at(settings, ("strategy", "name")) == "RetryOnFailure":
         return False
-    retries, last, strategy = (
-        value_at(settings, ("remediation", key))
-        for key in ("retries", "remediateLastFailure", "strategy")
-    )
-    return bool(retries or last) and (action == "install" or strategy == "uninstall")
+    keys = "retries", "remediateLastFailure"
+    return any(value_at(settings, ("remediation", key)) for key in keys)
+
+
+def uninstalls_after(action: str, release: JsonObject) -> bool:
+    strategy = value_at(release, ("spec", action, "remediation", "strategy"))
+    return remediates(action, release) and (action == "install" or strategy == "uninstall")

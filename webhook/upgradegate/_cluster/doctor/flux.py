@@ -1,9 +1,10 @@
-"""HelmReleases that would delete something after a refused write, which an outage can cause."""
+"""HelmReleases that would delete something after a refused write."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from upgradegate._admission.harm import FLUX_GROUP, remediates, uninstalls_after
 from upgradegate._cluster.client import Client, resource_path
 from upgradegate._cluster.doctor.observations import Level, Observation, ok, problem
 from upgradegate._cluster.lookup import LiveLookup
@@ -15,7 +16,6 @@ from upgradegate._gates.metadata import metadata_entry, namespace_of
 from upgradegate._gates.turns.members import member_of
 from upgradegate._gates.wait import Member
 
-_GROUP = "helm.toolkit.fluxcd.io"
 _TIMEOUT_SECONDS = 60
 _RETRY = "spec.{}.strategy.name=RetryOnFailure"
 
@@ -24,7 +24,7 @@ _Owner = tuple[str, str]
 
 
 def check_helm_releases(client: Client, gates: Sequence[Gate]) -> Iterator[Observation]:
-    releases = client.items(resource_path(_GROUP, "v2", "helmreleases"), {})
+    releases = client.items(resource_path(FLUX_GROUP, "v2", "helmreleases"), {})
     # One that deploys to another cluster does not meet this cluster's gates.
     releases = [each for each in releases if not value_at(each, ("spec", "kubeConfig"))]
     if releases:
@@ -40,8 +40,8 @@ def _gated_objects(client: Client, gates: Sequence[Gate]) -> dict[_Owner, list[M
         for resource in gate.definition.resources:
             for each in covered_objects(gate, resource, find, "", {}):
                 if gate.action_in(here := namespace_of(each)) is Action.DENY:
-                    namespace = metadata_entry(each, "labels", f"{_GROUP}/namespace")
-                    name = metadata_entry(each, "labels", f"{_GROUP}/name")
+                    namespace = metadata_entry(each, "labels", f"{FLUX_GROUP}/namespace")
+                    name = metadata_entry(each, "labels", f"{FLUX_GROUP}/name")
                     gated[namespace or here, name or ""].append(member_of(gate, resource, each))
     return gated
 
@@ -51,14 +51,14 @@ def _hazards(release: JsonObject, gated: dict[_Owner, list[Member]]) -> Iterator
     spec, subject = release.get("spec", {}), f"HelmRelease {namespace}/{name}"
     own = gated.get((namespace, name), [])
     deploys = f"{subject} deploys {_some(own)}, and after a refused write it would"
-    uninstalls = value_at(spec, ("upgrade", "remediation", "strategy")) == "uninstall"
-    if own and uninstalls and _remediates(spec, "upgrade"):
+    uninstalls = uninstalls_after("upgrade", release)
+    if own and uninstalls:
         yield problem(
-            f"{deploys} uninstall the release",
+            f"{deploys} uninstall the release, so its upgrades pass every gate",
             f"set {_RETRY.format('upgrade')}, or spec.upgrade.remediation.strategy=rollback",
         )
     for action in ("upgrade", "rollback"):
-        can_run = action == "upgrade" or (_remediates(spec, "upgrade") and not uninstalls)
+        can_run = action == "upgrade" or (remediates("upgrade", release) and not uninstalls)
         if own and can_run and value_at(spec, (action, "cleanupOnFail")):
             yield problem(
                 f"{deploys} delete what the failed {action} created, which other pods may need",
@@ -70,20 +70,13 @@ def _hazards(release: JsonObject, gated: dict[_Owner, list[Member]]) -> Iterator
         strangers = gated.get((spec.get("targetNamespace") or namespace, ""), [])
         at_risk = [each for each in strangers if adopts and each.kind != release["kind"]]
     # Only an install over objects that exist meets a gate, which is rare.
-    if at_risk and _remediates(spec, "install"):
+    if at_risk and uninstalls_after("install", release):
         yield Observation(
             Level.WARNING,
             f"if {subject} installs over {_some(at_risk)} and a write is refused, "
             "it would uninstall the release, with the objects that it took over",
             f"set {_RETRY.format('install')}",
         )
-
-
-def _remediates(spec: JsonObject, action: str) -> bool:
-    if value_at(spec, (action, "strategy", "name")) == "RetryOnFailure":
-        return False
-    keys = "retries", "remediateLastFailure"
-    return any(value_at(spec, (action, "remediation", key)) for key in keys)
 
 
 def _some(members: Sequence[Member]) -> str:

@@ -10,6 +10,7 @@ from upgradegate._cluster.accounts import Account
 from upgradegate._cluster.client import Client
 from upgradegate._cluster.doctor.observations import REINSTALL, Level, Observation, ok, problem
 from upgradegate._cluster.installed import config_of
+from upgradegate._cluster.resuming.deployers import DEPLOYERS
 from upgradegate._config.loading import Config
 from upgradegate._files import InputError, JsonObject
 from upgradegate._gates.gate import Gate
@@ -96,6 +97,9 @@ def _reconcile_needs(config: Config) -> Iterator[_Need]:
     for gate in config.gates if config.settings.survey_seconds else ():
         yield from (_Need("list", each.group, each.plural) for each in gate.definition.resources)
         yield from _lookup_needs(gate)
+    if config.settings.resume_deployers:
+        for deployer, verb in product(DEPLOYERS, ("list", "watch", "patch")):
+            yield _Need(verb, deployer.group, deployer.plural)
     if kept := config.settings.certificates:
         yield _Need("create", "", "secrets", namespace=kept.namespace)
         for verb in ("get", "update"):
