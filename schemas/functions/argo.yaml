@@ -120,7 +120,7 @@ functions:
     parameters: [rollout]
     expression: |
       rollout.spec.?paused.orValue(false) ? argo.resume(rollout) + ' and let it finish'
-      : rollout.?status.phase.orValue('') != 'Paused' ? 'let it finish'
+      : size(rollout.?status.pauseConditions.orValue([])) == 0 ? 'let it finish'
       : 'let it finish (%s ends its pause)'.format([argo.command(rollout, 'promote', '')])
   # The plugin skips an undo to a template that holds all of the current one, as after a variable was
   # removed. An image, an annotation or a variable that it lacks rules that out.

@@ -207,7 +207,7 @@ cases:
     writes: [{patch: v1, verdict: Deny, neverSays: go back}]
 
   - name: paused at a step
-    stored: [idle, v2, canary, {status: {phase: Paused, message: CanaryPauseStep}}]
+    stored: [idle, v2, canary, {status: {phase: Paused, message: CanaryPauseStep, pauseConditions: [{reason: CanaryPauseStep, startTime: "2026-03-14T09:12:41Z"}]}}]
     unreadable: [pods]
     state: RollingOut
     writes: [{patch: v3, verdict: Deny, says: "`kubectl argo rollouts promote web -n default` ends its pause"}]
@@ -287,6 +287,11 @@ cases:
     stored: [idle, v2, canary, *quiet, {status: {phase: Paused, pauseConditions: [{reason: CanaryPauseStep, startTime: *time}]}}]
     now: "2026-03-14T10:24:00Z"
     state: RollingOut
+
+  - name: promoted a moment ago, so that another promotion would do nothing
+    stored: [idle, v2, canary, *quiet, {status: {phase: Paused, controllerPause: true}}]
+    now: "2026-03-14T09:14:00Z"
+    writes: [{patch: v3, verdict: Deny, neverSays: promote}]
 
   - name: promoted, and the controller has not acted on that
     stored: [idle, v2, canary, *quiet, {status: {phase: Paused, controllerPause: true}}]

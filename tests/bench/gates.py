@@ -1,15 +1,18 @@
 """How the time to deny an upgrade grows with a history, and with an extension's revisions."""
 
+import json
 import statistics
+import time
 import timeit
 from functools import partial
 
 from tests.bench.rows import Row
 from tests.gates.judging import default_config
 from tests.gates.situations import olm, openshift
-from tests.gates.situations.model import merged
+from tests.gates.situations.model import SINCE, merged
 from upgradegate._admission.offline import ObjectsLookup, write_request
 from upgradegate._admission.policy import Policy
+from upgradegate._gates.metadata import timestamp
 
 
 def measure():
@@ -30,6 +33,8 @@ def _with_revisions(count):
     revisions = [
         olm.revision("ClusterObjectSet", n, f"2.0.{n}", "Progressing=True") for n in range(count)
     ]
+    # An old rollout would be Blocked.
+    revisions = json.loads(json.dumps(revisions).replace(SINCE, timestamp(time.time())))
     return _denial(olm.extension("True/RollingOut"), olm.pin("2.2.0"), revisions)
 
 

@@ -212,6 +212,8 @@ def test_the_helm_recipe_checks_the_cluster_that_helm_would_use(plane, tmp_path)
         with start_recipe(plane, *release, *flags, **variables) as recipe:
             _, errors = recipe.communicate(timeout=120)
         assert recipe.returncode == code, errors
+    with start_recipe(plane, *release, **variables, HELM_KUBEASUSER="other") as recipe:
+        assert "Choose the cluster" in recipe.communicate(timeout=120)[1]
 
 
 def test_the_report_as_json(plane):
@@ -295,6 +297,7 @@ def test_what_the_release_itself_creates_is_no_obstacle(plane):
     with installed(plane, older):
         assert check(plane, widget).exit_code == 1
         assert check(plane, crd, widget).exit_code == 0
+        assert check(plane, older, widget).exit_code == 1
 
         stored = widget | {"spec": {}}
         plane.kubectl("apply", "--server-side", "-n", "busy", "-f-", stdin=as_stream(stored))

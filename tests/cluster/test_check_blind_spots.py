@@ -17,7 +17,7 @@ from tests.cluster.commands import (
     wait_until_rolling,
 )
 from tests.cluster.gated import installed, must
-from tests.gates.situations.model import merged
+from tests.gates.situations.model import merged, without
 from tests.support.crds import crd_of, served_open
 from tests.support.waiting import eventually
 from tests.support.webhook import Webhook, register
@@ -134,6 +134,9 @@ def test_a_new_object_that_would_be_refused_does_not_pass(plane):
         return "exceeded quota" in result.stdout and result
 
     assert eventually(refused).exit_code == 1
+    larger = {**SETTINGS, "kind": "ResourceQuota", "metadata": {"name": "q"}}
+    larger = without(larger, "data") | {"spec": {"hard": {"configmaps": "9"}}}
+    assert check(plane.kubeconfig, larger, SETTINGS, options=["-n", namespace]).exit_code == 0
     for needs in {"serviceAccountName": "later"}, {"priorityClassName": "later"}:
         spec = deployment("a")["spec"]["template"]["spec"] | needs
         pod = {**SETTINGS, "kind": "Pod", "spec": spec}

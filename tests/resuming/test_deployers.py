@@ -2,9 +2,13 @@
 
 import pytest
 
+from tests.gates.judging import default_config
+from tests.gates.situations import openshift
 from tests.gates.situations.model import SINCE
 from tests.resuming.states import application, release
+from upgradegate._admission.offline import ObjectsLookup
 from upgradegate._cluster.resuming.deployers import APPLICATIONS, HELM_RELEASES
+from upgradegate._cluster.resuming.outlook import is_still_denied
 from upgradegate._cluster.resuming.refusals import Denied, denied_to_helm, is_refusal
 
 WEB = (Denied("Deployment", "default", "web"),)
@@ -121,3 +125,10 @@ def test_each_object_of_a_helm_error_is_found():
     )
     found = denied_to_helm(" && ".join(errors), "default")
     assert found == (*WEB, Denied("Deployment", "shop", "api"))
+
+
+def test_a_cluster_scoped_object_is_found_whatever_namespace_the_deployer_gives():
+    rolling = openshift.cluster_version("4.20.1", openshift.UPGRADING, openshift.WORKING)
+    denied = Denied("ClusterVersion", "shop", "version")
+
+    assert is_still_denied(denied, "", default_config().gates, ObjectsLookup([rolling]))

@@ -11,7 +11,7 @@ from upgradegate._files import JsonObject
 from upgradegate._gates import Reader
 from upgradegate._gates.coverage import is_covered
 from upgradegate._gates.decision import Write, decide
-from upgradegate._gates.definition import Resource
+from upgradegate._gates.definition import FailurePolicy, Resource
 from upgradegate._gates.gate import Action, Gate
 from upgradegate._gates.metadata import metadata_of
 from upgradegate._gates.table import Answer
@@ -31,6 +31,8 @@ def weigh_doubt(trial: Trial, enforcement: Enforcement, reader: Reader) -> Trial
             is_strict = gate.action_in(trial.manifest.namespace) is Action.DENY
             if not (is_strict and is_covered(gate, trial.stored)):
                 continue
+            if enforcement.is_down and enforcement.failure_policy(gate) is FailurePolicy.FAIL:
+                return trial.unchecked(trial.doubt, may_clear=True)
             if gate.definition.lock or gate.groups_of(trial.stored, trial.written):
                 return trial.unchecked(trial.doubt)
             upgrade = decide(gate, Write(resource, trial.stored), reader, time.time())

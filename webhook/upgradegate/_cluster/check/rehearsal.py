@@ -30,9 +30,12 @@ class Rehearsal:
         self._served = cache(partial(served_resources, client))
         self._releases = StoredReleases(client)
         self._own_namespaces = {each.name for each in release if each.kind == "Namespace"}
-        self._own_kinds = [
-            _defined_by(each.data) for each in release if each.kind == "CustomResourceDefinition"
-        ]
+        self._own_quotas = {each.namespace for each in release if each.kind == "ResourceQuota"}
+        self._own_crds = {
+            _defined_by(each.data): each
+            for each in release
+            if each.kind == "CustomResourceDefinition"
+        }
 
     def run(self, manifests: Sequence[Manifest]) -> list[Trial]:
         with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as pool:
@@ -93,7 +96,7 @@ class Rehearsal:
         return written, warnings + conflicts
 
     def _not_served(self, manifest: Manifest) -> Trial:
-        if (manifest.group, manifest.kind) in self._own_kinds:
+        if (manifest.group, manifest.kind) in self._own_crds:
             for version in served_versions(self._client, manifest.group):
                 if resource := self._resource(manifest, version):
                     placed = _placed(manifest, resource)
@@ -112,15 +115,23 @@ class Rehearsal:
         refusal = read_refusal(error)
         if refusal.is_ours or refusal.may_clear or refusal.reception is Reception.UNCHECKED:
             return Trial(manifest, stored, {}, refusal)
-        if not stored and _NEEDS_ANOTHER.search(str(error)):
+        needs_its_quota = "exceeded quota" in str(error) and manifest.namespace in self._own_quotas
+        if not stored and (needs_its_quota or _NEEDS_ANOTHER.search(str(error))):
             is_expected = (
                 error.status == HTTPStatus.NOT_FOUND and manifest.namespace in self._own_namespaces
             )
             warning = f"it is new, and cannot be created as things stand: {error}"
             return Trial(manifest, {}, {}, warnings=() if is_expected else (warning,))
-        if does_not_fit(error) and (manifest.group, manifest.kind) in self._own_kinds:
+        if does_not_fit(error) and self._changes_the_crd(manifest):
             return Trial(manifest, stored, {}, doubt=f"{_NOT_ASKED}: {error}")
         return Trial(manifest, stored, {}, refusal)
+
+    def _changes_the_crd(self, manifest: Manifest) -> bool:
+        crd = self._own_crds.get((manifest.group, manifest.kind))
+        if crd is None:
+            return False
+        trial = self._try(crd)
+        return trial.written.get("spec") != trial.stored.get("spec") or not trial.written
 
 
 def _path(manifest: Manifest, version: str, resource: JsonObject, name: str = "") -> str:
@@ -137,6 +148,6 @@ def _placed(manifest: Manifest, resource: JsonObject) -> Manifest:
 
 def _defined_by(crd: JsonObject) -> tuple[str, str] | None:
     try:
-        return crd["spec"]["group"], crd["spec"]["names"]["kind"]
+        return str(crd["spec"]["group"]), str(crd["spec"]["names"]["kind"])
     except (KeyError, TypeError):
         return None

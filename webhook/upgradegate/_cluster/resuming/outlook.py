@@ -11,6 +11,7 @@ from upgradegate._gates import Lookup, LookupFailed, Reader
 from upgradegate._gates.decision import Decision, Write
 from upgradegate._gates.gate import Action, Gate
 from upgradegate._gates.listing import in_any_version
+from upgradegate._gates.metadata import namespace_of
 from upgradegate._gates.table import Answer, State
 from upgradegate._gates.target import OVERRIDE_ANNOTATION, override_of
 from upgradegate._gates.turns.deciding import decide_in_turn
@@ -30,8 +31,10 @@ def is_still_denied(denied: Denied, message: str, gates: Sequence[Gate], lookup:
     ]
     for gate, resource in candidates:
         with suppress(LookupFailed):
-            for stored in in_any_version(gate, resource, find, denied.namespace, denied.name):
-                denies = gate.action_in(denied.namespace) is Action.DENY
+            named = partial(in_any_version, gate, resource, find, name=denied.name)
+            # A deployer gives its own namespace for an object that has none.
+            for stored in named(denied.namespace) or named(""):
+                denies = gate.action_in(namespace_of(stored)) is Action.DENY
                 if denies and override_of(stored) not in offered:
                     reader = Reader(lookup, _TIMEOUT_SECONDS)
                     upgrade = decide_in_turn(gate, Write(resource, stored), reader, time.time())
