@@ -208,6 +208,11 @@ cases:
       - {patch: back, verdict: Warn, says: going back}
       - {patch: [back, otherValues], verdict: Deny, says: "go back to 1.0.0,"}
 
+  - name: going back, after Helm has finished the upgrade that was given up
+    stored: [release, upgrading]
+    record: {lastGood: {}}
+    writes: [{patch: nextMajor, verdict: Deny, neverSays: go back}]
+
   - name: renamed, and not yet uninstalled
     stored: [release, back, otherName, {status: {lastAttemptedGeneration: 1, conditions: [*ready]}}]
     state: Unobserved

@@ -265,9 +265,10 @@ fixesForward: |
     && (requested.version in [current.version, attempted] || versions.isHigherPatch(requested.version, attempted)))
 
 waysOut:
+  # Helm finishes the upgrade that a return interrupts, so its history then calls that one good.
   return:
     when: |
-      record.hasLastGood || lastGood.hasValue() && (atGoodChart
+      record.hasLastGood || !record.returning && lastGood.hasValue() && (atGoodChart
         ? !atGoodSettings && knowsValues && current.valuesFrom == []
         : namesVersion || current.chartRef.?kind.orValue('') in ['HelmChart', 'OCIRepository'] && attempting)
     advice: |

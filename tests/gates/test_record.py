@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.gates.judging import config_of
-from tests.gates.situations.model import OVERRIDE, RECORD, annotated, merged, resource
+from tests.gates.situations.model import OVERRIDE, RECORD, SINCE, annotated, merged, resource
 from upgradegate._admission.offline import ObjectsLookup, write_request
 from upgradegate._admission.policy import Policy
 
@@ -170,6 +170,18 @@ def test_a_record_from_another_object_or_target_says_nothing_of_this_one(widget)
     for change in ({"metadata": {"uid": "a-copy"}}, image("v2")):
         widget.stored = merged(recorded, change)
         assert not widget.write(image("v3")).allowed
+
+
+def test_a_managed_field_is_the_writers_if_the_write_dates_no_manager(policy):
+    def managed(*fields):
+        owned = {"f:spec": {f"f:{name}": {} for name in fields}}
+        entry = {"apiVersion": "example.com/v1", "time": SINCE, "fieldsV1": owned}
+        return {"metadata": {"managedFields": [entry]}}
+
+    stored = merged(IDLE, phase("RollingOut"), managed("template"))
+    new = merged(stored, image("v2"), managed("template", "replicas"))
+
+    assert not policy.validate(write_request(new, stored)).allowed
 
 
 ANY_JSON = st.recursive(

@@ -49,7 +49,10 @@ def as_authored(old: JsonObject, new: JsonObject, now: float) -> JsonObject:
         return new
     lately = timestamp(now - _LATELY_SECONDS)
     recent = [each for each in managers_of(new) if str(each.get("time", "")) >= lately]
-    return _with_spec(new, _authored(_spec_part(old, new, authors_of(old, new) + recent)))
+    dated = authors_of(old, new)
+    # A write that dates no entry, as a mere removal does, could be any manager's.
+    authors = dated + recent if dated else managers_of(new)
+    return _with_spec(new, _authored(_spec_part(old, new, authors)))
 
 
 def managed_part(new: JsonObject, old: JsonObject | None = None) -> JsonObject:

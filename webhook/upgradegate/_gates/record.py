@@ -45,6 +45,7 @@ class Record(NamedTuple):
             "by": self.by,
             "lastGood": self.last_good_name if self.can_return else "",
             "hasLastGood": self.can_return,
+            "returning": bool(self.last_good) and not self.can_return,
             "restarted": self.restarted,
         }
 
