@@ -22,7 +22,8 @@ objects:
   v9: {spec: {template: {spec: {containers: [{name: app, image: app:v9}]}}}}
   edited: {metadata: {generation: 2}, status: {observedGeneration: 2}}
   atAStep: {metadata: {generation: 1}, status: {observedGeneration: "1", workloadObservedGeneration: "2", phase: Paused,
-    message: CanaryPauseStep, stableRS: one, currentPodHash: two, replicas: 2, updatedReplicas: 1}}
+    message: CanaryPauseStep, stableRS: one, currentPodHash: two, replicas: 2, updatedReplicas: 1,
+    pauseConditions: [{reason: CanaryPauseStep, startTime: "2026-03-14T09:09:00Z"}]}}
 
 cases:
   - name: its Rollout waits at a step
