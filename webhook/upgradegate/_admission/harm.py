@@ -8,7 +8,8 @@ from upgradegate._gates import LookupFailed, Query, Reader
 from upgradegate._gates.authorship import authors_of, managers_of
 from upgradegate._gates.metadata import metadata_entry
 
-_RELEASE = "meta.helm.sh/release-name", "meta.helm.sh/release-namespace"
+RELEASE_NAME = "meta.helm.sh/release-name"
+RELEASE_NAMESPACE = "meta.helm.sh/release-namespace"
 FLUX_GROUP = "helm.toolkit.fluxcd.io"
 # With `force`, Flux deletes and recreates an object whose error has one of these phrases.
 _CALLED_IMMUTABLE = re.compile(r"(?<=is)\s(?=immutable)|(?<=immutable)\s(?=field)")
@@ -42,8 +43,9 @@ def harm_of_refusing(old: JsonObject, new: JsonObject, reader: Reader | None) ->
 
 def _is_adoption(old: JsonObject, new: JsonObject) -> bool:
     """The chart's CEL asks the same. People may set Helm's annotation ahead of the install."""
+    keys = RELEASE_NAME, RELEASE_NAMESPACE
     before, after = (
-        [metadata_entry(each, "annotations", key) or "" for key in _RELEASE] for each in (old, new)
+        [metadata_entry(each, "annotations", key) or "" for key in keys] for each in (old, new)
     )
     return bool(after[0]) and (after != before or (_has_met_helm(new) and not _has_met_helm(old)))
 

@@ -102,11 +102,9 @@ def _names_its_owner(gate: Gate, resource: Resource, request: Request, reader: R
     surroundings.reads_optional = True
     scope = scope_of(gate, Write(resource, {}, request.object), Target(), Target(), surroundings)
     try:
-        owners = scope[name]
+        owners = scope.objects(name)
     except (EvaluationError, LookupFailed):
         return False
-    if gate.definition.related[name].gate:
-        owners = [each["object"] for each in owners]
     return any(uid in owner_uids(request.object) for uid in _uids(owners))
 
 

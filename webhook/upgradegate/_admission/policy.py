@@ -94,7 +94,7 @@ class Policy:
                 hearing = verified(hearing, gates)
                 verdicts += self._gate_verdicts(gates, hearing)
             except NotStored:
-                verdicts += (gating.not_stored(gate, request) for gate, _ in gates[:1])
+                verdicts.append(gating.not_stored(gates[0][0], request))
         if self._warn_if_ungated and request.may_override and not any(verdicts):
             verdicts.append(ungated.check([gate for gate, _ in gates], schemas, request))
         verdict = combine([verdict for verdict in verdicts if verdict])

@@ -1,9 +1,10 @@
-"""Asking the cluster what a service account may do."""
+"""Asking the cluster what a user or a service account may do."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from upgradegate._cluster.client import Client, resource_path
+from upgradegate._files import JsonObject
 
 
 class Account(NamedTuple):
@@ -22,5 +23,10 @@ class Account(NamedTuple):
     def may(self, client: Client, attributes: Mapping[str, str]) -> bool:
         """Takes a SubjectAccessReview's resourceAttributes. Raises ApiError."""
         question = {"user": self.user, "groups": self.groups, "resourceAttributes": attributes}
-        path = resource_path("authorization.k8s.io", "v1", "subjectaccessreviews")
-        return bool(client.create(path, {"spec": question})["status"]["allowed"])
+        return is_allowed(client, question)
+
+
+def is_allowed(client: Client, spec: JsonObject, **options: float) -> bool:
+    """Takes a SubjectAccessReview's spec, and the request's `timeout`. Raises ApiError."""
+    path = resource_path("authorization.k8s.io", "v1", "subjectaccessreviews")
+    return client.create(path, {"spec": spec}, **options).get("status", {}).get("allowed") is True

@@ -6,11 +6,11 @@ from functools import cached_property, lru_cache
 
 import orjson
 
-from upgradegate._cluster.client import ApiError, Client, resource_path
+from upgradegate._cluster.accounts import is_allowed
+from upgradegate._cluster.client import ApiError, Client
 from upgradegate._files import JsonObject
 from upgradegate._gates import LookupFailed, Query
 
-_PATH = resource_path("authorization.k8s.io", "v1", "subjectaccessreviews")
 _REMEMBERED_SECONDS = 10
 _MOST_REMEMBERED = 256
 _THREADS = 4
@@ -44,5 +44,4 @@ class AccessReviews:
         return ThreadPoolExecutor(_THREADS)
 
     def _ask(self, spec: bytes) -> bool:
-        review = self._client.create(_PATH, {"spec": orjson.loads(spec)}, timeout=_SECONDS)
-        return review.get("status", {}).get("allowed") is True
+        return is_allowed(self._client, orjson.loads(spec), timeout=_SECONDS)

@@ -77,11 +77,8 @@ def _fixes_forward(scope: Scope, current: Target, requested: Target) -> bool:
 
 
 def _inherits_override(scope: Scope, requested: Target) -> bool:
-    definition = scope.gate.definition
-    if name := definition.override_from:
+    if name := scope.gate.definition.override_from:
         with suppress(EvaluationError, LookupFailed):
-            holders = scope[name]
-            if definition.related[name].gate:
-                holders = [each["object"] for each in holders]
+            holders = scope.objects(name)
             return any(requested.is_named_by(override_of(holder)) for holder in holders)
     return False

@@ -71,6 +71,11 @@ class Scope(dict[str, Any]):
         finally:
             self._find = find
 
+    def objects(self, name: str) -> list[JsonObject]:
+        """Those of an entry of `related`. Raises EvaluationError or LookupFailed."""
+        asks_a_gate = self.gate.definition.related[name].gate
+        return [each["object"] if asks_a_gate else each for each in self[name]]
+
     def evaluate(self, *place: str | int) -> Any:
         """Raises EvaluationError or LookupFailed."""
         return self._value(place)

@@ -5,16 +5,15 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from upgradegate._admission.harm import RELEASE_NAME, RELEASE_NAMESPACE
 from upgradegate._cluster.check.helm_releases import ReleaseName
 from upgradegate._cluster.check.manifests import Manifest
 from upgradegate._cluster.check.merging import three_way
 from upgradegate._crd.values import merge_patch
 from upgradegate._crd.write.metadata.checks import LAST_APPLIED, MAX_ANNOTATION_BYTES
 from upgradegate._files import JsonObject
+from upgradegate._gates.authorship import managers_of
 from upgradegate._gates.metadata import metadata_entry
-
-_RELEASE_NAME = "meta.helm.sh/release-name"
-_RELEASE_NAMESPACE = "meta.helm.sh/release-namespace"
 
 
 class ServerSideApply(NamedTuple):
@@ -34,7 +33,7 @@ def plan_update(
     live: JsonObject,
     previous_in: Callable[[ReleaseName, Manifest], JsonObject | None],
 ) -> ServerSideApply | ClientSidePatch:
-    managers = [e for e in live["metadata"].get("managedFields", ()) if not e.get("subresource")]
+    managers = managers_of(live)
     release = _helm_release(live, managers)
     wanted = _as_helm_sends(manifest.data, release) if release else manifest.data
     if applier := _server_side_applier(wanted, managers):
@@ -93,9 +92,9 @@ def _helm_release(live: JsonObject, managers: Sequence[JsonObject]) -> ReleaseNa
         )
 
     namespace, name = (
-        metadata_entry(live, "annotations", key) for key in (_RELEASE_NAMESPACE, _RELEASE_NAME)
+        metadata_entry(live, "annotations", key) for key in (RELEASE_NAMESPACE, RELEASE_NAME)
     )
-    went_to_kubectl = last_write_by_owner_of(LAST_APPLIED) > last_write_by_owner_of(_RELEASE_NAME)
+    went_to_kubectl = last_write_by_owner_of(LAST_APPLIED) > last_write_by_owner_of(RELEASE_NAME)
     return ReleaseName(namespace, name) if namespace and name and not went_to_kubectl else None
 
 
@@ -116,7 +115,7 @@ def _as_kubectl_sends(data: JsonObject) -> JsonObject:
 
 
 def _as_helm_sends(data: JsonObject, release: ReleaseName) -> JsonObject:
-    owner = {_RELEASE_NAME: release.name, _RELEASE_NAMESPACE: release.namespace}
+    owner = {RELEASE_NAME: release.name, RELEASE_NAMESPACE: release.namespace}
     labelled = _with(data, "labels", {"app.kubernetes.io/managed-by": "Helm"})
     return _with(labelled, "annotations", owner)
 

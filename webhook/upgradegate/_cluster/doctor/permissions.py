@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from upgradegate._admission import migration, probe
+from upgradegate._admission import harm, migration, probe
 from upgradegate._cluster import leases
 from upgradegate._cluster.accounts import Account
 from upgradegate._cluster.client import Client
@@ -71,7 +71,7 @@ def _webhook_needs(config: Config) -> Iterator[_Need]:
     if config.settings.record_events:
         yield _Need("create", "", "events", is_optional=True)
     yield _Need("create", "authorization.k8s.io", "subjectaccessreviews")
-    yield _Need("get", "helm.toolkit.fluxcd.io", "helmreleases")
+    yield _Need("get", harm.FLUX_GROUP, "helmreleases")
     yield _Need("get", "", "configmaps", name=probe.PROOF_CONFIG_MAP, is_optional=True)
     for plural in (migration.EXTENSIONS, *migration.PLURALS.values()):
         yield _Need("get", migration.GROUP, plural)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from upgradegate._admission.harm import FLUX_GROUP
 from upgradegate._cluster.resuming.refusals import Denied, denied_to_helm, is_denial, is_refusal
 from upgradegate._crd.values import value_at
 from upgradegate._files import JsonObject
@@ -132,7 +133,7 @@ def _at(source: JsonObject, path: str) -> Any:
 
 # The chart's admission policy allows these writes and no others.
 HELM_RELEASES = Deployer(
-    "helm.toolkit.fluxcd.io",
+    FLUX_GROUP,
     "v2",
     "helmreleases",
     _stall_of_release,
