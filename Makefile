@@ -51,7 +51,7 @@ bench: .venv/installed-dev $(CONTROL_PLANE)
 	$(BIN)/python -m tests.bench $(BENCH)
 
 chart: .venv/installed
-	$(BIN)/python -m tests.chart.derived
+	$(BIN)/python -m tools.chart_files
 
 # The editable install holds a copy of schemas/, so a change there installs again.
 .venv/installed: pyproject.toml requirements.txt $(shell find schemas)

@@ -41,7 +41,7 @@ def test_an_installed_package_finds_its_crds_and_gates(tmp_path, package):
     shutil.copytree(ROOT / "schemas" / "suites", tmp_path / "suites")
     options = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(site)}}
     script = (
-        "import upgradegate._config.loading as config, upgradegate._bundled as bundled;"
+        "import upgradegate._gates.config.loading as config, upgradegate._kube.bundled as bundled;"
         "print(config.__file__, bundled.bundled_folder('gates'), sep='\\n');"
         "assert config.load_config(None).gates"
     )

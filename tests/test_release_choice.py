@@ -5,8 +5,8 @@ from click.testing import CliRunner
 
 from tests.support.paths import ROOT
 from upgradegate import Validator
-from upgradegate._cli.main import main
-from upgradegate._crd.releases import KubeVersion
+from upgradegate._commands.main import main
+from upgradegate._kube.releases import KubeVersion
 
 TOO_NEW = "Kubernetes 1.41 is newer than upgradegate knows: answering as 1.37"
 

@@ -10,14 +10,14 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from tests.bench.rows import Row
-from tests.cluster.gated import creatable, must, our_crd, put, try_create
 from tests.gates.situations.model import merged
-from tests.serving.reviews import DENIED, assert_denied, open_connection
+from tests.server.http.reviews import DENIED, assert_denied, open_connection
 from tests.support.control_plane import ControlPlane
+from tests.support.gated import creatable, must, our_crd, put, try_create
 from tests.support.revisions import ARCHIVED, extension, revision
 from tests.support.waiting import eventually
 from tests.support.webhook import Webhook, register
-from upgradegate._admission.review import MAX_VALUES
+from upgradegate._server.admission.review import MAX_VALUES
 
 DEPLOYMENTS, HISTORY = 200, 10
 APPS = "/apis/apps/v1/namespaces/default"

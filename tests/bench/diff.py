@@ -5,11 +5,11 @@ import sys
 import tempfile
 from pathlib import Path
 
+from tests.analysis.diff.mutations import LOOSENINGS, TIGHTENINGS, mutants
 from tests.bench.rows import Row, median_seconds
-from tests.crd.diff.mutations import LOOSENINGS, TIGHTENINGS, mutants
 from tests.support.paths import CORPUS
-from upgradegate._crd.registry import load_crds
-from upgradegate._files import dump_yaml
+from upgradegate._kube.files import dump_yaml
+from upgradegate._schema.registry import load_crds
 
 HOSTED_CLUSTER = CORPUS / "hypershift" / "hostedclusters-Hypershift-Default.crd.yaml"
 UPGRADEGATE = Path(sys.executable).with_name("upgradegate")

@@ -11,9 +11,9 @@ from pathlib import Path
 import flask
 from gunicorn.app.base import BaseApplication
 
-from upgradegate._config.settings import ServerSettings
-from upgradegate._serving.server import GunicornApp
-from upgradegate._tls.reloading import ReloadingContext
+from upgradegate._gates.config.settings import ServerSettings
+from upgradegate._server.http.server import GunicornApp
+from upgradegate._server.tls.reloading import ReloadingContext
 
 app = flask.Flask(__name__)
 

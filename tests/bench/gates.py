@@ -10,9 +10,9 @@ from tests.bench.rows import Row
 from tests.gates.judging import default_config
 from tests.gates.situations import olm, openshift
 from tests.gates.situations.model import SINCE, merged
-from upgradegate._admission.offline import ObjectsLookup, write_request
-from upgradegate._admission.policy import Policy
-from upgradegate._gates.metadata import timestamp
+from upgradegate._kube.objects import timestamp
+from upgradegate._server.admission.offline import ObjectsLookup, write_request
+from upgradegate._server.admission.policy import Policy
 
 
 def measure():

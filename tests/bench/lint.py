@@ -4,7 +4,7 @@ import sys
 
 from tests.bench.rows import Row, median_seconds
 from tests.support.paths import CORPUS
-from upgradegate._crd.hazards.codes import HazardCode
+from upgradegate._analysis.warnings.codes import HazardCode
 
 LINT = [sys.executable, "-m", "upgradegate", "lint", "--no-project"]
 # With every hazard switched off, none of their code is loaded.

@@ -8,8 +8,8 @@ from tests.bench.rows import Row, median_seconds
 from tests.support.control_plane import ControlPlane
 from tests.support.paths import CORPUS
 from tests.support.suite_server import run_on_real_server
-from upgradegate._offline.findings import Status
-from upgradegate._offline.suites.discovery import find_suites
+from upgradegate._commands.findings import Status
+from upgradegate._commands.test.discovery import find_suites
 
 SUITES = CORPUS / "openshift-api"
 COMMAND = [sys.executable, "-m", "upgradegate", "test", "--kube-version", "1.32", SUITES]

@@ -13,7 +13,7 @@ import yaml
 from tests.bench.rows import Row, median_seconds
 from tests.support.crds import widget, widget_crd
 from tests.support.paths import CORPUS, ROOT
-from upgradegate._files import Source, find_manifests, read_file, read_text
+from upgradegate._kube.files import Source, find_manifests, read_file, read_text
 
 GATEWAY = CORPUS / "gateway-api"
 EXAMPLES = ROOT / "examples" / "validate"

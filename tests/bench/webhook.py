@@ -12,11 +12,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from tests.bench.rows import Row
-from tests.cluster.gated import must, our_crd, patch, put, try_patch
 from tests.gates.situations import olm, openshift
-from tests.serving.reviews import DENIED, assert_denied
+from tests.server.http.reviews import DENIED, assert_denied
 from tests.support.certificates import connect
 from tests.support.control_plane import ControlPlane
+from tests.support.gated import must, our_crd, patch, put, try_patch
 from tests.support.revisions import extension
 from tests.support.webhook import Webhook, register, unregister
 

@@ -1,10 +1,10 @@
 from datetime import UTC, datetime
 
-from tests.cluster.gated import must
+from tests.support.gated import must
 from tests.support.webhook import CHART, RELEASE
-from upgradegate._cluster.certificates import check_certificates
-from upgradegate._cluster.connection import connect
-from upgradegate._config.settings import CertificateSettings
+from upgradegate._gates.config.settings import CertificateSettings
+from upgradegate._kube.client.connection import connect
+from upgradegate._server.reconcile.certificates import check_certificates
 
 PATH = f"/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations/{RELEASE}"
 SETTINGS = CertificateSettings("default", f"{RELEASE}-tls", ("gate.example.svc",), (RELEASE,))

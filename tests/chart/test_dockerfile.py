@@ -22,7 +22,7 @@ def test_the_copied_files_are_enough_to_build_a_working_package(tmp_path):
     shutil.unpack_archive(wheel, target, "zip")
     shutil.rmtree(source)
     probe = (
-        "import upgradegate._config.loading as config;"
+        "import upgradegate._gates.config.loading as config;"
         "print(config.__file__, config.load_config(None).gates[0].name)"
     )
     environment = {**os.environ, "PYTHONPATH": str(target)}

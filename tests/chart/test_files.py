@@ -1,6 +1,6 @@
 """The chart stands alone, as Flux and other tools drop a symbolic link."""
 
-from tests.chart.derived import CHART, present, wanted
+from tools.chart_files import CHART, present, wanted
 
 
 def test_the_chart_holds_no_link():

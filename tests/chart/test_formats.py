@@ -3,10 +3,10 @@
 import pytest
 import yaml
 
-from tests.chart.derived import BETWEEN_KEYS, RECORDS
-from upgradegate._config.loading import load_config
-from upgradegate._files import InputError
+from tools.chart_files import BETWEEN_KEYS, RECORDS
 from upgradegate._gates import definition, functions, group
+from upgradegate._gates.config.loading import load_config
+from upgradegate._kube.files import InputError
 
 GATE = """
 apiVersion: upgradegate/v1

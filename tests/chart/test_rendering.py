@@ -9,7 +9,7 @@ import yaml
 from tests.support.certificates import new_authority
 from tests.support.paths import ROOT
 from tests.support.webhook import CHART
-from upgradegate._config.loading import load_config
+from upgradegate._gates.config.loading import load_config
 from upgradegate._gates.gate import Action
 
 CONFIGURATIONS = [f"{kind}WebhookConfiguration/upgradegate" for kind in ("Mutating", "Validating")]

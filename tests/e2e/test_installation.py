@@ -4,7 +4,7 @@ from tests.e2e.cluster import IMAGE, PATIENCE
 from tests.e2e.workload import template
 from tests.support.waiting import eventually
 from tests.support.webhook import RELEASE
-from upgradegate._cli.main import main
+from upgradegate._commands.main import main
 
 # `serve` and `reconcile` are the chart's own pods.
 COMMANDS = """

@@ -3,8 +3,8 @@
 from functools import cache
 
 from tests.support.paths import ROOT
-from upgradegate._files import read_file
-from upgradegate._offline.suites.gates.suite import GateCase, read_gate_suite
+from upgradegate._commands.test.gates.suite import GateCase, read_gate_suite
+from upgradegate._kube.files import read_file
 
 
 @cache

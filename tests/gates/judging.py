@@ -3,9 +3,9 @@
 from functools import cache
 
 from tests.gates.situations.model import merged
-from upgradegate._admission.offline import ObjectsLookup, write_request
-from upgradegate._admission.policy import Policy
-from upgradegate._config.loading import load_config
+from upgradegate._gates.config.loading import load_config
+from upgradegate._server.admission.offline import ObjectsLookup, write_request
+from upgradegate._server.admission.policy import Policy
 
 default_config = cache(lambda: load_config(None))
 

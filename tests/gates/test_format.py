@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.gates.judging import config_of, update
-from upgradegate._admission.offline import ObjectsLookup
-from upgradegate._files import InputError
 from upgradegate._gates import LookupFailed
+from upgradegate._kube.files import InputError
+from upgradegate._server.admission.offline import ObjectsLookup
 
 HEADER = "apiVersion: upgradegate/v1\n"
 GATE = f"""{HEADER}kind: Gate

@@ -1,4 +1,4 @@
-"""Groups, judged from what is stored. tests/cluster/test_groups.py has the races."""
+"""Groups, judged from what is stored. tests/gates/on_server/test_groups.py has the races."""
 
 import json
 from unittest.mock import Mock
@@ -10,18 +10,18 @@ from tests.gates.fleet import EXAMPLES, GUIDE, group_documents, named, part, poo
 from tests.gates.judging import config_of, settings, update
 from tests.gates.situations.model import annotated, merged
 from tests.support.workloads import IDLE_DEPLOYMENT, ROLLING_DEPLOYMENT, running
-from upgradegate._admission.offline import ObjectsLookup, write_request
-from upgradegate._admission.policy import Policy
-from upgradegate._cli.main import main
-from upgradegate._cluster.check.groups import judge_together
-from upgradegate._cluster.check.manifests import Manifest
-from upgradegate._cluster.check.trials import Trial
-from upgradegate._cluster.gauges import RolloutGauges
-from upgradegate._cluster.installed import Enforcement
-from upgradegate._files import InputError
+from upgradegate._commands.check.groups import judge_together
+from upgradegate._commands.check.manifests import Manifest
+from upgradegate._commands.check.trials import Trial
+from upgradegate._commands.live.installed import Enforcement
+from upgradegate._commands.main import main
 from upgradegate._gates import LookupFailed
 from upgradegate._gates.decision import Write
 from upgradegate._gates.turns.batch import Upgrade, clashes
+from upgradegate._kube.files import InputError
+from upgradegate._server.admission.offline import ObjectsLookup, write_request
+from upgradegate._server.admission.policy import Policy
+from upgradegate._server.reconcile.gauges import RolloutGauges
 
 EXTENSIONS, TWO_POOLS, DATABASE_FIRST = (example["groups"] for example in EXAMPLES)
 UPGRADE = part("nodepool", "patch")
@@ -192,7 +192,7 @@ def test_a_release_needs_a_free_place_for_each_upgrade(tmp_path, monkeypatch, ot
         Trial(Manifest(new, "default"), old, new) for old, new in zip(own, written, strict=True)
     ]
     lookup = ObjectsLookup([CLUSTER, *own, *others])
-    monkeypatch.setattr("upgradegate._cluster.check.groups.LiveLookup", lambda client: lookup)
+    monkeypatch.setattr("upgradegate._commands.check.groups.LiveLookup", lambda client: lookup)
 
     enforcement = Enforcement(gates, None, False, (), (), gates[0].groups)
 
@@ -216,8 +216,8 @@ def test_a_release_is_unchecked_if_its_turns_cannot_be_read(tmp_path, monkeypatc
     own = [pool("c"), pool("d")]
     trials = [Trial(Manifest(old, "default"), old, merged(old, UPGRADE)) for old in own]
     lookup = Forbidding([CLUSTER, *own])
-    monkeypatch.setattr("upgradegate._cluster.check.groups.LiveLookup", lambda client: lookup)
-    monkeypatch.setattr("upgradegate._cluster.check.groups.ask_for_places", lambda *_: None)
+    monkeypatch.setattr("upgradegate._commands.check.groups.LiveLookup", lambda client: lookup)
+    monkeypatch.setattr("upgradegate._commands.check.groups.ask_for_places", lambda *_: None)
     enforcement = Enforcement(gates, None, False, (), (), gates[0].groups)
 
     last = judge_together(None, enforcement, trials).trials[-1]

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from tests.gates.guide import blocks, write_files, write_stored
-from upgradegate._cli.main import main
+from upgradegate._commands.main import main
 
 SESSIONS = [block.removeprefix("$ ").split("\n", 1) for block in blocks("console")]
 

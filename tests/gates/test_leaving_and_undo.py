@@ -8,8 +8,8 @@ import pytest
 
 from tests.gates.judging import config_of
 from tests.gates.situations.model import OVERRIDE, annotated, merged
-from upgradegate._admission.offline import ObjectsLookup, write_request
-from upgradegate._admission.policy import Policy
+from upgradegate._server.admission.offline import ObjectsLookup, write_request
+from upgradegate._server.admission.policy import Policy
 
 CONFIG = """
 apiVersion: upgradegate/v1

@@ -5,10 +5,10 @@ import re
 import pytest
 
 from tests.support.paths import ROOT
-from upgradegate._cel import library, macros
-from upgradegate._cel.checker.environment import declared_functions
-from upgradegate._crd.releases import KubeVersion
 from upgradegate._gates.natives import NATIVES
+from upgradegate._kube.cel import library, macros
+from upgradegate._kube.cel.checker.environment import declared_functions
+from upgradegate._kube.releases import KubeVersion
 
 PAGE = (ROOT / "docs" / "gate-format.md").read_text()
 ROWS = re.findall(r"^\| [^|]+ \| (`.*) \| (Yes|No|From 1\.\d+) \|$", PAGE, re.MULTILINE)

@@ -3,10 +3,10 @@
 import pytest
 
 from tests.gates.judging import config_of
-from upgradegate._admission.offline import ObjectsLookup, write_request
-from upgradegate._admission.policy import Policy
-from upgradegate._files import InputError
 from upgradegate._gates.survey import survey
+from upgradegate._kube.files import InputError
+from upgradegate._server.admission.offline import ObjectsLookup, write_request
+from upgradegate._server.admission.policy import Policy
 
 CONFIG = """
 apiVersion: upgradegate/v1

@@ -3,9 +3,9 @@
 import pytest
 
 from tests.support.workloads import workload
-from upgradegate._cel import EvaluationError
-from upgradegate._cel.values import Timestamp
 from upgradegate._gates.natives.pod_summaries import summarise
+from upgradegate._kube.cel import EvaluationError
+from upgradegate._kube.cel.values import Timestamp
 
 A_MINUTE_ON = Timestamp(60 * 10**9)
 EXITED = {"terminated": {"exitCode": 3}}

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from tests.gates.judging import config_of
 from tests.gates.situations.model import OVERRIDE, RECORD, SINCE, annotated, merged, resource
-from upgradegate._admission.offline import ObjectsLookup, write_request
-from upgradegate._admission.policy import Policy
+from upgradegate._server.admission.offline import ObjectsLookup, write_request
+from upgradegate._server.admission.policy import Policy
 
 GATE = """
 apiVersion: upgradegate/v1

@@ -12,11 +12,11 @@ from tests.gates.built_in_cases import built_in_cases, built_in_writes
 from tests.gates.judging import config_of, default_config, update
 from tests.gates.situations.model import OVERRIDE, annotated, merged, resource
 from tests.support.paths import ROOT
-from upgradegate._admission.gating import verdict_of
-from upgradegate._admission.offline import ObjectsLookup
-from upgradegate._cli.main import main
+from upgradegate._commands.main import main
+from upgradegate._commands.test.gates.runner import run_case
 from upgradegate._gates.table import Change
-from upgradegate._offline.suites.gates.runner import run_case
+from upgradegate._server.admission.gating import verdict_of
+from upgradegate._server.admission.offline import ObjectsLookup
 
 
 def verdict_on(case, attempt, patch):

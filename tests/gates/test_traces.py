@@ -12,8 +12,8 @@ import pytest
 from tests.gates.judging import default_config
 from tests.gates.situations.model import merged
 from tests.support.paths import CORPUS
-from upgradegate._admission.offline import ObjectsLookup, write_request
-from upgradegate._admission.policy import Policy
+from upgradegate._server.admission.offline import ObjectsLookup, write_request
+from upgradegate._server.admission.policy import Policy
 
 # In these no mutating hook ran, so their revisions lack the label that the gates go by.
 STORIES = sorted(

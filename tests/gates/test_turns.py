@@ -8,9 +8,9 @@ from tests.gates.fleet import group_documents, named, part, pool
 from tests.gates.judging import config_of
 from tests.gates.situations.model import annotated, merged
 from tests.support.workloads import IDLE_DEPLOYMENT, ROLLING_DEPLOYMENT, running
-from upgradegate._admission.offline import ObjectsLookup, write_request
-from upgradegate._admission.policy import Policy
 from upgradegate._gates import LookupFailed, Reader
+from upgradegate._server.admission.offline import ObjectsLookup, write_request
+from upgradegate._server.admission.policy import Policy
 
 UPGRADE = part("nodepool", "patch")
 CLUSTER = part("nodepool", "cluster")

@@ -3,10 +3,10 @@
 import pytest
 
 from tests.gates.built_in_cases import built_in_cases
-from upgradegate._admission.offline import ObjectsLookup
 from upgradegate._gates.decision import decide
 from upgradegate._gates.lookup import Reader
 from upgradegate._gates.table import Change, State
+from upgradegate._server.admission.offline import ObjectsLookup
 
 GATES = pytest.mark.parametrize("gate", ["deployment", "statefulset", "daemonset"])
 

@@ -2,8 +2,8 @@
 
 import json
 
-from upgradegate._crd.definition import Crd
-from upgradegate._files import read_text
+from upgradegate._kube.files import read_text
+from upgradegate._schema.definition import Crd
 
 
 def loaded(crd):

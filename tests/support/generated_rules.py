@@ -26,7 +26,7 @@ from tests.support.rule_fields import (
     map_of,
 )
 from tests.support.rule_probes import showing
-from upgradegate._cel.features import CelFeature
+from upgradegate._kube.cel.features import CelFeature
 
 
 class Topic(NamedTuple):

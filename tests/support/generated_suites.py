@@ -4,7 +4,7 @@ import os
 
 from click.testing import CliRunner
 
-from upgradegate._cli.main import main
+from upgradegate._commands.main import main
 
 _REAL_CRDS = (
     "gateway-api/crds/standard/*.io_[!v]*.yaml",

@@ -2,7 +2,7 @@
 
 import re
 
-from upgradegate._crd.releases import KubeVersion
+from upgradegate._kube.releases import KubeVersion
 
 _BRACKET_IN_HOST = r"//[^/]*\["
 # In an email's domain, with five digits in a part, or with IPv4 inside IPv6.

@@ -7,10 +7,10 @@ from tests.support.control_plane import CRDS
 from tests.support.crds import crd_of, served, served_open
 from tests.support.other_releases import is_formatted_otherwise, release_of
 from tests.support.waiting import eventually
-from upgradegate._crd.errors import ROOT
-from upgradegate._crd.schema import Schema
-from upgradegate._crd.write.ratchet import ABSENT
-from upgradegate._crd.write.rules import check_rules
+from upgradegate._schema.errors import ROOT
+from upgradegate._schema.tree import Schema
+from upgradegate._schema.write.ratchet import ABSENT
+from upgradegate._schema.write.rules import check_rules
 
 GROUP = "rules.test"
 

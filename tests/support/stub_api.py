@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
-from upgradegate._cluster.connection import connect
+from upgradegate._kube.client.connection import connect
 
 
 class Answer(NamedTuple):

@@ -2,10 +2,10 @@
 
 from tests.support.control_plane import collection_path
 from tests.support.waiting import eventually
-from upgradegate._crd.releases import KubeVersion
-from upgradegate._crd.write.outcome import WriteResult
-from upgradegate._offline.suites.runner import Runner
-from upgradegate._offline.suites.session import SuiteOptions, run_suite
+from upgradegate._commands.test.runner import Runner
+from upgradegate._commands.test.session import SuiteOptions, run_suite
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.write.outcome import WriteResult
 
 
 def run_on_real_server(plane, suites, crd_paths=()):

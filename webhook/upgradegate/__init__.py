@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from upgradegate._api import CrdChange, FieldError, Result, Validator, diff_crds, read_objects
-    from upgradegate._files import InputError
+    from upgradegate._kube.files import InputError
 
 __all__ = [
     "CrdChange",

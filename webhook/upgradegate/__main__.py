@@ -1,3 +1,3 @@
-from upgradegate._cli.main import main
+from upgradegate._commands.main import main
 
 main(prog_name="upgradegate")

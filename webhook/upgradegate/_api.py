@@ -8,22 +8,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
-from upgradegate._crd.definition import Crd
-from upgradegate._crd.lint.usability import require_usable
-from upgradegate._crd.registry import CrdRegistry, crds_in, load_crds
-from upgradegate._crd.releases import DEFAULT_RELEASE, KubeVersion
-from upgradegate._crd.values import deep_copy
-from upgradegate._crd.write.outcome import FieldValidation, WriteResult
-from upgradegate._crd.write.resource import WritePath
-from upgradegate._files import (
-    Document,
-    InputError,
-    JsonObject,
-    expand_lists,
-    read_file,
-    read_text,
-)
-from upgradegate._files.yaml_data import TOO_DEEP
+from upgradegate._kube.files import Document, InputError, expand_lists, read_file, read_text
+from upgradegate._kube.files.yaml_data import TOO_DEEP
+from upgradegate._kube.objects import JsonObject, deep_copy
+from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
+from upgradegate._schema.definition import Crd
+from upgradegate._schema.install.usability import require_usable
+from upgradegate._schema.registry import CrdRegistry, crds_in, load_crds
+from upgradegate._schema.write.outcome import FieldValidation, WriteResult
+from upgradegate._schema.write.resource import WritePath
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,9 +141,9 @@ def diff_crds(
 
     Raises InputError if one cannot be read, or if an old CRD cannot be used.
     """
-    from upgradegate._offline.diffing.releases import Release, read_release
-    from upgradegate._offline.diffing.run import DiffOptions, diff_releases
-    from upgradegate._offline.findings import Severity, Status
+    from upgradegate._commands.diff.releases import Release, read_release
+    from upgradegate._commands.diff.run import DiffOptions, diff_releases
+    from upgradegate._commands.findings import Severity, Status
 
     version = KubeVersion.parse(str(kube_version), _warn_the_caller)
     before, after = (

@@ -18,8 +18,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     # A misspelt name would otherwise leave a green run that tested no suite.
     for root in config.getini("upgradegate_suites"):
-        from upgradegate._files import InputError
-        from upgradegate._offline.suites.discovery import find_suites
+        from upgradegate._commands.test.discovery import find_suites
+        from upgradegate._kube.files import InputError
 
         if not root.exists():
             raise pytest.UsageError(f"upgradegate_suites: {root} does not exist")
@@ -33,10 +33,10 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     roots = [root.resolve() for root in parent.config.getini("upgradegate_suites")]
     if not any(file_path.resolve().is_relative_to(root) for root in roots):
         return None
-    from upgradegate._offline.suites.discovery import is_suite
+    from upgradegate._commands.test.discovery import is_suite
 
     if file_path.resolve() not in roots and not is_suite(file_path):
         return None
-    from upgradegate._offline.suites.pytest_items import SuiteFile
+    from upgradegate._commands.test.pytest_items import SuiteFile
 
     return SuiteFile.from_parent(parent, path=file_path)

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from upgradegate._files import JsonObject
-from upgradegate._gates.metadata import metadata_of, timestamp
+from upgradegate._kube.objects import JsonObject, metadata_of, timestamp
 
 # A tree in the form of `fieldsV1`. None owns nothing, and an empty one owns all of its value.
 _Fields = JsonObject | None

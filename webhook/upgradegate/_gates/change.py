@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from upgradegate._cel import EvaluationError
 from upgradegate._gates.definition import HigherPatch
 from upgradegate._gates.lookup import LookupFailed
 from upgradegate._gates.natives import versions
 from upgradegate._gates.scope import Scope
 from upgradegate._gates.table import Change, State
 from upgradegate._gates.target import Target, override_of
+from upgradegate._kube.cel import EvaluationError
 
 
 def classify(

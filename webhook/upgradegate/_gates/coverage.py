@@ -1,8 +1,7 @@
 """Which objects a gate covers. The chart's CEL asks the same."""
 
-from upgradegate._files import JsonObject
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.metadata import metadata_entry, metadata_of, namespace_of
+from upgradegate._kube.objects import JsonObject, metadata_entry, metadata_of, namespace_of
 
 OPT_IN_LABEL = "upgradegate/gate"
 OPT_IN_VALUE = "enabled"

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from upgradegate._cel import EvaluationError
-from upgradegate._files import JsonObject
 from upgradegate._gates.advice import Advice, advise, remarks
 from upgradegate._gates.authorship import as_authored
 from upgradegate._gates.change import classify, unusable_overrides
@@ -24,6 +22,8 @@ from upgradegate._gates.target import (
     stored_target,
 )
 from upgradegate._gates.wait import Wait
+from upgradegate._kube.cel import EvaluationError
+from upgradegate._kube.objects import JsonObject
 
 # These pass in every state, and come in bursts, so they are spared the optional lookups.
 _ALWAYS_ADMITTED = (Change.CONTINUE, Change.CANCEL, Change.RETURN, Change.OVERRIDE)

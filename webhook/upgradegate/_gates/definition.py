@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated
 
-from upgradegate._files.records import Between, Matching, Name
 from upgradegate._gates.table import State
+from upgradegate._kube.files.records import Between, Matching, Name
 
 Expression = str
 Identifier = Annotated[str, Matching(r"[A-Za-z_][A-Za-z0-9_]*", "a CEL identifier")]

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from upgradegate._files import DataPath
 from upgradegate._gates.definition import GateDefinition, HigherPatch
+from upgradegate._kube.objects import DataPath
 
 RESERVED_NAMES = ("self", "status", "conditions", "generation", "current", "requested", "installed")
 # These are not reserved, because gate files that define them must go on loading.

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from upgradegate._cel import CompileError, HostFunction, Program
-from upgradegate._files import Document
-from upgradegate._files.records import read_record
 from upgradegate._gates.definition import Expression, Identifier
 from upgradegate._gates.reading import find_cycle
+from upgradegate._kube.cel import CompileError, HostFunction, Program
+from upgradegate._kube.files import Document
+from upgradegate._kube.files.records import read_record
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
-from upgradegate._cel import Program
-from upgradegate._files import DataPath, Document, JsonObject
 from upgradegate._gates.definition import Collection, GateDefinition, Related
 from upgradegate._gates.group import Group
 from upgradegate._gates.restarts import RestartMarkers
+from upgradegate._kube.cel import Program
+from upgradegate._kube.files import Document
+from upgradegate._kube.objects import DataPath, JsonObject
 
 
 class Action(StrEnum):

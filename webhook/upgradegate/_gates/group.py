@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from upgradegate._files import JsonObject
-from upgradegate._files.records import Between, Matching, Name
 from upgradegate._gates.lookup import LABEL_VALUE, NAMESPACE
-from upgradegate._gates.metadata import metadata_entry, namespace_of
+from upgradegate._kube.files.records import Between, Matching, Name
+from upgradegate._kube.objects import JsonObject, metadata_entry, namespace_of
 
 _Namespace = Annotated[str, Matching(NAMESPACE.pattern, "a namespace's name")]
 _LabelValue = Annotated[str, Matching(LABEL_VALUE.pattern, "a label's value")]

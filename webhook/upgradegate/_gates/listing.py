@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
-from upgradegate._files import JsonObject
 from upgradegate._gates.coverage import OPT_IN_LABEL, OPT_IN_VALUE, is_covered
 from upgradegate._gates.definition import Collection
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.lookup import Query
-from upgradegate._gates.metadata import namespace_of
+from upgradegate._kube.objects import JsonObject, namespace_of
 
 Find = Callable[[Query], list[JsonObject]]
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Protocol, Self, TypeVar
 
-from upgradegate._files import JsonObject
+from upgradegate._kube.objects import JsonObject
 
 _LABEL_NAME = r"[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?"
 LABEL_KEY = re.compile(rf"([-.a-z0-9]+/)?{_LABEL_NAME}")

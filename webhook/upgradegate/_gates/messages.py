@@ -7,7 +7,7 @@ from upgradegate._gates.state import Rollout
 from upgradegate._gates.table import Change, State
 from upgradegate._gates.target import OVERRIDE_ANNOTATION, Target
 from upgradegate._gates.wait import Holder, Wait
-from upgradegate._text import printable
+from upgradegate._kube.text import printable
 
 NO_CLUSTER = "no cluster is configured, so this was judged without looking up related objects"
 

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 
-from upgradegate._cel import CompileError, HostFunction, Program
-from upgradegate._files import DataPath, Document
-from upgradegate._files.records import read_record
 from upgradegate._gates.definition import GateDefinition
 from upgradegate._gates.expressions import RESERVED_NAMES, GateSlot, slots
 from upgradegate._gates.gate import Gate
+from upgradegate._kube.cel import CompileError, HostFunction, Program
+from upgradegate._kube.files import Document
+from upgradegate._kube.files.records import read_record
+from upgradegate._kube.objects import DataPath
 
 
 def read_gate(document: Document, functions: Mapping[str, HostFunction]) -> Gate:

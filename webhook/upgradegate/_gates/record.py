@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from upgradegate._files import JsonObject
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.metadata import metadata_entry, metadata_of
 from upgradegate._gates.target import Target, managed_digest, override_of
+from upgradegate._kube.objects import JsonObject, metadata_entry, metadata_of
 
 RECORD_ANNOTATION = "upgradegate/rollout"
 

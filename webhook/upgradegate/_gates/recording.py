@@ -4,12 +4,12 @@ from upgradegate._gates.authorship import as_authored
 from upgradegate._gates.decision import Write, scope_of
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.lookup import Reader
-from upgradegate._gates.metadata import timestamp
 from upgradegate._gates.record import Record, digests_of
 from upgradegate._gates.related import Surroundings
 from upgradegate._gates.state import assess
 from upgradegate._gates.table import State
 from upgradegate._gates.target import managed_digest, override_of, stored_target
+from upgradegate._kube.objects import timestamp
 
 _LONGEST_TEXT = 253
 

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from upgradegate._cel import EvaluationError
-from upgradegate._files import JsonObject
 from upgradegate._gates.definition import Collection, Resource
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.listing import Find, in_any_version
@@ -15,6 +13,8 @@ from upgradegate._gates.scope import Scope, Trail, mapping_in
 from upgradegate._gates.state import assess
 from upgradegate._gates.table import State
 from upgradegate._gates.target import Target, stored_target
+from upgradegate._kube.cel import EvaluationError
+from upgradegate._kube.objects import JsonObject
 
 
 class Surroundings:

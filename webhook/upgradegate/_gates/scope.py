@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from upgradegate._cel import EvaluationError
-from upgradegate._cel.errors import CostLimitError
-from upgradegate._cel.values import NONE, Optional, Timestamp
-from upgradegate._files import DataPath, JsonObject
 from upgradegate._gates.gate import Gate, place_text
 from upgradegate._gates.lookup import LookupFailed
+from upgradegate._kube.cel import EvaluationError
+from upgradegate._kube.cel.errors import CostLimitError
+from upgradegate._kube.cel.values import NONE, Optional, Timestamp
+from upgradegate._kube.objects import DataPath, JsonObject
 
 if TYPE_CHECKING:
     from upgradegate._gates.record import Record

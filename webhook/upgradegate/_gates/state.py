@@ -4,10 +4,10 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
-from upgradegate._cel import EvaluationError
 from upgradegate._gates.lookup import LookupFailed
 from upgradegate._gates.scope import Scope, spec_changed_at
 from upgradegate._gates.table import State
+from upgradegate._kube.cel import EvaluationError
 
 
 class Rollout(NamedTuple):

@@ -6,14 +6,13 @@ import re
 from collections.abc import Container
 from typing import Any, NamedTuple
 
-from upgradegate._cel import EvaluationError
-from upgradegate._files import JsonObject
 from upgradegate._gates.authorship import managed_part
 from upgradegate._gates.definition import Operation
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.metadata import metadata_entry
 from upgradegate._gates.restarts import without_restarts
 from upgradegate._gates.scope import Scope, Trail
+from upgradegate._kube.cel import EvaluationError
+from upgradegate._kube.objects import JsonObject, metadata_entry
 
 OVERRIDE_ANNOTATION = "upgradegate/override-to"
 OVERRIDE_VERB = "override"

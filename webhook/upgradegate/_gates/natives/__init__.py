@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from upgradegate._cel import EvaluationError, HostFunction
-from upgradegate._cel.values import Timestamp, type_name
-from upgradegate._files import JsonObject
 from upgradegate._gates.natives import flux, olm, pod_summaries, pods, ranges, versions
 from upgradegate._gates.restarts import RestartMarkers, without_restarts
+from upgradegate._kube.cel import EvaluationError, HostFunction
+from upgradegate._kube.cel.values import Timestamp, type_name
+from upgradegate._kube.objects import JsonObject
 
 
 def _native(run: Callable[..., Any], *parameters: type) -> HostFunction:

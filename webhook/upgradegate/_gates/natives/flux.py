@@ -9,9 +9,9 @@ from typing import Any
 
 import yaml
 
-from upgradegate._files import JsonObject
-from upgradegate._files.scalars import plain_scalar
-from upgradegate._go.text import marshal, plain
+from upgradegate._kube.files.scalars import plain_scalar
+from upgradegate._kube.go.text import marshal, plain
+from upgradegate._kube.objects import JsonObject
 
 _SEXAGESIMAL = re.compile(r"[-+]?[0-9][0-9_]*(:[0-5]?[0-9])+(\.[0-9_]*)?")
 _CLOCK = r"(\d\d?):(\d\d?):(\d\d?)(?:[.,]\d+)?"

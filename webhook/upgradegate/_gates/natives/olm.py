@@ -4,9 +4,8 @@ import base64
 import hashlib
 from typing import Any
 
-from upgradegate._crd.values import value_at
-from upgradegate._files import JsonObject
-from upgradegate._go.text import marshal
+from upgradegate._kube.go.text import marshal
+from upgradegate._kube.objects import JsonObject, value_at
 
 _PREFIX = "olm.operatorframework.io/"
 # A migration copies this onto its objects, and no other revision does.

@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Any
 
-from upgradegate._cel import EvaluationError
-from upgradegate._cel.values import Timestamp
-from upgradegate._files import JsonObject
+from upgradegate._kube.cel import EvaluationError
+from upgradegate._kube.cel.values import Timestamp
+from upgradegate._kube.objects import JsonObject
 
 # A Deployment's default, for the kinds that have none.
 _DEADLINE_SECONDS = 600

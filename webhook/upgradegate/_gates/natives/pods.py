@@ -4,10 +4,10 @@ from collections.abc import Container
 from decimal import ROUND_UP
 from typing import Any
 
-from upgradegate._cel import EvaluationError
-from upgradegate._cel.library.quantity import EXACT, parse_quantity
-from upgradegate._files import JsonObject
 from upgradegate._gates.natives import pod_fields
+from upgradegate._kube.cel import EvaluationError
+from upgradegate._kube.cel.library.quantity import EXACT, parse_quantity
+from upgradegate._kube.objects import JsonObject
 
 # The names of the fields that lead to a value, without list positions.
 _Path = tuple[str, ...]

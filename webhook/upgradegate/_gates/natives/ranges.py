@@ -3,8 +3,8 @@
 import re
 from itertools import takewhile
 
-from upgradegate._cel import EvaluationError
-from upgradegate._cel.library.semver import Semver, parse_semver
+from upgradegate._kube.cel import EvaluationError
+from upgradegate._kube.cel.library.semver import Semver, parse_semver
 
 _NUMBER = r"(?:[0-9]{1,19}|[xX*])"
 _TERM = re.compile(

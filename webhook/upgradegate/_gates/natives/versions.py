@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from upgradegate._cel import EvaluationError
-from upgradegate._cel.library.semver import Semver, parse_semver
+from upgradegate._kube.cel import EvaluationError
+from upgradegate._kube.cel.library.semver import Semver, parse_semver
 
 # This bounds what the cache can hold.
 _LONGEST_VERSION = 256

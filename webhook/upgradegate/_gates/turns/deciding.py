@@ -5,11 +5,11 @@ from upgradegate._gates.decision import Decision, Write, decide
 from upgradegate._gates.definition import FailurePolicy
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.lookup import Reader
-from upgradegate._gates.metadata import metadata_of
 from upgradegate._gates.table import Answer, Change
 from upgradegate._gates.turns.claims import Claims
 from upgradegate._gates.turns.members import member_of
 from upgradegate._gates.turns.turn import Turn
+from upgradegate._kube.objects import metadata_of
 
 
 def decide_in_turn(

@@ -2,13 +2,11 @@
 
 from collections.abc import Collection, Iterator
 
-from upgradegate._files import JsonObject
 from upgradegate._gates.definition import Resource
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.group import Group
 from upgradegate._gates.listing import covered_objects, in_any_version
 from upgradegate._gates.lookup import Reader
-from upgradegate._gates.metadata import metadata_of, namespace_of
 from upgradegate._gates.related import Surroundings
 from upgradegate._gates.scope import Trail
 from upgradegate._gates.state import assess
@@ -16,6 +14,7 @@ from upgradegate._gates.table import State
 from upgradegate._gates.target import can_roll_out, stored_target
 from upgradegate._gates.turns.claims import Claim
 from upgradegate._gates.wait import Holder, Member
+from upgradegate._kube.objects import JsonObject, metadata_of, namespace_of
 
 
 def member_of(gate: Gate, resource: Resource, source: JsonObject) -> Member:

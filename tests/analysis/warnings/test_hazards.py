@@ -1,0 +1,145 @@
+import copy
+
+import pytest
+
+from tests.analysis.warnings.hints import with_hint_applied
+from tests.analysis.warnings.samples import CASES, crd_around, warnings_of
+from tests.support.crds import loaded, widget_crd, with_fields
+from upgradegate._analysis.warnings.size import applied_size
+from upgradegate._analysis.witness.steps import send
+from upgradegate._kube.files import read_file
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.install.verdict import lint_crd
+from upgradegate._schema.write.metadata.checks import MAX_ANNOTATION_BYTES
+
+
+def each(cases):
+    return pytest.mark.parametrize("case", cases, ids=lambda case: f"{case.code}: {case.name}")
+
+
+def verdicts(steps):
+    return ["accepted" if step.accepted else "refused" for step in steps]
+
+
+@each([case for case in CASES if case.code == "Nothing"])
+def test_what_is_right_gets_no_warning(case):
+    assert not lint_crd(case.crd, case.release).errors
+    assert warnings_of(case.crd, case.release) == []
+
+
+@each([case for case in CASES if case.code != "Nothing"])
+def test_a_fault_gets_one_warning_whose_hint_mends_it(case):
+    assert not lint_crd(case.crd, case.release).errors
+    (finding,) = warnings_of(case.crd, case.release)
+    assert (finding.code, verdicts(finding.witness)) == (case.code, case.verdicts)
+    for step in finding.witness:
+        assert all(error.render(case.release) in finding.detail for error in step.result.errors[:1])
+
+    mended = with_hint_applied(case.crd, finding)
+    assert not lint_crd(mended, case.release).errors
+    assert warnings_of(mended, case.release) == []
+    # To remove what can never pass, or checks nothing, changes no verdict.
+    is_tidying = finding.hint.startswith("remove") and case.code in (
+        "DeadEnumValue",
+        "UnknownFormat",
+    )
+    if finding.witness and not is_tidying:
+        resource, steps = loaded(mended).resource("v1", case.release), []
+        for step in finding.witness:
+            steps.append(send(resource, step.write, step.object, steps))
+        assert verdicts(steps) != case.verdicts
+
+
+def test_copies_of_a_fault_get_one_warning_at_the_stored_version():
+    loose = {"type": "string", "pattern": "^a|b$"}
+    crd = crd_around({"properties": dict.fromkeys("abcdef", loose)})
+    (stored,) = crd["spec"]["versions"]
+    crd["spec"]["versions"].insert(0, copy.deepcopy(stored) | {"name": "v2", "storage": False})
+    (finding,) = warnings_of(crd)
+    assert finding.witness[0].object["apiVersion"] == "example.com/v1"
+    assert finding.detail == "also at spec.b, spec.c, spec.d and 2 more\nalso in v2"
+
+
+def test_in_a_status_only_an_immutable_field_that_can_be_cleared_is_reported():
+    def number(rule):
+        return {"type": "integer", "x-kubernetes-validations": [{"rule": rule}]}
+
+    nested = with_fields(id=number("self == oldSelf")) | {"required": ["id"]}
+    status = with_fields(id=number("self == oldSelf"), seen=number("self >= oldSelf"), cloud=nested)
+    (finding,) = warnings_of(widget_crd({"type": "object"}, status))
+    assert finding.message.startswith("status.id: ")
+    assert finding.witness[-1].write == "status"
+
+
+def test_the_witness_of_a_rule_at_the_root_has_a_spec():
+    crd = widget_crd(with_fields(low={"type": "integer"}))
+    root = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    root["properties"]["high"] = {"type": "integer"}
+    root["x-kubernetes-validations"] = [{"rule": "self.spec.low <= self.high"}]
+    (finding,) = warnings_of(crd)
+    assert "no such key: low" in finding.detail
+
+
+@pytest.mark.parametrize(("default", "count"), [({}, 1), ({"phase": "New"}, 0)])
+def test_a_field_of_the_default_status_needs_no_guard(default, count):
+    status = with_fields(phase={"type": "string"}) | {"default": default}
+    crd = widget_crd({"type": "object"}, status)
+    root = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+    root["x-kubernetes-validations"] = [{"rule": "self.status.phase != 'Lost' || self == oldSelf"}]
+    assert len(warnings_of(crd)) == count
+
+
+def test_two_rules_with_one_gap_do_not_hide_each_other():
+    rules = [{"rule": "self.zone != 'a'"}, {"rule": "self.zone != 'b'"}]
+    spec = with_fields(zone={"type": "string"}) | {"x-kubernetes-validations": rules}
+    assert [finding.code for finding in warnings_of(crd_around(spec))] == ["UnguardedField"] * 2
+
+
+def test_each_of_a_thousand_reads_gets_its_guard():
+    rule = " && ".join(f"self.port != {number}" for number in range(1000))
+    spec = with_fields(port={"type": "integer"}) | {"x-kubernetes-validations": [{"rule": rule}]}
+    (finding,) = warnings_of(crd_around(spec))
+    assert finding.hint.count("!has(self.port) || ") == 1000
+
+
+def test_a_hint_keeps_the_backquotes_of_a_key():
+    rules = [{"rule": "self.`a-b` != 5 && self.`in` != 1"}]
+    spec = {"additionalProperties": {"type": "integer"}, "x-kubernetes-validations": rules}
+    crd, release = crd_around(spec), KubeVersion.parse("1.37")
+    (finding,) = warnings_of(crd, release)
+    mended = with_hint_applied(crd, finding)
+    assert not lint_crd(mended, release).errors
+    assert warnings_of(mended, release) == []
+
+
+def test_a_suggested_name_is_quoted_as_json():
+    spec = with_fields(**{'say "hi"': {"type": "string"}}) | {"required": ['Say "hi"']}
+    (finding,) = warnings_of(crd_around(spec))
+    assert finding.hint == r'did you mean "say \"hi\""?'
+
+
+def test_a_length_beside_a_pattern_is_meant_for_the_items():
+    texts = {"type": "array", "items": {"type": "string"}, "maxLength": 9, "pattern": "^a+$"}
+    findings = warnings_of(crd_around({"properties": {"names": texts}}))
+    assert [finding.hint for finding in findings] == ["move it under `items`"] * 2
+
+
+def test_a_crd_too_large_to_apply_is_told_what_would_fit():
+    crd = crd_around({"description": "a"})
+    spec = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]
+    spec["description"] += "a" * (MAX_ANNOTATION_BYTES - applied_size(crd))
+    assert warnings_of(crd) == []
+    spec["description"] += "a"
+    (finding,) = warnings_of(crd)
+    assert "drop the descriptions" in finding.hint
+    assert "metadata.annotations: Too long" in finding.detail
+    spec["title"] = spec.pop("description") * 2
+    assert "drop the descriptions" not in warnings_of(crd)[0].hint
+
+
+def test_cluster_monitoring_refuses_its_default_send_policy(corpus):
+    (path,) = corpus.glob("openshift-api/config/v1alpha1/**/*clustermonitorings.crd.yaml")
+    findings = warnings_of(read_file(path)[0].data)
+    (finding,) = (each for each in findings if "metadataConfig" in each.message)
+    assert "no such key: custom" in finding.detail
+    assert "'metadataConfig': {'sendPolicy': 'Default'}" in str(finding.witness[-1].object)

@@ -1,0 +1,103 @@
+import json
+
+import pytest
+import yaml
+
+from tests.commands.validate.running import check, invoke, validate, widget, write
+from tests.support.paths import ROOT
+
+EXAMPLES = ROOT / "examples" / "validate"
+UPGRADE = (EXAMPLES / "upgrade.yaml").read_text()
+MID_ROLLOUT = ("--old", EXAMPLES / "rolling-out.yaml")
+OVERLAY = """
+apiVersion: upgradegate/v1
+kind: Overlay
+name: small-widgets
+resources: [{group: example.com, version: v1, kind: Widget, plural: widgets}]
+schema:
+  type: object
+  properties:
+    spec: {type: object, properties: {size: {type: integer, maximum: 3}}}
+"""
+
+
+def test_an_overlapping_upgrade_is_denied_at_the_edit_when_asked():
+    new = write("new.yaml", UPGRADE)
+    assert validate(*MID_ROLLOUT, new).statuses == ["passed"]
+    report = validate("--webhook", *MID_ROLLOUT, new)
+    assert (report.exit_code, report.places) == (1, ["new.yaml:9:14"])
+    assert "4.19.7" in report.finding["message"]
+
+
+def test_the_webhooks_warnings_do_not_fail_the_run():
+    new = write("new.yaml", UPGRADE.replace("4.20.1", "4.19.2"))
+    report = validate("--webhook", *MID_ROLLOUT, new)
+    assert (report.exit_code, {each["severity"] for each in report.findings}) == (0, {"warning"})
+
+
+def test_a_config_brings_its_own_rules():
+    report = check(widget("size: 4"), "--config", write("overlay.yaml", OVERLAY))
+    assert "less than or equal to 3" in report.finding["message"]
+
+
+def test_a_bad_config_stops_the_run():
+    config = write("overlay.yaml", OVERLAY.replace("name:", "nmae:"))
+    result = invoke("--config", config, "crd.yaml")
+    assert result.exit_code == 2
+    assert "overlay.yaml:4:1" in result.stderr
+
+
+def revision(number, **more):
+    metadata = {
+        "name": f"demo-{number}",
+        "labels": {"olm.operatorframework.io/owner-name": "demo"},
+        "annotations": {"olm.operatorframework.io/bundle-version": f"{number}.0.0"},
+    }
+    spec = {"revision": number, "lifecycleState": "Active", "collisionProtection": "Prevent"}
+    head = {"apiVersion": "olm.operatorframework.io/v1", "kind": "ClusterObjectSet"}
+    return json.dumps({**head, "metadata": metadata, "spec": spec, **more})
+
+
+def test_old_objects_and_earlier_input_serve_as_related_objects():
+    succeeded = {"conditions": [{"type": "Succeeded", "status": "True"}]}
+    first = write("1.json", revision(1, status=succeeded))
+    second, third = (write(f"{number}.json", revision(number)) for number in (2, 3))
+    assert validate("--webhook", first, second, third).statuses == ["passed", "passed", "failed"]
+    report = validate("--webhook", "--old", first, "--old", second, third)
+    assert "demo-2" in report.finding["message"]
+
+
+def deployment(image, **more):
+    labels = {"upgradegate/gate": "enabled"}
+    template = {"metadata": {"labels": {"app": "web"}}, "spec": {"containers": [{"image": image}]}}
+    spec = {"replicas": 2, "selector": {"matchLabels": {"app": "web"}}, "template": template}
+    metadata = {"name": "web", "labels": labels, "generation": 2}
+    head = {"apiVersion": "apps/v1", "kind": "Deployment"}
+    return json.dumps({**head, "metadata": metadata, "spec": spec, **more})
+
+
+@pytest.mark.parametrize(("image", "status"), [("web:2", "passed"), ("web:3", "failed")])
+def test_a_built_in_kind_is_gated_as_written(image, status):
+    rolling = {"observedGeneration": 2, "replicas": 3, "updatedReplicas": 1}
+    old = write("old.json", deployment("web:2", status=rolling))
+    assert validate("--webhook", "--old", old, "-", stdin=deployment(image)).statuses == [status]
+
+
+@pytest.mark.parametrize(
+    ("options", "severity"),
+    [
+        ([], "error"),
+        (["--unknown-fields", "ignore"], "warning"),
+        (["--unknown-fields", "ignore", "--webhook"], "error"),
+    ],
+)
+def test_a_mode_that_the_crd_would_prune_is_never_dropped_in_silence(options, severity):
+    crd = yaml.safe_load(
+        (ROOT / "schemas/crds/clusterversions.config.openshift.io.yaml").read_text()
+    )
+    spec = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]
+    del spec["properties"]["desiredUpdate"]["properties"]["mode"]
+    write("crd.yaml", json.dumps(crd))
+    finding = check(UPGRADE + "    mode: Preflight\n", *options).finding
+    assert (finding["field"], finding["severity"]) == ("spec.desiredUpdate.mode", severity)
+    assert "real upgrade" in finding["hint"]

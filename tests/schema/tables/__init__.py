@@ -1,0 +1,23 @@
+"""The write path by example. The quick tests ask the validator, and tests/cluster the server."""
+
+from tests.schema.tables import (
+    decoding,
+    formats,
+    keywords,
+    metadata,
+    ratcheting,
+    rules,
+    structure,
+    subresources,
+)
+
+TABLES = [
+    *decoding.TABLES,
+    *metadata.TABLES,
+    *subresources.TABLES,
+    *keywords.TABLES,
+    *formats.TABLES,
+    *structure.TABLES,
+    *rules.TABLES,
+    *ratcheting.TABLES,
+]

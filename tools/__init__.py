@@ -1,0 +1,1 @@
+"""Programs that write the files which the project derives."""

@@ -1,0 +1,70 @@
+"""What a comparison finds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from upgradegate._analysis.witness.steps import Witness
+from upgradegate._analysis.witness.wording import listed
+from upgradegate._kube.objects import DataPath
+
+_SMALLEST_SWEEP = 4
+
+
+class Effect(StrEnum):
+    """The values are the codes of findings."""
+
+    REFUSED = "NowRefused"
+    STUCK = "Stuck"
+    DROPPED = "DataDropped"
+    NOT_SERVED = "NotServed"
+    IMMUTABLE = "UpdateRefused"
+    DEFAULT = "DefaultChanged"
+    NEW_VALUE = "NewValue"
+    MERGE = "MergeChanged"
+    ENDPOINT = "EndpointChanged"
+    UNDECIDED = "Undecided"
+
+    @property
+    def is_breaking(self) -> bool:
+        cls = type(self)
+        return self in (cls.REFUSED, cls.STUCK, cls.DROPPED, cls.NOT_SERVED, cls.IMMUTABLE)
+
+
+_SWEPT = {Effect.REFUSED: "tighter", Effect.DEFAULT: "new"}
+
+
+@dataclass(frozen=True)
+class Difference:
+    """`location` is in the new CRD's document. What is gone is at its nearest parent."""
+
+    effect: Effect
+    message: str
+    location: DataPath
+    field: str = ""
+    notes: Sequence[str] = ()
+    hint: str = ""
+    witness: Witness = ()
+    focus: Sequence[DataPath] = ()
+    also_at: Sequence[str] = ()
+    """The other fields that have the same change."""
+    keyword: str = ""
+
+
+def with_sweeps_folded(differences: Sequence[Difference]) -> list[Difference]:
+    """A release that bounds every string does so for one reason. The first stands for them all."""
+    sweeps: dict[object, list[Difference]] = {}
+    for index, each in enumerate(differences):
+        is_plain = each.effect in _SWEPT and each.keyword not in ("", "rule")
+        sweeps.setdefault(each.keyword if is_plain else index, []).append(each)
+    folded = []
+    for first, *rest in sweeps.values():
+        if len(rest) < _SMALLEST_SWEEP:
+            folded += [first, *rest]
+            continue
+        fields = [*first.also_at, *(name for each in rest for name in (each.field, *each.also_at))]
+        change = f"{first.keyword} is {_SWEPT[first.effect]}"
+        note = f"{change} at {len(fields)} more places: {listed(fields)}."
+        hint = "-o json has each of them"
+        folded.append(replace(first, notes=[*first.notes, note], also_at=(), hint=hint))
+    return folded

@@ -1,0 +1,183 @@
+"""Writes that show what a suspect change does. The two write paths judge each of them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from upgradegate._analysis.diff.differences import Effect
+from upgradegate._analysis.diff.implication import rule_never_faults
+from upgradegate._analysis.diff.pairs import NodePair
+from upgradegate._analysis.diff.stored import (
+    EndpointPair,
+    finalizer_removal,
+    lost_paths,
+    with_finalizer,
+)
+from upgradegate._analysis.diff.suspects import Suspect
+from upgradegate._analysis.witness.constraints import Constraint
+from upgradegate._analysis.witness.search import Placed, Search
+from upgradegate._analysis.witness.steps import Witness, replay, send
+from upgradegate._kube.objects import DataPath, JsonObject, deep_copy, value_at
+from upgradegate._schema.errors import Violation
+from upgradegate._schema.tree import Schema
+from upgradegate._schema.tree.lazy import lazy
+from upgradegate._schema.write.outcome import FieldValidation
+from upgradegate._schema.write.ratchet import ABSENT
+
+_MOST_VARIATIONS = 60
+
+
+class Evidence(NamedTuple):
+    accepted: Witness
+    """Writes that the old CRD accepts."""
+    again: Witness
+    """The same with the new CRD, whose answer to the last is another."""
+    refusals: Sequence[Violation]
+    lost: Sequence[DataPath]
+    focus: Sequence[DataPath] = ()
+    hidden: Sequence[Violation] = ()
+    """What the server would go on to say, if it did not stop at a removed field."""
+
+    @property
+    def stored(self) -> JsonObject:
+        stored = self.accepted[-1].result.stored
+        assert stored
+        return stored
+
+
+class WitnessFinder:
+    """Looks for evidence within one version."""
+
+    def __init__(self, upgrade: EndpointPair) -> None:
+        self.upgrade = upgrade
+        self._in_old = Search(upgrade.old)
+
+    @lazy
+    def _in_new(self) -> Search:
+        """It must not mend an object with a field that the old CRD would refuse."""
+        old, new, _ = self.upgrade
+        shared = NodePair(old.schema, new.schema).without_added_fields()
+        return Search(replace(new, schema=Schema(shared, new.schema.path)))
+
+    def _as_searched(self, constraint: Constraint) -> Constraint:
+        node = self._in_new.resource.schema
+        for step in constraint.node.lineage()[1:]:
+            node = node.child(step.keyword, step.key) or node
+        return constraint._replace(node=node)
+
+    def evidence(self, suspect: Suspect) -> Evidence | None:
+        tried = (self._judge(suspect, *candidate) for candidate in self._candidates(suspect))
+        return next(filter(None, tried), None)
+
+    def holding(self, node: Schema, *values: Any) -> Iterator[Placed]:
+        """Objects that the old CRD accepts, with each of the values there, or else with any."""
+        found = (self._in_old.having(node, value) for value in values)
+        yield from filter(None, found if values else [self._in_old.reaching(node)])
+
+    def writes(self, obj: JsonObject) -> Witness:
+        return [replace(step, crd="old") for step in self._in_old.writes(obj)]
+
+    def stuck_writes(self, evidence: Evidence) -> Witness:
+        """Writes that end with a finalizer that cannot be removed, if there are any."""
+        removal = finalizer_removal(self.upgrade.after, evidence.stored)
+        if removal.accepted or not finalizer_removal(self.upgrade.old, evidence.stored).accepted:
+            return ()
+        held = [replace(step, object=with_finalizer(step.object)) for step in evidence.accepted]
+        # The server added the namespace, and a reader would take that for part of the write.
+        sent = {**removal.object, "metadata": evidence.accepted[-1].object["metadata"]}
+        return [*replay(self.upgrade.old, held, "old"), replace(removal, object=sent)]
+
+    def _candidates(self, suspect: Suspect) -> Iterator[tuple[Witness, DataPath | None]]:
+        """The cheapest first, except that a rule's error does more harm than its being false."""
+        pair, old = suspect.pair, self.upgrade.old
+        constraint = suspect.constraint and self._as_searched(suspect.constraint)
+        rule = constraint if constraint and constraint.keyword == "rule" else None
+        if rule and not rule_never_faults(pair, rule.node.rules[int(rule.place[1])]):
+            yield self._in_new.faulting(rule, accepted_by=old) or (), None
+        for obj, path in self._suggested(suspect):
+            yield self.writes(obj), path
+        if rule:
+            yield from self._around_defaults(pair)
+        if constraint:
+            yield self._in_new.breaking(constraint, accepted_by=old) or (), None
+            yield self._in_new.breaking(constraint) or (), None
+        node = pair.old.properties.get(suspect.name or "", pair.old)
+        # Where no object reaches, each variation would use up a whole search.
+        if not suspect.is_precaution and self._in_old.reaching(node):
+            for obj, path in islice(self._in_old.variations(node, [pair.new]), _MOST_VARIATIONS):
+                yield self.writes(obj), path
+
+    def _around_defaults(self, pair: NodePair) -> Iterator[tuple[Witness, DataPath]]:
+        """Leave out a field whose default has changed. Then write the same again, or set it."""
+        nearby = [*pair.lineage()[:-1], *pair.changed()]
+        for changed in (each for each in nearby if each.has_other_default):
+            for obj, path in self.holding(changed.old, ABSENT):
+                first = self.writes(obj)
+                others = islice(self._in_old.variations(changed.old), 3)
+                for then in chain([obj], (placed.object for placed in others)):
+                    create, *status = self.writes(then)
+                    yield [*first, replace(create, write="update"), *status], path
+
+    def _suggested(self, suspect: Suspect) -> Iterator[Placed]:
+        holder, name = suspect.pair.old, suspect.name
+        if name is None or name in holder.properties:
+            node = holder.properties[name] if name is not None else holder
+            yield from self.holding(node, *suspect.values)
+            if suspect.values and not suspect.is_precaution:
+                yield from self.holding(node)
+            return
+        if holder.additional and suspect.effect is Effect.DROPPED:
+            yield from self.holding(holder.additional)
+        for obj, path in self.holding(holder):
+            for value in suspect.values:
+                changed = deep_copy(obj)
+                fields = value_at(changed, path)
+                if type(fields) is dict:
+                    # A field that the old schema does not name is absent to begin with.
+                    fields |= {} if value is ABSENT else {name: value}
+                    yield Placed(changed, (*path, name))
+
+    def _judge(self, suspect: Suspect, writes: Witness, path: DataPath | None) -> Evidence | None:
+        accepted = replay(self.upgrade.old, writes, "old")
+        if not accepted or not accepted[-1].accepted:
+            return None
+        for again in self._under_new(accepted):
+            result = again[-1].result
+            # An earlier write may be the one that is refused.
+            done = accepted[: len(again)]
+            refusals = [error for error in result.errors if _blames(suspect, error, path)]
+            lost = []
+            if suspect.effect is Effect.DROPPED and path is not None:
+                stored = done[-1].result.stored or {}
+                gone = lost_paths(stored, self.upgrade.new.read(stored))
+                lost = [each for each in gone if each[: len(path)] == path]
+            if refusals or (lost and result.stored):
+                return Evidence(done, again, refusals, lost, [path] if path else [])
+            if suspect.constraint and result.unknown_fields and again[-1].write == "create":
+                lenient = self.upgrade.new.create(again[-1].object, FieldValidation.IGNORE)
+                if hidden := [error for error in lenient.errors if _blames(suspect, error, path)]:
+                    return Evidence(done, again, result.errors, [], [hidden[0].path.parts], hidden)
+        return None
+
+    def _under_new(self, accepted: Witness) -> Iterator[Witness]:
+        """From the start, and then as the next write to what the old CRD stored."""
+        yield replay(self.upgrade.new, accepted, "new")
+        *earlier, last = accepted
+        if earlier:
+            yield [*earlier, send(self.upgrade.after, last.write, last.object, earlier, "new")]
+
+
+def _blames(suspect: Suspect, error: Violation, path: DataPath | None) -> bool:
+    if suspect.constraint:
+        return error.constraint == suspect.constraint.location
+    if suspect.is_precaution and suspect.effect is Effect.REFUSED and error.constraint is None:
+        return False
+    return path is not None and error.path.parts[: len(path)] == path
+
+
+def witness_of(accepted: Witness, again: Witness) -> Witness:
+    """If the old CRD's last write changed nothing, the new CRD can go on from there."""
+    if again[0].crd == "old" and accepted[-1].result.stored == accepted[-2].result.stored:
+        return [*accepted, again[-1]]
+    return [*accepted, *again]

@@ -1,0 +1,189 @@
+"""Proving that a rule or a keyword holds for every write that the old schema accepts."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from upgradegate._analysis.diff.assumptions import Assumptions, CaseAnalysis, TooManyCases
+from upgradegate._analysis.diff.evaluation import PLACES, Evaluation
+from upgradegate._analysis.diff.fingerprints import fingerprint
+from upgradegate._analysis.diff.keyword_rules import keyword_rule
+from upgradegate._analysis.diff.pairs import NodePair
+from upgradegate._analysis.diff.symbols import Maybe, Reference, Side
+from upgradegate._analysis.witness.constraints import junctors_of
+from upgradegate._analysis.witness.syntax import reads_old_self, syntax_tree, terms_of
+from upgradegate._kube.cel import nodes
+from upgradegate._kube.cel.parser import RESERVED_WORDS
+from upgradegate._kube.objects import JsonObject
+from upgradegate._schema.tree import Schema, once_per_schema
+from upgradegate._schema.tree.names import escape
+
+_MOST_CHOICES = 20_000
+
+
+class _Conjunct(NamedTuple):
+    """One term of a rule's `&&`, with when the rule runs."""
+
+    tree: nodes.Node
+    is_transition: bool = False
+    optional_old: bool = False
+    may_be_false: bool = False
+
+
+def rule_follows(pair: NodePair, entry: JsonObject) -> bool:
+    """For a new rule. Writes that the new keywords refuse anyway do not count."""
+    conjuncts = _conjuncts(entry)
+    # A value that was absent, or was stored from the old default, now meets the new default.
+    if conjuncts[0].is_transition and any(step.has_new_default for step in pair.lineage()):
+        return False
+    return all(_follows(pair, conjunct, "new") for conjunct in conjuncts)
+
+
+def rule_never_faults(pair: NodePair, entry: JsonObject) -> bool:
+    """Whether a new rule at least has an answer, true or false."""
+    tree = syntax_tree(entry["rule"])
+    conjunct = _Conjunct(
+        tree, reads_old_self(tree), bool(entry.get("optionalOldSelf")), may_be_false=True
+    )
+    return _follows(pair, conjunct, "new")
+
+
+def keyword_follows(pair: NodePair, keyword: str, raw: JsonObject, side: Side = "old") -> bool:
+    """For a keyword of `raw`, as old rules may have said the same. `side` gives the defaults."""
+    return _follows(pair, _Conjunct(keyword_rule(keyword, raw, pair.old)), side)
+
+
+def _conjuncts(entry: JsonObject) -> list[_Conjunct]:
+    tree = syntax_tree(entry["rule"])
+    when = reads_old_self(tree), bool(entry.get("optionalOldSelf"))
+    return [_Conjunct(part, *when) for part in terms_of("_&&_", tree)]
+
+
+@once_per_schema
+def _facts(node: Schema) -> list[_Conjunct]:
+    return [
+        *(conjunct for entry in node.rules for conjunct in _conjuncts(entry)),
+        *(_Conjunct(keyword_rule(junctor, node.raw, node)) for junctor in junctors_of(node)),
+    ]
+
+
+def _follows(pair: NodePair, goal: _Conjunct, side: Side) -> bool:
+    """It does if, in each case where it is not true, some old rule cannot be true either."""
+    if _is_restated(pair, goal, side):
+        return True
+    analysis = CaseAnalysis(_MOST_CHOICES)
+
+    def evaluation(case: Assumptions, side_read: Side) -> Evaluation:
+        return Evaluation(case, side_read, trusts_new_keywords=side == "new")
+
+    def goal_holds(case: Assumptions) -> bool:
+        return _holds(goal, _reach(pair, case), case, evaluation(case, side))
+
+    def can_hold(fact: _Conjunct, place: Reference, earlier: Assumptions) -> bool:
+        cases = analysis.cases(lambda c: _holds(fact, place, c, evaluation(c, "old")), earlier)
+        return any(holds for holds, _ in cases)
+
+    try:
+        return all(
+            holds or not all(can_hold(*fact, case) for fact in _facts_in(case, pair))
+            for holds, case in analysis.cases(goal_holds)
+        )
+    except (TooManyCases, RecursionError):
+        return False
+
+
+def _is_restated(pair: NodePair, goal: _Conjunct, side: Side) -> bool:
+    """Whether the goal, or an alternative in it, is an old rule. This needs no cases."""
+    scope = {name: Reference((name,), pair) for name in ("self", "oldSelf")}
+    given = {
+        fingerprint(fact.tree, scope, "old")
+        for fact in _facts(pair.old)
+        if not fact.is_transition
+        or (goal.is_transition, goal.optional_old) == (fact.is_transition, fact.optional_old)
+    }
+
+    def is_given(tree: nodes.Node) -> bool:
+        match tree:
+            case _ if fingerprint(tree, scope, side) in given:
+                return True
+            case nodes.Call(_, "_||_" | "_&&_" as operator, operands):
+                return (any if operator == "_||_" else all)(map(is_given, operands))
+            case nodes.Call(_, "!_", [nodes.Call(_, "!_", [operand])]):
+                return is_given(operand)
+        return False
+
+    return bool(given) and is_given(goal.tree)
+
+
+def _reach(pair: NodePair, case: Assumptions) -> Reference:
+    """Suppose that the object has a value there."""
+    root, *steps = pair.lineage()
+    places = [Reference(("self",), root)]
+    for step in steps:
+        key = (*places[-1].key, ("element", "") if step.name is None else step.name)
+        places.append(Reference(key, step))
+        case.known["sent", key] = True
+        if step.name is None:
+            case.add(("elements", key[:-1]), places[-1])
+    case.known[PLACES] = {place.key: place for place in places}
+    return places[-1]
+
+
+def _facts_in(case: Assumptions, nearest: NodePair) -> Iterator[tuple[_Conjunct, Reference]]:
+    """The old rules of every value that the case has met. The stored object passed them too."""
+    lineage = nearest.lineage()
+    places: Sequence[Reference] = list(case.known[PLACES].values())[::-1]
+    for place in sorted(places, key=lambda place: place.pair.old is not nearest.old):
+        above = lineage.index(place.pair) + 1 if place.pair in lineage else len(lineage)
+        way_down = {escape(step.name) for step in lineage[above:] if step.name}
+        for fact in _facts(place.pair.old):
+            if fact.is_transition and place.key[0] != "self":
+                continue
+            # A rule of a parent says nothing of a field that it does not name, or take whole.
+            names = _names_in(fact.tree)
+            if way_down <= names or (fact.is_transition and names <= way_down):
+                yield fact, place
+
+
+@lru_cache(maxsize=4096)
+def _names_in(tree: nodes.Node) -> frozenset[str | None]:
+    """The fields that it may select. `?.` has its field as text."""
+    match tree:
+        case nodes.Select(field=name) | nodes.Call(_, "_?._", [_, nodes.Literal(_, str(name))]):
+            own = frozenset([escape(name) if name in RESERVED_WORDS else name])
+        case _:
+            own = frozenset()
+    return own.union(*map(_names_in, nodes.children(tree)))
+
+
+def _holds(
+    conjunct: _Conjunct, place: Reference, case: Assumptions, evaluation: Evaluation
+) -> bool:
+    """A rule that does not run holds."""
+    scope: dict[str, Any] = {"self": place}
+    if conjunct.is_transition:
+        stored = _stored(place, case, evaluation)
+        if stored is None and not conjunct.optional_old:
+            return True
+        scope["oldSelf"] = Maybe(stored) if conjunct.optional_old else stored
+    if place.pair.name is None and place.pair.old.nullable and case.choose(("null", place.key)):
+        return True
+    answer = evaluation.truth(conjunct.tree, scope)
+    return answer is True or (answer is False and conjunct.may_be_false)
+
+
+def _stored(place: Reference, case: Assumptions, evaluation: Evaluation) -> Any:
+    """The value that the update replaces, if any."""
+    root, *steps = place.pair.lineage()
+    found: Any = Reference(("oldSelf",), root) if case.choose("is an update") else None
+    for step, part in zip(steps, place.key[1:], strict=True):
+        if found is None:
+            break
+        if step.name is not None:
+            found = evaluation.lookup(found, step.name)
+        elif not isinstance(found, Reference):
+            raise TooManyCases
+        else:
+            key = (*found.key, part)
+            found = Reference(key, step) if case.choose(("sent", key)) else None
+    return found

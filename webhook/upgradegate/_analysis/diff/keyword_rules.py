@@ -1,0 +1,77 @@
+"""A keyword as the rule that says the same, so that one kind of proof serves for both."""
+
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+from typing import Any
+
+from upgradegate._kube.cel import nodes
+from upgradegate._kube.objects import JsonObject
+from upgradegate._schema.tree.declarations import Declaration
+from upgradegate._schema.tree.tree import JUNCTORS, Schema
+
+KEYWORD = "@keyword"
+"""A function that cannot fail, and stands for a keyword that has no equal in CEL."""
+_SELF = nodes.Ident(0, "self")
+_KEYWORDS = (
+    *("enum", "required", "properties", "items", "pattern", "format", "multipleOf"),
+    *("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"),
+    *("minProperties", "maxProperties", "additionalProperties", *JUNCTORS),
+)
+
+
+def keyword_rule(
+    keyword: str, raw: JsonObject, node: Schema, value: nodes.Node = _SELF
+) -> nodes.Node:
+    """`raw` holds the keyword, and `node` gives `value` its structure."""
+    limit = raw[keyword]
+    literal: Callable[[Any], nodes.Node] = partial(nodes.Literal, 0)
+    declared = Declaration(node).type
+    kind = declared.name if declared else ""
+    fields = node.properties
+    match keyword, kind:
+        case "allOf" | "anyOf", _:
+            operator = "_&&_" if keyword == "allOf" else "_||_"
+            return _joined(operator, [_branch_rule(branch, node, value) for branch in limit])
+        case "oneOf", _:
+            tests = [_branch_rule(branch, node, value) for branch in limit]
+            counts = [_call("_?_:_", test, literal(1), literal(0)) for test in tests]
+            return _call("_==_", reduce(partial(_call, "_+_"), counts, literal(0)), literal(1))
+        case "not", _:
+            return _call("!_", _branch_rule(limit, node, value))
+        case "required", _ if not any(fields[name].nullable for name in limit if name in fields):
+            return _joined("_&&_", [nodes.Select(0, value, name, True) for name in limit])
+        case "properties", _ if all(name in fields and not fields[name].nullable for name in limit):
+            absent = (_call("!_", nodes.Select(0, value, name, True)) for name in limit)
+            fit = (
+                _branch_rule(limit[name], fields[name], nodes.Select(0, value, name))
+                for name in limit
+            )
+            return _joined("_&&_", list(map(partial(_call, "_||_"), absent, fit)))
+        case "enum", "string" | "int" | "bool" if limit:
+            return _joined("_||_", [_call("_==_", value, literal(choice)) for choice in limit])
+        case "pattern", "string":
+            return _call("matches", value, literal(limit))
+        case ("minLength" | "maxLength", "string") | ("minItems" | "maxItems", "list"):
+            relation = "_>=_" if keyword.startswith("min") else "_<=_"
+            return _call(relation, _call("size", value), literal(limit))
+        case "minimum" | "maximum", "int" | "double":
+            relation = ">" if keyword == "minimum" else "<"
+            relation += "" if raw.get(f"exclusive{keyword.title()}") else "="
+            return _call(f"_{relation}_", value, literal(int(limit) if kind == "int" else limit))
+    strictness = raw.get("exclusiveMinimum"), raw.get("exclusiveMaximum")
+    return _call(KEYWORD, value, literal(repr((keyword, limit, strictness))))
+
+
+def _branch_rule(raw: JsonObject, node: Schema, value: nodes.Node) -> nodes.Node:
+    """A junctor's branch as a rule."""
+    keywords = (keyword for keyword in _KEYWORDS if raw.get(keyword) is not None)
+    return _joined("_&&_", [keyword_rule(keyword, raw, node, value) for keyword in keywords])
+
+
+def _call(function: str, *operands: nodes.Node) -> nodes.Node:
+    return nodes.Call(0, function, operands)
+
+
+def _joined(operator: str, parts: Sequence[nodes.Node]) -> nodes.Node:
+    neutral: nodes.Node = nodes.Literal(0, operator == "_&&_")
+    return reduce(partial(_call, operator), parts, neutral)

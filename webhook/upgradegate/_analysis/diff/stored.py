@@ -1,0 +1,113 @@
+"""What becomes of an object that was stored under the old CRD."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from upgradegate._analysis.diff.differences import Difference, Effect
+from upgradegate._analysis.witness.steps import Step, without_status
+from upgradegate._kube.objects import DataPath, JsonObject
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.definition import Crd
+from upgradegate._schema.errors import ROOT, Violation
+from upgradegate._schema.write.outcome import FieldValidation
+from upgradegate._schema.write.resource import WritePath
+from upgradegate._schema.write.validation import RULES_NOT_CHECKED
+
+_FINALIZER = "example.com/cleanup"
+_STUCK = "The object is stuck: even the removal of a finalizer is refused."
+_REFUSED_AFRESH = "This is refused when it is written afresh, as in a restore from a backup."
+_NOT_STUCK = "The stored object can still be updated elsewhere, and have a finalizer removed."
+
+
+class EndpointPair(NamedTuple):
+    """One version's endpoint, before and after."""
+
+    old: WritePath
+    new: WritePath
+    after: WritePath
+    """The new one, as it reads what the old one stored: through the old storage version."""
+
+    @classmethod
+    def of(cls, old: Crd, new: Crd, version: str, release: KubeVersion) -> "EndpointPair":
+        before, now = old.resource(version, release), new.resource(version, release)
+        stored_as = old.storage_version
+        if new.has_conversion_webhook or stored_as not in new.schemas:
+            return cls(before, now, now)
+        schema = None if stored_as == version else new.schemas[stored_as]
+        return cls(before, now, replace(now, storage_schema=schema))
+
+
+def with_finalizer(obj: JsonObject) -> JsonObject:
+    return {**obj, "metadata": {**obj["metadata"], "finalizers": [_FINALIZER]}}
+
+
+def finalizer_removal(resource: WritePath, stored: JsonObject) -> Step:
+    """A client reads the object, and writes it back with no other change."""
+    metadata = stored["metadata"].items()
+    kept = {name: value for name, value in metadata if name not in ("finalizers", "generation")}
+    sent = {**resource.read(stored), "metadata": kept}
+    return Step("update", sent, resource.update(sent, with_finalizer(stored)), "new")
+
+
+def lost_paths(before: Any, after: Any, path: DataPath = ()) -> Iterator[DataPath]:
+    """The outermost values that are gone, and the nulls that a default has replaced."""
+    if type(before) is dict and type(after) is dict:
+        for name, item in before.items():
+            if name not in after:
+                yield (*path, name)
+            elif path or name != "metadata":
+                yield from lost_paths(item, after[name], (*path, name))
+    elif type(before) is list and type(after) is list:
+        for index, pair in enumerate(zip(before, after, strict=False)):
+            yield from lost_paths(*pair, (*path, index))
+    elif before is None and after is not None:
+        yield path
+
+
+def harm_to(stored: JsonObject, upgrade: EndpointPair) -> Iterator[Difference]:
+    """What the upgrade does to one real object. Locations are in that object."""
+    old, new, after = upgrade
+    stored = old.read(stored)
+    release = new.kube_version
+    for path in lost_paths(stored, new.read(after.read(stored))):
+        field = str(ROOT.join(path))
+        message = f"{field}: its value is dropped when the object is next read or written"
+        yield Difference(Effect.DROPPED, message, path, field)
+    blocking = _only_new(*(finalizer_removal(each, stored).result.errors for each in (old, after)))
+    for error in blocking:
+        yield Difference(
+            Effect.STUCK, error.render(release), error.path.parts, error.path.text, [_STUCK]
+        )
+    known = [*_errors_afresh(old, stored), *blocking]
+    for error in _only_new(known, _errors_afresh(new, stored)):
+        notes = [_REFUSED_AFRESH] if blocking else [_REFUSED_AFRESH, _NOT_STUCK]
+        yield Difference(
+            Effect.REFUSED, error.render(release), error.path.parts, error.path.text, notes
+        )
+
+
+def _errors_afresh(resource: WritePath, stored: JsonObject) -> list[Violation]:
+    """As when it is restored from a backup. What is pruned has been reported."""
+    errors = resource.create(stored, FieldValidation.IGNORE).errors
+    if resource.has_status and "status" in stored:
+        bare = without_status(stored)
+        errors = errors + resource.update_status(stored, bare, FieldValidation.IGNORE).errors
+    return errors
+
+
+def _only_new(before: Sequence[Violation], after: Sequence[Violation]) -> list[Violation]:
+    """An object may already break the old CRD, whose messages may since have been reworded."""
+
+    def kind(error: Violation) -> Hashable:
+        keywords = [part for part in error.constraint or () if isinstance(part, str)]
+        return error.path.parts, error.reason, *keywords[-1:]
+
+    known = Counter(map(kind, before))
+    found = []
+    for error in after:
+        known[kind(error)] -= 1
+        if known[kind(error)] < 0 and error is not RULES_NOT_CHECKED:
+            found.append(error)
+    return found

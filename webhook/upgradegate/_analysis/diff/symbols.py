@@ -1,0 +1,140 @@
+"""The values that a rule has when its object is not known, and names for them."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Final, Literal, NamedTuple, TypeAlias
+
+from upgradegate._analysis.diff.assumptions import AT_LEAST, AT_MOST, EQUAL, Limit
+from upgradegate._analysis.diff.pairs import ANYTHING, NodePair, kept_field
+from upgradegate._analysis.witness.syntax import field_named, properties_by_spelling
+from upgradegate._kube.cel.checker import types
+from upgradegate._schema.tree import Schema
+from upgradegate._schema.tree.declarations import Declaration
+from upgradegate._schema.tree.names import escape
+
+Side: TypeAlias = Literal["old", "new"]
+FAILS: Final = object()
+"""An evaluation error."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """A value in the object. `key` starts with `self` or `oldSelf`, and leads to it."""
+
+    key: tuple[Hashable, ...]
+    pair: NodePair
+
+    def name_on(self, side: Side, *, whole: bool = True) -> Hashable:
+        """The same on both sides only if both schemas give a rule the same value."""
+        differs = self.pair.reads_otherwise if whole else self.pair.is_retyped_for_rules
+        return (self.key, side) if differs else self.key
+
+    def child(self, name: str) -> Reference:
+        old, new = (kept_field(node, name) or ANYTHING for node in (self.pair.old, self.pair.new))
+        return Reference((*self.key, name), NodePair(old, new, self.pair, name))
+
+    def element(self, label: Hashable) -> Reference:
+        pair = self.pair.elements or NodePair(ANYTHING, ANYTHING, self.pair)
+        return Reference((*self.key, ("element", label)), pair)
+
+    def json_name(self, spelt: str) -> str:
+        """The field that a rule names so."""
+        return properties_by_spelling(self.pair.new).get(spelt) or field_named(self.pair.old, spelt)
+
+    @property
+    def is_list(self) -> bool:
+        return self.pair.old.type == "array"
+
+
+class Known(NamedTuple):
+    value: Any
+
+
+class CallResult(NamedTuple):
+    """The result of a call, of which only its name is known."""
+
+    name: Hashable
+    is_size: bool = False
+    of: Reference | None = None
+    """What it is the size of."""
+
+
+class Maybe(NamedTuple):
+    """An optional: a value, or None."""
+
+    held: Any
+
+
+# What each variable stands for.
+Symbols: TypeAlias = Mapping[str, Any]
+_SIZES = {"string": "Length", "array": "Items"}
+
+
+class Defaulted:
+    """A default that stands in for an absent field."""
+
+    def __init__(self, node: Schema, data: Any) -> None:
+        self._node, self.data = node, data
+
+    def seen(self) -> Any:
+        is_plain = Declaration(self._node).type in (types.STRING, types.BOOL, types.INT)
+        return Known(self.data) if is_plain else self
+
+    def field(self, spelt: str) -> Any:
+        name = next((name for name in self.data if spelt in (name, escape(name))), None)
+        if name is None or self.data[name] is None:
+            return None
+        return Defaulted(self._node.field(name) or ANYTHING, self.data[name]).seen()
+
+
+def type_of(value: Any) -> types.Type | None:
+    if not isinstance(value, Reference) or value.pair.is_retyped_for_rules:
+        return None
+    may_be_null = value.pair.name is None and value.pair.old.nullable
+    return None if may_be_null else Declaration(value.pair.old).type
+
+
+def is_typed(value: Any) -> bool:
+    """Whether the type checker has seen to it that the value suits the function."""
+    if isinstance(value, CallResult):
+        return value.is_size
+    return type(value) is Known or type_of(value) not in (None, types.DYN)
+
+
+def is_plain_text(place: Reference) -> bool:
+    return type_of(place) == types.STRING
+
+
+def bounds_of(value: Any) -> Iterator[Limit]:
+    """What the old keywords say of a number or a size."""
+    if isinstance(value, CallResult) and value.is_size:
+        yield 0, AT_LEAST
+        if value.of and (value.of.is_list or is_plain_text(value.of)):
+            node = value.of.pair.old
+            for keyword, signs in (("min", AT_LEAST), ("max", AT_MOST)):
+                if (limit := node.raw.get(keyword + _SIZES[node.type])) is not None:
+                    yield limit, signs
+    elif type_of(value) in (types.INT, types.DOUBLE):
+        raw = value.pair.old.raw
+        for keyword, signs in (("Minimum", AT_LEAST), ("Maximum", AT_MOST)):
+            if (limit := raw.get(keyword.lower())) is not None:
+                # Against an integer, the server cuts a bound down to an integer too.
+                limit = int(limit) if raw["type"] == "integer" else limit
+                yield limit, signs - EQUAL if raw.get(f"exclusive{keyword}") else signs
+
+
+def name_of(value: Any, side: Side) -> Hashable:
+    match value:
+        case Reference():
+            return value.name_on(side)
+        case CallResult():
+            return value.name
+        case Maybe():
+            return "optional", name_of(value.held, side)
+        case Known(list() | dict() | str() | bytes() | int() | float() | None as plain):
+            return "known", repr(plain)
+        case Known(other):
+            return "known", type(other).__name__, getattr(other, "key", object())
+    return value  # type: ignore[no-any-return]

@@ -1,0 +1,161 @@
+"""Keywords that leave no room for an enum's value, or for any value."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from upgradegate._analysis.warnings.codes import HazardCode
+from upgradegate._analysis.warnings.hazard import Hazard, Suspicion
+from upgradegate._analysis.warnings.keywords import BOUNDS_BY_TYPE
+from upgradegate._analysis.warnings.sites import Site
+from upgradegate._kube.files.spelling import closest
+from upgradegate._kube.objects import JsonObject
+from upgradegate._kube.releases import Feature, KubeVersion
+from upgradegate._schema.errors import ROOT, Violation
+from upgradegate._schema.tree import Schema
+from upgradegate._schema.tree.tree import RESOURCE_FIELDS, RULES
+from upgradegate._schema.write.openapi import Formats, check_openapi
+from upgradegate._schema.write.openapi.leaf_keywords import type_name
+from upgradegate._schema.write.ratchet import ABSENT
+from upgradegate._schema.write.rules.check import check_rules
+
+_WITH_RANGES = min(each for each in KubeVersion if each.has(Feature.NUMBER_FORMATS))
+# An enum of strings with no other keyword than these cannot contradict itself.
+_HARMLESS = frozenset({"type", "enum", "description", "default", "nullable"})
+
+
+def suspects(site: Site) -> Iterator[Suspicion]:
+    node = site.node
+    if node.parent and node.raw.get("enum") and (dead := _dead_values(site)):
+        likeness = repr((node.raw["enum"], [value for value, _ in dead]))
+        yield Suspicion(HazardCode.DEAD_ENUM_VALUE, likeness, partial(_dead_enum, site, dead))
+    for keyword, cause, hint, changes in (
+        *_crossed_bounds(node),
+        *_undeclared(node),
+        *_out_of_range(node, site.release),
+    ):
+        examine = partial(_no_valid_value, site, keyword, cause, hint, changes)
+        yield Suspicion(HazardCode.NO_VALID_VALUE, cause, examine)
+
+
+def _dead_values(site: Site) -> list[tuple[Any, list[Violation]]]:
+    node = site.node
+    values = [value for value in node.raw["enum"] if value is not None]
+    if _HARMLESS.issuperset(node.raw):
+        values = [value for value in values if type_name(value) != node.type]
+    return [(value, errors) for value in values if (errors := _errors_of(value, site))]
+
+
+def _errors_of(value: Any, site: Site) -> list[Violation]:
+    """A rule that names values narrows the enum on purpose, as one does for a shared type."""
+    node = site.node
+    if errors := check_openapi(node, value, formats=Formats(site.release)):
+        return errors
+    if not node.rules or type(value) in (dict, list):
+        return []
+    spellings = [
+        each for choice in node.raw["enum"] for each in (f"'{choice}'", json.dumps(choice))
+    ]
+    if any(each in rule["rule"] for rule in node.rules for each in spellings):
+        return []
+    if any(rule.get("optionalOldSelf") for rule in node.rules):
+        return []
+    return check_rules(node, value, ABSENT, path=ROOT, version=site.release)
+
+
+def _dead_enum(site: Site, dead: list[tuple[Any, list[Violation]]]) -> Hazard:
+    node, values = site.node, [value for value, _ in dead]
+    depth = len(node.location)
+    first, errors = dead[0]
+    blamed = [str((error.constraint or ())[depth]) for error in errors]
+    shown = ", ".join(json.dumps(value, ensure_ascii=False) for value in values)
+    cause = "a rule" if blamed[0] == RULES else blamed[0]
+    inner = node.items or node.additional
+    if "type" not in blamed:
+        hint = f"remove {shown} from the enum, or loosen {cause.replace('a rule', 'the rule')}"
+        proof = site.refusing(site.mended(dict.fromkeys(blamed)), first)
+    elif inner and not any(type(value) in (list, dict) for value in node.raw["enum"]):
+        hint = f"move it under `{inner.keyword}`"
+        moved = {"enum": None, inner.keyword: inner.raw | {"enum": node.raw["enum"]}}
+        proof = site.refusing(site.mended(moved), [first] if node.items else {"a": first})
+    else:
+        hint = f"remove {shown} from the enum, or write each as a value of type {node.type}"
+        retyped = {"type": type_name(first), "enum": [first], RULES: None, "default": None}
+        proof = site.refusing(site.mended(retyped), first)
+    return Hazard(
+        HazardCode.DEAD_ENUM_VALUE,
+        node.at("enum").index(node.raw["enum"].index(first)),
+        site.says(f"the enum has {shown}, which {cause} never lets pass"),
+        hint,
+        proof,
+    )
+
+
+_Conflict = tuple[str, str, str, JsonObject]
+"""The keyword, what is wrong, the hint, and changes that leave room for a value."""
+
+
+def _crossed_bounds(node: Schema) -> Iterator[_Conflict]:
+    raw = node.raw
+    if node.type not in BOUNDS_BY_TYPE:
+        return
+    low, high = BOUNDS_BY_TYPE[node.type]
+    least, most = raw.get(low), raw.get(high)
+    if low == "minimum" and (factor := raw.get("multipleOf")) is not None and factor <= 0:
+        yield "multipleOf", f"multipleOf is {factor}", "remove it", {"multipleOf": None}
+    if least is None or most is None:
+        return
+    excluded = sum(bool(raw.get(end)) for end in ("exclusiveMinimum", "exclusiveMaximum"))
+    is_closed = {"integer": most - least < excluded, "number": most == least and excluded}
+    if most < least or is_closed.get(node.type):
+        cause = f"nothing lies between {low} {least} and {high} {most}"
+        yield high, cause, f"raise it above {least}, or lower {low}", {high: None}
+
+
+def _undeclared(node: Schema) -> Iterator[_Conflict]:
+    """The server prunes a field that the schema lacks, and then misses it."""
+    required = node.raw.get("required")
+    if not required or node.type != "object":
+        return
+    if node.keeps_unknown_fields or node.raw.get("additionalProperties"):
+        return
+    declared = {*node.properties, *(RESOURCE_FIELDS if node.is_resource else ())}
+    for name in (name for name in required if name and name not in declared):
+        meant = closest(name, sorted(declared.difference(required)))
+        shown = json.dumps(name, ensure_ascii=False)
+        hint = (
+            f"did you mean {json.dumps(meant, ensure_ascii=False)}?"
+            if meant
+            else f"remove {shown} from required, or declare it"
+        )
+        kept = [each for each in (*required, meant) if each in declared]
+        yield "required", f"{shown} is required, but is not a property", hint, {"required": kept}
+
+
+def _out_of_range(node: Schema, release: KubeVersion) -> Iterator[_Conflict]:
+    """Older releases are told too, as a CRD outlives the release that it was written for."""
+    for keyword in ("minimum", "maximum", "multipleOf"):
+        if (bound := node.raw.get(keyword)) is None:
+            continue
+        room = Formats(max(release, _WITH_RANGES)).number_range(node)
+        if room and not room.holds(float(bound)):
+            cause = f"{keyword} {bound} does not fit {room}, which matters from {_WITH_RANGES} on"
+            wider = {"int32": "int64", "float": "double"}.get(room.format)
+            fits_wider = wider and room._replace(format=wider).holds(float(bound))
+            hint = (
+                f"write `format: {wider}`"
+                if fits_wider
+                else "remove it, or make it a whole number in range"
+            )
+            yield keyword, cause, hint, {keyword: None}
+
+
+def _no_valid_value(site: Site, keyword: str, cause: str, hint: str, changes: JsonObject) -> Hazard:
+    return Hazard(
+        HazardCode.NO_VALID_VALUE,
+        site.node.at(keyword),
+        site.says(f"no value can pass: {cause}"),
+        hint,
+        site.refusing(site.mended(changes)),
+    )

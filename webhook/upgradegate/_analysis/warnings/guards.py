@@ -1,0 +1,243 @@
+"""Rules that end in an error, such as "no such key", where they read what may be absent."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import takewhile
+from typing import Any
+
+from upgradegate._analysis.warnings.codes import HazardCode
+from upgradegate._analysis.warnings.hazard import Hazard, Proof, Suspicion
+from upgradegate._analysis.warnings.reads import AND, OPERATORS, OR, Condition, Read, reads_of
+from upgradegate._analysis.warnings.rule_text import on_one_line, span_of
+from upgradegate._analysis.warnings.sites import Site
+from upgradegate._analysis.witness.steps import Witness, replay
+from upgradegate._analysis.witness.syntax import is_has
+from upgradegate._kube.cel.nodes import Call, Comprehension, Literal, Node, children
+from upgradegate._kube.objects import DataPath, JsonObject
+from upgradegate._schema.tree.tree import RULES, Schema
+
+_ZEROS = {"string": "", "integer": 0, "number": 0.0, "boolean": False}
+_DEMANDS = re.compile(
+    r"requir|needs|must (be )?(set|specif|provid|defin|present|have|contain)", re.I
+)
+# A rule with no fault uses up all of these steps, and a far higher limit finds few more faults.
+_STEPS = 400
+
+# What a condition is to give where a field that it reads is absent.
+_AnswerIfAbsent = Callable[[Condition, Sequence[Read]], bool]
+
+
+def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicion]:
+    entry = site.node.rules[index]
+    if not (unguarded := _unguarded(reads)):
+        return
+    is_demanded = _DEMANDS.search(entry.get("message") or "")
+    answers = [_as_if_empty] if is_demanded else [_as_if_empty, _in_favour]
+    rule, exposed = entry["rule"], _sharing_a_gap(reads, unguarded)
+    # Each guarded form of the rule, with the form whose guards give the opposite answers.
+    rewrites = {
+        _guarded(rule, unguarded, answer): _guarded(rule, exposed, answer, against=True)
+        for answer in answers
+        if any(_can_help(test, own, answer) for test, own in _by_test(unguarded).items())
+    }
+    if rewrites:
+        examine = partial(_examine, site, index, reads, rewrites)
+        yield Suspicion(HazardCode.UNGUARDED_FIELD, tuple(rewrites), examine)
+
+
+def _unguarded(reads: Sequence[Read]) -> list[Read]:
+    paired = {f"has({read.value.spelling})" for read in reads if _is_paired(read)}
+    return [read for read in reads if _lacks_guard(read, paired)]
+
+
+def _is_paired(read: Read) -> bool:
+    """Whether this is a `has()` that stands in a comparison."""
+    return is_has(read.node) and read.test.wanted is None and not read.test.joined_by
+
+
+def _lacks_guard(read: Read, paired: set[str]) -> bool:
+    """Below `has(self.a) == has(oldSelf.a)`, a guard of one of the two is a guard of the other."""
+    is_old = read.value.spelling.startswith("oldSelf")
+    own, other = ("(oldSelf", "(self") if is_old else ("(self", "(oldSelf")
+    twins = (guard.replace(own, other, 1) for guard in read.missing_guards)
+    return not all(twin in paired and twin in read.known for twin in twins)
+
+
+def _sharing_a_gap(reads: Sequence[Read], unguarded: Sequence[Read]) -> list[Read]:
+    """With the opposite guards, a test no longer shields the reads after it."""
+    gaps = {guard for read in unguarded for guard in read.missing_guards}
+    nodes = {read.node for read in unguarded}
+    return [
+        read if read.node in nodes else read._replace(missing_guards=read.value.needs)
+        for read in reads
+        if gaps.intersection(read.value.needs) and not is_has(read.node)
+    ]
+
+
+def _by_test(reads: Sequence[Read]) -> dict[Condition, list[Read]]:
+    found: dict[Condition, list[Read]] = {}
+    for read in reads:
+        found.setdefault(read.test, []).append(read)
+    return found
+
+
+def _can_help(test: Condition, reads: Sequence[Read], answer: _AnswerIfAbsent) -> bool:
+    """An unwanted answer in place of an error lets nothing more pass."""
+    return test.wanted in (None, answer(test, reads)) or _compares_unguarded_pair(test, reads)
+
+
+def _examine(
+    site: Site, index: int, reads: Sequence[Read], rewrites: dict[str, str]
+) -> Hazard | None:
+    """An error is a fault only if it refuses an object that the guarded rule accepts.
+
+    Such an object breaks the opposite guards, and the search finds a broken rule far sooner than
+    the one error among many that matters.
+    """
+    base = _without_other_errors(site)
+    for source, opposite in rewrites.items():
+        probe, mended = base.with_rule(index, opposite), base.with_rule(index, source)
+        rule = probe.constraint(RULES, index)
+        found = rule and probe.version.search.breaking(rule, mended.version.resource, steps=_STEPS)
+        witness = replay(site.version.resource, found) if found else ()
+        errors = witness[-1].result.errors if witness else ()
+        if rule and any(error.constraint == rule.location for error in errors):
+            return Hazard(
+                HazardCode.UNGUARDED_FIELD,
+                site.rule_path(index),
+                site.says("the rule reads what may be absent, and then refuses the object"),
+                f"write the rule as `{on_one_line(source)}`",
+                Proof(witness, _fields_read(site.node, reads, witness)),
+            )
+    return None
+
+
+def _fields_read(node: Schema, reads: Sequence[Read], witness: Witness) -> list[DataPath]:
+    """Where in the witness's object the reads of the rule at `node` lie, up to any list or map."""
+    depth = len(node.lineage())
+
+    def path_of(read: Read) -> DataPath:
+        steps = read.value.declared.node.lineage()[depth:]
+        return tuple(each.key for each in takewhile(lambda it: it.keyword == "properties", steps))
+
+    paths = dict.fromkeys(map(path_of, reads))
+    holders = {path[:length] for path in paths for length in range(len(path))}
+    place = witness[-1].result.errors[0].path.parts[: depth - 1]
+    return [(*place, *path) for path in paths if path not in holders]
+
+
+def _without_other_errors(site: Site) -> Site:
+    """Two rules with one gap would hide each other, and a missing spec would hide any gap."""
+    node = site.node
+    changes: JsonObject = {RULES: [_reading_zeros(node, entry) for entry in node.rules]}
+    if not node.parent and "spec" in node.properties:
+        changes["required"] = [*dict.fromkeys([*(node.raw.get("required") or ()), "spec"])]
+    return site.mended(changes)
+
+
+def _reading_zeros(node: Schema, entry: JsonObject) -> JsonObject:
+    unguarded = _unguarded(reads_of(node, entry))
+    return entry | {"rule": _guarded(entry["rule"], unguarded, _as_if_empty)}
+
+
+def _as_if_empty(test: Condition, reads: Sequence[Read]) -> bool:
+    """The test's answer for a zero value, which is what a Go client leaves out."""
+    match test.node:
+        case Comprehension(macro="all"):
+            return True
+        case Call(function=function, args=[left, right]) if function in OPERATORS:
+            with suppress(LookupError, TypeError):
+                return bool(OPERATORS[function](_zero(left, reads), _zero(right, reads)))
+            return function == "_!=_"
+    return False
+
+
+def _zero(node: Node, reads: Sequence[Read]) -> Any:
+    if isinstance(node, Literal):
+        return node.value
+    if isinstance(node, Call) and node.function == "size":
+        return 0
+    types = {read.node: read.value.declared.node.type for read in reads}
+    return _ZEROS[types[node]]
+
+
+def _in_favour(test: Condition, reads: Sequence[Read]) -> bool:
+    """The answer that lets the rule pass, unless the test is there to ask for the field.
+
+    `self.kind != 'A' || self.mode == 'B'` asks for a mode, and `self.port > 80` asks for no port.
+    """
+    is_optional = (test.is_decisive and not _pins_a_value(test)) or _limits_a_value(test.node)
+    if test.wanted is None or not is_optional or is_has(test.node) or _compares_with_old(test):
+        return _as_if_empty(test, reads)
+    return test.wanted
+
+
+def _pins_a_value(test: Condition) -> bool:
+    """A rule such as `self.apiGroup == 'example.com'` is likely to ask for its field."""
+    match test.node:
+        case Call(function="_==_", args=[_, Literal()] | [Literal(), _]):
+            return bool(test.wanted)
+    return False
+
+
+def _limits_a_value(node: Node) -> bool:
+    match node:
+        case Call(function="_>_" | "_>=_" | "_!=_", args=[Call(function="size"), Literal()]):
+            return False
+        case Call(function=function):
+            return function not in ("_==_", "_!=_", "@in")
+    return False
+
+
+def _compares_with_old(test: Condition) -> bool:
+    is_equality = isinstance(test.node, Call) and test.node.function == "_==_"
+    return is_equality and "oldSelf" in map(_first_name, children(test.node))
+
+
+def _compares_unguarded_pair(test: Condition, reads: Sequence[Read]) -> bool:
+    """Whether the test is `self.a == oldSelf.a`, with a guard on neither."""
+    return len(reads) == 2 and _compares_with_old(test)
+
+
+def _first_name(node: Node) -> str:
+    return _first_name(below[0]) if (below := children(node)) else getattr(node, "name", "")
+
+
+def _guarded(
+    source: str, reads: Sequence[Read], answer: _AnswerIfAbsent, *, against: bool = False
+) -> str:
+    """The rule, with each test giving `answer` where what it reads is absent.
+
+    With `against`, each test in which that answer can help gives the opposite.
+    """
+    insertions = []
+    for test, own in _by_test(reads).items():
+        start, end = span_of(source, test.node)
+        before, after = _guard(
+            test, own, answer(test, own), against and _can_help(test, own, answer)
+        )
+        # Of two tests that start together, the longer opens first.
+        insertions += [(start, -end, before), (end, -len(source) - start, after)]
+    for offset, _, text in sorted(insertions, reverse=True):
+        source = f"{source[:offset]}{text}{source[offset:]}"
+    return source
+
+
+def _guard(
+    test: Condition, reads: Sequence[Read], answer: bool, is_opposite: bool
+) -> tuple[str, str]:
+    """What goes before the test, and after it."""
+    guards = list(dict.fromkeys(guard for read in reads for guard in read.missing_guards))
+    sides = [" && ".join(read.missing_guards) for read in reads]
+    if _compares_unguarded_pair(test, reads):
+        one, other = (f"({side})" if " " in side else side for side in sides)
+        return f"({' && '.join(guards)} ? ", f" : {one} {'!=' if is_opposite else '=='} {other})"
+    if answer != is_opposite:
+        negated = (f"!({guard})" if " " in guard else f"!{guard}" for guard in guards)
+        before, joiner = "".join(f"{each} || " for each in negated), OR
+    else:
+        before, joiner = "".join(f"{guard} && " for guard in guards), AND
+    stands_alone = test.joined_by == joiner or (not test.joined_by and test.wanted is not None)
+    return (before, "") if stands_alone else (f"({before}", ")")

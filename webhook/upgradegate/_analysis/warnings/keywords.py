@@ -1,0 +1,106 @@
+"""Keywords that say nothing about their node's type, so the server never applies them."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from upgradegate._analysis.warnings.codes import HazardCode
+from upgradegate._analysis.warnings.hazard import Hazard, Suspicion
+from upgradegate._analysis.warnings.sites import Site
+from upgradegate._kube.objects import JsonObject
+from upgradegate._schema.tree import Schema
+from upgradegate._schema.write.openapi.formats import is_known_format
+
+_NUMBERS = ("integer", "number")
+_TYPES_BY_KEYWORD = {
+    **dict.fromkeys(("pattern", "format", "minLength", "maxLength"), ("string",)),
+    **dict.fromkeys(("minimum", "maximum", "multipleOf"), _NUMBERS),
+    **dict.fromkeys(("minItems", "maxItems", "items"), ("array",)),
+    **dict.fromkeys(("minProperties", "maxProperties", "required", "properties"), ("object",)),
+}
+BOUNDS_BY_TYPE = {
+    "string": ("minLength", "maxLength"),
+    "array": ("minItems", "maxItems"),
+    "object": ("minProperties", "maxProperties"),
+    **dict.fromkeys(_NUMBERS, ("minimum", "maximum")),
+}
+_EXCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
+
+
+def suspects(site: Site) -> Iterator[Suspicion]:
+    node = site.node
+    for keyword, value in node.raw.items():
+        if keyword in _TYPES_BY_KEYWORD and _is_ignored(site, keyword):
+            examine = partial(_ignored, site, keyword)
+        elif keyword in _EXCLUSIVE and value and _EXCLUSIVE[keyword] not in node.raw:
+            examine = partial(_without_bound, site, keyword)
+        else:
+            continue
+        yield Suspicion(HazardCode.IGNORED_KEYWORD, (node.type, keyword, repr(value)), examine)
+
+
+def _applies(keyword: str, node: Schema) -> bool:
+    types = ("string", "integer") if node.int_or_string else (node.type,)
+    return not any(types) or any(each in _TYPES_BY_KEYWORD[keyword] for each in types)
+
+
+def _is_ignored(site: Site, keyword: str) -> bool:
+    """Where the keyword would limit nothing, or is also in its right place, nothing is lost."""
+    node = site.node
+    if _applies(keyword, node):
+        return False
+    value, inner = node.raw[keyword], node.items or node.additional
+    if keyword == "format" and not is_known_format(value or "", site.release):
+        return False
+    is_repeated = inner is not None and inner.raw.get(keyword) == value
+    is_repeated |= node.raw.get(_counterpart(keyword, node)) == value
+    return not is_repeated and (
+        bool(value) or (value == 0 and keyword.startswith(("max", "minim")))
+    )
+
+
+def _counterpart(keyword: str, node: Schema) -> str:
+    """The bound at the same end that this type does have."""
+    bounds = BOUNDS_BY_TYPE.get(node.type, ())
+    return next((bound for bound in bounds if bound[:3] == keyword[:3]), "")
+
+
+def _ignored(site: Site, keyword: str) -> Hazard:
+    node, value = site.node, site.node.raw[keyword]
+    inner, counterpart = node.items or node.additional, _counterpart(keyword, node)
+    fixes, proof = [], None
+    is_count = type(value) is int and value >= 0
+    fits_inside = inner is not None and _applies(keyword, inner) and keyword not in inner.raw
+    # On a list, `maximum` is meant for its numbers, and a length beside a pattern for its texts.
+    is_for_inside = fits_inside and (keyword in ("minimum", "maximum") or "pattern" in node.raw)
+    is_about_digits = node.type in _NUMBERS and keyword.endswith("Length")
+    if (
+        counterpart
+        and is_count
+        and counterpart not in node.raw
+        and not (is_for_inside or is_about_digits)
+    ):
+        fixes.append(f"rename it to `{counterpart}`")
+        proof = site.letting_through(site.mended({counterpart: value}), counterpart)
+    if inner and fits_inside:
+        fixes.append(f"move it under `{inner.keyword}`")
+        place = (keyword, 0) if keyword == "required" else (keyword,)
+        inside = Site(site.version, inner)
+        changes: JsonObject = {keyword: value}
+        proof = proof or inside.letting_through(inside.mended(changes), *place)
+    kind = "an integer or a string" if node.int_or_string else f"type {node.type}"
+    return Hazard(
+        HazardCode.IGNORED_KEYWORD,
+        node.at(keyword),
+        site.says(f"{keyword} says nothing about {kind}, and is never applied"),
+        ", or ".join(fixes) or "remove it, and use a keyword of this type or a rule",
+        proof,
+    )
+
+
+def _without_bound(site: Site, keyword: str) -> Hazard:
+    return Hazard(
+        HazardCode.IGNORED_KEYWORD,
+        site.node.at(keyword),
+        site.says(f"{keyword} says nothing without {_EXCLUSIVE[keyword]}"),
+        f"remove it, or add `{_EXCLUSIVE[keyword]}`",
+    )

@@ -1,0 +1,66 @@
+"""What the server itself warns of when a CRD is created."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from upgradegate._analysis.warnings.codes import HazardCode
+from upgradegate._analysis.warnings.hazard import Hazard, Suspicion
+from upgradegate._analysis.warnings.sites import Site
+from upgradegate._kube.files.spelling import did_you_mean
+from upgradegate._kube.go.text import quote
+from upgradegate._kube.releases import Feature, KubeVersion
+from upgradegate._schema.tree import Schema
+from upgradegate._schema.tree.tree import LIST_TYPE
+from upgradegate._schema.write.openapi.formats import Formats, format_names
+
+_NONSENSE = "?! ?!"
+
+
+def suspects(site: Site) -> Iterator[Suspicion]:
+    node = site.node
+    in_junctors = (each for child in node.children if child.is_nested for each in child.subtree())
+    for each in (node, *in_junctors):
+        if each.format and _is_unrecognized(each, Formats(site.release)):
+            examine = partial(_unknown_format, site, each)
+            yield Suspicion(HazardCode.UNKNOWN_FORMAT, (each.type, each.format), examine)
+    holds = node.items.type if node.list_type == "set" and node.items else ""
+    if holds in ("object", "array") and site.release.has(Feature.NON_SCALAR_SET_WARNING):
+        examine = partial(_set_of_non_scalars, site, holds)
+        yield Suspicion(HazardCode.SET_OF_NON_SCALARS, (node.key, holds), examine)
+
+
+def _is_unrecognized(node: Schema, formats: Formats) -> bool:
+    """Releases before 1.34 ignore the same formats of strings, without a word."""
+    is_looked_at = node.type == "string" or formats.version.has(Feature.NUMBER_FORMATS)
+    return is_looked_at and not formats.kept(node)
+
+
+def _unknown_format(site: Site, node: Schema) -> Hazard:
+    known = format_names(node.type, site.release)
+    if re.search(r"[\[^$\\]", node.format):
+        hint = "rename it to `pattern`"
+    elif node.format.startswith("k8s-") and node.format in format_names(
+        node.type, max(KubeVersion)
+    ):
+        hint = f"remove it and use a pattern or a rule, as {site.release} is too old to check it"
+    else:
+        otherwise = "remove it, and check the value with another keyword or a rule"
+        hint = did_you_mean(node.format, known) or otherwise
+    return Hazard(
+        HazardCode.UNKNOWN_FORMAT,
+        node.at("format"),
+        site.says(f"unrecognized format {quote(node.format)}, which checks nothing"),
+        hint,
+        site.accepting([_NONSENSE]) if site.node.type == "string" else None,
+    )
+
+
+def _set_of_non_scalars(site: Site, holds: str) -> Hazard:
+    unsupported = "is not supported by server-side apply or CEL validation rules"
+    return Hazard(
+        HazardCode.SET_OF_NON_SCALARS,
+        site.node.at(LIST_TYPE),
+        site.says(f"{LIST_TYPE}: set for items of type {quote(holds)} {unsupported}"),
+        f"write `{LIST_TYPE}: atomic`" + (", or make it a map with keys" * (holds == "object")),
+    )

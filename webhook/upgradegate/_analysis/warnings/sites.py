@@ -1,0 +1,111 @@
+"""Trying writes on a version of a CRD, and on the same version with one node mended."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from upgradegate._analysis.warnings.hazard import Proof
+from upgradegate._analysis.witness.constraints import Constraint, constraints_at
+from upgradegate._analysis.witness.steps import replay
+from upgradegate._analysis.witness.wording import field_name
+from upgradegate._kube.objects import DataPath, JsonObject
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.errors import FieldPath
+from upgradegate._schema.tree import Schema
+from upgradegate._schema.tree.lazy import lazy
+from upgradegate._schema.tree.tree import RULES
+from upgradegate._schema.write.resource import WritePath
+
+if TYPE_CHECKING:
+    from upgradegate._analysis.witness.search import Search
+
+
+class SearchedVersion:
+    """A version's write path, with one search that all its sites share."""
+
+    def __init__(self, resource: WritePath) -> None:
+        self.resource = resource
+
+    @lazy
+    def search(self) -> "Search":
+        # Most CRDs have no suspect, and need not wait for this import.
+        from upgradegate._analysis.witness.search import Search
+
+        return Search(self.resource)
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """One node of a version's schema."""
+
+    version: SearchedVersion
+    node: Schema
+
+    @property
+    def field(self) -> str:
+        return field_name(self.node)
+
+    @property
+    def release(self) -> KubeVersion:
+        return self.version.resource.kube_version
+
+    def says(self, words: str) -> str:
+        return f"{self.field}: {words}" if self.field else words
+
+    def rule_path(self, index: int) -> FieldPath:
+        return self.node.at(RULES).index(index).child("rule")
+
+    def constraint(self, *place: str | int) -> Constraint | None:
+        """None if no write can break what is at that place in the node."""
+        constraints = constraints_at(self.node, self.release)
+        return next((each for each in constraints if each.place == place), None)
+
+    def mended(self, changes: JsonObject) -> "Site":
+        """The same node in a copy of the version. A change to None removes the keyword."""
+        root, *below = self.node.lineage()
+        raw = {key: value for key, value in (self.node.raw | changes).items() if value is not None}
+        place: DataPath = self.node.location[len(root.location) :]
+        node = schema = Schema(replaced(root.raw, place, raw), root.path)
+        for step in below:
+            node = node.child(step.keyword, step.key) or node
+        return Site(SearchedVersion(replace(self.version.resource, schema=schema)), node)
+
+    def with_rule(self, index: int, source: str) -> "Site":
+        return self.mended({RULES: replaced(list(self.node.rules), (index, "rule"), source)})
+
+    def accepting(self, values: Iterable[Any]) -> Proof | None:
+        """Accepted writes with the first of these values that the field takes."""
+        search = self.version.search
+        for value in values:
+            if placed := search.having(self.node, value):
+                return Proof(search.writes(placed.object), [placed.path])
+        return None
+
+    def refusing(self, mended: "Site", *value: Any) -> Proof | None:
+        """Writes that only the mended version accepts, with the value if one is given."""
+        search = mended.version.search
+        placed = search.having(mended.node, *value) if value else search.reaching(mended.node)
+        if not placed:
+            return None
+        witness = replay(self.version.resource, search.writes(placed.object))
+        return None if witness[-1].accepted else Proof(witness, [placed.path])
+
+    def letting_through(self, mended: "Site", *place: str | int) -> Proof | None:
+        """Accepted writes that break the constraint at that place in the mended node."""
+        constraint = mended.constraint(*place)
+        resource = self.version.resource
+        refused = constraint and mended.version.search.breaking(constraint, accepted_by=resource)
+        if not constraint or not refused:
+            return None
+        errors = refused[-1].result.errors
+        focus = [error.path.parts for error in errors if error.constraint == constraint.location]
+        return Proof(replay(resource, refused), focus)
+
+
+def replaced(data: Any, path: DataPath, value: Any) -> Any:
+    """A copy that shares all that is not on the path."""
+    if not path:
+        return value
+    copy = data.copy()
+    copy[path[0]] = replaced(data[path[0]], path[1:], value) if path[1:] else value
+    return copy

@@ -1,0 +1,83 @@
+"""All the hazards of a CRD, each once however many versions and fields repeat it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from itertools import islice
+
+from upgradegate._analysis.warnings import (
+    contradictions,
+    enum_literals,
+    guards,
+    keywords,
+    patterns,
+    server_warnings,
+    transitions,
+)
+from upgradegate._analysis.warnings.codes import HazardCode
+from upgradegate._analysis.warnings.hazard import Hazard, Suspicion
+from upgradegate._analysis.warnings.reads import reads_of
+from upgradegate._analysis.warnings.sites import SearchedVersion, Site
+from upgradegate._analysis.warnings.size import size_hazard
+from upgradegate._analysis.witness.wording import listed, refusal_notes
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.definition import Crd
+
+# A parent's rules may shield one copy of a shared type and not the next.
+_COPIES_EXAMINED = 3
+_COPIES_NAMED = 3
+# A node with no other keyword than these has no hazard.
+_PLAIN = frozenset({"type", "description", "default"})
+
+
+def find_hazards(crd: Crd, release: KubeVersion, ignored: Collection[str] = ()) -> Iterator[Hazard]:
+    """For a CRD that the server accepts."""
+    if HazardCode.TOO_LARGE_TO_APPLY not in ignored:
+        yield from filter(None, [size_hazard(crd.document.data, release)])
+    copies: defaultdict[Hashable, list[tuple[Site, Suspicion]]] = defaultdict(list)
+    for site in _sites(crd, release):
+        for suspect in _suspects(site):
+            if suspect.code not in ignored:
+                copies[suspect.code, suspect.likeness].append((site, suspect))
+    found: dict[Hashable, tuple[Hazard, list[Site]]] = {}
+    for key, alike in copies.items():
+        for place, (_, suspect) in enumerate(islice(alike, _COPIES_EXAMINED)):
+            if hazard := suspect.examine():
+                _, sites = found.setdefault(hazard.cause or key, (hazard, []))
+                sites += (site for site, _ in alike[place:])
+                break
+    for hazard, sites in found.values():
+        yield hazard._replace(notes=[*_refusals(hazard, release), *_elsewhere(sites)])
+
+
+def _sites(crd: Crd, release: KubeVersion) -> Iterator[Site]:
+    """The stored version comes first, as its witnesses need no conversion webhook."""
+    for name in sorted(crd.served_versions, key=lambda name: name != crd.storage_version):
+        version = SearchedVersion(crd.resource(name, release))
+        for node in crd.schemas[name].subtree():
+            if not (node.is_nested or _PLAIN.issuperset(node.raw)):
+                yield Site(version, node)
+
+
+def _suspects(site: Site) -> Iterator[Suspicion]:
+    for check in (server_warnings, keywords, contradictions, patterns):
+        yield from check.suspects(site)
+    for index, entry in enumerate(site.node.rules):
+        reads = reads_of(site.node, entry)
+        yield from guards.suspects(site, index, reads)
+        yield from enum_literals.suspects(site, index, reads)
+        yield from transitions.suspects(site, index, reads)
+
+
+def _refusals(hazard: Hazard, release: KubeVersion) -> list[str]:
+    steps = hazard.proof.witness if hazard.proof else ()
+    errors = (error for step in steps for error in step.result.errors if error.constraint)
+    return refusal_notes(errors, release)
+
+
+def _elsewhere(sites: Sequence[Site]) -> Iterator[str]:
+    _, *fields = dict.fromkeys(site.field or "the root" for site in sites)
+    _, *versions = dict.fromkeys(site.version.resource.version for site in sites)
+    if fields:
+        yield f"also at {listed(fields, _COPIES_NAMED)}"
+    if versions:
+        yield f"also in {', '.join(versions)}"

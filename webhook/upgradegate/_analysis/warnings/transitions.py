@@ -1,0 +1,125 @@
+"""Transition rules that can be escaped: the server runs none on a value that was or is absent."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from upgradegate._analysis.warnings.codes import HazardCode
+from upgradegate._analysis.warnings.hazard import Hazard, Proof, Suspicion
+from upgradegate._analysis.warnings.reads import OR, Read
+from upgradegate._analysis.warnings.sites import Site, replaced
+from upgradegate._analysis.witness.steps import Witness, send
+from upgradegate._analysis.witness.syntax import is_has, syntax_tree, terms_of
+from upgradegate._analysis.witness.wording import field_name
+from upgradegate._kube.cel.nodes import Call, Node, children, qualified_name
+from upgradegate._kube.objects import DataPath, JsonObject, value_at
+from upgradegate._schema.tree import Schema
+from upgradegate._schema.tree.names import escape
+from upgradegate._schema.tree.tree import RULES
+
+_MAY_BE_REMOVED = re.compile(r"\b(may|can) be (cleared|removed|unset)", re.I)
+
+
+def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicion]:
+    entry = site.node.rules[index]
+    if entry.get("optionalOldSelf") or not _holds_a_value(syntax_tree(entry["rule"]), reads):
+        return
+    removable = [each for each in _fields_up(site.node) if _is_removable(each)]
+    if site.field.split(".")[0] == "status":
+        # Its one writer is a controller, which clears no parent to get around its own rule.
+        removable = [each for each in removable if each is site.node and _is_immutable(each)]
+    is_meant = _MAY_BE_REMOVED.search(entry.get("message") or "")
+    if removable and not is_meant and not any(map(_is_immutable, site.node.lineage()[:-1])):
+        examine = partial(_examine, site, index, removable)
+        yield Suspicion(HazardCode.ESCAPABLE_RULE, field_name(removable[0]), examine)
+
+
+def _is_immutable(node: Schema) -> bool:
+    """Then no rule below it can be escaped, unless its own can."""
+    return any(_is_unchanged_test(syntax_tree(entry["rule"])) for entry in node.rules)
+
+
+def _holds_a_value(rule: Node, reads: Sequence[Read]) -> bool:
+    """Not a rule on presence alone, nor `self == oldSelf || valid`, which spares old values."""
+    old = [read for read in reads if read.value.spelling.startswith("oldSelf")]
+    if len(old) == 1 and rule is not old[0].test.node and _is_unchanged_test(old[0].test.node):
+        return old[0].test.node not in terms_of(OR, rule)
+    return any(not _tests_presence(read.test.node) for read in old)
+
+
+def _tests_presence(node: Node) -> bool:
+    return is_has(node) or (isinstance(node, Call) and node.function == "hasValue")
+
+
+def _is_unchanged_test(node: Node) -> bool:
+    is_equality = isinstance(node, Call) and node.function == "_==_"
+    return is_equality and set(map(qualified_name, children(node))) == {"self", "oldSelf"}
+
+
+def _fields_up(node: Schema) -> list[Schema]:
+    """The node and its parents, up to a list or a map: to remove an item is to mean it."""
+    fields = []
+    while node.keyword == "properties" and node.parent and escape(node.key):
+        fields.append(node)
+        node = node.parent
+    return fields
+
+
+def _is_removable(node: Schema) -> bool:
+    required = node.parent is not None and node.key in (node.parent.raw.get("required") or ())
+    return node.nullable or not (required or node.is_resource_field)
+
+
+def _examine(site: Site, index: int, removable: list[Schema]) -> Hazard | None:
+    rule = site.constraint(RULES, index)
+    direct = rule and site.version.search.breaking(rule)
+    if not rule or not direct:
+        return None
+    errors = direct[-1].result.errors
+    place = next(error.path.parts for error in errors if error.constraint == rule.location)
+    for node in removable:
+        if witness := _detour(site, direct, place[: len(node.lineage()) - 1], node):
+            what = "the field" if node is site.node else field_name(node)
+            return Hazard(
+                HazardCode.ESCAPABLE_RULE,
+                site.rule_path(index),
+                site.says(f"the rule can be escaped by removing {what} and setting it again"),
+                _hint(node),
+                Proof(witness),
+                cause=field_name(node),
+            )
+    return None
+
+
+def _detour(site: Site, direct: Witness, path: DataPath, node: Schema) -> Witness | None:
+    """The refused write once more, after a write that removes what is at the path."""
+    steps, refused = list(direct), direct[-1]
+    for obj in (_without(refused.object, path, node), refused.object):
+        steps.append(send(site.version.resource, refused.write, obj, steps))
+        if not steps[-1].accepted:
+            return None
+    return steps
+
+
+def _without(obj: JsonObject, path: DataPath, node: Schema) -> Any:
+    holder = value_at(obj, path[:-1])
+    if type(holder) is not dict:
+        return obj
+    rest = {key: value for key, value in holder.items() if key != path[-1]}
+    return replaced(obj, path[:-1], rest | {path[-1]: None} if node.nullable else rest)
+
+
+def _hint(removed: Schema) -> str:
+    """The guard goes on a parent that cannot itself be removed."""
+    fields = _fields_up(removed)
+    while fields[1:] and not _is_removable(fields[-1]):
+        fields.pop()
+    names = [escape(each.key) for each in reversed(fields)]
+    if len(names) == 1:
+        guard = f"!has(oldSelf.{names[0]}) || has(self.{names[0]})"
+    else:
+        chain = "".join(f".?{each}" for each in names)
+        guard = f"!oldSelf{chain}.hasValue() || self{chain}.hasValue()"
+    holder = field_name(fields[-1].lineage()[-2])
+    return f"add the rule `{guard}` to {holder or 'the root of the schema'}"

@@ -1,0 +1,236 @@
+"""Finding objects that reach a node of a schema, and writes that break one of its constraints."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from upgradegate._analysis.witness import keywords, writing
+from upgradegate._analysis.witness.candidates import Candidates
+from upgradegate._analysis.witness.clues import Spared, clues_at, clues_in, joined
+from upgradegate._analysis.witness.constraints import Constraint
+from upgradegate._analysis.witness.effort import LONGEST_LIST, LONGEST_TEXT, key_of
+from upgradegate._analysis.witness.expressions import rule_term
+from upgradegate._analysis.witness.faults import may_fault
+from upgradegate._analysis.witness.goals import Fault, RuleResult
+from upgradegate._analysis.witness.problems import local_problems
+from upgradegate._analysis.witness.repair import STEPS, Aim, JudgedDraft, Repair
+from upgradegate._analysis.witness.slots import NEW, Draft, Slot
+from upgradegate._analysis.witness.steps import Witness
+from upgradegate._analysis.witness.syntax import reads_old_self, syntax_tree
+from upgradegate._kube.objects import DataPath, JsonObject
+from upgradegate._schema.tree.tree import JUNCTORS, Schema
+from upgradegate._schema.write.ratchet import ABSENT
+from upgradegate._schema.write.resource import WritePath
+
+_MOST_VARIATIONS = 200
+
+
+class Placed(NamedTuple):
+    object: JsonObject
+    path: DataPath
+
+
+class Search:
+    """Lazy and repeatable: no answer depends on what was asked before.
+
+    Objects share their parts with each other and with the schema, so copy one to change it.
+    """
+
+    def __init__(self, resource: WritePath) -> None:
+        self.resource = resource
+        self._root = Slot(resource.schema, (NEW,))
+        self._candidates = Candidates(resource.kube_version, self._mended)
+        self._reached: dict[Schema, JudgedDraft] = {}
+
+    def minimal(self) -> JsonObject | None:
+        """The smallest object that a create accepts."""
+        placed = self.reaching(self.resource.schema)
+        return placed and placed.object
+
+    def writes(self, obj: JsonObject) -> Witness:
+        """A create, and a status write if one is needed. It ends at the first that is refused."""
+        return writing.writes(self.resource, obj)
+
+    def reaching(self, node: Schema) -> Placed | None:
+        """An accepted object with a value at the node."""
+        return self._as_placed(self._reach(node), node)
+
+    def having(self, node: Schema, value: Any) -> Placed | None:
+        """An accepted object with this value at the node, or for ABSENT, with its parent alone."""
+        slot, key = self._slot(node), key_of(value)
+        if slot.parent is None:
+            return (
+                None
+                if value is ABSENT
+                else self._as_placed(writing.accepting(self.resource, [value]), node)
+            )
+        parent = slot.parent
+        base = self._reach(node.parent if value is ABSENT and node.parent else node).draft
+
+        def holds(draft: Draft) -> bool:
+            return key_of(slot.sent(draft)) == key and parent.sent(draft) is not ABSENT
+
+        seed = self._candidates.placed(base, slot, value)
+        return self._as_placed(self._accepted(seed, base, holds), node)
+
+    def variations(self, node: Schema, hints: Iterable[Schema] = ()) -> Iterator[Placed]:
+        """Accepted objects with different values at the node. `hints` suggest more values."""
+        slot = self._slot(node)
+        clues = joined(map(clues_at, [*hints, node]))
+        values = self._candidates.values(node, slot.read(self._reach(node).draft), clues)
+        valid = (value for value in values if not self._candidates.problems(node, value))
+        special = [None] * node.nullable + [ABSENT] * slot.is_optional
+        for value in chain(islice(valid, 1), special, islice(valid, _MOST_VARIATIONS)):
+            if placed := self.having(node, value):
+                yield placed
+
+    def breaking(
+        self, constraint: Constraint, accepted_by: WritePath | None = None, *, steps: int = STEPS
+    ) -> Witness | None:
+        """Writes whose last is refused for this constraint and, if possible, for nothing else.
+
+        `accepted_by` is another schema's write path, which must accept every one of them.
+        `steps` bounds each attempt on a rule.
+        """
+        found: Iterator[JudgedDraft]
+        if constraint.keyword == "rule":
+            found = chain.from_iterable(
+                self._breaking_rule(constraint, outcome, accepted_by, steps)
+                for outcome in (False, Fault.ERROR)
+            )
+        else:
+            found = self._breaking_keyword(constraint, accepted_by)
+        best = None
+        for judged in found:
+            if judged.is_clean:
+                return judged.steps
+            if judged.usable and (best is None or judged.flaws < best.flaws):
+                best = judged
+        return best and best.steps
+
+    def faulting(
+        self, constraint: Constraint, accepted_by: WritePath | None = None
+    ) -> Witness | None:
+        """Writes whose last is refused only because this rule ends in an evaluation error."""
+        found = self._breaking_rule(constraint, Fault.ERROR, accepted_by, STEPS)
+        return next((judged.steps for judged in found if judged.is_clean), None)
+
+    def why_unreached(self, constraint: Constraint) -> str:
+        """A few words on a constraint for which `breaking` finds nothing."""
+        node, keyword = constraint.node, constraint.keyword
+        longest = LONGEST_TEXT if keyword == "maxLength" else LONGEST_LIST
+        if keywords.SIZE_STEPS.get(keyword) == 1 and node.raw[keyword] >= longest:
+            return "a value that breaks it is too large to write"
+        if self.reaching(node) is None:
+            return "no valid object was found that has this field"
+        if keyword == "rule":
+            return "no value was found that the keywords accept and the rule refuses"
+        return "no value was found that breaks it"
+
+    def _slot(self, node: Schema) -> Slot:
+        slot = self._root
+        for step in node.lineage()[1:]:
+            slot = slot.child({"properties": step.key, "items": 0}.get(step.keyword, "a"))
+        return slot
+
+    def _as_placed(self, judged: JudgedDraft, node: Schema) -> Placed | None:
+        return Placed(judged.draft[NEW], self._slot(node).path[1:]) if judged.is_clean else None
+
+    def _reach(self, node: Schema) -> JudgedDraft:
+        """If no object is accepted, the nearest still serves to break a constraint."""
+        for step in () if node in self._reached else node.lineage():
+            if step not in self._reached:
+                self._reached[step] = self._reach_from_parent(step)
+        return self._reached[node]
+
+    def _reach_from_parent(self, node: Schema) -> JudgedDraft:
+        slot = self._slot(node)
+        if node.parent is None:
+            names = {"apiVersion": self.resource.api_version, "kind": self.resource.kind}
+            identity = {**names, "metadata": {"name": "a"}}
+            base = seed = [identity | self._candidates.outline(node) | identity]
+        else:
+            above = self._reached[node.parent]
+            base, value = above.draft, slot.read(above.draft)
+            if slot.sent(base) is not ABSENT:
+                return above
+            plain = self._candidates.plain(node) if value is ABSENT else value
+            seed = self._candidates.placed(base, slot, plain)
+        return self._accepted(seed, base, lambda draft: slot.sent(draft) is not ABSENT)
+
+    def _accepted(self, seed: Draft, base: Draft, holds: Callable[[Draft], bool]) -> JudgedDraft:
+        aim = Aim(
+            partial(writing.accepting, self.resource),
+            lambda draft: _are_objects(draft) and holds(draft),
+        )
+        repair = Repair(self._candidates)
+        judged = repair.best(iter([seed]), aim) or JudgedDraft(seed, [], False)
+        if judged.is_clean and judged.draft is not seed:
+            return repair.shrunk(judged, self._root, seed[NEW], aim)
+        return judged
+
+    def _mended(self, node: Schema, value: Any) -> Any:
+        """A value whose parts are valid, changed until it is valid as a whole."""
+        if not (node.rules or node.raw.keys() & {*JUNCTORS, "minProperties", "enum"}):
+            return value
+
+        def judge(draft: Draft) -> JudgedDraft:
+            problems = local_problems(node, draft[NEW], self.resource.kube_version)
+            return JudgedDraft(draft, problems, not problems)
+
+        judged = Repair(self._candidates).best(iter([[value]]), Aim(judge))
+        return judged.draft[NEW] if judged else value
+
+    def _breaking_keyword(
+        self, constraint: Constraint, accepted_by: WritePath | None
+    ) -> Iterator[JudgedDraft]:
+        slot, place = self._slot(constraint.node), constraint.place
+        base = self._reach(constraint.node).draft
+        values = keywords.breaking_values(self._candidates, slot.node, place, slot.read(base))
+        seeds = (self._candidates.placed(base, slot, value) for value in values)
+
+        def holds(draft: Draft) -> bool:
+            return keywords.breaks(self._candidates, slot.node, place, slot.read(draft))
+
+        repair = Repair(self._candidates, Spared(constraint.location, clues_at(slot.node)))
+        yield from self._refused(repair, seeds, holds, constraint, accepted_by)
+
+    def _breaking_rule(
+        self, constraint: Constraint, outcome: RuleResult, accepted_by: WritePath | None, steps: int
+    ) -> Iterator[JudgedDraft]:
+        """First by a create, and then, if the rule reads `oldSelf`, by an update."""
+        slot, index = self._slot(constraint.node), int(constraint.place[1])
+        rule = constraint.node.rules[index]
+        if outcome is Fault.ERROR and not may_fault(constraint.node, index):
+            return
+        base = self._reach(constraint.node).draft
+        is_transition = reads_old_self(syntax_tree(rule["rule"]))
+        starts = [base] if not is_transition or rule.get("optionalOldSelf") else []
+        for start in starts + [base * 2] * is_transition:
+            term = rule_term(slot, index, start)
+            spared = Spared(constraint.location, clues_in(term.expression))
+            repair = Repair(self._candidates, spared, steps)
+            holds = partial(repair.steering.has_outcome, term, outcome)
+            seeds = repair.steering.rule_ways(term, outcome, start)
+            yield from self._refused(repair, seeds, holds, constraint, accepted_by)
+
+    def _refused(
+        self,
+        repair: Repair,
+        seeds: Iterator[Draft],
+        holds: Callable[[Draft], bool],
+        constraint: Constraint,
+        accepted_by: WritePath | None,
+    ) -> Iterator[JudgedDraft]:
+        def judge(draft: Draft) -> JudgedDraft:
+            return writing.refusing(self.resource, draft, constraint.location, accepted_by)
+
+        aim = Aim(judge, lambda draft: _are_objects(draft) and holds(draft))
+        if (judged := repair.best(seeds, aim)) and judged.usable:
+            yield repair.shrunk(judged, self._root, self._reach(constraint.node).draft[NEW], aim)
+
+
+def _are_objects(draft: Draft) -> bool:
+    """A root can have an enum of texts, or be an int-or-string, but a request holds an object."""
+    return all(type(each) is dict for each in draft)

@@ -1,0 +1,125 @@
+"""Places in a draft, each with its schema node. Drafts share their parts and are never changed."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple, TypeAlias
+
+from upgradegate._kube.objects import DataPath
+from upgradegate._schema.tree.tree import PRESERVES_UNKNOWN, Schema, once_per_schema
+from upgradegate._schema.write.ratchet import ABSENT
+
+# The value that is being worked on and then, for an update, the one that it replaces.
+Draft: TypeAlias = list[Any]
+NEW, OLD = 0, 1
+
+_ANYTHING = Schema({PRESERVES_UNKNOWN: True})
+_TEXT = {"type": "string"}
+
+
+class Slot(NamedTuple):
+    """`path` starts with NEW or OLD. With `is_key`, the slot is a map's key and not its value."""
+
+    node: Schema
+    path: DataPath
+    parent: Slot | None = None
+    is_key: bool = False
+
+    def child(self, part: str | int) -> Slot:
+        return Slot(node_of_part(self.node, part), (*self.path, part), self)
+
+    def below(self, parts: DataPath) -> Slot:
+        slot = self
+        for part in parts:
+            slot = slot.child(part)
+        return slot
+
+    def key(self, position: int) -> Slot:
+        """A key is found by its position, which stays the same when the key is changed."""
+        return Slot(_key_schema(self.node), (*self.path, position), self, is_key=True)
+
+    def on_side(self, side: int) -> Slot:
+        """The same place in the other object of an update."""
+        parent = self.parent and self.parent.on_side(side)
+        return self._replace(path=(side, *self.path[1:]), parent=parent)
+
+    def counterparts(self, draft: Draft) -> list[Slot]:
+        """This place in each item of the lists around it, and in both objects of an update."""
+        if self.parent is None:
+            return [self.on_side(side) for side in range(len(draft))]
+        part, found = self.path[-1], []
+        for owner in self.parent.counterparts(draft):
+            held = owner.sent(draft)
+            parts = range(len(held)) if type(held) is list else [part]
+            found += [owner.child(each) for each in parts]
+        return found
+
+    @property
+    def is_optional(self) -> bool:
+        if self.parent is None or self.is_key or self.node.is_resource_field:
+            return False
+        owner, name = self.parent.node, self.path[-1]
+        if owner.is_resource_field and name == "name":
+            return False
+        return name not in (owner.raw.get("required") or ()) or name in owner.defaults
+
+    def sent(self, draft: Draft) -> Any:
+        """What the draft itself holds here, or ABSENT."""
+        if self.is_key:
+            return self.read(draft)
+        value: Any = draft
+        for part in self.path:
+            value = _part(value, part)
+        return value
+
+    def read(self, draft: Draft) -> Any:
+        """Like `sent`, but a default stands in for what is left out."""
+        return self.within(self.parent.read(draft) if self.parent else draft)
+
+    def within(self, owner: Any) -> Any:
+        """What `read` gives, if the parent holds `owner`."""
+        part = self.path[-1]
+        if type(owner) is not dict or self.parent is None:
+            return ABSENT if self.is_key else _part(owner, part)
+        if self.is_key:
+            return _part(list(owner), part)
+        return owner[part] if part in owner else self.parent.node.defaults.get(str(part), ABSENT)
+
+
+def with_part(owner: Any, part: str | int, value: Any) -> Any:
+    """A copy of an object or a list, with one part set, added, or if ABSENT, taken out."""
+    if isinstance(part, int):
+        return [*owner[:part], *([] if value is ABSENT else [value]), *owner[part + 1 :]]
+    if value is ABSENT:
+        return {name: item for name, item in owner.items() if name != part}
+    return {**owner, part: value}
+
+
+def _part(owner: Any, part: str | int) -> Any:
+    if type(owner) is dict:
+        return owner.get(part, ABSENT)
+    return (
+        owner[part] if type(owner) is list and type(part) is int and part < len(owner) else ABSENT
+    )
+
+
+def node_of_part(node: Schema, part: str | int) -> Schema:
+    """The schema of an item or a field. Where there is none, any value will do."""
+    if part == "metadata" and node.is_resource:
+        return _metadata(node)
+    return (node.items if isinstance(part, int) else node.field(part)) or _ANYTHING
+
+
+@once_per_schema
+def _metadata(resource: Schema) -> Schema:
+    """Rules can read a resource's names, whether or not its schema declares them."""
+    declared = resource.properties.get("metadata")
+    raw = declared.raw if declared else {}
+    names = {"name": _TEXT, "generateName": _TEXT, **(raw.get("properties") or {})}
+    return Schema(
+        {**raw, "type": "object", "properties": names}, resource, "properties", "metadata"
+    )
+
+
+@once_per_schema
+def _key_schema(node: Schema) -> Schema:
+    return Schema(_TEXT, node, "propertyNames")

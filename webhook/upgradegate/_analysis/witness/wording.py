@@ -1,0 +1,27 @@
+"""The words that `lint`, `diff` and `generate` have in common."""
+
+from collections.abc import Iterable, Sequence
+
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.errors import Violation
+from upgradegate._schema.tree import Schema
+from upgradegate._schema.write.validation import RULES_NOT_CHECKED
+
+
+def field_name(node: Schema) -> str:
+    """Such as `spec.ports[*].name`."""
+    steps = node.lineage()[1:]
+    return "".join(
+        f".{each.key}" if each.keyword == "properties" else "[*]" for each in steps
+    ).removeprefix(".")
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    shown, rest = names[:most], names[most:]
+    return ", ".join(shown) + (f" and {len(rest)} more" if rest else "")
+
+
+def refusal_notes(errors: Iterable[Violation], release: KubeVersion) -> list[str]:
+    """The server's words, as a finding quotes them."""
+    causes = (error for error in errors if error is not RULES_NOT_CHECKED)
+    return list(dict.fromkeys(f"refused: {error.render(release)}" for error in causes))

@@ -1,0 +1,123 @@
+"""The write that an object's own deployer would send, going by the traces that it left."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import orjson
+
+from upgradegate._commands.check.helm_releases import ReleaseName
+from upgradegate._commands.check.manifests import Manifest
+from upgradegate._commands.check.merging import three_way
+from upgradegate._gates.authorship import managers_of
+from upgradegate._kube.objects import JsonObject, merge_patch, metadata_entry
+from upgradegate._schema.write.metadata.checks import LAST_APPLIED, MAX_ANNOTATION_BYTES
+from upgradegate._server.admission.harm import RELEASE_NAME, RELEASE_NAMESPACE
+
+
+class ServerSideApply(NamedTuple):
+    body: JsonObject
+    manager: str
+
+
+class ClientSidePatch(NamedTuple):
+    """A JSON merge patch. A deployer with an empty one sends nothing."""
+
+    body: JsonObject
+    caveat: str = ""
+
+
+def plan_update(
+    manifest: Manifest,
+    live: JsonObject,
+    previous_in: Callable[[ReleaseName, Manifest], JsonObject | None],
+) -> ServerSideApply | ClientSidePatch:
+    managers = managers_of(live)
+    release = _helm_release(live, managers)
+    wanted = _as_helm_sends(manifest.data, release) if release else manifest.data
+    if applier := _server_side_applier(wanted, managers):
+        return ServerSideApply(wanted, applier)
+
+    # Only the built-in kinds have a strategic merge. A custom resource's lists are replaced.
+    is_built_in = "." not in manifest.group or manifest.group.endswith(".k8s.io")
+    owned = [entry.get("fieldsV1", {}) for entry in managers] if is_built_in else []
+    if release is None:
+        merged = three_way(live, _last_applied(live), _as_kubectl_sends(wanted), owned)
+        return ClientSidePatch(merge_patch(live, merged))
+    previous, caveat = previous_in(release, manifest), ""
+    if previous is None:
+        caveat = (
+            f"the Secret of the Helm release {'/'.join(release)} cannot be read, "
+            "so a field that this manifest drops was not seen as a change"
+        )
+    if previous and not is_built_in:
+        # For these, Helm compares its two manifests, and leaves what others have changed.
+        return ClientSidePatch(merge_patch(_as_helm_sends(previous, release), wanted))
+    return ClientSidePatch(merge_patch(live, three_way(live, previous, wanted, owned)), caveat)
+
+
+def _server_side_applier(wanted: JsonObject, managers: Sequence[JsonObject]) -> str | None:
+    """The deployer is the manager that owns most of the manifest. Others own a field or two."""
+
+    def claim(entry: JsonObject) -> tuple[int, str]:
+        return _count_owned(wanted, entry.get("fieldsV1", {})), entry.get("time", "")
+
+    deployer = max(managers, key=claim, default={})
+    return deployer["manager"] if deployer.get("operation") == "Apply" else None
+
+
+def _count_owned(value: Any, fields: JsonObject) -> int:
+    if isinstance(value, list):
+        items = [below for name, below in fields.items() if name.startswith("k:")]
+        return sum(max((_count_owned(each, below) for below in items), default=0) for each in value)
+    if isinstance(value, dict):
+        owned = ((part, fields[f"f:{key}"]) for key, part in value.items() if f"f:{key}" in fields)
+        return sum(1 + _count_owned(part, below) for part, below in owned)
+    return 0
+
+
+def _helm_release(live: JsonObject, managers: Sequence[JsonObject]) -> ReleaseName | None:
+    """An object that has passed from one tool to the other keeps both tools' annotations."""
+
+    def last_write_by_owner_of(annotation: str) -> str:
+        return max(
+            (
+                str(entry.get("time", ""))
+                for entry in managers
+                if f"f:{annotation}"
+                in entry.get("fieldsV1", {}).get("f:metadata", {}).get("f:annotations", {})
+            ),
+            default="",
+        )
+
+    namespace, name = (
+        metadata_entry(live, "annotations", key) for key in (RELEASE_NAMESPACE, RELEASE_NAME)
+    )
+    went_to_kubectl = last_write_by_owner_of(LAST_APPLIED) > last_write_by_owner_of(RELEASE_NAME)
+    return ReleaseName(namespace, name) if namespace and name and not went_to_kubectl else None
+
+
+def _last_applied(live: JsonObject) -> Any:
+    try:
+        return orjson.loads(metadata_entry(live, "annotations", LAST_APPLIED) or "{}")
+    except orjson.JSONDecodeError:
+        return {}
+
+
+def _as_kubectl_sends(data: JsonObject) -> JsonObject:
+    """An overlay reads this copy, to see the fields that the apiserver has pruned."""
+    copy = orjson.dumps(data)
+    # Whatever wrote an object of this size, such as a large CRD, made no copy.
+    if len(copy) > MAX_ANNOTATION_BYTES:
+        return data
+    return _with(data, "annotations", {LAST_APPLIED: copy.decode()})
+
+
+def _as_helm_sends(data: JsonObject, release: ReleaseName) -> JsonObject:
+    owner = {RELEASE_NAME: release.name, RELEASE_NAMESPACE: release.namespace}
+    labelled = _with(data, "labels", {"app.kubernetes.io/managed-by": "Helm"})
+    return _with(labelled, "annotations", owner)
+
+
+def _with(data: JsonObject, section: str, entries: dict[str, str]) -> JsonObject:
+    metadata = data["metadata"]
+    return {**data, "metadata": {**metadata, section: (metadata.get(section) or {}) | entries}}

@@ -1,0 +1,120 @@
+"""What came of one object's dry run, and what that means for the release."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from http import HTTPStatus
+from typing import NamedTuple
+
+from upgradegate._commands.check.manifests import Manifest
+from upgradegate._commands.live.probing import failed_call
+from upgradegate._gates.coverage import is_covered
+from upgradegate._gates.definition import Operation
+from upgradegate._gates.gate import Gate
+from upgradegate._gates.scope import Trail
+from upgradegate._gates.target import stored_target
+from upgradegate._kube.client.requests import ApiError
+from upgradegate._kube.objects import JsonObject
+
+_OUR_DENIAL = re.compile(
+    r'admission webhook "([^"]+)\.validate\.upgradegate" denied the request: (.*)',
+    re.DOTALL,
+)
+# Not the entries that refuse an override to a user who lacks the permission.
+_GATE_ENTRY = re.compile(r"(?!needs-permission\.)(.*\.)?gate-[^.]+")
+_RBAC = re.compile(r'forbidden: User ".*" cannot ')
+# Server-side apply answers 500 to a field that the schema lacks.
+_NOT_IN_THE_SCHEMA = "failed to create typed patch object"
+
+
+class Reception(StrEnum):
+    ADMITTED = "admitted"
+    # By a gate.
+    DENIED = "denied"
+    # By anything else, such as an immutable field, or a webhook that is down.
+    REFUSED = "refused"
+    # The apiserver could not be asked, or something that the answer depends on cannot be read.
+    UNCHECKED = "unchecked"
+
+
+class Refusal(NamedTuple):
+    reception: Reception
+    message: str
+    # Whether waiting could bring another answer.
+    may_clear: bool = False
+    is_ours: bool = False
+
+
+@dataclass(frozen=True)
+class Trial:
+    # Its namespace is empty if the kind is cluster-scoped.
+    manifest: Manifest
+    # Empty for a new object.
+    stored: JsonObject
+    # As the apiserver would store it. Empty if it did not say.
+    written: JsonObject
+    refusal: Refusal | None = None
+    warnings: tuple[str, ...] = ()
+    # Why the real write may get another answer than the dry run.
+    doubt: str = ""
+
+    def unchecked(self, cause: str, *, may_clear: bool = False) -> "Trial":
+        return replace(self, refusal=Refusal(Reception.UNCHECKED, cause, may_clear))
+
+    @property
+    def kind(self) -> tuple[str, str]:
+        return self.manifest.group, self.manifest.kind
+
+    @property
+    def reception(self) -> Reception:
+        return self.refusal.reception if self.refusal else Reception.ADMITTED
+
+    @property
+    def title(self) -> str:
+        manifest = self.manifest
+        name = manifest.name or f"{manifest.data['metadata']['generateName']}*"
+        return f"{manifest.kind} {'/'.join(filter(None, (manifest.namespace, name)))}"
+
+
+def read_refusal(error: ApiError) -> Refusal:
+    text = str(error)
+    if denial := _OUR_DENIAL.search(text):
+        is_gate = bool(_GATE_ENTRY.fullmatch(denial[1])) and error.status == HTTPStatus.FORBIDDEN
+        reception = Reception.DENIED if is_gate else Reception.REFUSED
+        return Refusal(reception, denial[2], may_clear=is_gate, is_ours=True)
+    if failure := failed_call(error):
+        return Refusal(Reception.REFUSED, failure, may_clear=True, is_ours=True)
+    if "failed calling webhook" in text:
+        return Refusal(Reception.REFUSED, text, may_clear=True)
+    if error.is_passing and not (does_not_fit(error) or "denied the request" in text):
+        return Refusal(Reception.UNCHECKED, text, may_clear=True)
+    if error.status == HTTPStatus.UNAUTHORIZED or _RBAC.search(text):
+        return Refusal(Reception.UNCHECKED, text)
+    return Refusal(Reception.REFUSED, text)
+
+
+def does_not_fit(error: ApiError) -> bool:
+    """Whether it is the kind's schema that refuses the object."""
+    return error.status == HTTPStatus.UNPROCESSABLE_ENTITY or _NOT_IN_THE_SCHEMA in str(error)
+
+
+def starts_a_rollout(gates: Iterable[Gate], trial: Trial) -> bool:
+    """For a write that is admitted."""
+    operation = Operation.UPDATE if trial.stored else Operation.CREATE
+    return bool(trial.written) and any(
+        (is_covered(gate, trial.stored) or is_covered(gate, trial.written))
+        and changes_target(gate, trial)
+        for gate in gates
+        if operation in gate.definition.operations
+        and any((each.group, each.kind) == trial.kind for each in gate.definition.resources)
+    )
+
+
+def changes_target(gate: Gate, trial: Trial) -> bool:
+    """A mere restart does not."""
+    current, requested = (
+        stored_target(gate, source, Trail()).in_effect(gate)
+        for source in (trial.stored, trial.written)
+    )
+    return requested.value is not None and not requested.is_same_upgrade(current)

@@ -1,0 +1,79 @@
+"""`upgradegate diff`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from upgradegate._analysis.warnings.codes import WARNING_CODES
+from upgradegate._commands.diff.releases import read_release, read_since
+from upgradegate._commands.diff.run import DiffOptions, diff_releases
+from upgradegate._commands.manifests.inputs import find_inputs
+from upgradegate._commands.options import (
+    EXISTING_OR_PIPED,
+    allow_empty_option,
+    exclude_option,
+    ignore_warning_option,
+    kube_version_option,
+    output_option,
+    read_standard_input_once,
+    strict_option,
+)
+from upgradegate._commands.project import project_option
+from upgradegate._commands.reporters import report
+from upgradegate._commands.reporters.tally import Tally
+from upgradegate._kube.files.globs import Glob
+from upgradegate._kube.files.source import STANDARD_INPUT
+from upgradegate._kube.releases import KubeVersion
+
+
+@click.command()
+@click.argument("paths", type=EXISTING_OR_PIPED, nargs=-1, metavar="OLD NEW")
+@click.option(
+    "--base",
+    metavar="GIT_REF",
+    help="Take the old CRDs from this commit. Give the new ones' paths, or none for this folder.",
+)
+@click.option(
+    "--objects",
+    "object_paths",
+    type=EXISTING_OR_PIPED,
+    multiple=True,
+    help="An export of stored objects, to list those that the change harms. May be repeated.",
+)
+@allow_empty_option
+@kube_version_option
+@exclude_option
+@ignore_warning_option
+@strict_option
+@project_option
+@output_option
+def diff(
+    paths: tuple[Path, ...],
+    base: str | None,
+    object_paths: tuple[Path, ...],
+    allow_empty: bool,
+    kube_version: KubeVersion,
+    excludes: tuple[Glob, ...],
+    ignored_warnings: tuple[str, ...],
+    strict: bool,
+    output_format: str,
+) -> None:
+    """Show what a new release of some CRDs breaks, with the writes that prove it.
+
+    OLD and NEW are files or folders. One of them may be -.
+    """
+    read_standard_input_once(*([path] for path in paths), object_paths)
+    if base is None:
+        if len(paths) != 2:
+            raise click.UsageError("Give OLD and NEW, or --base and the paths of the new CRDs.")
+        old, new = (read_release(path, excludes, allow_empty) for path in paths)
+    elif Path(STANDARD_INPUT) in paths:
+        raise click.UsageError("--base pairs files with their past, and standard input has none.")
+    else:
+        old, new = read_since(base, paths or [Path()], excludes, allow_empty)
+    exported = (found for file in find_inputs(object_paths) for found in file.documents())
+    options = DiffOptions(kube_version, ignored_warnings, is_brief=output_format == "text")
+    results = diff_releases(old, new, exported, options)
+    tally = Tally(has_old_objects=False, may_be_empty=True)
+    sys.exit(report(results, output_format, tally=tally, strict=strict, ignorable=WARNING_CODES))

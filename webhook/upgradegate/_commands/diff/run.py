@@ -1,0 +1,118 @@
+"""A result for each CRD of two releases, and for each exported object."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from upgradegate._analysis.diff.comparison import compare
+from upgradegate._analysis.diff.differences import Difference, Effect, with_sweeps_folded
+from upgradegate._analysis.witness.wording import listed
+from upgradegate._commands.diff.objects import ExportCheck
+from upgradegate._commands.diff.releases import Release, Succession, pair_up
+from upgradegate._commands.findings import CheckResult, Finding, Severity
+from upgradegate._commands.lint.run import crd_findings
+from upgradegate._kube.files import Document, InputError
+from upgradegate._kube.objects import same
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.definition import Crd
+from upgradegate._schema.install.usability import require_usable
+
+
+class DiffOptions(NamedTuple):
+    kube_version: KubeVersion
+    ignored_warnings: Collection[str] = ()
+    is_brief: bool = False
+    """For a person: a sweep of like changes is one finding, and long lists are cut."""
+
+
+def diff_releases(
+    old: Release, new: Release, exported: Iterable[Document | InputError], options: DiffOptions
+) -> Iterator[CheckResult]:
+    yield from map(CheckResult.unreadable, [*old.problems, *new.problems])
+    new_names = {crd.name for crd in new.crds}
+    compared = []
+    for before, after in pair_up(old, new):
+        try:
+            if after:
+                yield _result(after, _findings(before, after, options))
+            # The successor may be in a file that could not be read.
+            elif before and not new.problems:
+                yield _result(before, [_removal(before, has_others=before.name in new_names)])
+        except InputError as error:
+            yield CheckResult.unreadable(error)
+            continue
+        if before and (after or not (new.problems or before.name in new_names)):
+            compared.append(Succession(before, after))
+    check = ExportCheck(compared, options.kube_version)
+    for found in exported:
+        yield check.result(found) if isinstance(found, Document) else CheckResult.unreadable(found)
+
+
+def _result(crd: Crd, findings: list[Finding]) -> CheckResult:
+    findings.sort(key=lambda each: (each.severity is not Severity.ERROR, each.position or ()))
+    return CheckResult.judged(crd.document.source.name, crd.name, findings)
+
+
+def _removal(crd: Crd, *, has_others: bool) -> Finding:
+    source, position = crd.document.source, crd.document.locate(("metadata", "name"))
+    if has_others:
+        message = "the new release has several files for this CRD, and none clearly replaces this"
+        hint = "name the two files to compare them"
+        return Finding.at(
+            source, position, "AmbiguousCRD", message, severity=Severity.WARNING, hint=hint
+        )
+    message = "the CRD is removed, and deleting it from a cluster deletes all of its objects"
+    return Finding.at(source, position, Effect.NOT_SERVED.value, message)
+
+
+def _findings(old: Crd | None, new: Crd, options: DiffOptions) -> list[Finding]:
+    release = options.kube_version
+    if old and same(old.document.data["spec"], new.document.data["spec"]):
+        return []
+    findings = _install_errors(new, release)
+    if old is None:
+        return findings
+    if findings:
+        inherited = {finding.message for finding in _install_errors(old, release)}
+        note = "the old CRD has this fault too, and a server forgives some that it already holds"
+        findings = [
+            replace(each, severity=Severity.WARNING, hint=note)
+            if each.message in inherited
+            else each
+            for each in findings
+        ]
+        try:
+            require_usable(new, release)
+        except InputError:
+            if any(each.severity is Severity.ERROR for each in findings):
+                return findings
+            raise
+    require_usable(old, release)
+    found = [
+        each for each in compare(old, new, release) if each.effect not in options.ignored_warnings
+    ]
+    found = with_sweeps_folded(found) if options.is_brief else found
+    return findings + [_finding(new.document, each, options) for each in found]
+
+
+def _install_errors(crd: Crd, release: KubeVersion) -> list[Finding]:
+    return [each for each in crd_findings(crd.document, release) if each.severity is Severity.ERROR]
+
+
+def _finding(document: Document, difference: Difference, options: DiffOptions) -> Finding:
+    notes = list(difference.notes)
+    if others := difference.also_at:
+        places = listed(others) if options.is_brief else ", ".join(others)
+        notes.append(f"The same change is made at {places}.")
+    return Finding.at(
+        document.source,
+        document.locate(difference.location),
+        difference.effect.value,
+        difference.message,
+        severity=Severity.ERROR if difference.effect.is_breaking else Severity.WARNING,
+        field=difference.field,
+        hint=difference.hint,
+        detail="\n".join(notes),
+        witness=difference.witness,
+        focus=difference.focus,
+    )

@@ -1,0 +1,82 @@
+"""HelmReleases that would delete something after a refused write."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from upgradegate._commands.doctor.observations import Level, Observation, ok, problem
+from upgradegate._gates.gate import Action, Gate
+from upgradegate._gates.listing import covered_objects
+from upgradegate._gates.turns.members import member_of
+from upgradegate._gates.wait import Member
+from upgradegate._kube.client.requests import Client, resource_path
+from upgradegate._kube.objects import JsonObject, metadata_entry, namespace_of, value_at
+from upgradegate._server.admission.harm import FLUX_GROUP, remediates, uninstalls_after
+from upgradegate._server.cluster.lookup import LiveLookup
+
+_TIMEOUT_SECONDS = 60
+_RETRY = "spec.{}.strategy.name=RetryOnFailure"
+
+# A HelmRelease's namespace and name. With no name, it stands for what no HelmRelease deploys there.
+_Owner = tuple[str, str]
+
+
+def check_helm_releases(client: Client, gates: Sequence[Gate]) -> Iterator[Observation]:
+    releases = client.items(resource_path(FLUX_GROUP, "v2", "helmreleases"), {})
+    # One that deploys to another cluster does not meet this cluster's gates.
+    releases = [each for each in releases if not value_at(each, ("spec", "kubeConfig"))]
+    if releases:
+        gated = _gated_objects(client, gates)
+        found = [each for release in releases for each in _hazards(release, gated)]
+        yield from found or [ok("no HelmRelease would delete anything after a refused write")]
+
+
+def _gated_objects(client: Client, gates: Sequence[Gate]) -> dict[_Owner, list[Member]]:
+    find = partial(LiveLookup(client).find, timeout=_TIMEOUT_SECONDS)
+    gated = defaultdict(list)
+    for gate in gates:
+        for resource in gate.definition.resources:
+            for each in covered_objects(gate, resource, find, "", {}):
+                if gate.action_in(here := namespace_of(each)) is Action.DENY:
+                    namespace = metadata_entry(each, "labels", f"{FLUX_GROUP}/namespace")
+                    name = metadata_entry(each, "labels", f"{FLUX_GROUP}/name")
+                    gated[namespace or here, name or ""].append(member_of(gate, resource, each))
+    return gated
+
+
+def _hazards(release: JsonObject, gated: dict[_Owner, list[Member]]) -> Iterator[Observation]:
+    namespace, name = namespace_of(release), release["metadata"]["name"]
+    spec, subject = release.get("spec", {}), f"HelmRelease {namespace}/{name}"
+    own = gated.get((namespace, name), [])
+    deploys = f"{subject} deploys {_some(own)}, and after a refused write it would"
+    uninstalls = uninstalls_after("upgrade", release)
+    if own and uninstalls:
+        yield problem(
+            f"{deploys} uninstall the release, so its upgrades pass every gate",
+            f"set {_RETRY.format('upgrade')}, or spec.upgrade.remediation.strategy=rollback",
+        )
+    for action in ("upgrade", "rollback"):
+        can_run = action == "upgrade" or (remediates("upgrade", release) and not uninstalls)
+        if own and can_run and value_at(spec, (action, "cleanupOnFail")):
+            yield problem(
+                f"{deploys} delete what the failed {action} created, which other pods may need",
+                f"remove spec.{action}.cleanupOnFail",
+            )
+    at_risk = own
+    if not (own or value_at(release, ("status", "history"))):
+        adopts = not value_at(spec, ("install", "disableTakeOwnership"))
+        strangers = gated.get((spec.get("targetNamespace") or namespace, ""), [])
+        at_risk = [each for each in strangers if adopts and each.kind != release["kind"]]
+    # Only an install over objects that exist meets a gate, which is rare.
+    if at_risk and uninstalls_after("install", release):
+        yield Observation(
+            Level.WARNING,
+            f"if {subject} installs over {_some(at_risk)} and a write is refused, "
+            "it would uninstall the release, with the objects that it took over",
+            f"set {_RETRY.format('install')}",
+        )
+
+
+def _some(members: Sequence[Member]) -> str:
+    more = f" and {len(members) - 1} more" if len(members) > 1 else ""
+    return f"the gated {members[0]}{more}" if members else ""

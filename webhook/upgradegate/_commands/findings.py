@@ -1,0 +1,134 @@
+"""The results of `validate`, `test`, `lint` and `diff`, before they are given an output format."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from dataclasses import field as dataclass_field
+from enum import StrEnum
+from typing import Any, NamedTuple, Self
+
+from upgradegate._analysis.witness.steps import Witness
+from upgradegate._kube.files import InputError, Position, Source
+from upgradegate._kube.objects import DataPath, JsonObject
+
+
+class Severity(StrEnum):
+    ERROR = "error"
+    WARNING = "warning"
+
+
+class Status(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+    UNREADABLE = "unreadable"
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """One problem at one place. All text is raw: each reporter escapes it for its own format."""
+
+    file: str
+    position: Position | None
+    code: str
+    """The kind of problem, from a small fixed set, such as `FieldValueRequired`."""
+    message: str
+    severity: Severity = Severity.ERROR
+    field: str = ""
+    hint: str = ""
+    detail: str = ""
+    """Lines to show under the message, such as a diff."""
+    source_line: str = ""
+    witness: Witness = dataclass_field(default=(), hash=False)
+    """Writes on one object that show the problem."""
+    focus: Sequence[DataPath] = dataclass_field(default=(), hash=False)
+    """Fields of that object to show, besides those that change or are refused."""
+    was_warning: bool = False
+    """It is an error only because the run is strict."""
+
+    @classmethod
+    def at(
+        cls,
+        source: Source,
+        position: Position,
+        code: str,
+        message: str,
+        *,
+        severity: Severity = Severity.ERROR,
+        field: str = "",
+        hint: str = "",
+        detail: str = "",
+        witness: Witness = (),
+        focus: Sequence[DataPath] = (),
+    ) -> Self:
+        line = source.line(position.line)
+        return cls(
+            source.name,
+            position,
+            code,
+            message,
+            severity,
+            field,
+            hint,
+            detail,
+            line,
+            witness,
+            focus,
+        )
+
+    @property
+    def place(self) -> str:
+        return ":".join(map(str, (self.file, *(self.position or ()))))
+
+
+class CheckResult(NamedTuple):
+    """The outcome for one object, test case or CRD; or, with no name, for a whole file.
+
+    Workers send back thousands, and a tuple pickles several times faster than a dataclass.
+    """
+
+    file: str
+    name: str
+    status: Status
+    findings: Sequence[Finding] = ()
+    skip_reason: str = ""
+    stored: JsonObject | None = None
+    checked_as: str = ""
+    """`create` or `update`, for an object that was checked."""
+    old_file: str = ""
+    missing_crd: str = ""
+    """The kind and group that nothing defines."""
+    unknown_values: Sequence[str] = ()
+
+    @property
+    def is_remark(self) -> bool:
+        """Warnings about a whole file are shown, but they are not something that passed."""
+        return self.status is Status.PASSED and not self.name
+
+    def strictly(self) -> Self:
+        """The same, with its warnings as errors."""
+        if not self.findings or self.status is Status.UNREADABLE:
+            return self
+        errors = [
+            replace(each, severity=Severity.ERROR, was_warning=each.severity is Severity.WARNING)
+            for each in self.findings
+        ]
+        return self._replace(status=Status.FAILED, findings=errors, skip_reason="", stored=None)
+
+    @classmethod
+    def judged(
+        cls,
+        file: str,
+        name: str,
+        findings: Sequence[Finding],
+        stored: JsonObject | None = None,
+        **more: Any,
+    ) -> Self:
+        """Failed if any finding is an error. What fails is not stored."""
+        if any(finding.severity is Severity.ERROR for finding in findings):
+            return cls(file, name, Status.FAILED, findings, **more)
+        return cls(file, name, Status.PASSED, findings, stored=stored, **more)
+
+    @classmethod
+    def unreadable(cls, error: InputError) -> Self:
+        finding = Finding(error.file, error.position, "UnreadableInput", error.cause)
+        return cls(error.file, "", Status.UNREADABLE, [finding])

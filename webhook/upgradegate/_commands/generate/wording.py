@@ -1,0 +1,75 @@
+"""What a generated case is called, and which words of the server's refusal it expects."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from upgradegate._analysis.witness.constraints import Constraint
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._kube.text import printable
+from upgradegate._schema.errors import OMITTED, Reason, Violation
+from upgradegate._schema.tree.tree import LIST_TYPE
+
+_FAULTS = {
+    "required": "lacks {}",
+    "enum": "is not in its enum",
+    "pattern": "does not match its pattern",
+    "format": "is not in the format {}",
+    "minLength": "is shorter than {}",
+    "maxLength": "is longer than {}",
+    "minItems": "has fewer items than {}",
+    "maxItems": "has more items than {}",
+    "minProperties": "has fewer properties than {}",
+    "maxProperties": "has more properties than {}",
+    "minimum": "breaks its minimum of {}",
+    "maximum": "breaks its maximum of {}",
+    "multipleOf": "is no multiple of {}",
+    LIST_TYPE: "has a duplicate",
+}
+_LONGEST_NAMED_RULE = 70
+_LONGEST_EXPECTED_RULE = 120
+
+
+def case_names(constraints: Iterable[Constraint]) -> Iterator[str]:
+    """One for each, in order, and no two alike."""
+    seen: Counter[str] = Counter()
+    for name in map(_fault, constraints):
+        seen[name] += 1
+        yield name if seen[name] == 1 else f"{name} #{seen[name]}"
+
+
+def expected_text(error: Violation, constraint: Constraint, *, in_status: bool) -> str:
+    """A part of the error that says which constraint failed, in words that every release uses."""
+    if constraint.keyword == "rule":
+        # Releases differ in the value that they show between the field and the message.
+        message = "" if error.older_details else error.detail
+        return _first_words(message, _LONGEST_EXPECTED_RULE) or _heading(error)
+    if constraint.keyword == "pattern":
+        return error.detail.partition(" '")[0]
+    if constraint.keyword == "format":
+        return error.detail.partition(': "')[0]
+    if error.reason is Reason.INVALID:
+        return error.detail
+    # In a status write, older releases start the path below `status`.
+    return _heading(error).removeprefix("status").lstrip(".: ") if in_status else _heading(error)
+
+
+def _heading(error: Violation) -> str:
+    """Such as `spec.name: Too long`."""
+    return replace(error, value=OMITTED, detail="", older_details=()).render(max(KubeVersion))
+
+
+def _fault(constraint: Constraint) -> str:
+    field = constraint.field or "the object"
+    if constraint.keyword != "rule":
+        fault = _FAULTS.get(constraint.keyword, f"breaks its {constraint.keyword}")
+        return printable(f"{field} {fault.format(constraint.value)}")
+    message = constraint.node.rules[int(constraint.place[-1])].get("message") or constraint.value
+    whole = " ".join(message.split())
+    words = _first_words(whole, _LONGEST_NAMED_RULE)
+    return printable(f'{field} breaks "{words}{"" if words == whole else " ..."}"')
+
+
+def _first_words(text: str, limit: int) -> str:
+    line = text.partition("\n")[0].rstrip()
+    return line if len(line) <= limit else line[: limit + 1].rsplit(" ", 1)[0]

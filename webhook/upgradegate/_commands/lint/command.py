@@ -1,0 +1,51 @@
+"""`upgradegate lint`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from upgradegate._analysis.warnings.codes import WARNING_CODES
+from upgradegate._commands.lint.run import lint_paths
+from upgradegate._commands.options import (
+    MANIFESTS,
+    crd_option,
+    exclude_option,
+    ignore_warning_option,
+    kube_version_option,
+    output_option,
+    read_standard_input_once,
+    strict_option,
+)
+from upgradegate._commands.project import project_option
+from upgradegate._commands.reporters import report
+from upgradegate._kube.files.globs import Glob
+from upgradegate._kube.releases import KubeVersion
+
+
+@click.command()
+@click.argument("paths", type=MANIFESTS, nargs=-1, required=True, metavar="PATH... | -")
+@crd_option
+@kube_version_option
+@exclude_option
+@ignore_warning_option
+@strict_option
+@project_option
+@output_option
+def lint(
+    paths: tuple[Path, ...],
+    crd_paths: tuple[Path, ...],
+    kube_version: KubeVersion,
+    excludes: tuple[Glob, ...],
+    ignored_warnings: tuple[str, ...],
+    strict: bool,
+    output_format: str,
+) -> None:
+    """Check CRDs as kube-apiserver would when they are created, with no cluster.
+
+    A CRD that installs gets a warning for each hidden fault, with writes that show it.
+    Gates, functions, overlays and configs are checked too, against the CRDs of their kinds.
+    """
+    read_standard_input_once(paths, crd_paths)
+    results = lint_paths(paths, kube_version, crd_paths, excludes, ignored_warnings)
+    sys.exit(report(results, output_format, strict=strict, ignorable=WARNING_CODES))

@@ -1,0 +1,124 @@
+"""Type-checking a gate, against the CRDs of the objects that it reads."""
+
+from collections.abc import Iterator, Sequence
+
+from upgradegate._commands.findings import Finding
+from upgradegate._commands.lint.gates.expressions import server_findings, type_findings
+from upgradegate._commands.lint.gates.object_types import ANY_OBJECT, type_of
+from upgradegate._commands.lint.gates.resources import misnamed, schemas_of, unchecked
+from upgradegate._commands.manifests.document_findings import finding_at
+from upgradegate._gates.definition import Collection
+from upgradegate._gates.expressions import GateSlot, Gives, slots
+from upgradegate._gates.gate import Gate, place_text
+from upgradegate._gates.record import Record
+from upgradegate._kube.cel.checker.lenient import HostTypes, infer_leniently, record
+from upgradegate._kube.cel.checker.types import (
+    BOOL,
+    DYN,
+    ERROR,
+    INT,
+    NULL,
+    STRING,
+    TIMESTAMP,
+    Type,
+    is_optional,
+    list_of,
+    map_of,
+)
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.registry import CrdRegistry
+
+_WANTED = {Gives.BOOL: "true or false", Gives.TEXT: "a string", Gives.LABELS: "a map of strings"}
+_RECORD_FIELDS = {
+    key: BOOL if type(value) is bool else STRING
+    for key, value in Record().for_expressions().items()
+}
+_ANSWER_TEXTS = ("state", "subject", "since", "waitingFor", "installed")
+
+
+def lint_gate(
+    gate: Gate, hosts: HostTypes, crds: CrdRegistry, release: KubeVersion
+) -> Iterator[Finding]:
+    definition, document = gate.definition, gate.document
+    for index, resource in enumerate(definition.resources):
+        yield from misnamed(resource, document.child("resources", index), crds)
+    read = [each for related in definition.related.values() for each in gate.collections(related)]
+    without_crd = [each for each in (*definition.resources, *read) if not schemas_of(each, crds)]
+    yield from unchecked(document, without_crd)
+
+    stored = _object_type(definition.resources, crds)
+    own = dict.fromkeys(gate.variables, DYN) | _related_types(gate, crds)
+    given = _given_types(stored)
+    checked = []
+    for slot in slots(definition):
+        entry = document.child(*slot.place)
+        inferred = infer_leniently(entry.data, given | own, hosts)
+        checked.append((entry, inferred))
+        result = inferred.result
+        if not _can_give(slot, result):
+            message = f"{place_text(slot.place)} must give {_WANTED[slot.gives]}, not {result}"
+            yield finding_at(entry, (), "BadExpression", message)
+        if slot.runs_in_apiserver and not inferred.issues:
+            yield from server_findings(entry, release)
+        match slot.place:
+            case ("target",):
+                given |= dict.fromkeys(("current", "requested"), result)
+            case ("installed",):
+                given["installed"] = _unwrapped(result)
+            case ("variables", int(index), _):
+                own[definition.variables[index].name] = result
+    yield from type_findings(checked)
+
+
+def _given_types(stored: Type) -> dict[str, Type]:
+    status = _field(stored, "status")
+    listed = _field(status, "conditions")
+    return {
+        "self": stored,
+        "written": stored,
+        "status": status,
+        "conditions": map_of(STRING, listed.params[0] if listed.name == "list" else DYN),
+        "generation": INT,
+        "now": TIMESTAMP,
+        "record": record("record", _RECORD_FIELDS),
+        "restartMarkers": map_of(STRING, list_of(STRING)),
+        **dict.fromkeys(("specChangedAt", "state", "change"), STRING),
+    }
+
+
+def _related_types(gate: Gate, crds: CrdRegistry) -> dict[str, Type]:
+    found = {}
+    for name, related in gate.definition.related.items():
+        item = _object_type(gate.collections(related), crds)
+        if related.gate:
+            item = record(f"{name}[*]", {"object": item, **dict.fromkeys(_ANSWER_TEXTS, STRING)})
+        found[name] = list_of(item)
+    return found
+
+
+def _object_type(collections: Sequence[Collection], crds: CrdRegistry) -> Type:
+    found = [schemas_of(each, crds) for each in collections]
+    if not all(found):
+        return ANY_OBJECT
+    return type_of([schema for schemas in found for schema in schemas], "the object")
+
+
+def _field(owner: Type, name: str) -> Type:
+    return (owner.field and owner.field(name)) or DYN
+
+
+def _can_give(slot: GateSlot, result: Type) -> bool:
+    if slot.gives is Gives.ANYTHING or result in (DYN, ERROR):
+        return True
+    if slot.gives is Gives.BOOL:
+        return result == BOOL
+    if slot.gives is Gives.LABELS:
+        return result.name == "map" and {*result.params} <= {STRING, DYN, ERROR}
+    # A message can do without a text, but a lookup cannot.
+    if slot.place[0] == "related":
+        return result == STRING
+    return _unwrapped(result) in (STRING, NULL, DYN, ERROR)
+
+
+def _unwrapped(result: Type) -> Type:
+    return result.params[0] if is_optional(result) else result

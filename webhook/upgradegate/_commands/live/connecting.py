@@ -1,0 +1,38 @@
+"""What `check`, `status` and `doctor` share."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from upgradegate._gates.lookup import NAMESPACE
+from upgradegate._kube.client.connection import connect_like_kubectl
+from upgradegate._kube.client.requests import ApiError, Client
+from upgradegate._kube.text import printable
+
+
+def _namespace(text: str) -> str:
+    if not NAMESPACE.fullmatch(text):
+        raise ValueError(f"{text!r} is not the name of a namespace")
+    return text
+
+
+def namespace_option(purpose: str) -> Callable[[Any], Any]:
+    return click.option("-n", "--namespace", type=_namespace, metavar="NAMESPACE", help=purpose)
+
+
+def warn(text: str) -> None:
+    click.echo(printable(f"Warning: {text}"), err=True)
+
+
+def reach_cluster(kubeconfig: Path | None, context: str | None) -> Client:
+    """Exits 2 with one message, where each later call would fail with its own."""
+    client = connect_like_kubectl(kubeconfig, context)
+    try:
+        client.get("/version")
+    except ApiError as error:
+        click.echo(printable(f"Error: {error}"), err=True)
+        sys.exit(2)
+    return client

@@ -1,0 +1,105 @@
+"""The server's answer as findings: each at the place where it was written, with a hint."""
+
+from collections.abc import Iterator
+
+from upgradegate._commands.findings import CheckResult, Finding, Severity, Status
+from upgradegate._kube.files import Document
+from upgradegate._kube.files.spelling import did_you_mean
+from upgradegate._kube.files.syntax_hints import NO_BREAK_SPACE, NO_BREAK_SPACE_HINT
+from upgradegate._kube.go import text as go_text
+from upgradegate._kube.objects import DataPath, value_at
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.errors import Reason, UnknownField, Violation
+from upgradegate._schema.write.outcome import WriteResult
+from upgradegate._schema.write.validation import RULES_NOT_CHECKED
+
+
+def finding_at(
+    document: Document,
+    path: DataPath,
+    code: str,
+    message: str,
+    *,
+    severity: Severity = Severity.ERROR,
+    field: str = "",
+    hint: str = "",
+    key: bool = False,
+) -> Finding:
+    position = document.locate(path, key=key)
+    if severity is Severity.ERROR and NO_BREAK_SPACE in document.source.line(position.line):
+        hint = NO_BREAK_SPACE_HINT
+    return Finding.at(
+        document.source, position, code, message, severity=severity, field=field, hint=hint
+    )
+
+
+def judged(document: Document, name: str, findings: list[Finding]) -> CheckResult:
+    return CheckResult.judged(document.source.name, name, repeated_keys(document) + findings)
+
+
+def skipped(document: Document, name: str, reason: str) -> CheckResult:
+    return CheckResult(document.source.name, name, Status.SKIPPED, repeated_keys(document), reason)
+
+
+def repeated_keys(document: Document) -> list[Finding]:
+    return [
+        Finding.at(
+            document.source, each.position, "RepeatedKey", each.message, severity=Severity.WARNING
+        )
+        for each in document.warnings
+    ]
+
+
+def unknown_field(
+    document: Document, field: UnknownField, severity: Severity, hint: str = ""
+) -> Finding:
+    path = field.path
+    return finding_at(
+        document,
+        path.parts,
+        Reason.UNKNOWN_FIELD,
+        f"unknown field {go_text.quote(path.text)}",
+        severity=severity,
+        field=path.text,
+        hint=hint or field.history or did_you_mean(str(path.parts[-1]), field.known),
+        key=True,
+    )
+
+
+def server_findings(
+    document: Document, outcome: WriteResult, release: KubeVersion, crd: Document | None = None
+) -> Iterator[Finding]:
+    for error in outcome.errors:
+        yield finding_at(
+            document,
+            error.path.parts,
+            error.reason,
+            error.render(release),
+            # This one only says that there may be more, and never comes alone.
+            severity=Severity.WARNING if error is RULES_NOT_CHECKED else Severity.ERROR,
+            field=error.path.text,
+            hint=_hint(document, error, crd),
+        )
+    for warning in outcome.warnings:
+        yield finding_at(document, ("metadata",), "Warning", warning, severity=Severity.WARNING)
+
+
+def _hint(document: Document, error: Violation, crd: Document | None) -> str:
+    written = value_at(document.data, error.path.parts)
+    if isinstance(written, int | float) and _expects_string(error):
+        read_as = "a boolean" if isinstance(written, bool) else "a number"
+        spelling = document.spelling(error.path.parts)
+        return f'{spelling} is read as {read_as}; quote it: "{spelling}"'
+    if (
+        isinstance(written, str)
+        and error.reason is Reason.NOT_SUPPORTED
+        and crd
+        and error.constraint
+    ):
+        return did_you_mean(written, map(str, crd.child(*error.constraint).data))
+    return ""
+
+
+def _expects_string(error: Violation) -> bool:
+    about_type = error.reason in (Reason.TYPE_INVALID, Reason.BAD_REQUEST)
+    return about_type and "of type string" in error.detail

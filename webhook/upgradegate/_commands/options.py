@@ -1,0 +1,136 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from upgradegate._analysis.warnings.codes import warning_code
+from upgradegate._commands.reporters import FORMATS
+from upgradegate._kube.files.globs import Glob
+from upgradegate._kube.files.source import STANDARD_INPUT, is_url
+from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
+from upgradegate._schema.write.outcome import FieldValidation
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+EXISTING_PATH = click.Path(exists=True, path_type=Path)
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+EXISTING_OR_PIPED = click.Path(exists=True, allow_dash=True, path_type=Path)
+# A path that cannot be read is reported with the rest, and does not stop them.
+MANIFESTS = click.Path(allow_dash=True, readable=False, path_type=Path)
+
+
+def _warn(message: str) -> None:
+    click.echo(f"warning: {message}", err=True)
+
+
+def read_standard_input_once(*arguments: Iterable[Path]) -> None:
+    if sum(Path(STANDARD_INPUT) in paths for paths in arguments) > 1:
+        raise click.UsageError("Standard input can be read only once: give - in one place.")
+
+
+def _crd_source(text: str) -> Any:
+    """A URL stands for its copy in the cache."""
+    if not is_url(str(text)):
+        return EXISTING_OR_PIPED(text)
+    from upgradegate._kube.files.downloads import PinnedUrl
+
+    return PinnedUrl.parse(text).fetch()
+
+
+crd_option = click.option(
+    "--crd",
+    "crd_paths",
+    type=_crd_source,
+    multiple=True,
+    metavar="SOURCE",
+    help="CRDs: a file, a folder, - or URL#sha256=CHECKSUM. May be repeated.",
+)
+
+exclude_option = click.option(
+    "--exclude",
+    "excludes",
+    type=lambda glob: glob if isinstance(glob, Glob) else Glob(glob),
+    multiple=True,
+    metavar="GLOB",
+    help="Leave out the files and folders that match, as in .gitignore. May be repeated.",
+)
+
+ignore_warning_option = click.option(
+    "--ignore-warning",
+    "ignored_warnings",
+    type=warning_code,
+    multiple=True,
+    metavar="CODE",
+    help="Leave out the warnings with this code. May be repeated.",
+)
+
+allow_empty_option = click.option(
+    "--allow-empty", is_flag=True, help="Pass in silence if there is nothing to check."
+)
+
+strict_option = click.option("--strict/--no-strict", help="Count warnings as errors.")
+
+
+def unknown_fields_option(default: FieldValidation) -> Callable[[_Command], _Command]:
+    return click.option(
+        "--unknown-fields",
+        type=click.Choice(FieldValidation, case_sensitive=False),
+        default=default.value,
+        show_default=True,
+        help="Whether a field that the schema lacks is an error, a warning, or dropped in silence.",
+    )
+
+
+kube_version_option = click.option(
+    "--kube-version",
+    type=lambda text: KubeVersion.parse(str(text), _warn),
+    default=str(DEFAULT_RELEASE),
+    show_default=True,
+    metavar="1.N",
+    help=f"The Kubernetes release to answer as, from {min(KubeVersion)} to {max(KubeVersion)}.",
+)
+
+output_option = click.option(
+    "-o",
+    "--output",
+    "output_format",
+    type=click.Choice(FORMATS),
+    default="text",
+    show_default=True,
+    help="The format of the report.",
+)
+
+jobs_option = click.option(
+    "--jobs",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="The most processes to use.  [default: one for each core]",
+)
+
+kubeconfig_option = click.option(
+    "--kubeconfig", type=EXISTING_FILE, help="The cluster to use.  [default: kubectl's]"
+)
+
+context_option = click.option(
+    "--context", metavar="NAME", help="The kubeconfig's context to use.  [default: its current one]"
+)
+
+installed_config_option = click.option(
+    "--config",
+    "config_file",
+    type=EXISTING_FILE,
+    help="The config file that `serve` is given.  [default: the installed one]",
+)
+
+text_or_json_option = click.option(
+    "-o",
+    "--output",
+    "output_format",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    show_default=True,
+    help="The format of the report.",
+)

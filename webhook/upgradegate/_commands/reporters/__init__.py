@@ -1,0 +1,49 @@
+"""Results in each output format. A format is a module with `render(run) -> Iterator[str]`."""
+
+import re
+from collections.abc import Collection, Iterable
+from importlib import import_module
+
+import click
+
+from upgradegate._commands.findings import CheckResult
+from upgradegate._commands.reporters.run import Run
+from upgradegate._commands.reporters.tally import NOTHING_CHECKED, Tally
+from upgradegate._kube.files import InputError
+
+FORMATS = ("text", "json", "junit", "github", "sarif")
+# CI runners obey `##[error]` and `##vso[...]` anywhere in a line, so that bracket is spelt out.
+_COMMAND_BRACKET = re.compile(r"(?:(?<=##)|(?<=##vso))\[")
+_BRACKETS = {"json": r"\\u005b", "sarif": r"\\u005b", "junit": "&#91;"}
+
+
+def report(
+    results: Iterable[CheckResult],
+    output_format: str,
+    *,
+    tally: Tally | None = None,
+    strict: bool = False,
+    ignorable: Collection[str] = (),
+    to_stderr: bool = False,
+) -> int:
+    """Print results as they arrive, then their totals. Returns the exit code."""
+    run = Run(results, tally, strict=strict, ignorable=ignorable)
+    for text in import_module(f"{__name__}.{output_format}").render(run):
+        if "##" in text:
+            text = _COMMAND_BRACKET.sub(_BRACKETS.get(output_format, r"\\x5b"), text)
+        echo(text, to_stderr=to_stderr)
+    if run.alarm and output_format not in ("text", "github"):
+        echo(f"{run.alarm}: {NOTHING_CHECKED}", to_stderr=True)
+    return run.exit_code
+
+
+def echo(line: str | bytes, *, to_stderr: bool = False) -> None:
+    """Characters that the locale lacks are spelt out. A full disk exits with 2, not with 1."""
+    try:
+        click.echo(line, err=to_stderr)
+    except UnicodeEncodeError:
+        echo(str(line).encode("ascii", "backslashreplace").decode(), to_stderr=to_stderr)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError("<stdout>", f"cannot write the report: {error.strerror}") from error

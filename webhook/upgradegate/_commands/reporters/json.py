@@ -1,0 +1,58 @@
+"""For programs: every result, one to a line, then the totals."""
+
+import json
+from collections.abc import Iterable, Iterator
+
+from upgradegate._commands.findings import CheckResult, Finding
+from upgradegate._commands.reporters.run import Run
+from upgradegate._kube.objects import JsonObject
+
+
+def render(run: Run) -> Iterator[str]:
+    yield '{"apiVersion": "upgradegate/v1", "kind": "Report", "results": ['
+    yield from array_items(map(_result, run))
+    totals = {"summary": run.counts, **(run.tally.as_json() if run.tally else {})}
+    yield f"], {json.dumps(totals).removeprefix('{')}"
+
+
+def array_items(items: Iterable[JsonObject]) -> Iterator[str]:
+    """The lines between an array's brackets, in ASCII, without holding the array."""
+    previous = ""
+    for item in items:
+        if previous:
+            yield f"  {previous},"
+        previous = json.dumps(item)
+    if previous:
+        yield f"  {previous}"
+
+
+def _result(result: CheckResult) -> JsonObject:
+    return _without_blanks(
+        file=result.file,
+        name=result.name,
+        status=result.status,
+        skipReason=result.skip_reason,
+        checkedAs=result.checked_as,
+        oldFile=result.old_file,
+        unknownValues=result.unknown_values or None,
+        findings=[_finding(finding) for finding in result.findings],
+        stored=result.stored,
+    )
+
+
+def _finding(finding: Finding) -> JsonObject:
+    return _without_blanks(
+        file=finding.file,
+        **(finding.position._asdict() if finding.position else {}),
+        severity=finding.severity,
+        code=finding.code,
+        field=finding.field,
+        message=finding.message,
+        hint=finding.hint,
+        detail=finding.detail,
+        witness=[step.as_json() for step in finding.witness] or None,
+    )
+
+
+def _without_blanks(**fields: object) -> JsonObject:
+    return {name: value for name, value in fields.items() if value not in ("", None)}

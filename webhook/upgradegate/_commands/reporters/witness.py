@@ -1,0 +1,82 @@
+"""A witness as a few lines of YAML: each write, cut down to what matters, and its verdict."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+from upgradegate._commands.findings import Finding
+from upgradegate._kube.files.writing import dump_yaml_line
+from upgradegate._kube.objects import DataPath, same
+
+_LONGEST_TEXT = 60
+_MOST_ITEMS = 6
+_ABSENT = object()
+_IDENTITY = ("apiVersion", "kind", "metadata")
+
+
+def witness_lines(finding: Finding) -> Iterator[str]:
+    """What matters is the finding's focus, what changes between writes, and what is refused.
+
+    Of a refused value that holds a part of the focus, only that part is shown.
+    """
+    steps = finding.witness
+    refused = (error.path.parts for step in steps for error in step.result.errors)
+    paths = [
+        *finding.focus,
+        *(path for old, new in pairwise(steps) for path in _changes(old.object, new.object)),
+        *(path for path in refused if all(path != each[: len(path)] for each in finding.focus)),
+    ]
+    yield "witness (in part; -o json has the whole objects):"
+    for step in steps:
+        shown = _only(step.object, paths or [()])
+        if isinstance(shown, dict):
+            named = {path[0] for path in paths if path}
+            shown = {key: shown[key] for key in shown if key in named or key not in _IDENTITY}
+        verdict = "accepted" if step.accepted else "refused"
+        judge = f" by the {step.crd} CRD" if step.crd else ""
+        yield f"- {step.write}: {dump_yaml_line(shown)}  # {verdict}{judge}"
+
+
+def _changes(before: Any, after: Any, path: DataPath = ()) -> Iterator[DataPath]:
+    if type(before) is dict and type(after) is dict:
+        for key in before | after:
+            yield from _changes(before.get(key, _ABSENT), after.get(key, _ABSENT), (*path, key))
+    elif type(before) is list and type(after) is list and len(before) == len(after):
+        for index, pair in enumerate(zip(before, after, strict=True)):
+            yield from _changes(*pair, (*path, index))
+    elif not same(before, after):
+        yield path
+
+
+def _only(value: Any, paths: Sequence[DataPath]) -> Any:
+    """The parts of a value that lie on the paths or below their ends."""
+    if () in paths or type(value) not in (dict, list):
+        return _shortened(value)
+    kept = {
+        key: _only(item, below)
+        for key, item in (value.items() if type(value) is dict else enumerate(value))
+        if (below := [path[1:] for path in paths if path[0] == key])
+    }
+    if type(value) is dict:
+        return kept
+    # An item that is left out still holds its place.
+    return _few([kept.get(index, "...") for index in range(len(value))], keeping=set(kept))
+
+
+def _shortened(value: Any) -> Any:
+    if type(value) is str and len(value) > _LONGEST_TEXT:
+        return f"{value[: _LONGEST_TEXT // 3]}... ({len(value)} characters)"
+    if type(value) is list:
+        return _few([_shortened(item) for item in value], keeping={0})
+    if type(value) is not dict:
+        return value
+    if len(value) > _MOST_ITEMS * 3:
+        first = {key: _shortened(value[key]) for key in list(value)[:_MOST_ITEMS]}
+        return first | {"...": f"{len(value)} keys"}
+    return {_shortened(key): _shortened(item) for key, item in value.items()}
+
+
+def _few(items: list[Any], keeping: set[int]) -> list[Any]:
+    if len(items) <= _MOST_ITEMS:
+        return items
+    return [*(items[index] for index in sorted(keeping)[:_MOST_ITEMS]), f"... ({len(items)} items)"]

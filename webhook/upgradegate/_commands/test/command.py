@@ -1,0 +1,183 @@
+"""`upgradegate test`."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+from click.core import ParameterSource
+
+from upgradegate._commands.findings import CheckResult, Status
+from upgradegate._commands.options import (
+    EXISTING_PATH,
+    crd_option,
+    jobs_option,
+    kube_version_option,
+    output_option,
+    unknown_fields_option,
+)
+from upgradegate._commands.project import project_option
+from upgradegate._commands.reporters import echo, report
+from upgradegate._commands.reporters.wording import line_start
+from upgradegate._commands.test.coverage import Coverage, gaps, lcov, percentage, summary
+from upgradegate._commands.test.discovery import find_suites
+from upgradegate._commands.test.session import SuiteOptions, SuiteReport, run_suites
+from upgradegate._kube.files import InputError
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.write.outcome import FieldValidation
+
+
+@click.command()
+@click.argument("paths", type=EXISTING_PATH, nargs=-1, required=True)
+@crd_option
+@kube_version_option
+@click.option(
+    "-k",
+    "keyword",
+    default="",
+    metavar="TEXT",
+    help="Run the cases whose name contains this text, in upper or lower case.",
+)
+@click.option(
+    "--strict/--no-strict", help="Fail a suite that has an unknown, repeated or unused key."
+)
+@unknown_fields_option(FieldValidation.WARN)
+@click.option(
+    "--update",
+    is_flag=True,
+    help="Write the actual result into CRD cases that expect nothing; with -k, failing ones too.",
+)
+@click.option(
+    "--coverage",
+    "list_gaps",
+    is_flag=True,
+    help="List the CRDs' constraints, and the gates' states and clauses, that no case covers.",
+)
+@click.option(
+    "--fail-under",
+    type=click.FloatRange(0, 100),
+    metavar="PERCENT",
+    help="Exit with 1 if the coverage is lower.",
+)
+@click.option(
+    "--fail-under-rules",
+    type=click.FloatRange(0, 100),
+    metavar="PERCENT",
+    help="Exit with 1 if the coverage of CEL rules alone is lower.",
+)
+@click.option(
+    "--lcov",
+    "lcov_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="FILE",
+    help="Write the coverage to this LCOV tracefile.",
+)
+@project_option
+@output_option
+@jobs_option
+def test(
+    paths: tuple[Path, ...],
+    crd_paths: tuple[Path, ...],
+    kube_version: KubeVersion,
+    keyword: str,
+    strict: bool,
+    unknown_fields: FieldValidation,
+    update: bool,
+    list_gaps: bool,
+    fail_under: float | None,
+    fail_under_rules: float | None,
+    lcov_file: Path | None,
+    output_format: str,
+    jobs: int | None,
+) -> None:
+    """Run YAML suites against their CRDs or gates, with no cluster.
+
+    In a folder, the suites are tests/*/*.yaml and *.testsuite.yaml.
+    """
+    files, results = _find_all_suites(paths)
+    measured = list_gaps or any(
+        each is not None for each in (fail_under, fail_under_rules, lcov_file)
+    )
+    # The project's CRDs serve the suites that find none; those of --crd serve every suite.
+    source = click.get_current_context().get_parameter_source("crd_paths")
+    given, spare = ((), crd_paths) if source is ParameterSource.DEFAULT_MAP else (crd_paths, ())
+    options = SuiteOptions(
+        given, kube_version, keyword, strict, measured, update, unknown_fields, spare
+    )
+    try:
+        reports = _collect_reports(run_suites(files, options, jobs), len(files))
+    except InputError as error:
+        sys.exit(report([CheckResult.unreadable(error)], output_format))
+    results += [result for suite in reports for result in suite.results]
+    if not results:
+        raise click.BadParameter(f"no case has {keyword!r} in its name", param_hint="-k")
+    notes = [
+        f"{line_start(str(suite.path))}: updated {suite.updated_cases} of its cases"
+        for suite in reports
+        if suite.updated_cases
+    ]
+    coverage: Coverage = Counter()
+    for suite in reports:
+        coverage.update(suite.coverage)
+    shortfalls = _shortfalls(coverage, fail_under, fail_under_rules)
+    if list_gaps:
+        results += gaps(coverage)
+    if measured and any(result.status is not Status.UNREADABLE for result in results):
+        notes.append("; ".join([summary(coverage), *shortfalls]))
+    if lcov_file:
+        _write_lcov(lcov_file, lcov(coverage))
+    exit_code = report(_then_print_notes(results, notes, output_format), output_format)
+    sys.exit(exit_code or int(bool(shortfalls)))
+
+
+def _shortfalls(coverage: Coverage, least: float | None, least_of_rules: float | None) -> list[str]:
+    rules = Counter({each: count for each, count in coverage.items() if each.keyword == "rule"})
+    demands = ((coverage, least, ""), (rules, least_of_rules, " of CEL rules"))
+    return [
+        f"{percent:g}%{label} is required"
+        for counted, percent, label in demands
+        if percent is not None and percentage(counted) < percent
+    ]
+
+
+def _then_print_notes(
+    results: list[CheckResult], notes: list[str], output_format: str
+) -> Iterator[CheckResult]:
+    """Notes go just above the closing line, and stay out of a report that a program reads."""
+    yield from results
+    for note in notes:
+        echo(note, to_stderr=output_format != "text")
+
+
+def _write_lcov(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8", errors="surrogateescape")
+    except OSError as error:
+        raise click.BadParameter(f"{path}: {error.strerror}", param_hint="--lcov") from error
+
+
+def _find_all_suites(paths: Iterable[Path]) -> tuple[list[Path], list[CheckResult]]:
+    """Each suite once, and a result for each path that has none."""
+    files: dict[str, Path] = {}
+    unreadable = []
+    for path in paths:
+        try:
+            files |= {os.path.realpath(file): file for file in find_suites(path)}
+        except InputError as error:
+            unreadable.append(CheckResult.unreadable(error))
+    return list(files.values()), unreadable
+
+
+def _collect_reports(reports: Iterable[SuiteReport], total: int) -> list[SuiteReport]:
+    if sys.stderr and sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import track
+
+        # Without auto_refresh there is no drawing thread for the workers to be forked from.
+        console = Console(stderr=True)
+        reports = track(
+            reports, "Running suites", total, auto_refresh=False, console=console, transient=True
+        )
+    return sorted(reports, key=lambda suite: suite.path)

@@ -1,0 +1,65 @@
+"""Fields of a case's objects that the CRD lacks. Without them, the case may test nothing."""
+
+from collections.abc import Iterator, Sequence
+
+from upgradegate._commands.findings import Finding, Severity
+from upgradegate._commands.test.case import Case
+from upgradegate._commands.test.objects import locate_field
+from upgradegate._commands.test.runner import CaseRun
+from upgradegate._kube.files import Position
+from upgradegate._kube.files.spelling import did_you_mean
+from upgradegate._kube.objects import DataPath, JsonObject
+from upgradegate._schema.errors import Reason, UnknownField
+from upgradegate._schema.write.outcome import FieldValidation
+from upgradegate._schema.write.prune import prune
+
+
+def dropped_fields(runs: Sequence[CaseRun], mode: FieldValidation) -> Iterator[Finding]:
+    if mode is FieldValidation.IGNORE:
+        return
+    severity = Severity.ERROR if mode is FieldValidation.STRICT else Severity.WARNING
+    by_case: dict[int, list[CaseRun]] = {}
+    for run in runs:
+        by_case.setdefault(id(run.case), []).append(run)
+    # Cases share named objects, and a field is mended where it was written.
+    reported: set[tuple[Position, str]] = set()
+    for case_runs in by_case.values():
+        case = case_runs[0].case
+        # A patched CRD stores `initial`, and may well have fields that this one lacks.
+        objects = {"initial": None if case.patches else case.initial, "updated": case.updated}
+        for key, obj in objects.items():
+            for field in _unknown_to_all(obj, case_runs) if obj else ():
+                hint = did_you_mean(str(field.path.parts[-1]), field.known)
+                # A case that spells out the stored object may be about this very pruning.
+                if not hint and case.expected is not None:
+                    continue
+                position = locate_field(case.parts[key], field.path.parts)
+                if (position, field.path.text) not in reported:
+                    reported.add((position, field.path.text))
+                    yield _finding(case, key, field, position, severity, hint)
+
+
+def _unknown_to_all(obj: JsonObject, runs: Sequence[CaseRun]) -> list[UnknownField]:
+    """A field behind a feature gate is in only some of a CRD's files."""
+    common: dict[DataPath, UnknownField] | None = None
+    for run in runs:
+        unknown = prune(run.crd.schemas[run.version], obj, is_resource=True)[1]
+        found = {field.path.parts: field for field in unknown}
+        common = found if common is None else {at: common[at] for at in common if at in found}
+        if not common:
+            break
+    return list((common or {}).values())
+
+
+def _finding(
+    case: Case, key: str, field: UnknownField, position: Position, severity: Severity, hint: str
+) -> Finding:
+    return Finding.at(
+        case.document.source,
+        position,
+        Reason.UNKNOWN_FIELD,
+        f"{case.name}: {field} is dropped from {key}",
+        severity=severity,
+        field=field.path.text,
+        hint=hint,
+    )

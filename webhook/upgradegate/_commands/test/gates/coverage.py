@@ -1,0 +1,54 @@
+"""Which states and clauses of a gate the cases have reached."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from upgradegate._commands.test.coverage import CLAUSE, STATE, Coverage, CoverageItem
+from upgradegate._commands.test.gates.runner import GateRun
+from upgradegate._gates.decision import Decision
+from upgradegate._gates.definition import GateDefinition, HigherPatch
+from upgradegate._gates.expressions import Gives, slots
+from upgradegate._gates.gate import Gate, place_text
+from upgradegate._gates.table import Answer, Change, State
+from upgradegate._kube.objects import DataPath
+
+# Stands for Complete, in a gate that is complete when none of its states holds.
+_NO_STATE_HOLDS = ("states",)
+
+
+def measure_gate(gate: Gate, runs: Iterable[GateRun]) -> Coverage:
+    counts: Counter[DataPath] = Counter()
+    for run in runs:
+        counts.update({place for each in run.decisions for place in _reached(gate, each)})
+    coverage: Coverage = Counter()
+    for place, keyword, value in _targets(gate.definition):
+        file, position = gate.document.source.name, gate.document.locate(place)
+        coverage[CoverageItem(file, position, place_text(place), keyword, value)] = counts[place]
+    return coverage
+
+
+def _targets(gate: GateDefinition) -> Iterator[tuple[DataPath, str, str]]:
+    for index, rule in enumerate(gate.states):
+        yield ("states", index, "when"), STATE, rule.state
+    if not any(each.state is State.COMPLETE or each.when == "true" for each in gate.states):
+        yield _NO_STATE_HOLDS, STATE, State.COMPLETE
+    for slot in slots(gate):
+        # `when: "false"` is how a gate says that a way out never works.
+        if slot.gives is Gives.BOOL and slot.place[0] != "states" and slot.source != "false":
+            yield slot.place, CLAUSE, ""
+    if gate.installed and not gate.returns:
+        yield ("installed",), CLAUSE, "by going back"
+    if isinstance(gate.fixes_forward, HigherPatch):
+        yield ("fixesForward",), CLAUSE, ""
+
+
+def _reached(gate: Gate, decision: Decision) -> Iterator[DataPath]:
+    yield from (place for name, place in decision.trail.held if name == gate.name)
+    if decision.rollout and decision.rollout.state is State.COMPLETE:
+        yield _NO_STATE_HOLDS
+    if decision.requested.is_preflight or (decision.reason and decision.answer is Answer.WARN):
+        yield ("preflight", "when")
+    if decision.change is Change.RETURN:
+        yield ("installed",)
+    if decision.change is Change.FIX_FORWARD:
+        yield ("fixesForward",)

@@ -1,0 +1,159 @@
+"""Asking a gate about a case, and holding its answers to what the case expects."""
+
+import math
+import time
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from upgradegate._commands.findings import CheckResult, Finding
+from upgradegate._commands.test.gates.definition import VerdictName
+from upgradegate._commands.test.gates.suite import Attempt, FaultyCase, GateCase, Wording
+from upgradegate._gates import LookupFailed, Query, Reader, messages
+from upgradegate._gates.coverage import OPT_IN_LABEL, OPT_IN_VALUE, is_covered
+from upgradegate._gates.decision import Decision, Write
+from upgradegate._gates.gate import Gate
+from upgradegate._gates.turns.deciding import decide_in_turn
+from upgradegate._kube.files import Document
+from upgradegate._kube.objects import JsonObject
+from upgradegate._server.admission.gating import verdict_of
+from upgradegate._server.admission.offline import ObjectsLookup
+from upgradegate._server.admission.verdict import Outcome, Verdict
+
+_VERDICTS = {
+    Outcome.ALLOWED: VerdictName.ALLOW,
+    Outcome.WARNED: VerdictName.WARN,
+    Outcome.OVERRIDDEN: VerdictName.OVERRIDE,
+    Outcome.DENIED: VerdictName.DENY,
+}
+
+
+class GateRun(NamedTuple):
+    result: CheckResult
+    decisions: list[Decision]
+
+
+class _CaseLookup(ObjectsLookup):
+    def __init__(self, case: GateCase) -> None:
+        super().__init__([*case.related, case.stored.old] if case.stored else case.related)
+        self._unreadable = case.unreadable
+
+    def find(self, query: Query, timeout: float) -> list[JsonObject]:
+        if query.plural in self._unreadable:
+            raise LookupFailed(f"{query.plural} is forbidden")
+        return super().find(query, timeout)
+
+
+def run_case(case: GateCase | FaultyCase) -> GateRun:
+    file = case.document.source.name
+    if isinstance(case, FaultyCase):
+        finding = Finding(case.fault.file, case.fault.position, "BadCase", case.fault.cause)
+        return GateRun(CheckResult.judged(file, case.name, [finding]), [])
+    reader = Reader(_CaseLookup(case), math.inf)
+    now = time.time() if case.now is None else case.now
+    described = case.stored if case.state or case.wording.says or case.wording.never_says else None
+    try:
+        status = decide_in_turn(case.gate, described, reader, now) if described else None
+        answers = [decide_in_turn(case.gate, each.write, reader, now) for each in case.attempts]
+    except RecursionError:
+        fault = case.document.error([], "an object is nested too deeply")
+        return run_case(FaultyCase(case.document, case.name, fault))
+    findings = list(_judge_case(case, status, answers))
+    for attempt, decision in zip(case.attempts, answers, strict=True):
+        findings += _judge_attempt(case, attempt, decision)
+    decisions = list(filter(None, (status, *answers)))
+    return GateRun(CheckResult.judged(file, case.name, findings), decisions)
+
+
+def _judge_case(
+    case: GateCase, status: Decision | None, answers: list[Decision | None]
+) -> Iterator[Finding]:
+    """With nothing stored, the state is the one that the writes find."""
+    decisions = list(filter(None, answers))
+    if case.state:
+        yield from _judge_state(case, [status] if status else decisions)
+    if status and status.rollout:
+        described = messages.describe(status, status.rollout)
+        yield from _judge_words(case.wording, "the status", described)
+        yield from _unexpected_errors(case.document, _errors([status]), case.wording.errors)
+        decisions.append(status)
+    yield from _missing_errors(case.wording.errors, _errors(decisions))
+
+
+def _judge_state(case: GateCase, decisions: list[Decision]) -> Iterator[Finding]:
+    expectation = case.document.child("state")
+    found = {each.rollout.state: (each, each.rollout) for each in decisions if each.rollout}
+    if not found:
+        yield _finding(expectation, "BadCase", "no write starts an upgrade, so none finds a state")
+    for state, (decision, rollout) in found.items():
+        if state is not case.state:
+            detail = f"actual: {messages.describe(decision, rollout)}"
+            message = f"the state is {state}, not {case.state}"
+            yield _finding(expectation, "OtherState", message, detail)
+
+
+def _judge_attempt(
+    case: GateCase, attempt: Attempt, decision: Decision | None
+) -> Iterator[Finding]:
+    kind = attempt.write.resource.kind
+    verdict = verdict_of(case.gate, kind, decision) if decision else Verdict()
+    said = "\n".join(verdict.warnings if verdict.allowed else (verdict.message, *verdict.warnings))
+    subject = f'the write "{attempt.name}"' if attempt.name else "the write"
+    actual = _VERDICTS[verdict.outcome]
+    if actual is attempt.verdict:
+        yield from _judge_words(attempt.wording, f"the answer to {subject}", said)
+    else:
+        message = f"{subject} gets {actual}, not {attempt.verdict}"
+        why = f"actual: {said}" if said else _why_allowed(case.gate, attempt.write, decision)
+        yield _finding(attempt.document.child("verdict"), "OtherVerdict", message, why)
+    errors, expected = _errors([decision] if decision else []), attempt.wording.errors
+    yield from _unexpected_errors(attempt.document, errors, expected + case.wording.errors)
+    yield from _missing_errors(expected, errors)
+
+
+def _why_allowed(gate: Gate, write: Write, decision: Decision | None) -> str:
+    if decision and decision.rollout:
+        return f"the state is {decision.rollout.state}, and the change is {decision.change}"
+    if decision:
+        return "it does not change the target, so the gate always allows it"
+    if not (is_covered(gate, write.old) or is_covered(gate, write.new or {})):
+        return f"the gate covers only objects with the label {OPT_IN_LABEL}={OPT_IN_VALUE}"
+    return f"the gate covers only the operation {gate.definition.operations[0]}"
+
+
+def _judge_words(wording: Wording, subject: str, said: str) -> Iterator[Finding]:
+    detail = f"actual: {said}" if said else "it says nothing"
+    for text in wording.says:
+        if not _is_in(text, said):
+            yield _finding(text, "OtherWords", f'{subject} lacks "{text.data.strip()}"', detail)
+    for text in wording.never_says:
+        if _is_in(text, said):
+            yield _finding(text, "OtherWords", f'{subject} says "{text.data.strip()}"', detail)
+
+
+def _errors(decisions: Iterable[Decision]) -> list[str]:
+    failures = (each for decision in decisions for each in decision.trail.errors.items())
+    return list(dict.fromkeys(f"{place}: {error}" for place, error in failures))
+
+
+def _unexpected_errors(
+    owner: Document, errors: list[str], expected: list[Document]
+) -> Iterator[Finding]:
+    for error in errors:
+        if not any(_is_in(text, error) for text in expected):
+            yield _finding(owner, "ExpressionFailed", f"an expression failed: {error}")
+
+
+def _missing_errors(expected: list[Document], errors: list[str]) -> Iterator[Finding]:
+    for text in expected:
+        if not any(_is_in(text, error) for error in errors):
+            message = f'no expression failed with "{text.data.strip()}"'
+            yield _finding(text, "OtherWords", message, "\n".join(f"actual: {e}" for e in errors))
+
+
+def _is_in(expected: Document, actual: str) -> bool:
+    """Line breaks count as spaces, so that a long text can be written as a block."""
+    return " ".join(expected.data.split()) in " ".join(actual.split())
+
+
+def _finding(entry: Document, code: str, message: str, detail: str = "") -> Finding:
+    return Finding.at(entry.source, entry.locate(), code, message, detail=detail)

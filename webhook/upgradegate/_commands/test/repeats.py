@@ -1,0 +1,109 @@
+"""`{$repeat: VALUE, $times: N}`, which stands for a long text, list or map."""
+
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from typing import Any
+
+import orjson
+
+from upgradegate._commands.test.merging import PartError
+from upgradegate._kube.objects import DataPath, JsonObject, same
+from upgradegate._schema.write.resource import MAX_REQUEST_BYTES
+
+REPEAT, TIMES, COUNTER = "$repeat", "$times", "$n"
+# A value that is no longer than this, as JSON, reads better written out.
+_LONGEST_UNFOLDED = 48
+_MOST_MODELS = 5
+
+
+def expanded(obj: JsonObject) -> JsonObject:
+    """Raises PartError for one that is written wrongly, or too large to send."""
+    room = MAX_REQUEST_BYTES
+
+    def expand(value: Any, path: DataPath) -> Any:
+        nonlocal room
+        if type(value) is list:
+            return [expand(item, (*path, index)) for index, item in enumerate(value)]
+        if type(value) is not dict:
+            return value
+        if value.keys() != {REPEAT, TIMES} or not path:
+            return {key: expand(item, (*path, key)) for key, item in value.items()}
+        unit, times = expand(value[REPEAT], (*path, REPEAT)), value[TIMES]
+        if type(unit) not in (str, list, dict) or not unit:
+            raise PartError((*path, REPEAT), f"{REPEAT} takes a text, a list or a mapping")
+        if type(times) is not int or times < 1:
+            raise PartError((*path, TIMES), f"{TIMES} takes a whole number from 1 up")
+        room -= times * (len(orjson.dumps(unit)) - len("[]"))
+        if room < 0:
+            cause = f"this leaves the object over the limit of {MAX_REQUEST_BYTES // 2**20} MiB"
+            raise PartError((*path, TIMES), cause)
+        return repeated(unit, times)
+
+    whole: JsonObject = expand(obj, ())
+    return whole
+
+
+def folded(value: Any) -> Any:
+    """The reverse of `expanded`, for the long values that are regular enough."""
+    if type(value) not in (str, list, dict) or len(orjson.dumps(value)) <= _LONGEST_UNFOLDED:
+        return value
+    unit = _unit(value)
+    times = len(value) // len(unit) if unit else 0
+    if times > 2 and same(repeated(unit, times), value):
+        return {REPEAT: folded(unit), TIMES: times}
+    if type(value) is dict:
+        return {key: folded(item) for key, item in value.items()}
+    return list(map(folded, value)) if type(value) is list else value
+
+
+def regular_forms(value: str | list[Any] | JsonObject) -> Iterator[Any]:
+    """Values of the same size that can be folded, each modelled on a part of this one."""
+    if isinstance(value, str):
+        yield from (character * len(value) for character in dict.fromkeys(value[-1:] + value[:1]))
+        return
+    for start in range(min(len(value) - 1, _MOST_MODELS)):
+        rest = value[start:] if isinstance(value, list) else dict([*value.items()][start:])
+        yield repeated(_unit(rest), len(value))
+
+
+def _unit(value: Any) -> Any:
+    """What `value` would be a repeat of, going by its start."""
+    if type(value) is str:
+        return value[: (value + value).find(value, 1)]
+    if type(value) is list:
+        return value[1:] and [_counted(*value[:2])]
+    entries = [list(entry) for entry in islice(value.items(), 2)]
+    return entries[1:] and dict([_counted(*entries)])
+
+
+def _counted(first: Any, second: Any) -> Any:
+    """`first`, with the counter wherever it has 1 and `second` has 2."""
+    if same(first, second) or type(first) is not type(second):
+        return first
+    if type(first) is list and len(first) == len(second):
+        return list(map(_counted, first, second))
+    if type(first) is dict:
+        return {key: _counted(item, second.get(key)) for key, item in first.items()}
+    if type(first) is str:
+        pairs = zip_longest(first, second[: len(first)])
+        return "".join(COUNTER if pair == ("1", "2") else pair[0] for pair in pairs)
+    return COUNTER
+
+
+def repeated(unit: str | list[Any] | JsonObject, times: int) -> Any:
+    if isinstance(unit, str):
+        return unit * times
+    copies = (_numbered(unit, number) for number in range(1, times + 1))
+    if isinstance(unit, list):
+        return [item for copy in copies for item in copy]
+    return {key: item for copy in copies for key, item in copy.items()}
+
+
+def _numbered(value: Any, number: int) -> Any:
+    if type(value) is str:
+        return number if value == COUNTER else value.replace(COUNTER, str(number))
+    if type(value) is list:
+        return [_numbered(item, number) for item in value]
+    if type(value) is dict:
+        return {str(_numbered(key, number)): _numbered(item, number) for key, item in value.items()}
+    return value

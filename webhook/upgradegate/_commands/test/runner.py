@@ -1,0 +1,107 @@
+"""Running cases against the CRD files that apply."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from upgradegate._commands.findings import CheckResult, Finding
+from upgradegate._commands.test import steps
+from upgradegate._commands.test.case import Case
+from upgradegate._commands.test.crd_choice import CrdChooser
+from upgradegate._commands.test.judge import judge
+from upgradegate._commands.test.patches import serve_patched
+from upgradegate._commands.test.server import ApiServer, Engine
+from upgradegate._commands.test.suite import Suite
+from upgradegate._kube.files import InputError
+from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
+from upgradegate._schema.definition import Crd
+from upgradegate._schema.install.usability import require_usable
+
+
+@dataclass(frozen=True)
+class CaseRun:
+    """One case against one CRD file. A case that is written wrongly makes no write."""
+
+    case: Case
+    crd: Crd
+    version: str
+    write: steps.StepResult | None
+    failure: Finding | None
+
+    def result(self, *, name_the_file: bool) -> CheckResult:
+        name = self.case.name
+        if name_the_file:
+            name += f" [{Path(self.crd.document.source.name).name}]"
+        findings = [self.failure] if self.failure else []
+        return CheckResult.judged(self.case.document.source.name, name, findings)
+
+
+class Runner:
+    def __init__(
+        self,
+        crd_paths: Sequence[Path] = (),
+        kube_version: KubeVersion = DEFAULT_RELEASE,
+        server: ApiServer | None = None,
+        spare_crd_paths: Sequence[Path] = (),
+    ) -> None:
+        """Raises InputError if `crd_paths` cannot be read."""
+        self._kube_version = kube_version
+        self._server = server or Engine(kube_version)
+        self._chooser = CrdChooser(crd_paths, spare_crd_paths)
+
+    def crds_for(self, suite: Suite) -> list[Crd]:
+        """Raises InputError if no file applies, or one that does cannot be used."""
+        crds = self._chooser.choose(suite)
+        for crd in crds:
+            require_usable(crd, self._kube_version)
+        return crds
+
+    def applies(self, suite: Suite, crd: Crd) -> bool:
+        return self._chooser.applies(suite, crd)
+
+    def run(self, suite: Suite, cases: Sequence[Case], crds: Sequence[Crd]) -> list[CaseRun]:
+        return [
+            self._run_case(case, crd, version)
+            for crd in crds
+            for case in cases
+            if (version := suite.version or _version_for(case, crd, crds))
+        ]
+
+    def _run_case(self, case: Case, crd: Crd, version: str) -> CaseRun:
+        source = case.document.source
+        try:
+            write = self.run_steps(case, crd, version)
+        except InputError as fault:
+            position = fault.position or case.document.locate()
+            failure = Finding.at(source, position, "BadCase", fault.cause)
+            return CaseRun(case, crd, version, None, failure)
+        if mismatch := judge(case, write):
+            code, message, detail, hint = mismatch
+            position = case.document.locate()
+            failure = Finding(source.name, position, code, message, detail=detail, hint=hint)
+            return CaseRun(case, crd, version, write, failure)
+        return CaseRun(case, crd, version, write, None)
+
+    def run_steps(self, case: Case, crd: Crd, version: str) -> steps.StepResult:
+        """The case's last write. Raises InputError if the case is written wrongly."""
+        if case.fault:
+            raise case.fault
+        if case.updated is None:
+            return steps.create(self._server.serve(crd, version), case.initial)
+        if case.patches:
+            write = steps.store(serve_patched(self._server, crd, version, case), case.initial)
+        else:
+            write = steps.store(self._server.serve(crd, version), case.initial)
+        if write.outcome.stored is None:
+            return write
+        return steps.update(self._server.serve(crd, version), case.updated, write.outcome.stored)
+
+
+def _version_for(case: Case, crd: Crd, crds: Sequence[Crd]) -> str | None:
+    """The version of the case's object, or else the stored one. None if another file has it."""
+    named = str(case.initial.get("apiVersion")).rpartition("/")[2]
+    if named in crd.versions:
+        return named
+    if any(named in other.versions for other in crds):
+        return None
+    return max(crd.versions, key=lambda name: bool(crd.versions[name].get("storage")))

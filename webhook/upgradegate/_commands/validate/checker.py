@@ -1,0 +1,160 @@
+"""Which check each document of a file gets."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from upgradegate._commands.findings import CheckResult, Finding
+from upgradegate._commands.manifests.document_findings import finding_at, judged, skipped
+from upgradegate._commands.manifests.identity import identify
+from upgradegate._commands.manifests.inputs import Input
+from upgradegate._commands.validate.built_in import (
+    configures_a_tool,
+    is_aggregated,
+    is_built_in,
+    served_kind,
+    why_never_served,
+)
+from upgradegate._commands.validate.objects import ObjectChecker, Subject
+from upgradegate._commands.validate.tree import PassedOver, is_local_config
+from upgradegate._commands.validate.unknown_values import (
+    UnknownValues,
+    may_hold_unknown_values,
+    without_sops_metadata,
+)
+from upgradegate._kube.files import Document, InputError
+from upgradegate._kube.files.syntax_hints import NO_BREAK_SPACE, NO_BREAK_SPACE_HINT
+from upgradegate._kube.go import text as go_text
+from upgradegate._schema.definition import is_crd
+from upgradegate._schema.registry import CrdRegistry, patched_name
+
+if TYPE_CHECKING:
+    from upgradegate._commands.validate.known_kinds import KnownKinds
+
+_NOT_KUBERNETES = "not a Kubernetes object"
+_NAME_THE_CRD = "name its CRD with --crd, or pass --ignore-missing-crds"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Checker:
+    crds: CrdRegistry
+    objects: ObjectChecker
+    ignore_missing_crds: bool
+    skip_built_in: bool
+    skip_kinds: frozenset[str]
+
+    def check_file(self, file: Input) -> Iterator[CheckResult]:
+        has_unknowns = False if self.objects.is_literal else None
+        for each in self.objects.tree.contents(file):
+            if isinstance(each, InputError):
+                yield CheckResult.unreadable(each)
+            elif isinstance(each, PassedOver):
+                yield each.result(file)
+            else:
+                if has_unknowns is None:
+                    has_unknowns = may_hold_unknown_values(each.source.text)
+                yield self._check_document(file, each, has_unknowns)
+
+    def _check_document(self, file: Input, document: Document, has_unknowns: bool) -> CheckResult:
+        identity = identify(document.data)
+        if identity is None:
+            return _without_identity(document)
+        unknown = None
+        if has_unknowns:
+            document = without_sops_metadata(document)
+            unknown = UnknownValues.of(document.data)
+        subject = Subject(file, document, identity, unknown)
+        if not (identity.api_version and identity.kind):
+            missing = "kind" if identity.api_version else "apiVersion"
+            finding = finding_at(document, (missing,), "NoMatch", f"{missing} not set")
+            return judged(document, str(identity), [finding])
+        if reason := self._reason_to_skip(subject):
+            return skipped(document, str(identity), reason)
+        if is_crd(document.data):
+            return self.objects.check_crd(subject)
+        if self.skip_built_in and is_built_in(identity):
+            return self.objects.check_without_schema(subject, "a built-in kind")
+        if kind := served_kind(identity, self.objects.kube_version):
+            return self.objects.check_built_in(subject, kind)
+        try:
+            match = self.crds.match_near(file.name, identity.api_version, identity.kind)
+        except InputError as error:
+            return CheckResult.unreadable(error)._replace(
+                file=document.source.name, name=str(identity)
+            )
+        return self.objects.check_custom(subject, match) if match else self._unmatched(subject)
+
+    def _reason_to_skip(self, subject: Subject) -> str:
+        data, identity, unknown = subject.document.data, subject.identity, subject.unknown
+        if self.skip_kinds and not self.skip_kinds.isdisjoint(identity.kind_spellings):
+            return "a kind that you skip"
+        if unknown and any(map(unknown.is_unknown, (identity.api_version, identity.kind))):
+            return "its kind is encrypted or a variable"
+        if is_local_config(data):
+            return "marked as local configuration"
+        if is_crd(data) and (name := patched_name(data)) and self.crds.has_name(name):
+            return "a patch to a CRD"
+        return ""
+
+    def _unmatched(self, subject: Subject) -> CheckResult:
+        document, identity = subject.document, subject.identity
+        if crds := self.crds.defining(identity.group, identity.kind):
+            hint = f"the CRD serves {', '.join(crds[-1].served_versions) or 'no version'}"
+            return _no_match(subject, "apiVersion", hint)
+        if is_aggregated(identity):
+            return self.objects.check_without_schema(subject, "a kind of an aggregated API")
+        group = self._known_kinds.group_of(identity.kind)
+        elsewhere = f"a CRD defines this kind in the group {group}" if group else ""
+        if cause := why_never_served(identity, self.objects.kube_version):
+            key, hint = cause
+            return _no_match(subject, key, "; ".join(filter(None, (hint, elsewhere))))
+        # `example/v1` for `example.com/v1` looks like a tool's config.
+        if "." not in identity.group and "spec" in document.data and group:
+            return _no_match(subject, "kind", elsewhere)
+        if configures_a_tool(identity):
+            return skipped(document, str(identity), _NOT_KUBERNETES)
+        if meant := self._known_kinds.misspelt(identity.group, identity.kind):
+            return _no_match(subject, "kind", f'did you mean "{meant}"?')
+        if self.ignore_missing_crds:
+            result = self.objects.check_without_schema(subject, "no CRD defines its kind")
+        else:
+            hint = elsewhere or self._known_kinds.suggestion(identity.group, identity.kind)
+            result = _no_match(subject, "kind", hint or _NAME_THE_CRD)
+        return result._replace(missing_crd=identity.qualified_kind)
+
+    @cached_property
+    def _known_kinds(self) -> "KnownKinds":
+        from upgradegate._commands.validate.known_kinds import KnownKinds
+
+        return KnownKinds(self.crds.kinds())
+
+
+def _no_match(subject: Subject, key: str, hint: str) -> CheckResult:
+    document, identity = subject.document, subject.identity
+    kind, version = go_text.quote(identity.kind), go_text.quote(identity.api_version)
+    message = f"no matches for kind {kind} in version {version}"
+    finding = finding_at(document, (key,), "NoMatch", message, hint=hint)
+    return judged(document, str(identity), [finding])
+
+
+def _without_identity(document: Document) -> CheckResult:
+    if finding := _bare_list(document) or _hidden_by_spaces(document):
+        return CheckResult.judged(document.source.name, "", [finding])
+    return skipped(document, "", _NOT_KUBERNETES)
+
+
+def _bare_list(document: Document) -> Finding | None:
+    """Objects in a bare list, as `jq .items` prints them, must not pass unchecked."""
+    items = document.data if isinstance(document.data, list) else []
+    if not items or not all(identify(item) and "metadata" in item for item in items):
+        return None
+    hint = "separate them with ---, or make them the items of a kind: List"
+    return finding_at(document, (), "NoMatch", "kubectl takes no list of objects", hint=hint)
+
+
+def _hidden_by_spaces(document: Document) -> Finding | None:
+    """With no-break spaces after its colons, a whole manifest reads as one piece of text."""
+    if isinstance(document.data, str) and f"apiVersion:{NO_BREAK_SPACE}" in document.data:
+        return finding_at(document, (), "NoMatch", "apiVersion not set", hint=NO_BREAK_SPACE_HINT)
+    return None

@@ -1,0 +1,233 @@
+"""The server's answer to one object, as a create or as an update of its counterpart."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from upgradegate._commands.findings import CheckResult, Finding, Severity
+from upgradegate._commands.manifests.document_findings import (
+    finding_at,
+    repeated_keys,
+    server_findings,
+    skipped,
+    unknown_field,
+)
+from upgradegate._commands.manifests.identity import Identity
+from upgradegate._commands.manifests.inputs import Input
+from upgradegate._commands.validate.built_in import write_built_in
+from upgradegate._commands.validate.dropped_nulls import dropped_nulls
+from upgradegate._commands.validate.kustomize import PATCH, is_patch_directive
+from upgradegate._commands.validate.old_objects import OldObject, OldObjects
+from upgradegate._commands.validate.tree import Tree
+from upgradegate._commands.validate.unknown_values import UnknownValues
+from upgradegate._kube.files import Document
+from upgradegate._kube.objects import DataPath, JsonObject
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.errors import Violation
+from upgradegate._schema.registry import CrdMatch
+from upgradegate._schema.write.outcome import FieldValidation, WriteResult
+
+if TYPE_CHECKING:
+    from upgradegate._commands.validate.webhook import Webhook
+    from upgradegate._schema.built_in.table import BuiltInKind
+
+# Unknown fields that are worth a warning even where the others are ignored.
+_DANGERS_OF_PRUNING: dict[DataPath, str] = {
+    ("config.openshift.io", "ClusterVersion", "spec", "desiredUpdate", "mode"): (
+        "this CRD has no mode: the server would prune it and store a request for a real upgrade"
+    ),
+}
+
+
+class Subject(NamedTuple):
+    file: Input
+    document: Document
+    identity: Identity
+    unknown: UnknownValues | None
+
+    def write(self, write: Callable[[JsonObject], WriteResult]) -> WriteResult:
+        return self.unknown.write_apart(write) if self.unknown else write(self.document.data)
+
+
+class ObjectChecker(NamedTuple):
+    tree: Tree
+    old: OldObjects
+    webhook: "Webhook | None"
+    kube_version: KubeVersion
+    unknown_fields: FieldValidation
+    is_literal: bool
+    keep_stored: bool
+
+    def check_custom(self, subject: Subject, match: CrdMatch) -> CheckResult:
+        document, write_path = subject.document, match.write_path
+        old, doubts = self._counterpart(subject, namespaced=write_path.namespaced)
+        unknown = subject.unknown
+        if old and not (unknown or self.is_literal):
+            unknown = UnknownValues.of(old.data)
+        if unknown:
+            write_path = replace(write_path, is_unknown=unknown.is_unknown)
+
+        def write(data: JsonObject) -> WriteResult:
+            # Under Strict the server would stop at the unknown fields; we report the rest as well.
+            if old is None:
+                return write_path.create(data, FieldValidation.IGNORE)
+            return write_path.update(data, old.data, FieldValidation.IGNORE)
+
+        outcome = subject.write(write)
+        findings = [
+            *self._findings(subject, outcome, match.crd.document),
+            *dropped_nulls(document, write_path),
+            *_ambiguous_crd(document, match),
+            *doubts,
+        ]
+        if old is None and self.old.objects:
+            findings += self._old_in_another_namespace(subject)
+        if self.webhook and outcome.stored:
+            stored_old = write_path.read(old.data) if old else None
+            findings += self.webhook.review(document, outcome.stored, stored_old)
+        return self._result(subject, old, outcome, findings)
+
+    def check_built_in(self, subject: Subject, kind: "BuiltInKind") -> CheckResult:
+        old, doubts = self._counterpart(subject, namespaced=kind.namespaced)
+        outcome = subject.write(lambda data: write_built_in(kind, data, is_update=bool(old)))
+        findings = [*self._findings(subject, outcome), *doubts]
+        if self.webhook and not outcome.errors:
+            findings += self.webhook.review_as_written(subject.document, old.data if old else None)
+        return self._result(subject, old, outcome, findings)
+
+    def check_crd(self, subject: Subject) -> CheckResult:
+        from upgradegate._commands.lint.run import crd_findings
+
+        explained = subject.unknown.explains if subject.unknown else None
+        findings = crd_findings(subject.document, self.kube_version, ignoring=explained)
+        file, name = subject.document.source.name, str(subject.identity)
+        return CheckResult.judged(file, name, findings, checked_as="create")
+
+    def check_without_schema(self, subject: Subject, reason: str) -> CheckResult:
+        """With no schema, only the webhook's rules apply."""
+        document, name = subject.document, str(subject.identity)
+        if self.webhook:
+            old, doubts = self._counterpart(subject, namespaced=True)
+            if findings := self.webhook.review_as_written(document, old.data if old else None):
+                return self._result(subject, old, WriteResult(None), findings + doubts)
+        return skipped(document, name, reason)
+
+    def _result(
+        self, subject: Subject, old: OldObject | None, outcome: WriteResult, findings: list[Finding]
+    ) -> CheckResult:
+        document, name = subject.document, str(subject.identity)
+        if outcome.unknown_fields and self._is_stray_patch(subject, outcome):
+            return skipped(document, name, PATCH)
+        return CheckResult.judged(
+            document.source.name,
+            name,
+            repeated_keys(document) + findings,
+            outcome.stored if self.keep_stored else None,
+            checked_as="update" if old else "create",
+            old_file=old.origin if old else "",
+            unknown_values=subject.unknown.fields if subject.unknown else (),
+        )
+
+    def _is_stray_patch(self, subject: Subject, outcome: WriteResult) -> bool:
+        """One whose kustomization is out of sight gives itself away by a key such as `$patch`."""
+        has_directive = any(is_patch_directive(f.path.parts[-1]) for f in outcome.unknown_fields)
+        is_sent = subject.file.is_standard_input or self.tree.is_a_resource(subject.file)
+        return has_directive and not (is_sent or self.is_literal)
+
+    def _counterpart(
+        self, subject: Subject, *, namespaced: bool
+    ) -> tuple[OldObject | None, list[Finding]]:
+        if not self.old.objects:
+            return None, []
+        found = self.old.find(subject.identity, subject.file, namespaced=namespaced)
+        if found[1:]:
+            doubt = f"{found[0].origin} and {found[1].origin} have different objects of this name"
+            hint = "no path tells which is its counterpart; check one cluster's files at a time"
+        elif found and namespaced and self._may_be_in_another_namespace(subject, found[0]):
+            doubt = f"it has moved from {found[0].origin}, perhaps to another namespace"
+            hint = "Kustomize sets its namespace; compare the output of both builds with --old"
+        else:
+            return next(iter(found), None), []
+        warning = finding_at(
+            subject.document,
+            ("metadata", "name"),
+            "AmbiguousOld",
+            f"checked as a create: {doubt}",
+            severity=Severity.WARNING,
+            hint=hint,
+        )
+        return None, [warning]
+
+    def _may_be_in_another_namespace(self, subject: Subject, old: OldObject) -> bool:
+        """In a tree with a folder for each namespace, a move makes a new object."""
+        return (
+            not subject.identity.namespace
+            and self.old.has_left_its_folder(old, subject.file)
+            and self.tree.is_a_resource(subject.file)
+            and old.data != subject.document.data
+        )
+
+    def _old_in_another_namespace(self, subject: Subject) -> Iterator[Finding]:
+        """Rendered charts often leave the namespace out, while exported objects always have one."""
+        if namespaces := self.old.other_namespaces(subject.identity, subject.file):
+            here = subject.identity.namespace or "default"
+            yield finding_at(
+                subject.document,
+                ("metadata",),
+                "Unpaired",
+                f"checked as a create in the namespace {here}; --old has it in {namespaces[0]}",
+                severity=Severity.WARNING,
+                hint="set metadata.namespace to check the update",
+            )
+
+    def _findings(
+        self, subject: Subject, outcome: WriteResult, crd: Document | None = None
+    ) -> Iterator[Finding]:
+        yield from self._unknown_fields(subject, outcome)
+        file, document, identity, _ = subject
+        if outcome.errors and not (self.is_literal or file.is_standard_input):
+            errors = []
+            for error in outcome.errors:
+                if self.tree.replaces_namespace(file, identity, error):
+                    continue
+                if origin := self.tree.origin_of_a_cure(file, identity, document.data, error):
+                    yield self._left_to_a_patch(document, error, origin)
+                else:
+                    errors.append(error)
+            outcome = replace(outcome, errors=errors)
+        yield from server_findings(document, outcome, self.kube_version, crd)
+
+    def _left_to_a_patch(self, document: Document, error: Violation, origin: str) -> Finding:
+        return finding_at(
+            document,
+            error.path.parts,
+            "LeftToPatch",
+            error.render(self.kube_version),
+            severity=Severity.WARNING,
+            field=error.path.text,
+            hint=f"{origin} patches this field; pipe in `kustomize build` to check the result",
+        )
+
+    def _unknown_fields(self, subject: Subject, outcome: WriteResult) -> Iterator[Finding]:
+        document, identity = subject.document, subject.identity
+        for field in outcome.unknown_fields:
+            path = field.path.parts
+            danger = _DANGERS_OF_PRUNING.get((identity.group, identity.kind, *path), "")
+            denied = self.webhook and self.webhook.denies_pruning(identity, path)
+            if self.unknown_fields is FieldValidation.STRICT or denied:
+                yield unknown_field(document, field, Severity.ERROR, danger)
+            elif self.unknown_fields is FieldValidation.WARN or danger:
+                yield unknown_field(document, field, Severity.WARNING, danger)
+
+
+def _ambiguous_crd(document: Document, match: CrdMatch) -> Iterator[Finding]:
+    if match.passed_over:
+        used, other = (crd.document.source.name for crd in (match.crd, match.passed_over))
+        yield finding_at(
+            document,
+            ("kind",),
+            "AmbiguousCRD",
+            f"checked against the CRD in {used}; the one in {other} differs",
+            severity=Severity.WARNING,
+            hint="the last wins; name only the right one with --crd",
+        )

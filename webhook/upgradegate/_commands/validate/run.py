@@ -1,0 +1,173 @@
+"""One run of `validate`: gather the CRDs and the old objects, then check every file."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from upgradegate._commands.findings import CheckResult, Status
+from upgradegate._commands.manifests.identity import identify
+from upgradegate._commands.manifests.inputs import Input, find_inputs
+from upgradegate._commands.processes import map_in_processes
+from upgradegate._commands.validate.checker import Checker
+from upgradegate._commands.validate.objects import ObjectChecker
+from upgradegate._commands.validate.old_objects import OldObjects
+from upgradegate._commands.validate.tree import Tree
+from upgradegate._commands.validate.unknown_values import without_sops_metadata
+from upgradegate._kube.files import Document, InputError, iter_manifests
+from upgradegate._kube.files.globs import Glob
+from upgradegate._kube.files.outlines import outline_manifests
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.definition import CrdHead, is_crd
+from upgradegate._schema.registry import CrdRegistry, crd_heads_in, load_crd_heads
+from upgradegate._schema.write.outcome import FieldValidation
+
+# Less than this is checked sooner than other processes could start and compile the same CRDs.
+_BYTES_WORTH_SHARING = 200_000
+_BYTES_IN_A_BATCH = 30_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class ValidateOptions:
+    crd_paths: Sequence[Path]
+    old_paths: Sequence[Path]
+    base: str | None
+    excludes: Sequence[Glob]
+    skip_kinds: Sequence[str]
+    kube_version: KubeVersion
+    unknown_fields: FieldValidation
+    ignore_missing_crds: bool
+    skip_built_in: bool
+    literal: bool
+    allow_empty: bool
+    webhook: bool
+    config: Path | None
+    print_stored: bool
+    jobs: int | None
+
+
+def validate_paths(paths: Sequence[Path], options: ValidateOptions) -> Iterator[CheckResult]:
+    """An unreadable file is one more result. A bad config or `base` raises InputError at once."""
+    files = find_inputs(paths, options.excludes)
+    tree = Tree(files)
+    problems: list[InputError] = []
+    named_crds = load_crd_heads(options.crd_paths, problems)
+    if options.base is None:
+        old = OldObjects(_old_documents(options.old_paths, problems), files)
+    else:
+        old = _objects_at(options.base, paths, files)
+    webhook = None
+    if options.webhook or options.config:
+        from upgradegate._commands.validate.webhook import Webhook
+
+        webhook = Webhook(options.config, old.objects)
+    checker = Checker(
+        crds=CrdRegistry(named_crds, _crds_among(files, tree), options.kube_version),
+        objects=ObjectChecker(
+            tree=tree,
+            old=old,
+            webhook=webhook,
+            kube_version=options.kube_version,
+            unknown_fields=options.unknown_fields,
+            is_literal=options.literal,
+            keep_stored=options.print_stored,
+        ),
+        ignore_missing_crds=options.ignore_missing_crds,
+        skip_built_in=options.skip_built_in,
+        skip_kinds=frozenset(options.skip_kinds),
+    )
+    # The webhook's verdict on an object can depend on the objects before it.
+    results = _check_files(checker, files, 1 if webhook else options.jobs)
+    return _after_problems(
+        problems,
+        results if options.allow_empty else _at_least_one(results, paths, options.excludes),
+    )
+
+
+def _check_files(
+    checker: Checker, files: Sequence[Input], jobs: int | None
+) -> Iterator[CheckResult]:
+    sizes = [file.size for file in files]
+    size = max(sum(sizes), 1)
+    # A small first file is checked here, so that the workers inherit what it compiles.
+    first = int(bool(files) and sizes[0] <= _BYTES_IN_A_BATCH)
+    by_file = map_in_processes(
+        lambda file: list(checker.check_file(file)),
+        files[first:],
+        jobs,
+        worthwhile=1 + size // _BYTES_WORTH_SHARING,
+        chunk=1 + len(files) * _BYTES_IN_A_BATCH // size,
+    )
+    return chain(*map(checker.check_file, files[:first]), chain.from_iterable(by_file))
+
+
+def _old_documents(
+    paths: Sequence[Path], problems: list[InputError]
+) -> Iterator[tuple[Input, Document]]:
+    """An export that failed must not turn updates into creates. An empty List is an answer."""
+    files = find_inputs(paths)
+    tree = Tree(files)
+    for file in files:
+        is_an_answer = not file.is_named
+        for each in tree.contents(file):
+            if isinstance(each, Document):
+                is_an_answer |= identify(each.data) is not None
+                yield file, without_sops_metadata(each)
+            else:
+                is_an_answer = True
+                problems += [each] if isinstance(each, InputError) else []
+        if not is_an_answer:
+            source = file.source()
+            if not any(identify(each.data) for each in iter_manifests(source)):
+                problems.append(InputError(source.name, "--old holds no Kubernetes object"))
+
+
+def _objects_at(ref: str, paths: Sequence[Path], files: Sequence[Input]) -> OldObjects:
+    """What was broken in that commit is left out: this change may be the one that mends it."""
+    from upgradegate._commands.manifests.git_base import files_at
+
+    earlier = files_at(ref, paths, files)
+    tree = Tree(earlier)
+    documents = (
+        (file, without_sops_metadata(each))
+        for file in earlier
+        for each in tree.contents(file)
+        if isinstance(each, Document)
+    )
+    # A file that is not being checked may still hold its object.
+    as_they_are_now = [Input(file.name, file.given) for file in earlier]
+    return OldObjects(documents, [*files, *as_they_are_now], are_history=True)
+
+
+def _crds_among(files: Iterable[Input], tree: Tree) -> list[CrdHead]:
+    """Whatever is wrong with a file or a CRD here is reported when the file is checked."""
+    outlines: list[Document] = []
+    for file in files:
+        with suppress(InputError):
+            source = file.source()
+            if "CustomResourceDefinition" in source.text and not tree.is_patch(file):
+                found = outline_manifests(source.name, source.text.encode())
+                outlines.extend(each for each in found if is_crd(each.data))
+    return crd_heads_in(outlines, problems=[])
+
+
+def _at_least_one(
+    results: Iterator[CheckResult], paths: Sequence[Path], excludes: Sequence[Glob]
+) -> Iterator[CheckResult]:
+    """A pipeline whose generator printed nothing must not pass."""
+    cause = "no objects to validate: the input is empty" + (" everywhere" if paths[1:] else "")
+    cause += ", or excluded" if excludes else ""
+    yield next(results, None) or CheckResult.unreadable(InputError(str(paths[0]), cause))
+    yield from results
+
+
+def _after_problems(
+    problems: list[InputError], results: Iterator[CheckResult]
+) -> Iterator[CheckResult]:
+    """A file may be given both with `--crd` and as input; what is wrong with it is said once."""
+    first = [CheckResult.unreadable(problem) for problem in problems]
+    yield from first
+    for result in results:
+        if result.status is not Status.UNREADABLE or result not in first:
+            yield result

@@ -1,0 +1,88 @@
+"""Values that no server sees as they are written: those that SOPS encrypted, and `${VAR}`."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple, Self
+
+import orjson
+
+from upgradegate._kube.files import Document
+from upgradegate._kube.objects import DataPath, JsonObject, deep_copy, value_at
+from upgradegate._schema.errors import ROOT, Reason, Violation
+from upgradegate._schema.write.outcome import WriteResult
+from upgradegate._schema.write.unknown import IsUnknown, is_about_unknown, marked, unknown_places
+
+# `$${VAR}` is how to write those characters themselves.
+_VARIABLE = r"(?<!\$)\$\{#?[A-Za-z_][^{}]*[{}]"
+_FLUX_SUBSTITUTE = "kustomize.toolkit.fluxcd.io/substitute"
+
+
+def may_hold_unknown_values(text: str) -> bool:
+    """A quick look at a whole file or object."""
+    return "${" in text or "ENC[" in text or "sops" in text
+
+
+def is_encrypted(text: str) -> bool:
+    return text.startswith("ENC[") and text.endswith("]")
+
+
+def _is_encrypted_or_variable(text: str) -> bool:
+    return is_encrypted(text) or ("${" in text and bool(re.search(_VARIABLE, text)))
+
+
+def without_sops_metadata(document: Document) -> Document:
+    match document.data:
+        case {"sops": dict(sops), **rest} if sops.keys() & {"mac", "version", "lastmodified"}:
+            return replace(document, data=rest)
+    return document
+
+
+class UnknownValues(NamedTuple):
+    """Those of one object."""
+
+    data: JsonObject
+    is_unknown: IsUnknown
+    places: list[DataPath]
+
+    @classmethod
+    def of(cls, data: JsonObject) -> Self | None:
+        if not may_hold_unknown_values(orjson.dumps(data).decode()):
+            return None
+        flags = (("metadata", part, _FLUX_SUBSTITUTE) for part in ("labels", "annotations"))
+        is_literal = any(value_at(data, flag) == "disabled" for flag in flags)
+        is_unknown = is_encrypted if is_literal else _is_encrypted_or_variable
+        places = list(unknown_places(marked(data, is_unknown)))
+        return cls(data, is_unknown, places) if places else None
+
+    @property
+    def fields(self) -> list[str]:
+        return [ROOT.join(place).text for place in self.places]
+
+    def explains(self, error: Violation) -> bool:
+        parts = error.path.parts
+        holders = (value_at(self.data, parts[:depth]) for depth in range(len(parts)))
+        is_inside = any(isinstance(each, str) and self.is_unknown(each) for each in holders)
+        return is_inside or is_about_unknown(error, self.data, self.is_unknown)
+
+    def write_apart(self, write: Callable[[JsonObject], WriteResult]) -> WriteResult:
+        """The answer to the rest. Where a decoder stops at one, it is asked again without it."""
+        data = deep_copy(self.data)
+        outcome = write(data)
+        while stops := [
+            error.path.parts
+            for error in outcome.errors
+            if error.reason is Reason.BAD_REQUEST and is_about_unknown(error, data, self.is_unknown)
+        ]:
+            for place in stops:
+                value_at(data, place[:-1])[place[-1]] = None
+            outcome = write(data)
+        return replace(
+            outcome,
+            errors=[error for error in outcome.errors if not self.explains(error)],
+            unknown_fields=[
+                field
+                for field in outcome.unknown_fields
+                if not self.is_unknown(str(field.path.parts[-1]))
+            ],
+        )

@@ -1,0 +1,83 @@
+"""The webhook's validating rules, run on files as if they were applied one object after another."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from upgradegate._commands.findings import Finding, Severity
+from upgradegate._commands.manifests.document_findings import finding_at
+from upgradegate._commands.manifests.identity import Identity, identify
+from upgradegate._gates import Query
+from upgradegate._gates.config.loading import load_config
+from upgradegate._kube.files import Document
+from upgradegate._kube.objects import DataPath, JsonObject
+from upgradegate._server.admission.offline import ObjectsLookup, write_request
+from upgradegate._server.admission.policy import Policy
+
+_SERVER_METADATA = ("namespace", "uid", "generation")
+
+
+class _Cluster:
+    """What a gate can look up: the old objects, and those admitted so far."""
+
+    def __init__(self, objects: Iterable[JsonObject]) -> None:
+        self._objects: dict[object, JsonObject] = {}
+        for obj in objects:
+            self.store(obj)
+
+    def store(self, obj: JsonObject) -> None:
+        if identity := identify(obj):
+            key = identity.group, identity.kind, identity.namespace or "default", identity.name
+            self._objects[key] = obj
+
+    def find(self, query: Query, timeout: float) -> list[JsonObject]:
+        return ObjectsLookup(self._objects.values()).find(query, timeout)
+
+
+class Webhook:
+    def __init__(self, config_path: Path | None, old_objects: Iterable[JsonObject]) -> None:
+        self._config = load_config(config_path)
+        self._cluster = _Cluster(old_objects)
+        self._policy = Policy(self._config, self._cluster)
+
+    def review(self, document: Document, new: JsonObject, old: JsonObject | None) -> list[Finding]:
+        """Judge `new`, which is what the server makes of `document`."""
+        verdict = self._policy.validate(write_request(new, old))
+        path = _first_change(new.get("spec"), (old or {}).get("spec"), ("spec",)) or ()
+        if verdict.allowed:
+            # A create drops the status, but a related object is given for the sake of it.
+            self._cluster.store(document.data | new)
+        refusals = (
+            [] if verdict.allowed else [finding_at(document, path, "Denied", verdict.message)]
+        )
+        return refusals + [
+            finding_at(document, path, "Warning", warning, severity=Severity.WARNING)
+            for warning in verdict.warnings
+        ]
+
+    def review_as_written(self, document: Document, old: JsonObject | None) -> list[Finding]:
+        """With no schema nothing is defaulted. An update keeps what only the server writes."""
+        new = document.data
+        if old and isinstance(new.get("metadata"), dict):
+            kept = {key: old["metadata"][key] for key in _SERVER_METADATA if key in old["metadata"]}
+            new = new | {"metadata": new["metadata"] | kept, "status": old.get("status") or {}}
+        return self.review(document, new, old)
+
+    def denies_pruning(self, identity: Identity, path: DataPath) -> bool:
+        return ".".join(map(str, path)) in self._protected_fields(identity)
+
+    def _protected_fields(self, identity: Identity) -> Iterator[str]:
+        for overlay in self._config.overlays:
+            kinds = [(resource.group, resource.kind) for resource in overlay.resources]
+            if (identity.group, identity.kind) in kinds:
+                yield from overlay.deny_if_pruned
+
+
+def _first_change(new: Any, old: Any, path: DataPath) -> DataPath | None:
+    """A verdict names no field, so its finding points at the edit."""
+    if new == old:
+        return None
+    if isinstance(new, dict) and isinstance(old, dict):
+        changes = (_first_change(value, old.get(key), (*path, key)) for key, value in new.items())
+        return next(filter(None, changes), path)
+    return path

@@ -1,0 +1,1 @@
+"""What every product builds on: Go, CEL, files and the API, as Kubernetes has them."""

@@ -1,0 +1,56 @@
+"""Every function that kube-apiserver gives to a CRD's rules, a module for each library."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib import import_module
+
+from upgradegate._kube.cel.features import CelFeatures
+from upgradegate._kube.cel.library.registry import Function, Overload
+
+NAMESPACES = frozenset({"format", "ip", "lists", "optional", "sets", "strings"})
+
+# Most rules need only the first group, so the others load on demand. A function's overloads
+# all lie in one group.
+_GROUPS = (
+    ("operators", "conversions", "strings", "lists", "optionals", "regex"),
+    ("network", "urls"),
+    ("times", "quantity", "semver", "formats", "interpolation"),
+)
+
+
+@cache
+def _load(modules: Sequence[str]) -> Mapping[str, Sequence[Overload]]:
+    by_name = defaultdict(list)
+    for module in modules:
+        for overload in import_module(f"{__name__}.{module}").LIBRARY:
+            by_name[overload.name].append(overload)
+    return dict(by_name)
+
+
+def find_overloads(name: str) -> Sequence[Overload]:
+    """Empty for an unknown name, and for what the compiler does itself, such as `_&&_`."""
+    for modules in _GROUPS:
+        if overloads := _load(modules).get(name):
+            return overloads
+    return ()
+
+
+def is_function(name: str) -> bool:
+    return bool(find_overloads(name))
+
+
+@cache
+def find_function(
+    name: str, argument_count: int, is_method: bool, features: CelFeatures
+) -> Function | None:
+    """What such a call means. An older behaviour hides the one that replaces it, so the oldest
+    is declared last."""
+    by_parameters = {
+        overload.parameters: overload
+        for overload in sorted(find_overloads(name), key=lambda overload: bool(overload.until))
+        if overload.is_method == is_method
+        and len(overload.parameters) == argument_count
+        and overload.until not in features
+    }
+    return Function(name, list(by_parameters.values())) if by_parameters else None

@@ -1,0 +1,1 @@
+"""Reaching the Kubernetes API: credentials, requests and discovery."""

@@ -1,0 +1,95 @@
+"""One document's data, able to say where any part of it was written."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from upgradegate._kube.files.layout import Layout, Span
+from upgradegate._kube.files.source import InputError, Notice, Position, Source
+from upgradegate._kube.objects import DataPath
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """A YAML or JSON document, or a part of one. `data` may share values: do not change it."""
+
+    source: Source
+    data: Any
+    _layout: Callable[[], Layout]
+    _repeats_a_key: bool = False
+    _prefix: DataPath = ()
+
+    @property
+    def warnings(self) -> list[Notice]:
+        """The keys that are repeated here, with paths that start at this document."""
+        if not self._repeats_a_key:
+            return []
+        depth = len(self._prefix)
+        return [
+            replace(notice, path=notice.path[depth:])
+            for notice in self._layout().repeated_keys
+            if notice.path[:depth] == self._prefix
+        ]
+
+    def child(self, *path: str | int) -> Self:
+        """The part at `path`, as a document of its own."""
+        data = self.data
+        for part in path:
+            data = data[part]
+        return replace(self, data=data, _prefix=(*self._prefix, *path))
+
+    def node(self, path: Sequence[str | int] = ()) -> Span:
+        """The layout of the value at `path`, which must exist."""
+        node = self._layout().root
+        for part in (*self._prefix, *path):
+            node = node.children[part]
+        return node
+
+    def locate(self, path: Sequence[str | int] = (), *, key: bool = False) -> Position:
+        """Where to point for `path`: at a scalar, or else at the key that introduces it.
+
+        A path that was not written, such as a missing or defaulted field, gives its nearest parent.
+        """
+        node = label = self._layout().root
+        for part in (*self._prefix, *path):
+            if part not in node.children:
+                return label.start
+            label = node.keys.get(part) or node.children[part]
+            node = node.children[part]
+        return label.start if key or node.children else node.start
+
+    def spelling(self, path: Sequence[str | int]) -> str:
+        """A number or a boolean as its author wrote it: `4.20`, where the value is 4.2."""
+        node = self.node(path)
+        line = self.source.line(node.end.line)
+        start = node.start.column - 1 if node.start.line == node.end.line else 0
+        # An anchor or a tag may come first.
+        return line[start : node.end.column - 1].rpartition(" ")[2]
+
+    def error(self, path: Sequence[str | int], cause: str, *, key: bool = False) -> InputError:
+        return InputError(self.source.name, cause, self.locate(path, key=key))
+
+
+def expand_lists(documents: Iterable[Document]) -> Iterator[Document]:
+    """Replace each `kind: List`, or typed list such as `PodList`, with its items."""
+    for document in documents:
+        data = document.data
+        if (
+            isinstance(data, dict)
+            and isinstance(data.get("items"), list)
+            and str(data.get("kind")).endswith("List")
+        ):
+            indexes = range(len(data["items"]))
+            yield from expand_lists(_item(document, index) for index in indexes)
+        else:
+            yield document
+
+
+def _item(listing: Document, index: int) -> Document:
+    """The server leaves the type out of a typed list's items, and kubectl puts it back."""
+    item = listing.child("items", index)
+    kind = str(listing.data["kind"]).removesuffix("List")
+    if not isinstance(item.data, dict) or item.data.keys() & {"apiVersion", "kind"} or not kind:
+        return item
+    inferred = {"apiVersion": listing.data.get("apiVersion"), "kind": kind}
+    return replace(item, data=inferred | item.data)

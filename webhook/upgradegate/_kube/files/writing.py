@@ -1,0 +1,47 @@
+"""Plain data as YAML that kubectl reads back unchanged."""
+
+import yaml
+
+from upgradegate._kube.files.scalars import plain_scalar
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True
+
+
+def _represent_text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
+    style = None
+    if any(character in text for character in "\x85\u2028\u2029") or not _reads_as_text(text):
+        style = '"'
+    elif "\n" in text:
+        style = "|"
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
+
+
+def _reads_as_text(text: str) -> bool:
+    """PyYAML would leave `y` and `1e3` unquoted, and go-yaml would not read those as text."""
+    try:
+        return isinstance(plain_scalar(text), str)
+    except ValueError:
+        return False
+
+
+_Dumper.add_representer(str, _represent_text)
+
+
+def dump_yaml(data: object) -> str:
+    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**20)
+
+
+def dump_yaml_line(data: object) -> str:
+    """In flow style. Text with line breaks is quoted, so that it takes one line too."""
+    text = yaml.dump(
+        [data],
+        Dumper=_Dumper,
+        sort_keys=False,
+        allow_unicode=True,
+        width=2**20,
+        default_flow_style=True,
+    )
+    return text.rstrip("\n")[1:-1]

@@ -1,0 +1,175 @@
+"""Plain data straight from libyaml's events, without PyYAML's node tree in between."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+import yaml
+from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
+
+from upgradegate._kube.files.block_style import is_plain_text, read_block_style
+from upgradegate._kube.files.events import event_reader
+from upgradegate._kube.files.scalars import KEYWORDS, Scalar, key_text, plain_scalar, tagged_scalar
+from upgradegate._kube.files.source import MAX_DEPTH, InputError, Position, Source
+from upgradegate._kube.files.syntax_hints import syntax_hint
+from upgradegate._kube.objects import JsonObject
+
+# More than the server takes in one request.
+MAX_ALIAS_EXPANSION = 4 * 2**20
+TOO_DEEP = f"values are nested deeper than the limit of {MAX_DEPTH} levels"
+_BEFORE_SEPARATOR = re.compile(r"\n(?=---$)", re.MULTILINE)
+
+
+def mark_position(mark: Any) -> Position:
+    return Position(mark.line + 1, mark.column + 1)
+
+
+def scalar_value(event: ScalarEvent) -> Scalar:
+    if event.tag:
+        return tagged_scalar(event.value, event.tag)
+    return event.value if event.style else plain_scalar(event.value)
+
+
+def is_merge_key(event: Any) -> bool:
+    return type(event) is ScalarEvent and event.value == "<<" and not event.style
+
+
+def depth_of(value: object) -> int:
+    if isinstance(value, dict):
+        value = list(value.values())
+    return 1 + max(map(depth_of, value), default=0) if isinstance(value, list) else 0
+
+
+def yaml_documents(source: Source) -> Iterator[tuple[Any, bool]]:
+    """Yield each document's data, and whether it repeats a key."""
+    done = 0
+    text = source.text.replace("\r\n", "\n")
+    if is_plain_text(text):
+        with suppress(InputError):
+            for part in _parts(text):
+                data = read_block_style(part)
+                found = [(data, False)] if data else list(parse_yaml(Source(source.name, part)))
+                yield from found
+                done += len(found)
+            return
+    # Only in the whole text does an error have its place and its hint.
+    yield from islice(parse_yaml(source), done, None)
+
+
+def _parts(text: str) -> Iterator[str]:
+    start = 0
+    for line_end in _BEFORE_SEPARATOR.finditer(text):
+        yield text[start : line_end.end()]
+        start = line_end.end()
+    yield text[start:]
+
+
+def parse_yaml(source: Source, depth: int = 0) -> Iterator[tuple[Any, bool]]:
+    """The same by libyaml alone, for documents that stand `depth` levels down in another."""
+    next_event = event_reader(source.text)
+    try:
+        while event := next_event():
+            if type(event) is yaml.DocumentStartEvent:
+                builder = _DataBuilder(source.name, next_event)
+                yield builder.value(next_event(), depth), builder.repeats_a_key
+    except yaml.MarkedYAMLError as error:
+        cause = f"invalid YAML: {error.problem}"
+        if error.context_mark:
+            cause += f", {error.context} that starts on line {error.context_mark.line + 1}"
+        position = mark_position(error.problem_mark)
+        cause += syntax_hint(source, position)
+        raise InputError(source.name, cause, position) from error
+    except yaml.reader.ReaderError as error:
+        before = source.text.encode()[: error.position].decode(errors="ignore")
+        cause = f"the file is not UTF-8 text that YAML allows: {error.reason}"
+        raise InputError(source.name, cause, Position.after(before)) from error
+
+
+class _DataBuilder:
+    """Builds one document. An alias shares its anchor's data, so readers must not change it."""
+
+    def __init__(self, file: str, next_event: Callable[[], Any]) -> None:
+        self.repeats_a_key = False
+        self._file = file
+        self._next_event = next_event
+        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._expansion = 0
+
+    def value(self, event: Any, depth: int) -> Any:
+        kind = type(event)
+        if kind is AliasEvent:
+            return self._alias(event, depth)
+        expansion_before = self._expansion
+        value: Any
+        if kind is ScalarEvent:
+            try:
+                value, last = scalar_value(event), event
+            except ValueError as error:
+                raise self._error(event, str(error)) from error
+        elif depth >= MAX_DEPTH:
+            raise self._error(event, TOO_DEEP)
+        elif kind is MappingStartEvent:
+            value, last = self._mapping(depth + 1)
+        else:
+            value = []
+            while type(last := self._next_event()) is not SequenceEndEvent:
+                value.append(self.value(last, depth + 1))
+        if event.anchor:
+            written = last.end_mark.index - event.start_mark.index
+            self._anchors[event.anchor] = value, written + self._expansion - expansion_before
+        return value
+
+    def _mapping(self, depth: int) -> tuple[JsonObject, Any]:
+        mapping: JsonObject = {}
+        merged: set[str] = set()
+        next_event, value = self._next_event, self.value
+        while type(event := next_event()) is not MappingEndEvent:
+            # Half of all events are keys, and nearly every key is a word that stands for itself.
+            key: Any = event.value if type(event) is ScalarEvent else ""
+            if not key.isalpha() or key in KEYWORDS or event.anchor or event.tag:
+                key = value(event, depth)
+            if type(key) is not str:
+                key = self._key(key, event)
+            elif key == "<<" and is_merge_key(event):
+                merged |= self._merge(mapping, value(next_event(), depth), event)
+                continue
+            if key in merged:
+                merged.remove(key)
+            elif key in mapping:
+                self.repeats_a_key = True
+            mapping[key] = value(next_event(), depth)
+        return mapping, event
+
+    def _key(self, key: object, event: Any) -> str:
+        try:
+            return key_text(key)
+        except ValueError as error:
+            raise self._error(event, str(error)) from error
+
+    def _merge(self, mapping: JsonObject, merged: object, event: Any) -> set[str]:
+        """As in go-yaml, a merge overwrites the keys above it, and its first mapping wins."""
+        keys: set[str] = set()
+        for entries in reversed(merged) if isinstance(merged, list) else [merged]:
+            if not isinstance(entries, dict):
+                raise self._error(event, "<< merges a mapping or a list of mappings")
+            mapping.update(entries)
+            keys.update(entries)
+        return keys
+
+    def _alias(self, event: Any, depth: int) -> Any:
+        if event.anchor not in self._anchors:
+            cause = f"no complete anchor &{event.anchor} comes before this alias; quote it if text"
+            raise self._error(event, cause)
+        value, size = self._anchors[event.anchor]
+        self._expansion += size
+        if self._expansion > MAX_ALIAS_EXPANSION:
+            limit = MAX_ALIAS_EXPANSION // 2**20
+            raise self._error(event, f"aliases expand the document past the limit of {limit} MiB")
+        if depth + depth_of(value) > MAX_DEPTH:
+            raise self._error(event, TOO_DEEP)
+        return value
+
+    def _error(self, event: Any, cause: str) -> InputError:
+        return InputError(self._file, cause, mark_position(event.start_mark))

@@ -1,0 +1,89 @@
+"""Reads `table.json`, which `python -m tools.built_in_table` writes.
+
+`kinds` gives each kind's scope, plural and struct, and `structs` each field's type: a leaf, a
+struct, or either after `[]` for a list or `{}` for a map. What differs between releases is keyed by
+the first and last minor version, as in `{"32-37": "int32"}`.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import orjson
+
+from upgradegate._kube.go import json_decoding as go
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.built_in.leaves import LEAVES
+
+# A struct is entered before its fields are read, as one of them may lead back to it.
+_STRUCTS: dict[tuple[str, KubeVersion], go.Struct] = {}
+
+
+class KindName(NamedTuple):
+    api_version: str
+    kind: str
+
+    @property
+    def group(self) -> str:
+        return self.api_version.rpartition("/")[0]
+
+    @property
+    def version(self) -> str:
+        return self.api_version.rpartition("/")[2]
+
+
+class BuiltInKind(NamedTuple):
+    name: KindName
+    plural: str
+    namespaced: bool
+    go_type: go.GoType
+    release: KubeVersion
+
+
+@cache
+def find_kind(name: KindName, release: KubeVersion) -> BuiltInKind | None:
+    """Alpha and beta APIs count, as a cluster may have switched them on."""
+    row = _in_release(_table()["kinds"].get(" ".join(name), {}), release)
+    if row is None:
+        return None
+    scope, plural, struct = row.split()
+    return BuiltInKind(name, plural, scope == "Namespaced", _go_type(struct, release), release)
+
+
+@cache
+def releases_by_kind() -> dict[KindName, list[KubeVersion]]:
+    return {
+        KindName(*name.split()): [release for span in spans for release in _releases(span)]
+        for name, spans in _table()["kinds"].items()
+    }
+
+
+@cache
+def _table() -> dict[str, Any]:
+    table: dict[str, Any] = orjson.loads(Path(__file__).with_suffix(".json").read_bytes())
+    return table
+
+
+@cache
+def _releases(span: str) -> list[KubeVersion]:
+    first, last = map(int, span.split("-"))
+    return list(map(KubeVersion, range(first, last + 1)))
+
+
+def _in_release(entry: str | dict[str, str], release: KubeVersion) -> str | None:
+    if isinstance(entry, str):
+        return entry
+    return next((text for span, text in entry.items() if release in _releases(span)), None)
+
+
+def _go_type(text: str, release: KubeVersion) -> go.GoType:
+    if text in LEAVES:
+        return LEAVES[text]
+    if container := {"[]": go.list_of, "{}": go.map_of}.get(text[:2]):
+        return container(_go_type(text[2:], release))
+    if (text, release) not in _STRUCTS:
+        struct = _STRUCTS[text, release] = go.Struct(text.partition(".")[2], {})
+        for field, entry in _table()["structs"][text].items():
+            if field_text := _in_release(entry, release):
+                struct.fields[field] = _go_type(field_text, release)
+    return _STRUCTS[text, release]

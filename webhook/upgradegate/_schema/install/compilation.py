@@ -1,0 +1,127 @@
+"""Checking each rule and message expression against the schema that holds it."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from upgradegate._kube.cel import CompileError
+from upgradegate._kube.cel.checker import Checked, check
+from upgradegate._kube.cel.checker.constants import preparation_fault
+from upgradegate._kube.cel.checker.types import BOOL, STRING, Type, optional_of
+from upgradegate._kube.cel.features import CelFeatures
+from upgradegate._kube.go.text import trim_space
+from upgradegate._kube.objects import JsonObject
+from upgradegate._schema.errors import FieldPath, Reason, Violation, invalid, required
+from upgradegate._schema.install.wording import rule_text
+from upgradegate._schema.tree.declarations import Declaration
+from upgradegate._schema.tree.tree import RULES, Schema
+
+
+class _Role(NamedTuple):
+    result: Type
+    not_compiled: str
+    wrong_result: str
+    not_prepared: str
+
+
+_ROLES = {
+    "rule": _Role(
+        BOOL,
+        "compilation failed",
+        "cel expression must evaluate to a bool",
+        "program instantiation failed",
+    ),
+    "messageExpression": _Role(
+        STRING,
+        "messageExpression compilation failed",
+        "messageExpression must evaluate to a string",
+        "messageExpression instantiation failed",
+    ),
+}
+_UNTYPED = (
+    f"internal error: failed to construct type information for {RULES} rules: "
+    "unable to convert structural schema to CEL declarations"
+)
+_STRAY = "failed to convert to declType for CEL validation rules"
+
+
+class Expression(NamedTuple):
+    """The `rule` or the `messageExpression` of one entry, and what checking it gave."""
+
+    node: Schema
+    declared: Declaration
+    position: int
+    keyword: str
+    checked: Checked | None
+    fault: str
+
+    @property
+    def entry(self) -> JsonObject:
+        return self.node.rules[self.position]
+
+    @property
+    def source(self) -> str:
+        return str(self.entry.get(self.keyword, ""))
+
+    def at(self, keyword: str) -> FieldPath:
+        return self.node.at(RULES).index(self.position).child(keyword)
+
+    @property
+    def path(self) -> FieldPath:
+        return self.at(self.keyword)
+
+    @property
+    def error(self) -> Violation | None:
+        if not self.fault:
+            return None
+        if not self.has_typed_schema:
+            return Violation(self.node.at(RULES), Reason.INTERNAL, detail=self.fault)
+        if not trim_space(self.entry.get("rule", "")):
+            return required(self.path, "rule is not specified")
+        return invalid(self.path, rule_text(self.entry), self.fault)
+
+    @property
+    def has_typed_schema(self) -> bool:
+        return self.fault not in (_UNTYPED, _STRAY)
+
+
+def compile_rules(node: Schema, features: CelFeatures) -> Iterator[Expression]:
+    """A message expression is looked at only once its rule compiles."""
+    declared = Declaration.of_rules_at(node)
+    if (fault := _typing_fault(node)) or declared.type is None:
+        yield Expression(node, declared, 0, "rule", None, fault or _UNTYPED)
+        return
+    for position, entry in enumerate(node.rules):
+        old = optional_of(declared.type) if entry.get("optionalOldSelf") else declared.type
+        for keyword, role in _ROLES.items():
+            checked, fault = _compile(entry.get(keyword, ""), role, declared.type, old, features)
+            yield Expression(node, declared, position, keyword, checked, fault)
+            if fault or not entry.get("messageExpression"):
+                break
+
+
+def _typing_fault(node: Schema) -> str:
+    """Below other rules, a rule needs a type for every value on the way down to its own."""
+    for parent, child in pairwise(node.rule_scope()):
+        holder = Declaration(parent).type
+        if holder is None:
+            return _UNTYPED
+        if child.keyword != "properties" and not holder.params:
+            return _STRAY
+    return ""
+
+
+@lru_cache(maxsize=2048)
+def _compile(
+    source: str, role: _Role, new: Type, old: Type, features: CelFeatures
+) -> tuple[Checked | None, str]:
+    try:
+        checked = check(source, {"self": new, "oldSelf": old}, features)
+    except CompileError as error:
+        return None, f"{role.not_compiled}: {error}"
+    if checked.result != role.result:
+        return None, role.wrong_result
+    if fault := preparation_fault(checked):
+        return checked, f"{role.not_prepared}: {fault}"
+    return checked, ""

@@ -1,0 +1,83 @@
+"""The guard before any use of a schema: the stages take its shape and structure for granted."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from weakref import WeakSet
+
+from upgradegate._kube.cel.features import CelFeatures
+from upgradegate._kube.files import Document
+from upgradegate._kube.go.json_decoding import DecodeError, decode
+from upgradegate._kube.objects import same
+from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
+from upgradegate._schema.definition import SEE_LINT, Crd
+from upgradegate._schema.errors import OMITTED, ROOT, GoValue, UnknownField, Violation
+from upgradegate._schema.install import go_types
+from upgradegate._schema.install.compilation import compile_rules
+from upgradegate._schema.install.defaults import default_errors
+from upgradegate._schema.install.keywords import unknown_type, unsupported_keywords
+from upgradegate._schema.install.structure import structure_errors
+from upgradegate._schema.tree.tree import Schema
+
+_known_usable: defaultdict[KubeVersion, WeakSet[Crd]] = defaultdict(WeakSet)
+
+
+def require_usable(crd: Crd, kube_version: KubeVersion = DEFAULT_RELEASE) -> None:
+    """Raise InputError for a CRD that objects cannot be checked against."""
+    if crd in _known_usable[kube_version]:
+        return
+    try:
+        decoded = decode(go_types.CRD, crd.document.data)[0]
+    except DecodeError as refusal:
+        raise crd.document.error(refusal.parts, f"{refusal}{SEE_LINT}") from None
+    # That an older release would not install a rule is for `lint` to say.
+    features = kube_version.stored_cel | DEFAULT_RELEASE.cel
+    schemas = [entry["schema"]["openAPIV3Schema"] for entry in decoded["spec"]["versions"]]
+    for index, schema in enumerate(schemas):
+        # A version that was promoted often keeps its schema.
+        if index and same(schema, schemas[index - 1]):
+            continue
+        path = ROOT.join(("spec", "versions", index, "schema", "openAPIV3Schema"))
+        for error in _obstacles(Schema(schema, path), features):
+            raise crd.document.error(error.path.parts, _brief(error, kube_version) + SEE_LINT)
+    _known_usable[kube_version].add(crd)
+
+
+def require_usable_schema(document: Document) -> None:
+    """The same for a schema on its own, in which an unknown keyword is a mistake too."""
+    try:
+        raw, extra = decode(go_types.SCHEMA, document.data)
+    except DecodeError as refusal:
+        raise document.error(refusal.parts, str(refusal)) from None
+    for parts, known, _ in sorted(extra, key=lambda field: not field.is_reported):
+        raise document.error(parts, str(UnknownField(ROOT.join(parts), known)), key=True)
+    for error in _obstacles(Schema(raw), DEFAULT_RELEASE.cel):
+        raise document.error(error.path.parts, _brief(error, DEFAULT_RELEASE))
+
+
+def _obstacles(root: Schema, features: CelFeatures) -> Iterator[Violation]:
+    """Only the first counts, since each check relies on those before it."""
+    nodes = root.subtree()
+    for node in nodes:
+        yield from unknown_type(node)
+        yield from unsupported_keywords(node)
+    yield from structure_errors(nodes, DEFAULT_RELEASE)
+    for node in nodes:
+        if "default" in node.raw and _holds_resource_fields(node):
+            yield from default_errors(node, DEFAULT_RELEASE, unrunnable=[node])
+    for node in nodes:
+        if node.rules:
+            yield from filter(None, (each.error for each in compile_rules(node, features)))
+
+
+def _holds_resource_fields(node: Schema) -> bool:
+    """Such a default goes in after metadata is decoded, so no stage would catch its shape."""
+    is_inside = any(step.is_resource_field for step in node.lineage())
+    return is_inside or any(below.is_resource for below in node.subtree())
+
+
+def _brief(error: Violation, version: KubeVersion) -> str:
+    """One line, without the copy of a whole rule."""
+    if isinstance(error.value, GoValue):
+        error = replace(error, value=OMITTED)
+    return error.render(version).partition("\n")[0]

@@ -1,0 +1,230 @@
+"""Finding CRDs in files and among the bundled ones, and choosing the one for an object."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from itertools import chain
+from os.path import commonpath
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from upgradegate._kube.bundled import bundled_folder
+from upgradegate._kube.files import (
+    Document,
+    InputError,
+    Source,
+    expand_lists,
+    find_manifests,
+    iter_manifests,
+)
+from upgradegate._kube.files.globs import absolute
+from upgradegate._kube.files.outlines import outline_manifests
+from upgradegate._kube.files.source import read_argument
+from upgradegate._kube.objects import JsonObject
+from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
+from upgradegate._schema.definition import Crd, CrdHead, is_crd
+from upgradegate._schema.install.usability import require_usable
+from upgradegate._schema.write.resource import WritePath
+
+NO_CRD = "no CustomResourceDefinition is here"
+_Made = TypeVar("_Made", bound=CrdHead)
+
+
+class CrdMatch(NamedTuple):
+    crd: Crd
+    write_path: WritePath
+    passed_over: Crd | None
+    """An earlier CRD that serves the same version, and differs."""
+
+
+class CrdRegistry:
+    """A kind comes from `crds`, else from `fallback`, else from the bundled CRDs.
+
+    It may have several files, such as one for each version or for each feature set. A CRD is
+    read when its kind is first asked for. If it is broken, one of `crds` raises InputError then,
+    and one of `fallback` is left out.
+    """
+
+    def __init__(
+        self,
+        crds: Iterable[CrdHead],
+        fallback: Iterable[CrdHead] = (),
+        kube_version: KubeVersion = DEFAULT_RELEASE,
+    ) -> None:
+        self._preferred = _by_kind(crds)
+        self._heads = _by_kind(fallback) | self._preferred
+        self._by_name: dict[str, list[CrdHead]] = {}
+        for head in chain.from_iterable(self._heads.values()):
+            self._by_name.setdefault(head.name, []).append(head)
+        self._kube_version = kube_version
+        self._read = cache(self._read_one)
+        self._matches: dict[tuple[str, str], CrdMatch | InputError | None] = {}
+        self._narrowed: dict[tuple[Crd, ...], CrdRegistry] = {}
+
+    def kinds(self) -> list[tuple[str, str]]:
+        """Each group and kind, the bundled ones aside."""
+        return [
+            key
+            for key, heads in self._heads.items()
+            if key in self._preferred or any(map(self._read, heads))
+        ]
+
+    def has_name(self, name: str) -> bool:
+        return name in self._by_name
+
+    def named(self, name: str, *, or_bundled: bool = False) -> list[Crd]:
+        crds = list(filter(None, map(self._read, self._by_name.get(name, ()))))
+        if crds or not or_bundled:
+            return crds
+        plural, _, group = name.partition(".")
+        return [crd for crd in _bundled(group, plural) if crd.name == name]
+
+    def defining(self, group: str, kind: str) -> list[Crd]:
+        given = list(filter(None, map(self._read, self._heads.get((group, kind), ()))))
+        return given or [crd for crd in _bundled(group, kind) if crd.kind == kind]
+
+    def match(self, api_version: str, kind: str) -> CrdMatch | None:
+        """The last CRD that serves this version, if any. Raises InputError if it is unusable."""
+        key = api_version, kind
+        if key not in self._matches:
+            try:
+                self._matches[key] = self._find_match(api_version, kind)
+            except InputError as error:
+                self._matches[key] = error
+        found = self._matches[key]
+        if isinstance(found, InputError):
+            raise found.with_traceback(None)
+        return found
+
+    def match_near(self, file: str, api_version: str, kind: str) -> CrdMatch | None:
+        """Each cluster's folder may hold its own copy of a `fallback` CRD: the nearest counts."""
+        match = self.match(api_version, kind)
+        if not (match and match.passed_over) or (match.crd.group, kind) in self._preferred:
+            return match
+        version = match.write_path.version
+        crds = (c for c in self.defining(match.crd.group, kind) if version in c.served_versions)
+        depths = {crd: _shared_folders(file, crd.document.source.name) for crd in crds}
+        deepest = max(depths.values())
+        nearest = tuple(crd for crd, depth in depths.items() if depth == deepest)
+        if nearest not in self._narrowed:
+            self._narrowed[nearest] = CrdRegistry(nearest, kube_version=self._kube_version)
+        return self._narrowed[nearest].match(api_version, kind)
+
+    def _read_one(self, head: CrdHead) -> Crd | None:
+        try:
+            return head.read()
+        except InputError:
+            if (head.group, head.kind) in self._preferred:
+                raise
+            return None
+
+    def _find_match(self, api_version: str, kind: str) -> CrdMatch | None:
+        group, _, version = api_version.rpartition("/")
+        serving = [crd for crd in self.defining(group, kind) if version in crd.served_versions]
+        if not serving:
+            return None
+        *others, crd = serving
+        require_usable(crd, self._kube_version)
+        spec = crd.document.data["spec"]
+        differing = (other for other in others if other.document.data["spec"] != spec)
+        return CrdMatch(crd, crd.resource(version, self._kube_version), next(differing, None))
+
+
+def _shared_folders(file: str, other: str) -> int:
+    return len(Path(commonpath([absolute(Path(name)).parent for name in (file, other)])).parts)
+
+
+def patched_name(crd: JsonObject) -> str | None:
+    """The name in a Kustomize patch, such as those that kubebuilder keeps beside its CRDs."""
+    match crd:
+        case {"spec": {"group": _} | {"names": _}}:
+            return None
+        case {"metadata": {"name": str(name)}}:
+            return name
+    return None
+
+
+def crds_in(documents: Iterable[Document], problems: list[InputError] | None = None) -> list[Crd]:
+    """The CRDs among some documents, less the patches to them.
+
+    A broken one raises InputError, unless there is a list of `problems` to add that to.
+    """
+    return _among(documents, problems, Crd)
+
+
+def crd_heads_in(documents: Iterable[Document], problems: list[InputError]) -> list[CrdHead]:
+    return _among(documents, problems, CrdHead)
+
+
+def load_crds(paths: Iterable[Path], problems: list[InputError] | None = None) -> list[Crd]:
+    """As `crds_in`, for files and folders. Each path must hold a CRD."""
+    return _under(paths, problems, Crd, lambda file: iter_manifests(Source.from_argument(file)))
+
+
+def load_crd_heads(paths: Iterable[Path], problems: list[InputError]) -> list[CrdHead]:
+    """The same, without reading any schema yet."""
+    return _under(paths, problems, CrdHead, lambda file: outline_manifests(*read_argument(file)))
+
+
+def _among(
+    documents: Iterable[Document], problems: list[InputError] | None, make: type[_Made]
+) -> list[_Made]:
+    found = [(doc, patched_name(doc.data)) for doc in expand_lists(documents) if is_crd(doc.data)]
+    metadata = (doc.data.get("metadata") for doc, patched in found if patched is None)
+    names = {str(each.get("name")) for each in metadata if isinstance(each, dict)}
+    crds = []
+    for document, patched in found:
+        if patched is None or patched not in names:
+            with _collecting(problems):
+                crds.append(make(document))
+    return crds
+
+
+def _under(
+    paths: Iterable[Path],
+    problems: list[InputError] | None,
+    make: type[_Made],
+    read: Callable[[Path], Iterable[Document]],
+) -> list[_Made]:
+    def documents(path: Path) -> Iterator[Document]:
+        for file in find_manifests([path]):
+            with _collecting(problems):
+                yield from read(file)
+
+    crds: list[_Made] = []
+    for path in paths:
+        problems_before = len(problems or ())
+        crds += (found := _among(documents(path), problems, make))
+        with _collecting(problems):
+            if not found and len(problems or ()) == problems_before:
+                raise InputError(str(path), NO_CRD)
+    return crds
+
+
+@contextmanager
+def _collecting(problems: list[InputError] | None) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        if problems is None:
+            raise
+        problems.append(error)
+
+
+def _by_kind(crds: Iterable[CrdHead]) -> dict[tuple[str, str], list[CrdHead]]:
+    by_kind: dict[tuple[str, str], list[CrdHead]] = {}
+    for crd in crds:
+        by_kind.setdefault((crd.group, crd.kind), []).append(crd)
+    return by_kind
+
+
+@cache
+def _bundled(group: str, kind_or_plural: str) -> list[Crd]:
+    """Each is in `schemas/crds/PLURAL.GROUP.yaml`, so only likely files need to be read."""
+    stem = kind_or_plural.lower()[:-1]
+    files = sorted(bundled_folder("crds").iterdir())
+    return load_crds(
+        file
+        for file in files
+        if file.name.startswith(stem) and file.stem.partition(".")[2] == group
+    )

@@ -1,0 +1,112 @@
+"""A schema as its rules see it: the type of each value."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import Final
+
+from upgradegate._kube.cel.checker import types
+from upgradegate._kube.cel.checker.types import Type
+from upgradegate._kube.cel.parser import RESERVED_WORDS
+from upgradegate._kube.objects import JsonObject
+from upgradegate._schema.tree.lazy import lazy
+from upgradegate._schema.tree.names import escape
+from upgradegate._schema.tree.tree import Schema
+
+_SCALARS = {"boolean": types.BOOL, "integer": types.INT, "number": types.DOUBLE}
+_FORMATS = {
+    "byte": types.BYTES,
+    "date": types.TIMESTAMP,
+    "date-time": types.TIMESTAMP,
+    "duration": types.DURATION,
+}
+_TEXT: Final[JsonObject] = {"type": "string"}
+_IMPLIED_FIELDS: Final[JsonObject] = {
+    "apiVersion": _TEXT,
+    "kind": _TEXT,
+    "metadata": {"type": "object", "properties": {"name": _TEXT, "generateName": _TEXT}},
+}
+
+
+class Declaration:
+    """`name` is what messages call the value if it is an object."""
+
+    def __init__(self, node: Schema, name: str = "selfType") -> None:
+        self.node = node
+        self._name = name
+
+    @classmethod
+    def of_rules_at(cls, node: Schema) -> Declaration:
+        """Below a resource's rules, its names are as every resource has them, not as written."""
+        lineage = node.rule_scope()
+        for depth, step in enumerate(lineage):
+            if depth and step.is_resource_field:
+                seen = cls(lineage[depth - 1]).properties.get(step.key)
+                for below in lineage[depth + 1 :]:
+                    seen = seen and seen.properties.get(below.key)
+                return cls(seen.node if seen else node)
+        return cls(node)
+
+    @lazy
+    def type(self) -> Type | None:
+        """None for a value that rules cannot see, because its schema names no type."""
+        node = self.node
+        if node.int_or_string:
+            return types.DYN
+        if node.type == "string":
+            return _FORMATS.get(node.format, types.STRING)
+        if node.type == "object" and not self.elements:
+            return Type(self._name, field=self._field_type)
+        held = self.elements.type if self.elements else None
+        if held is None:
+            return _SCALARS.get(node.type)
+        return types.list_of(held) if node.type == "array" else types.map_of(types.STRING, held)
+
+    @lazy
+    def elements(self) -> Declaration | None:
+        """The items of a list, or the values of a map."""
+        if self.node.type == "array" and (items := self.node.items):
+            return Declaration(items, f"{self._name}.@idx")
+        if self.node.type == "object" and (values := self.node.additional):
+            return Declaration(values, f"{self._name}.@elem")
+        return None
+
+    @lazy
+    def properties(self) -> dict[str, Declaration]:
+        nodes = dict(self.node.properties)
+        if self.node.is_resource and not _declares(_IMPLIED_FIELDS, nodes):
+            for name, raw in _IMPLIED_FIELDS.items():
+                nodes[name] = Schema(raw, self.node, "properties", name)
+        return {
+            name: Declaration(node, f"{self._name}.{escape(name)}") for name, node in nodes.items()
+        }
+
+    @lazy
+    def fields(self) -> dict[str, Declaration]:
+        """The properties by the names that rules use."""
+        return {
+            spelling: declared
+            for name, declared in self.properties.items()
+            if (spelling := escape(name))
+        }
+
+    def _field_type(self, name: str) -> Type | None:
+        declared = self.fields.get(f"__{name}__" if name in RESERVED_WORDS else name)
+        return declared.type if declared else None
+
+
+def _declares(wanted: JsonObject, nodes: dict[str, Schema]) -> bool:
+    return all(
+        name in nodes
+        and nodes[name].type == raw["type"]
+        and _declares(raw.get("properties", {}), nodes[name].properties)
+        for name, raw in wanted.items()
+    )
+
+
+def is_implied(node: Schema) -> bool:
+    """Whether a resource's own field stands in for what its schema says, if that says anything."""
+    return any(
+        step.keyword == "properties" and step is not parent.properties.get(step.key)
+        for parent, step in pairwise(node.lineage())
+    )

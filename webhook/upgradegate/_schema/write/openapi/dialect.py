@@ -1,0 +1,207 @@
+"""A jsonschema validator for each schema node, with keywords in the order the server checks.
+
+It explains the values that the screen turns away. A node's validator is built when such a value
+first reaches it and then kept. Keywords that mean something else to Kubernetes are replaced.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from jsonschema import Draft4Validator, ValidationError, validators
+from jsonschema.protocols import Validator
+
+from upgradegate._kube.objects import JsonObject
+from upgradegate._schema.tree.lazy import lazy
+from upgradegate._schema.tree.tree import JUNCTORS, Schema, once_per_schema
+from upgradegate._schema.write.openapi import leaf_keywords
+from upgradegate._schema.write.openapi.formats import Formats
+from upgradegate._schema.write.openapi.screen import Screen, looks_at_unknown, screen_for
+from upgradegate._schema.write.unknown import UnknownText
+
+Failures = list[ValidationError]
+
+_ORDER = (
+    *("type", *JUNCTORS),
+    *("maxLength", "minLength", "pattern", "format"),
+    *("range", "multipleOf", "minimum", "maximum"),
+    *("items", "minItems", "maxItems"),
+    "enum",
+    *("minProperties", "maxProperties", "additionalProperties", "properties", "required"),
+)
+# When one of these fails, the server does not go on to the others.
+_HIDES = {"maxLength": ("minLength", "pattern"), "minLength": ("pattern",)}
+
+
+class KeywordCheck:
+    """The keywords of one schema node."""
+
+    def __init__(self, node: Schema, formats: Formats) -> None:
+        self.node = node
+        self.formats = formats
+
+    @lazy
+    def _screen(self) -> Screen:
+        return screen_for(self.node, self.formats)
+
+    @lazy
+    def _validator(self) -> Validator:
+        return _Dialect(_translate(self.node, self.formats))
+
+    def failures(self, value: Any) -> Failures:
+        if type(value) is UnknownText or self._screen.passes(value):
+            return []
+        return self.explain(value)
+
+    def explain(self, value: Any) -> Failures:
+        return _without_skipped_checks(list(self._validator.iter_errors(value)), value)
+
+
+check_for = once_per_schema(KeywordCheck)
+
+
+def _without_skipped_checks(found: Failures, value: Any) -> Failures:
+    if value is None:
+        return [failure for failure in found if failure.validator in ("type", "enum")]
+    failed = {str(failure.schema_path[0]) for failure in found}
+    hidden = {keyword for first in failed for keyword in _HIDES.get(first, ())}
+    return [failure for failure in found if failure.schema_path[0] not in hidden]
+
+
+def _translate(node: Schema, formats: Formats) -> JsonObject:
+    """The schema for jsonschema."""
+    check = partial(KeywordCheck, formats=formats)
+    settings = leaf_keywords.settings(node, formats)
+    keywords = {
+        **{name: value for name, value in node.raw.items() if name not in leaf_keywords.KEYWORDS},
+        **settings,
+        "items": node.items and check(node.items),
+        "properties": {key: check(child) for key, child in node.properties.items()} or None,
+    }
+    if node.additional:
+        keywords["additionalProperties"] = check(node.additional)
+    for junctor in node.raw.keys() & JUNCTORS:
+        keywords[junctor] = list(map(check, node.children_under(junctor))) or None
+    in_order = {name: keywords[name] for name in _ORDER if keywords.get(name) is not None}
+    return in_order | settings
+
+
+def _leaf(
+    keyword: leaf_keywords.Keyword, _: Validator, setting: Any, value: Any, schema: JsonObject
+) -> Iterator[ValidationError]:
+    if type(value) in keyword.types:
+        for message, shown, blamed in keyword.check(setting, schema, value):
+            failure = ValidationError(message, instance=value if shown is None else shown)
+            if blamed:
+                failure.validator = blamed
+            yield failure
+
+
+def _below(found: Failures, part: str | int) -> Failures:
+    for failure in found:
+        failure.path.appendleft(part)
+    return found
+
+
+def _items(_: Validator, items: KeywordCheck, value: Any, schema: JsonObject) -> Failures:
+    found = []
+    if type(value) is list:
+        for index, item in enumerate(value):
+            if inside := items.failures(item):
+                found += _below(inside, index)
+    return found
+
+
+def _properties(
+    _: Validator, properties: dict[str, KeywordCheck], value: Any, schema: JsonObject
+) -> Failures:
+    found = []
+    if type(value) is dict:
+        for name, item in value.items():
+            if name in properties and (inside := properties[name].failures(item)):
+                found += _below(inside, name)
+    return found
+
+
+def _additional_properties(
+    _: Validator, additional: KeywordCheck | bool, value: Any, schema: JsonObject
+) -> Iterator[ValidationError]:
+    if type(value) is not dict or additional is True:
+        return
+    for name, item in value.items():
+        if name in schema["node"].properties:
+            continue
+        if additional is False:
+            yield ValidationError(name)
+        else:
+            yield from _below(additional.failures(item), name)
+
+
+def _any_of(_: Validator, branches: list[KeywordCheck], value: Any, schema: JsonObject) -> Failures:
+    results = []
+    for branch in branches:
+        results.append(branch.failures(value))
+        if not results[-1]:
+            return []
+    closest = _closest(branches, results, value)
+    return [ValidationError("must validate at least one schema (anyOf)", context=closest)]
+
+
+def _one_of(_: Validator, branches: list[KeywordCheck], value: Any, schema: JsonObject) -> Failures:
+    results = [branch.failures(value) for branch in branches]
+    valid = results.count([])
+    if valid == 1 or (valid and any(looks_at_unknown(each.node, value) for each in branches)):
+        return []
+    message = "must validate one and only one schema (oneOf). Found "
+    if valid:
+        return [ValidationError(f"{message}{valid} valid alternatives")]
+    return [ValidationError(f"{message}none valid", context=_closest(branches, results, value))]
+
+
+def _all_of(_: Validator, branches: list[KeywordCheck], value: Any, schema: JsonObject) -> Failures:
+    results = [branch.failures(value) for branch in branches]
+    if not any(results):
+        return []
+    message = "must validate all the schemas (allOf)" + (". None validated" if all(results) else "")
+    return [ValidationError(message, context=[found for result in results for found in result])]
+
+
+def _not(_: Validator, branches: list[KeywordCheck], value: Any, schema: JsonObject) -> Failures:
+    if branches[0].failures(value) or looks_at_unknown(branches[0].node, value):
+        return []
+    return [ValidationError("must not validate the schema (not)")]
+
+
+def _closest(branches: list[KeywordCheck], results: list[Failures], value: Any) -> Failures:
+    """Of failed alternatives, the server explains the first that got furthest into the value."""
+    reach = [_reach(branch.node, value, branch.formats) for branch in branches]
+    return results[reach.index(max(reach))]
+
+
+def _reach(node: Schema, value: Any, formats: Formats) -> int:
+    """How much of `value` the node looks at. A type or a format counts, and a match more."""
+    inside = 0
+    if type(value) is dict:
+        children = node.properties.items()
+        inside = sum(
+            _reach(child, value[name], formats) for name, child in children if name in value
+        )
+    elif type(value) is list and node.items:
+        inside = sum(_reach(node.items, item, formats) for item in value)
+    typed = bool(node.type) + bool(formats.kept(node))
+    return 5 + inside + typed + (node.type == leaf_keywords.type_name(value))
+
+
+_STANDARD = ("maxLength", "minLength", "maxItems", "minItems", "maxProperties", "minProperties")
+_KEYWORDS: dict[str, Any] = {
+    **{keyword: Draft4Validator.VALIDATORS[keyword] for keyword in _STANDARD},
+    **{name: partial(_leaf, keyword) for name, keyword in leaf_keywords.KEYWORDS.items()},
+    "items": _items,
+    "properties": _properties,
+    "additionalProperties": _additional_properties,
+    "anyOf": _any_of,
+    "oneOf": _one_of,
+    "allOf": _all_of,
+    "not": _not,
+}
+_Dialect = validators.create(meta_schema={}, validators=_KEYWORDS)

@@ -1,0 +1,123 @@
+"""Whether a value passes a schema's keywords, found without jsonschema and without saying why.
+
+Most values pass, and those need neither its errors nor its import.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, TypeAlias
+
+from upgradegate._schema.tree.lazy import lazy
+from upgradegate._schema.tree.tree import JUNCTORS, Schema, once_per_schema
+from upgradegate._schema.write.openapi.formats import Formats
+from upgradegate._schema.write.openapi.leaf_keywords import KEYWORDS, TYPE_NAMES, settings
+from upgradegate._schema.write.unknown import UnknownText
+
+# Gives something true for a value that breaks one keyword.
+Objection: TypeAlias = Callable[[Any], object]
+
+_SIZES: dict[type, str] = {str: "Length", list: "Items", dict: "Properties"}
+_REMEMBERED_TYPES = {"string": str, "integer": int, "boolean": bool}
+_LONGEST_REMEMBERED = 64
+_MOST_REMEMBERED = 64
+
+
+class Screen:
+    """The keywords of one schema node. Those for a type are gathered when a value first has it."""
+
+    def __init__(self, node: Schema, formats: Formats) -> None:
+        self._node = node
+        self._formats = formats
+        self._objections: dict[type, list[Objection]] = {}
+        self._properties: dict[str, Screen] = {}
+        # Kinds, ports and enum values recur from object to object, so some that passed are kept.
+        # They are of one type, because a set takes `true`, 1 and 1.0 for the same.
+        self.remembered_type = _REMEMBERED_TYPES.get(node.type)
+        self.remembered: set[object] = set()
+
+    def passes(self, value: Any) -> bool:
+        kind = type(value)
+        if kind is self.remembered_type and value in self.remembered:
+            return True
+        for objection in self._objections.get(kind) or self.objections(kind):
+            if objection(value):
+                return False
+        if kind is dict:
+            for name, item in value.items():
+                field = self._properties.get(name) or self._field(name)
+                if field and not field.passes(item):
+                    return False
+        elif kind is list:
+            return not self._items or all(map(self._items.passes, value))
+        elif (
+            kind is self.remembered_type
+            and len(self.remembered) < _MOST_REMEMBERED
+            and (kind is not str or len(value) <= _LONGEST_REMEMBERED)
+        ):
+            self.remembered.add(value)
+        return True
+
+    def objections(self, kind: type) -> list[Objection]:
+        """For a value of this type as a whole: its fields and items have their own."""
+        if kind not in self._objections:
+            self._objections[kind] = [] if kind is UnknownText else list(self._gather(kind))
+        return self._objections[kind]
+
+    def _gather(self, kind: type) -> Iterator[Objection]:
+        raw, read = self._node.raw, settings(self._node, self._formats)
+        if size := _SIZES.get(kind):
+            if (most := raw.get(f"max{size}")) is not None:
+                yield lambda value: len(value) > most
+            if (least := raw.get(f"min{size}")) is not None:
+                yield lambda value: len(value) < least
+        for name, keyword in KEYWORDS.items():
+            is_declared_type = name == "type" and TYPE_NAMES.get(kind) in read.get(name, ())
+            if name in read and kind in keyword.types and not is_declared_type:
+                yield partial(keyword.check, read[name], read)
+        if kind is dict and raw.get("additionalProperties") is False:
+            yield lambda value: value.keys() - self._node.properties.keys()
+        if kind is not type(None):
+            for junctor in JUNCTORS:
+                if junctor in raw and (branches := self._node.children_under(junctor)):
+                    screens = [screen_for(branch, self._formats) for branch in branches]
+                    yield partial(self._breaks, junctor, screens)
+
+    @staticmethod
+    def _breaks(junctor: str, branches: list["Screen"], value: Any) -> bool:
+        passed = (branch.passes(value) for branch in branches)
+        if junctor == "allOf":
+            return not all(passed)
+        if junctor == "anyOf":
+            return not any(passed)
+        if junctor == "not":
+            return next(passed) and not looks_at_unknown(branches[0]._node, value)
+        count = sum(passed)
+        if count > 1:
+            return not any(looks_at_unknown(branch._node, value) for branch in branches)
+        return count == 0
+
+    def _field(self, name: str) -> "Screen | None":
+        if child := self._node.properties.get(name):
+            return self._properties.setdefault(name, screen_for(child, self._formats))
+        return self._additional
+
+    @lazy
+    def _items(self) -> "Screen | None":
+        return screen_for(self._node.items, self._formats) if self._node.items else None
+
+    @lazy
+    def _additional(self) -> "Screen | None":
+        return screen_for(self._node.additional, self._formats) if self._node.additional else None
+
+
+screen_for = once_per_schema(Screen)
+
+
+def looks_at_unknown(node: Schema, value: Any) -> bool:
+    """If so, an alternative that matched may not match once the value is filled in."""
+    below = [(branch, value) for junctor in JUNCTORS for branch in node.children_under(junctor)]
+    if type(value) is dict:
+        below += [(child, value[name]) for name, child in node.properties.items() if name in value]
+    elif type(value) is list and node.items:
+        below += [(node.items, item) for item in value]
+    return type(value) is UnknownText or any(looks_at_unknown(*each) for each in below)

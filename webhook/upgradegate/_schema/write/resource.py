@@ -1,0 +1,223 @@
+"""Create, update and status update: decode, prepare, validate, run the rules, read back."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import orjson
+
+from upgradegate._kube.go.text import quote
+from upgradegate._kube.objects import JsonObject
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.errors import (
+    ROOT,
+    BadRequest,
+    FieldPath,
+    Reason,
+    UnknownField,
+    Violation,
+    aggregate,
+    invalid,
+)
+from upgradegate._schema.tree import Schema
+from upgradegate._schema.tree.lazy import lazy
+from upgradegate._schema.write import prepare
+from upgradegate._schema.write.default import apply_defaults
+from upgradegate._schema.write.metadata.checks import METADATA, finalizer_warnings
+from upgradegate._schema.write.metadata.decoding import MalformedMetadata, decode_metadata
+from upgradegate._schema.write.metadata.embedded import decode_embedded
+from upgradegate._schema.write.one_pass import OnePass, one_pass_for
+from upgradegate._schema.write.outcome import FieldValidation, WriteResult
+from upgradegate._schema.write.prune import prune
+from upgradegate._schema.write.ratchet import ABSENT
+from upgradegate._schema.write.unknown import IsUnknown, is_about_unknown, marked
+from upgradegate._schema.write.validation import (
+    check_beside_schema,
+    check_object,
+    check_status,
+    run_rules,
+)
+
+MAX_REQUEST_BYTES = 3 * 2**20
+_Check = Callable[[Schema, JsonObject | None, JsonObject, Any, KubeVersion], list[Violation]]
+_TAKEN_FOR_A_LIST = "*unstructured.Unstructured is not a list: no Items field in this object"
+
+
+@dataclass(frozen=True, kw_only=True)
+class WritePath:
+    """No method changes its arguments. `old` is a stored object; it need not be valid."""
+
+    group: str
+    version: str
+    kind: str
+    plural: str
+    namespaced: bool
+    schema: Schema
+    has_status: bool
+    scale: JsonObject | None
+    storage_schema: Schema | None
+    """The schema of another version, if objects are stored under it with no conversion."""
+    deprecation: str
+    """The warning that every write gets, or an empty string."""
+    kube_version: KubeVersion
+    is_unknown: IsUnknown | None = None
+    """Tells the text that only stands for a value."""
+
+    @property
+    def api_version(self) -> str:
+        return f"{self.group}/{self.version}"
+
+    def create(
+        self, obj: JsonObject, fields: FieldValidation = FieldValidation.STRICT
+    ) -> WriteResult:
+        ready = partial(prepare.for_create, namespaced=self.namespaced, has_status=self.has_status)
+        return self._write(obj, ABSENT, fields, ready, check_object)
+
+    def update(
+        self, obj: JsonObject, old: JsonObject, fields: FieldValidation = FieldValidation.STRICT
+    ) -> WriteResult:
+        old = self.read(old)
+        ready = partial(prepare.for_update, old=old, has_status=self.has_status)
+        return self._write(obj, old, fields, ready, check_object)
+
+    def update_status(
+        self, obj: JsonObject, old: JsonObject, fields: FieldValidation = FieldValidation.STRICT
+    ) -> WriteResult:
+        old = self.read(old)
+        if not self.has_status:
+            name = quote(old["metadata"].get("name", ""))
+            missing = f"{self.plural}.{self.group} {name} not found"
+            return _bad_request(ROOT.child("status"), missing)
+        ready = partial(prepare.for_status_update, old=old)
+        return self._write(obj, old, fields, ready, check_status)
+
+    def read(self, stored: JsonObject) -> JsonObject:
+        """A stored object as it reads back today: pruned and defaulted."""
+        obj = self._through_storage(stored)
+        try:
+            metadata = decode_metadata(obj.get("metadata"), METADATA)[0]
+        except MalformedMetadata:
+            metadata = {}
+        metadata = prepare.placed({"generation": 1, **metadata}, namespaced=self.namespaced)
+        return obj | {"apiVersion": self.api_version, "kind": self.kind, "metadata": metadata}
+
+    def _write(
+        self,
+        sent: JsonObject,
+        old: Any,
+        fields: FieldValidation,
+        ready: Callable[[JsonObject], JsonObject],
+        check: _Check,
+    ) -> WriteResult:
+        if refusal := refusal_by_size(sent):
+            return refusal
+        try:
+            prepare.require_type(sent, self.api_version)
+            metadata, unknown = decode_metadata(sent.get("metadata"), METADATA)
+            if faultless := self._one_pass.decode(sent, metadata):
+                obj = faultless.copy()
+            else:
+                obj, pruned = self._decode_in_stages(sent, metadata)
+                unknown += pruned
+            if unknown and fields is FieldValidation.STRICT:
+                return self._refuse_unknown(unknown)
+            obj = ready(obj)
+        except MalformedMetadata as error:
+            return _bad_request(error.path, self._cannot_handle(str(error)))
+        except BadRequest as error:
+            return _bad_request(error.path, str(error))
+
+        warnings = [self.deprecation] if self.deprecation else []
+        if fields is FieldValidation.WARN:
+            warnings += map(str, unknown)
+        warnings += prepare.drop_repeated_owners(obj["metadata"])
+
+        if faultless and check is check_object and self._one_pass.vouches_for(obj, faultless):
+            check = check_beside_schema
+        errors, ratcheted = self._validate(obj, old, check)
+        if ratcheted:
+            warnings += dict.fromkeys(error.render(self.kube_version) for error in ratcheted)
+        if errors:
+            return WriteResult(None, errors, self._invalid(obj, errors), unknown, warnings)
+        if type(obj.get("items")) is list:
+            # The server stores the object, and then fails on its own answer.
+            return _bad_request(ROOT.child("items"), _TAKEN_FOR_A_LIST)
+        if "finalizers" in obj["metadata"]:
+            old_metadata = {} if old is ABSENT else old["metadata"]
+            warnings += finalizer_warnings(obj["metadata"], old_metadata, self.kube_version)
+        return WriteResult(self._read_back(obj), [], "", unknown, warnings)
+
+    def _validate(
+        self, obj: JsonObject, old: Any, check: _Check
+    ) -> tuple[list[Violation], list[Violation]]:
+        """The errors, and the violations of rules that are let through as unchanged."""
+        if is_unknown := self.is_unknown:
+            obj, old = marked(obj, is_unknown), marked(old, is_unknown)
+        if obj["kind"] == self.kind:
+            errors = check(self.schema, self.scale, obj, old, self.kube_version)
+        else:
+            errors = [invalid(ROOT.child("kind"), obj["kind"], f"must be {self.kind}")]
+        if is_unknown:
+            errors = [error for error in errors if not is_about_unknown(error, obj, is_unknown)]
+            # As in an update, rules then take no value's type on trust.
+            old = None if old is ABSENT else old
+        rule_errors, ratcheted = run_rules(
+            self.schema,
+            obj,
+            old,
+            errors,
+            self.kube_version,
+            well_typed=check is check_beside_schema,
+        )
+        return errors + rule_errors, ratcheted
+
+    @lazy
+    def _one_pass(self) -> OnePass:
+        return one_pass_for(self.schema, self.kube_version)
+
+    def _decode_in_stages(
+        self, sent: JsonObject, metadata: JsonObject
+    ) -> tuple[JsonObject, list[UnknownField]]:
+        obj, unknown = prune(self.schema, sent, is_resource=True)
+        obj["metadata"] = metadata
+        unknown += decode_embedded(self.schema, obj, self.kube_version)
+        return apply_defaults(self.schema, obj), unknown
+
+    def _read_back(self, obj: JsonObject) -> JsonObject:
+        """Reading changes a written object only by another schema, or by a default status."""
+        if self.storage_schema or ("status" not in obj and "status" in self.schema.defaults):
+            return self._through_storage(obj)
+        return obj
+
+    def _through_storage(self, obj: JsonObject) -> JsonObject:
+        schema = self.storage_schema or self.schema
+        read: JsonObject = apply_defaults(schema, prune(schema, obj, is_resource=True)[0])
+        if self.storage_schema:
+            read = prune(self.schema, read, is_resource=True)[0]
+        return read
+
+    def _invalid(self, obj: JsonObject, errors: list[Violation]) -> str:
+        name = quote(obj["metadata"].get("name", ""))
+        return (
+            f"{obj['kind']}.{self.group} {name} is invalid: {aggregate(errors, self.kube_version)}"
+        )
+
+    def _refuse_unknown(self, unknown: list[UnknownField]) -> WriteResult:
+        errors = [Violation(each.path, Reason.UNKNOWN_FIELD, detail=str(each)) for each in unknown]
+        message = self._cannot_handle(f"strict decoding error: {', '.join(map(str, unknown))}")
+        return WriteResult(None, errors, message, unknown)
+
+    def _cannot_handle(self, cause: str) -> str:
+        sent = f"{self.kind} in version {quote(self.version)}"
+        return f"{sent} cannot be handled as a {self.kind}: {cause}"
+
+
+def refusal_by_size(sent: JsonObject) -> WriteResult | None:
+    if len(orjson.dumps(sent)) > MAX_REQUEST_BYTES:
+        return _bad_request(ROOT, f"Request entity too large: limit is {MAX_REQUEST_BYTES}")
+    return None
+
+
+def _bad_request(path: FieldPath, message: str) -> WriteResult:
+    return WriteResult(None, [Violation(path, Reason.BAD_REQUEST, detail=message)], message)

@@ -1,0 +1,180 @@
+"""Running every rule that an object reaches, parents first, within one cost budget."""
+
+from contextlib import suppress
+from typing import Any, TypeAlias
+
+from upgradegate._kube.cel import CompileError, EvaluationError
+from upgradegate._kube.cel.errors import CostLimitError
+from upgradegate._kube.cel.values import NONE, Optional, Unreadable
+from upgradegate._kube.go.text import quote
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.errors import FieldPath, Violation
+from upgradegate._schema.tree import Schema
+from upgradegate._schema.tree.lazy import lazy
+from upgradegate._schema.write.ratchet import ABSENT, Comparison, old_items
+from upgradegate._schema.write.rules.plan import RulePlan, fingerprint, plan_for
+from upgradegate._schema.write.rules.rule import Rule
+from upgradegate._schema.write.unknown import UnknownText, unknown_places
+
+OBJECT_BUDGET = 10_000_000
+
+_STOPPING = "no further validation rules will be run"
+_OUT_OF_BUDGET = f"failed due to running out of cost budget, {_STOPPING}"
+_NO_OLD_SELF = Unreadable("no such attribute(s): oldSelf")
+
+# The way back to the root: (the parent's trail, a name or index, whether it is a map's key).
+# Most values have no error, and this is far cheaper to build than a FieldPath.
+_Trail: TypeAlias = "tuple[_Trail, str | int, bool] | None"
+
+
+def check_rules(
+    schema: Schema,
+    value: Any,
+    old: Any,
+    *,
+    path: FieldPath,
+    version: KubeVersion,
+    ratcheted: list[Violation] | None = None,
+    well_typed: bool = False,
+) -> list[Violation]:
+    """The errors of a resource's rules. `old` is ABSENT on create, or None if values are unknown.
+
+    `well_typed` says that the one pass vouched for `value`.
+    Violations that an update leaves unchanged go to `ratcheted`: the server warns of them.
+    """
+    run = _Run(schema, value, old, path, well_typed=well_typed)
+    with suppress(_BudgetSpentError):
+        run.visit(plan_for(schema, version), value, old, None)
+    if ratcheted is not None:
+        ratcheted += run.ratcheted
+    return run.errors
+
+
+def _hangs_on_unknown(result: Any, *values: Any) -> bool:
+    """A rule that reads an unknown value ends in an error. An unknown key, it reads as text."""
+    places = (place for value in values for place in unknown_places(value))
+    if isinstance(result, EvaluationError):
+        return not isinstance(result, CostLimitError) and next(places, None) is not None
+    return any(type(part) is UnknownText for place in places for part in place[-1:])
+
+
+class _BudgetSpentError(Exception):
+    pass
+
+
+class _Run:
+    def __init__(
+        self, schema: Schema, value: Any, old: Any, path: FieldPath, *, well_typed: bool
+    ) -> None:
+        self.errors: list[Violation] = []
+        self.ratcheted: list[Violation] = []
+        self._root = (schema, value, old)
+        self._is_create = old is ABSENT
+        self._trusts_types = well_typed and self._is_create
+        self._path = path
+        self._budget = OBJECT_BUDGET
+
+    def visit(self, plan: RulePlan, value: Any, old: Any, trail: _Trail) -> None:
+        if value is None:
+            return
+        if old is not ABSENT and old is not None:
+            self._apply(plan.rules, plan, value, old, trail)
+        elif self._is_create and plan.rules_without_old:
+            self._visit_new(plan, value, trail)
+            return
+        elif plan.rules_without_old:
+            self._apply(plan.rules_without_old, plan, value, None, trail)
+        self._descend(plan, value, old, trail)
+
+    def _visit_new(self, plan: RulePlan, value: Any, trail: _Trail) -> None:
+        """With no old object in play, the same value always gets the same answer."""
+        key = fingerprint(value)
+        cost = plan.passed.get(key)
+        if cost is not None and cost <= self._budget:
+            self._budget -= cost
+            return
+        budget, error_count = self._budget, len(self.errors)
+        self._apply(plan.rules_without_old, plan, value, None, trail)
+        self._descend(plan, value, ABSENT, trail)
+        if len(self.errors) == error_count:
+            plan.remember(key, budget - self._budget)
+
+    def _descend(self, plan: RulePlan, value: Any, old: Any, trail: _Trail) -> None:
+        if type(value) is dict:
+            olds = old if type(old) is dict else {}
+            if properties := plan.properties:
+                for name, item in value.items():
+                    if name in properties:
+                        self.visit(properties[name], item, olds.get(name), (trail, name, False))
+            elif elements := plan.elements:
+                for key, item in value.items():
+                    self.visit(elements, item, olds.get(key), (trail, key, True))
+        elif type(value) is list and (elements := plan.elements):
+            for index, old_item in enumerate(old_items(plan.schema, value, old)):
+                self.visit(elements, value[index], old_item, (trail, index, False))
+
+    def _apply(
+        self, rules: list[Rule], plan: RulePlan, value: Any, old: Any, trail: _Trail
+    ) -> None:
+        if not rules:
+            return
+        convert = plan.convert_new if self._trusts_types else plan.convert_any
+        typed, typed_old = convert(value) if convert else value, _NO_OLD_SELF
+        if old is not None and any(rule.is_transition for rule in rules):
+            typed_old = convert(old) if convert else old
+        arguments = (typed, typed_old)
+        for rule in rules:
+            program = rule.program
+            if isinstance(program, CompileError):
+                detail = f"rule compile error: compilation failed: {program}"
+                self.errors.append(rule.fault(self._locate(trail), detail))
+                continue
+            if rule.optional_old:
+                result, cost = program.run((typed, NONE if old is None else Optional(typed_old)))
+            else:
+                result, cost = program.run(arguments)
+            self._budget -= cost
+            if self._budget < 0 or not (result is True or _hangs_on_unknown(result, value, old)):
+                self._report(rule, result, value, arguments, self._locate(trail))
+
+    def _report(
+        self, rule: Rule, result: Any, value: Any, arguments: tuple[Any, Any], path: FieldPath
+    ) -> None:
+        if self._budget < 0:
+            self.errors.append(rule.fault(path, f"validation {_OUT_OF_BUDGET}"))
+            raise _BudgetSpentError
+        if isinstance(result, EvaluationError):
+            self.errors.append(rule.fault(path, rule.describe(result)))
+            if isinstance(result, CostLimitError):
+                raise _BudgetSpentError
+            return
+        found = self.ratcheted if self._is_ratcheted(rule, path) else self.errors
+        message, cost = rule.message_program.run(arguments) if rule.message_program else (None, 0)
+        self._budget -= cost
+        if self._budget < 0:
+            detail = f"messageExpression evaluation {_OUT_OF_BUDGET}"
+        elif isinstance(message, CostLimitError):
+            source = quote(rule.message_source)
+            detail = f"{_STOPPING} due to call cost exceeds limit for messageExpression: {source}"
+        else:
+            found.append(rule.violation(path, value, message))
+            return
+        found.append(rule.fault(rule.blamed(path), detail))
+        raise _BudgetSpentError
+
+    def _is_ratcheted(self, rule: Rule, path: FieldPath) -> bool:
+        # The old object was converted to this version, so these two never show a change.
+        if self._is_create or rule.is_transition or path.parts in (("apiVersion",), ("kind",)):
+            return False
+        return self._comparison.leaves_alone(path.parts[len(self._path.parts) :])
+
+    @lazy
+    def _comparison(self) -> Comparison:
+        return Comparison(*self._root)
+
+    def _locate(self, trail: _Trail) -> FieldPath:
+        if trail is None:
+            return self._path
+        parent, part, is_key = trail
+        path = self._locate(parent)
+        return path.key(str(part)) if is_key else path.join([part])

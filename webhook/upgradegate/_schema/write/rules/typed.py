@@ -1,0 +1,178 @@
+"""JSON data as the values that its schema makes of it in a rule.
+
+Most data stands for itself, so a converter copies only the way down to what does not.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
+
+from upgradegate._kube.cel.values import Duration, PartialObject, Timestamp, Unreadable
+from upgradegate._kube.go import times
+from upgradegate._kube.go.encodings import decode_base64
+from upgradegate._kube.go.text import go_type
+from upgradegate._kube.objects import JsonObject
+from upgradegate._kube.releases import Feature, KubeVersion
+from upgradegate._schema.tree.names import escape
+from upgradegate._schema.tree.tree import PRESERVES_UNKNOWN, Schema, once_per_schema
+from upgradegate._schema.write.rules.lists import MapList, SetList, StrictMapList, TypedSetList
+
+Converter: TypeAlias = Callable[[Any], Any]
+
+_STRING: JsonObject = {"type": "string"}
+_FORMATS: dict[str, tuple[str, Callable[[str], Any]]] = {
+    "byte": ("byte formatted string", decode_base64),
+    "date": ("date formatted string", lambda text: Timestamp(*times.parse_time(text, times.DATE))),
+    "date-time": (
+        "date-time formatted string",
+        lambda text: Timestamp(*times.parse_date_time(text)),
+    ),
+    "duration": ("duration", lambda text: Duration(times.parse_wordy_duration(text))),
+}
+_EXPECTED: dict[str, tuple[tuple[type, ...], str]] = {
+    "array": ((list,), "an array for the provided schema with type=array"),
+    "boolean": ((bool,), "bool, got {}"),
+    "int-or-string": ((int, str), "XIntOrString value to be either a string or integer"),
+    "integer": ((int,), "int, got {}"),
+    "number": ((int, float), "float, got {}"),
+    "object": ((dict,), "a map for the provided schema with type=object"),
+    "string": ((str,), "string, got {}"),
+}
+
+
+class Reading(NamedTuple):
+    """A new object is `well_typed` if the one pass vouches for it.
+
+    The keywords let a few other values through. An update may keep, and its old object may hold,
+    values from before the schema changed.
+    """
+
+    version: KubeVersion
+    well_typed: bool
+
+
+@once_per_schema
+def converter(schema: Schema, reading: Reading) -> Converter | None:
+    """None if every value stands for itself."""
+    convert = _by_type(schema, reading)
+    return _guarded(schema, convert) if convert or not reading.well_typed else None
+
+
+def _guarded(schema: Schema, convert: Converter | None) -> Converter | None:
+    expected = _EXPECTED.get("int-or-string" if schema.int_or_string else schema.type)
+    if expected is None:
+        return None
+    kinds, description = expected
+
+    def guard(value: Any) -> Any:
+        if type(value) in kinds:
+            return convert(value) if convert else value
+        if value is not None:
+            return Unreadable(f"invalid data, expected {description.format(go_type(value))}")
+        if schema.nullable:
+            return None
+        return Unreadable("invalid data, got null for schema with nullable=false")
+
+    return guard
+
+
+def _by_type(schema: Schema, reading: Reading) -> Converter | None:
+    match "" if schema.int_or_string else schema.type:
+        case "object" if schema.additional and not (schema.properties or schema.is_resource):
+            convert = converter(schema.additional, reading)
+            return convert and (lambda data: {key: convert(item) for key, item in data.items()})
+        case "object":
+            return _object(schema, reading)
+        case "array" if schema.items:
+            return _list(schema, converter(schema.items, reading), reading.version)
+        case "string" if schema.format in _FORMATS:
+            return _formatted(*_FORMATS[schema.format])
+        case "number":
+            return float
+    return None
+
+
+def _formatted(description: str, parse: Callable[[str], Any]) -> Converter:
+    def convert(text: str) -> Any:
+        try:
+            return parse(text)
+        except ValueError as error:
+            return Unreadable(f"Invalid {description} {text}: {error}")
+
+    return convert
+
+
+def _list(schema: Schema, convert_item: Converter | None, version: KubeVersion) -> Converter | None:
+    def items(data: list[Any]) -> list[Any]:
+        return list(map(convert_item, data)) if convert_item else data
+
+    by_value = version.has(Feature.UNORDERED_LISTS_BY_VALUE)
+    if schema.list_type == "set":
+        return lambda data: TypedSetList(items(data)) if by_value else SetList(items(data), data)
+    if schema.list_type == "map":
+        # The server looks for each key under its escaped name, and so misses any that has one.
+        key_names = [name for name in schema.map_keys if escape(name) in (name, None)]
+        kind = StrictMapList if by_value else MapList
+        return lambda data: kind(items(data), key_names)
+    return items if convert_item else None
+
+
+def _object(schema: Schema, reading: Reading) -> Converter | None:
+    fields = _resource_fields(schema) if schema.is_resource else schema.properties
+    aliases = {name: alias for name in fields if (alias := escape(name)) and alias != name}
+    may_hide = (
+        schema.keeps_unknown_fields
+        or not (reading.well_typed and fields)
+        or any(field.nullable for field in fields.values())
+    )
+    if not (may_hide or aliases or any(converter(each, reading) for each in fields.values())):
+        return None
+    # A field's converter is built when an object first has the field.
+    converters: dict[str, Converter | None] = {}
+    plain: set[str] = set()
+
+    def convert_fields(data: dict[str, Any]) -> dict[str, Any]:
+        if plain.issuperset(data):
+            return data
+        typed = data.copy()
+        for name, item in data.items():
+            if name in plain or name not in fields or item is None:
+                continue
+            if name not in converters:
+                converters[name] = converter(fields[name], reading)
+            if convert := converters[name]:
+                typed[name] = convert(item)
+            if name in aliases:
+                typed[aliases[name]] = typed[name]
+            elif not convert:
+                plain.add(name)
+        return typed
+
+    if not may_hide:
+        return convert_fields
+    known = {*fields, *aliases.values()}
+    return lambda data: _hide(convert_fields(data), known, reading.version)
+
+
+def _resource_fields(schema: Schema) -> dict[str, Schema]:
+    """A resource has a type and names, whether or not its schema says so."""
+    metadata = schema.properties.get("metadata")
+    declared = (metadata.raw.get("properties") if metadata else None) or {}
+    implied: JsonObject = {
+        "type": "object",
+        "properties": declared | {"name": _STRING, "generateName": _STRING},
+        PRESERVES_UNKNOWN: True,
+    }
+    fields = {"apiVersion": _STRING, "kind": _STRING, "metadata": implied}
+    return schema.properties | {
+        name: Schema(raw, schema, "properties", name) for name, raw in fields.items()
+    }
+
+
+def _hide(data: dict[str, Any], known: set[str], version: KubeVersion) -> dict[str, Any]:
+    """Put null fields, and those that the schema does not name, out of a rule's reach."""
+    hidden = {name: item for name, item in data.items() if item is None or name not in known}
+    if not hidden:
+        return data
+    comparable = version.has(Feature.NULL_FIELDS_COMPARE_EQUAL) or known.isdisjoint(hidden)
+    visible = {name: item for name, item in data.items() if name not in hidden}
+    return PartialObject(visible, hidden, comparable=comparable)

@@ -1,0 +1,74 @@
+"""Mutating a gated write: keeping its record, and dropping an override that an undo restores."""
+
+from collections.abc import Sequence
+
+from jsonpointer import escape
+
+from upgradegate._gates.coverage import is_covered
+from upgradegate._gates.decision import Write, restores_override
+from upgradegate._gates.definition import Operation, Resource
+from upgradegate._gates.gate import Action, Gate
+from upgradegate._gates.record import RECORD_ANNOTATION, annotation_for
+from upgradegate._gates.recording import record_after
+from upgradegate._gates.target import OVERRIDE_ANNOTATION
+from upgradegate._kube.objects import JsonObject, metadata_of
+from upgradegate._server.admission.hearing import Hearing, NotStored, verified
+from upgradegate._server.admission.verdict import Outcome, Verdict
+
+_RESTORED = (
+    f"the annotation {OVERRIDE_ANNOTATION} was left out, because it comes from an earlier "
+    "revision; an override with that value must be set before the write"
+)
+
+
+def keeps_a_record(gate: Gate) -> bool:
+    return Operation.UPDATE in gate.definition.operations
+
+
+def annotate(
+    gates: Sequence[tuple[Gate, Resource]], hearing: Hearing, now: float
+) -> Verdict | None:
+    """For an update. Once stored, a restored override could not be told from a real one."""
+    try:
+        hearing = verified(hearing, gates)
+    except NotStored:
+        return None
+    request, reader = hearing.request, hearing.reader
+    old, new = request.old_object, request.object
+    covering = [(gate, resource) for gate, resource in gates if is_covered(gate, new)]
+    sent = metadata_of(new).get("annotations")
+    if not covering or not isinstance(sent, dict | None):
+        return None
+    wanted = dict(sent or {})
+    is_restored = any(
+        gate.definition.restored_override
+        and gate.action_in(request.namespace) is Action.DENY
+        and restores_override(gate, Write(resource, old, new), reader, now)
+        for gate, resource in covering
+    )
+    if is_restored:
+        del wanted[OVERRIDE_ANNOTATION]
+        new = {**new, "metadata": {**new["metadata"], "annotations": dict(wanted)}}
+    records = {
+        gate.name: record_after(gate, Write(resource, old, new), request.user, reader, now)
+        for gate, resource in covering
+    }
+    wanted[RECORD_ANNOTATION] = annotation_for(records, old)
+    if wanted == sent:
+        return None
+    warnings = (_RESTORED,) if is_restored else ()
+    return Verdict(
+        covering[0][0].name, Outcome.PATCHED, warnings=warnings, patch=_patch(sent, wanted)
+    )
+
+
+def _patch(sent: JsonObject | None, wanted: JsonObject) -> list[JsonObject]:
+    path = "/metadata/annotations"
+    if sent is None:
+        return [{"op": "add", "path": path, "value": wanted}]
+    removals = [{"op": "remove", "path": f"{path}/{escape(k)}"} for k in sent if k not in wanted]
+    record = wanted[RECORD_ANNOTATION]
+    return [
+        *removals,
+        {"op": "add", "path": f"{path}/{escape(RECORD_ANNOTATION)}", "value": record},
+    ]

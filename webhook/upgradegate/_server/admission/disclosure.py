@@ -1,0 +1,68 @@
+"""Leaving out of a decision what its reader may not see. The webhook reads with wider rights."""
+
+from collections.abc import Callable
+
+from upgradegate._gates import Query
+from upgradegate._gates.advice import Advice
+from upgradegate._gates.decision import Decision
+from upgradegate._gates.gate import Gate
+from upgradegate._gates.messages import MOST_HOLDERS
+from upgradegate._gates.table import Answer, State
+from upgradegate._gates.wait import Holder, Member
+from upgradegate._server.admission.hearing import Hearing
+
+_LEFT_OUT = ("details are left out, as your access to related objects could not be confirmed",)
+
+
+def for_the_user(gate: Gate, decision: Decision, hearing: Hearing) -> Decision:
+    def may_read(query: Query) -> bool:
+        return hearing.user_may("get" if query.name else "list", query)
+
+    if decision.answer is Answer.ALLOW and not decision.warnings:
+        return decision
+    if not all(map(may_read, decision.quoted)):
+        decision = _without_quotes(decision)
+    return _naming_only(decision, lambda member: any(map(may_read, _queries(gate, member))))
+
+
+def for_the_namespace(decision: Decision, namespace: str) -> Decision:
+    """For an Event, which others in the object's namespace can read."""
+    if any(query.namespace not in (None, namespace) for query in decision.quoted):
+        decision = _without_quotes(decision)
+    return _naming_only(decision, lambda member: member.namespace in ("", namespace))
+
+
+def _without_quotes(decision: Decision) -> Decision:
+    """Any of a gate's own texts may come from a related object, so the plain ones replace them."""
+    rollout = decision.rollout
+    if rollout and rollout.state is not State.UNKNOWN:
+        rollout = rollout._replace(subject="", since="", waiting_for="")
+    advice = decision.advice
+    if not decision.wait:
+        advice = Advice(advice.wait and "let it finish", override=advice.override and "override")
+    return decision._replace(
+        rollout=rollout,
+        advice=advice,
+        installed="",
+        notes=_LEFT_OUT,
+        warnings=_LEFT_OUT if decision.warnings else (),
+    )
+
+
+def _naming_only(decision: Decision, is_visible: Callable[[Member], bool]) -> Decision:
+    if not (wait := decision.wait):
+        return decision
+    shown = [
+        each if is_visible(each.member) else Holder(Member("", each.member.kind, "", ""), None)
+        for each in wait.holders[:MOST_HOLDERS]
+    ]
+    return decision._replace(wait=wait._replace(holders=[*shown, *wait.holders[MOST_HOLDERS:]]))
+
+
+def _queries(asker: Gate, member: Member) -> list[Query]:
+    gate = asker.peers.get(member.gate)
+    return [
+        Query(each.group, each.api_versions[0], each.plural, member.namespace or None, member.name)
+        for each in (gate.definition.resources if gate else ())
+        if each.kind == member.kind
+    ]

@@ -1,0 +1,116 @@
+"""A gate's decision as an admission verdict."""
+
+from dataclasses import replace
+
+from upgradegate._gates import messages
+from upgradegate._gates.coverage import OPT_IN_LABEL, is_covered
+from upgradegate._gates.decision import Decision, Write
+from upgradegate._gates.definition import Resource
+from upgradegate._gates.gate import Action, Gate
+from upgradegate._gates.table import Answer, Change
+from upgradegate._gates.turns.deciding import decide_in_turn
+from upgradegate._server.admission import disclosure, overrides
+from upgradegate._server.admission.harm import harm_of_refusing
+from upgradegate._server.admission.hearing import Hearing
+from upgradegate._server.admission.review import Request
+from upgradegate._server.admission.verdict import Outcome, Verdict
+
+_OUTCOMES = {
+    Answer.ALLOW: Outcome.ALLOWED,
+    Answer.WARN: Outcome.WARNED,
+    Answer.AUDIT: Outcome.OVERRIDDEN,
+    Answer.DENY: Outcome.DENIED,
+}
+
+
+def check(gate: Gate, resource: Resource, hearing: Hearing, now: float) -> Verdict | None:
+    """None for a write that the gate does not cover."""
+    request = hearing.request
+    write = Write(resource, request.old_object, request.object, request.dry_run)
+    decision = decide_in_turn(gate, write, hearing.reader, now, hearing.claims)
+    if decision is None:
+        return None
+    verdict = verdict_of(gate, resource.kind, disclosure.for_the_user(gate, decision, hearing))
+    if hearing.is_believed and verdict.outcome in (Outcome.DENIED, Outcome.OVERRIDDEN):
+        public = disclosure.for_the_namespace(decision, request.namespace)
+        verdict = replace(verdict, event_message=verdict_of(gate, resource.kind, public).message)
+    if decision.leaves and not request.may_override:
+        return overrides.refuse_leaving(verdict, request)
+    return verdict
+
+
+def unless_harmful(verdict: Verdict, gate: Gate, resource: Resource, hearing: Hearing) -> Verdict:
+    """Turns a denial into an override, where the writer would answer it by deleting the object."""
+    request = hearing.request
+    if verdict.outcome is not Outcome.DENIED:
+        return verdict
+    # The denial may be for lookups that ran out of time.
+    hearing = replace(hearing, reader=hearing.reader and hearing.reader.extended())
+    if not (harm := harm_of_refusing(request.old_object, request.object, hearing.reader)):
+        return verdict
+    # One who may delete the object gains nothing by this: a new object is not gated either.
+    if gate.override_needs_permission and not hearing.user_may("delete", hearing.about(resource)):
+        return verdict
+    because = f"admitted because {harm}. It would have been denied: "
+    return replace(
+        verdict,
+        outcome=Outcome.OVERRIDDEN,
+        message=because + verdict.message,
+        event_message=verdict.event_message and because + verdict.event_message,
+        warnings=(because + verdict.message,),
+        audit={**verdict.audit, "override": "refusal-would-delete"},
+    )
+
+
+def not_stored(gate: Gate, request: Request) -> Verdict:
+    """The same words for every cause, so that they tell a stranger nothing."""
+    message = f"this {request.kind} has changed or gone since the write began. Try again"
+    return enforce(gate.action_in(request.namespace), Verdict(gate.name, Outcome.DENIED, message))
+
+
+def verdict_of(gate: Gate, kind: str, decision: Decision) -> Verdict:
+    answer, message, audit = decision.answer, decision.reason, {}
+    if rollout := decision.rollout:
+        target = messages.title(decision.requested)
+        audit = {"gate": gate.name, "state": rollout.state.value, "target": target}
+        if decision.wait and decision.wait.group:
+            audit["group"] = decision.wait.group.name
+        if answer is Answer.DENY:
+            message = messages.denial(kind, decision, rollout)
+        elif answer is not Answer.ALLOW:
+            message = messages.warning(decision, rollout)
+    if decision.leaves and decision.change is not Change.OVERRIDE:
+        audit["override"] = f"{OPT_IN_LABEL}-"
+    elif answer is Answer.AUDIT:
+        audit["override"] = decision.requested.override_value(decision.current)
+    warnings: tuple[str, ...] = (message,) if answer in (Answer.WARN, Answer.AUDIT) else ()
+    warnings += tuple(map(messages.remark, decision.warnings))
+    outcome = Outcome.WARNED if answer is Answer.ALLOW and warnings else _OUTCOMES[answer]
+    if decision.lacked_a_cluster:
+        warnings += (messages.NO_CLUSTER,)
+    errors = tuple(f"{place}: {error}" for place, error in decision.trail.errors.items())
+    return Verdict(
+        gate.name, outcome, message, warnings=warnings, audit=audit, expression_errors=errors
+    )
+
+
+def uncovered_version(gate: Gate, request: Request) -> Verdict | None:
+    """For a write to a gated kind, in a version that the gate does not list."""
+    if not is_covered(gate, request.object):
+        return None
+    message = f"gate {gate.name} does not cover version {request.version}, so this was not gated"
+    return Verdict(gate.name, Outcome.WARNED, message, warnings=(message,))
+
+
+def enforce(action: Action, verdict: Verdict) -> Verdict:
+    """Only Deny refuses, and Audit says nothing to the client."""
+    if action is Action.DENY:
+        return verdict
+    if not verdict.allowed:
+        verdict = replace(
+            verdict,
+            outcome=Outcome.WARNED if action is Action.WARN else Outcome.AUDITED,
+            warnings=(f"would be denied: {verdict.message}", *verdict.warnings),
+            audit={**verdict.audit, "would-deny": verdict.message},
+        )
+    return verdict if action is Action.WARN else replace(verdict, warnings=())

@@ -1,0 +1,1 @@
+"""The webhook's calls to the API: lookups, claims, permissions and Events."""

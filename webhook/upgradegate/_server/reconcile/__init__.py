@@ -1,0 +1,1 @@
+"""The loops of `reconcile`, which do what an admission call cannot."""

@@ -1,0 +1,159 @@
+"""How each deployer shows that a refusal made it give up, and what makes it try again."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from upgradegate._kube.objects import (
+    JsonObject,
+    metadata_entry,
+    metadata_of,
+    namespace_of,
+    value_at,
+)
+from upgradegate._server.admission.harm import FLUX_GROUP
+from upgradegate._server.reconcile.resuming.refusals import (
+    Denied,
+    denied_to_helm,
+    is_denial,
+    is_refusal,
+)
+
+_THIS_CLUSTER = "https://kubernetes.default.svc", "in-cluster"
+_REFRESH = "argocd.argoproj.io/refresh"
+
+
+class Stall(NamedTuple):
+    # What it was deploying. Something else gets a fresh start, however often this has failed.
+    revision: str
+    message: str
+    # Only those that are known to be in this cluster.
+    denied: tuple[Denied, ...] = ()
+    # The fields that must go for another try, as JSON pointers.
+    forgets: tuple[str, ...] = ()
+
+
+class Deployer(NamedTuple):
+    group: str
+    version: str
+    plural: str
+    # From the object, and the stall of its version before.
+    stall_of: Callable[[JsonObject, Stall | None], Stall | None]
+    # The annotations that ask for another try, given a text that no earlier request had.
+    request: Callable[[str], dict[str, str]]
+
+    def patch(self, source: JsonObject, stall: Stall, token: str) -> list[JsonObject]:
+        """It is a conflict if anyone has written since `source`, as by suspending it."""
+        metadata = metadata_of(source)
+        fields = {
+            "resourceVersion": metadata["resourceVersion"],
+            "annotations": {**metadata.get("annotations", {}), **self.request(token)},
+        }
+        return [
+            *({"op": "add", "path": f"/metadata/{k}", "value": v} for k, v in fields.items()),
+            *({"op": "remove", "path": path} for path in stall.forgets),
+        ]
+
+
+def _stall_of_release(release: JsonObject, _earlier: Stall | None) -> Stall | None:
+    generation = metadata_of(release).get("generation")
+    stalled, released = (_condition(release, name) for name in ("Stalled", "Released"))
+    message = released.get("message", "")
+    if not (
+        stalled.get("status") == "True"
+        and stalled.get("reason") in ("RetriesExceeded", "MissingRollbackTarget")
+        and released.get("observedGeneration") == generation
+        and is_refusal(message)
+        and not _at(release, "spec.suspend")
+        and not _at(release, "metadata.deletionTimestamp")
+    ):
+        return None
+    attempt = [_at(release, f"status.lastAttempted{key}") for key in ("Revision", "ConfigDigest")]
+    denied = denied_to_helm(message, _at(release, "spec.targetNamespace") or namespace_of(release))
+    return Stall(str(attempt), message, () if _at(release, "spec.kubeConfig") else denied)
+
+
+def _stall_of_application(application: JsonObject, earlier: Stall | None) -> Stall | None:
+    if not _syncs_by_itself(application):
+        return None
+    return _failed_diff(application, earlier) or _failed_sync(application)
+
+
+def _failed_diff(application: JsonObject, earlier: Stall | None) -> Stall | None:
+    """Argo CD caches a refused server-side diff as no difference, and soon reports Synced.
+
+    So this stall outlasts its error, until a refresh is requested, which passes over the cache.
+    """
+    if metadata_entry(application, "annotations", _REFRESH):
+        return None
+    if is_refusal(message := _condition(application, "ComparisonError").get("message", "")):
+        return Stall(_revisions(application, "status.sync"), message)
+    return earlier if earlier and not earlier.forgets else None
+
+
+def _failed_sync(application: JsonObject) -> Stall | None:
+    sync = _at(application, "status.operationState") or {}
+    results = _at(sync, "syncResult.resources") or ()
+    failures = [each for each in results if each.get("status") == "SyncFailed"]
+    ending = sync.get("message", "")
+    message = " ".join([ending, *(each.get("message", "") for each in failures)])
+    if not (
+        sync.get("phase") in ("Failed", "Error")
+        and is_refusal(message)
+        and _at(sync, "operation.initiatedBy.automated")
+        and (not ending.startswith("Operation terminat") or "controller sync timeout" in ending)
+        and _at(application, "status.sync.status") == "OutOfSync"
+        and not application.get("operation")
+    ):
+        return None
+    denied = tuple(
+        Denied(each["kind"], each["namespace"], each["name"])
+        for each in failures
+        if is_denial(each.get("message", ""))
+    )
+    places = (_at(application, f"spec.destination.{key}") for key in ("server", "name"))
+    is_here = any(place in _THIS_CLUSTER for place in places)
+    revisions = _revisions(sync, "syncResult")
+    return Stall(revisions, message, denied if is_here else (), ("/status/operationState",))
+
+
+def _syncs_by_itself(application: JsonObject) -> bool:
+    automated = _at(application, "spec.syncPolicy.automated")
+    skip = metadata_entry(application, "annotations", "argocd.argoproj.io/skip-reconcile")
+    return (
+        automated is not None
+        and automated.get("enabled") is not False
+        and skip in (None, "false")
+        and not _at(application, "metadata.deletionTimestamp")
+    )
+
+
+def _revisions(source: JsonObject, path: str) -> str:
+    return str([_at(source, f"{path}.{key}") for key in ("revision", "revisions")])
+
+
+def _condition(source: JsonObject, name: str) -> JsonObject:
+    conditions = _at(source, "status.conditions") or ()
+    return next((each for each in conditions if each.get("type") == name), {})
+
+
+def _at(source: JsonObject, path: str) -> Any:
+    return value_at(source, tuple(path.split(".")))
+
+
+# The chart's admission policy allows these writes and no others.
+HELM_RELEASES = Deployer(
+    FLUX_GROUP,
+    "v2",
+    "helmreleases",
+    _stall_of_release,
+    lambda token: {f"reconcile.fluxcd.io/{key}": token for key in ("requestedAt", "resetAt")},
+)
+# Without the refresh, Argo CD would not look again until its next poll.
+APPLICATIONS = Deployer(
+    "argoproj.io",
+    "v1alpha1",
+    "applications",
+    _stall_of_application,
+    lambda _: {_REFRESH: "normal"},
+)
+DEPLOYERS = HELM_RELEASES, APPLICATIONS

@@ -1,0 +1,137 @@
+"""Watching for deployers that have given up, and asking each to try again in its time."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from http import HTTPStatus
+from threading import Event
+from typing import NamedTuple
+
+from upgradegate._gates import Lookup
+from upgradegate._gates.gate import Gate
+from upgradegate._kube.client.requests import ApiError, Client, resource_path
+from upgradegate._kube.objects import JsonObject
+from upgradegate._server.reconcile.resuming.deployers import Deployer, Stall
+from upgradegate._server.reconcile.resuming.outlook import is_still_denied
+
+_log = logging.getLogger(__name__)
+# An Application lists every object that it deploys.
+_PAGE_SIZE = 50
+_RELIST_SECONDS = 1.0
+_POLL_SECONDS = 30.0
+_LOOK_SECONDS = 10.0
+_FIRST_DELAY_SECONDS = 15.0
+_LONGEST_DELAY_SECONDS = 600.0
+_MEMORY_SECONDS = 24 * 3600.0
+
+
+class _Stalled(NamedTuple):
+    source: JsonObject
+    stall: Stall
+
+
+@dataclass
+class _Tries:
+    count: int = 0
+    # When it was last resumed, or else last seen at work.
+    since: float = 0.0
+
+    @property
+    def due(self) -> float:
+        delay = _FIRST_DELAY_SECONDS * 2.0 ** min(self.count, 16)
+        return self.since + min(delay, _LONGEST_DELAY_SECONDS)
+
+
+class Resumer:
+    """For one kind of deployer. Run `watch` and `keep_resuming`, each in a thread."""
+
+    def __init__(
+        self, deployer: Deployer, client: Client, gates: Sequence[Gate], lookup: Lookup
+    ) -> None:
+        self._deployer = deployer
+        self._client = client
+        self._gates = gates
+        self._lookup = lookup
+        self._stalled: dict[str, _Stalled] = {}
+        self._tries: dict[tuple[str, ...], _Tries] = {}
+        self._were_stalled: set[tuple[str, ...]] = set()
+
+    def watch(self, stop: Event) -> None:
+        trouble = None
+        while not stop.is_set():
+            try:
+                since, trouble = self.read_all(), None
+                for event in self._client.watch(self._path(), {}, since):
+                    self._note(event["object"], self._stalled, event["type"] == "DELETED")
+            except ApiError as error:
+                if error.status not in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE) and not trouble:
+                    fields = {"resource": self._deployer.plural, "cause": error}
+                    _log.warning("cannot watch for deployers that have given up", extra=fields)
+                trouble = None if error.status == HTTPStatus.GONE else error
+            stop.wait(_POLL_SECONDS if trouble else _RELIST_SECONDS)
+
+    def keep_resuming(self, stop: Event) -> None:
+        while not stop.wait(_LOOK_SECONDS):
+            self.resume_due(time.monotonic())
+
+    def read_all(self) -> str:
+        """Gives the list's resource version."""
+        stalled: dict[str, _Stalled] = {}
+        for page in self._client.pages(self._path(), {}, size=_PAGE_SIZE):
+            for source in page["items"]:
+                self._note(source, stalled)
+        self._stalled = stalled
+        return str(page["metadata"]["resourceVersion"])
+
+    def resume_due(self, now: float) -> None:
+        """A try that gets another object through is progress, so its delays start over."""
+        stalled = {
+            (path, each.stall.revision, *sorted(map(str, each.stall.denied))): each
+            for path, each in self._stalled.copy().items()
+        }
+        self._tries = {k: v for k, v in self._tries.items() if now - v.since < _MEMORY_SECONDS}
+        for key, each in stalled.items():
+            tries = self._tries.setdefault(key, _Tries(since=now))
+            if key not in self._were_stalled:
+                tries.since = now
+            if now >= tries.due and self._resume(key[0], each):
+                tries.count, tries.since = tries.count + 1, now
+        self._were_stalled = set(stalled)
+
+    def _note(self, source: JsonObject, found: dict[str, _Stalled], is_gone: bool = False) -> None:
+        path = self._path(source["metadata"]["namespace"], source["metadata"]["name"])
+        earlier = self._stalled.get(path)
+        stall = self._deployer.stall_of(source, earlier.stall if earlier else None)
+        if stall and not is_gone:
+            # An outage can stall every deployer at once, so only what the patch needs is kept.
+            kept = {k: v for k, v in source["metadata"].items() if k != "managedFields"}
+            found[path] = _Stalled({"metadata": kept}, stall)
+        else:
+            found.pop(path, None)
+
+    def _resume(self, path: str, stalled: _Stalled) -> bool:
+        """Whether that counts as a try. It waits only while no denied object could get through."""
+        source, stall = stalled
+        try:
+            if stall.denied and all(
+                is_still_denied(each, stall.message, self._gates, self._lookup)
+                for each in stall.denied
+            ):
+                return False
+            token = datetime.now(UTC).isoformat()
+            self._client.patch(path, self._deployer.patch(source, stall, token))
+            _log.info("resumed a deployer", extra={"resource": path})
+        except ApiError as error:
+            if error.status in (HTTPStatus.CONFLICT, HTTPStatus.NOT_FOUND):
+                return False
+            _log.error("cannot resume a deployer", extra={"resource": path, "cause": error})
+        # Whatever an object does to a gate, this process must go on renewing certificates.
+        except Exception:
+            _log.exception("cannot resume a deployer", extra={"resource": path})
+        return True
+
+    def _path(self, namespace: str | None = None, name: str | None = None) -> str:
+        kind = self._deployer
+        return resource_path(kind.group, kind.version, kind.plural, namespace, name)
