@@ -12,7 +12,7 @@ from tests.gates.situations.model import annotated, merged
 from tests.support.workloads import IDLE_DEPLOYMENT, ROLLING_DEPLOYMENT, running
 from upgradegate._commands.check.groups import judge_together
 from upgradegate._commands.check.manifests import Manifest
-from upgradegate._commands.check.trials import Trial
+from upgradegate._commands.check.results import DryRun
 from upgradegate._commands.live.installed import Enforcement
 from upgradegate._commands.main import main
 from upgradegate._gates import LookupFailed
@@ -181,25 +181,25 @@ def test_a_release_that_upgrades_both_sides_of_an_order_clashes(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("others", "receptions"),
+    ("others", "results"),
     [([], ["admitted", "admitted"]), ([pool("a", "rolling")], ["admitted", "denied"])],
 )
-def test_a_release_needs_a_free_place_for_each_upgrade(tmp_path, monkeypatch, others, receptions):
+def test_a_release_needs_a_free_place_for_each_upgrade(tmp_path, monkeypatch, others, results):
     gates = config_of(tmp_path, group_documents(TWO_POOLS)).gates
     own = [pool("c"), pool("d")]
     written = [merged(each, UPGRADE) for each in own]
-    trials = [
-        Trial(Manifest(new, "default"), old, new) for old, new in zip(own, written, strict=True)
+    runs = [
+        DryRun(Manifest(new, "default"), old, new) for old, new in zip(own, written, strict=True)
     ]
     lookup = ObjectsLookup([CLUSTER, *own, *others])
     monkeypatch.setattr("upgradegate._commands.check.groups.LiveLookup", lambda client: lookup)
 
     enforcement = Enforcement(gates, None, False, (), (), gates[0].groups)
 
-    trials = judge_together(None, enforcement, trials).trials
+    runs = judge_together(None, enforcement, runs).runs
 
-    assert [each.reception for each in trials] == receptions
-    for refusal in filter(None, (each.refusal for each in trials)):
+    assert [each.result for each in runs] == results
+    for refusal in filter(None, (each.refusal for each in runs)):
         assert refusal.may_clear
         assert "default/c (just admitted), NodePool default/a (RollingOut)" in refusal.message
 
@@ -214,15 +214,15 @@ def test_a_release_is_unchecked_if_its_turns_cannot_be_read(tmp_path, monkeypatc
 
     gates = config_of(tmp_path, group_documents(TWO_POOLS)).gates
     own = [pool("c"), pool("d")]
-    trials = [Trial(Manifest(old, "default"), old, merged(old, UPGRADE)) for old in own]
+    runs = [DryRun(Manifest(old, "default"), old, merged(old, UPGRADE)) for old in own]
     lookup = Forbidding([CLUSTER, *own])
     monkeypatch.setattr("upgradegate._commands.check.groups.LiveLookup", lambda client: lookup)
     monkeypatch.setattr("upgradegate._commands.check.groups.ask_for_places", lambda *_: None)
     enforcement = Enforcement(gates, None, False, (), (), gates[0].groups)
 
-    last = judge_together(None, enforcement, trials).trials[-1]
+    last = judge_together(None, enforcement, runs).runs[-1]
 
-    assert last.reception == "unchecked"
+    assert last.result == "unchecked"
     assert f"{forbidden} is forbidden" in last.refusal.message
 
 

@@ -21,7 +21,7 @@ from tests.support.crds import crd_of, served_open
 from tests.support.gated import installed, must
 from tests.support.waiting import eventually
 from tests.support.webhook import Webhook, register
-from upgradegate._kube.client.requests import ApiError, Client
+from upgradegate._kube.client.rest import ApiError, Client
 
 TEAM = (("apps", "deployments replicasets", "*"), ("", "pods configmaps secrets", "*"))
 SETTINGS = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}}

@@ -8,8 +8,8 @@ from tests.gates.situations.model import merged
 from tests.support.commands import as_stream, deployment, new_namespace, new_user, run
 from tests.support.crds import crd_of, served_open
 from tests.support.gated import must
+from upgradegate._commands.check.dry_runs import DryRunner
 from upgradegate._commands.check.manifests import Manifest
-from upgradegate._commands.check.rehearsal import Rehearsal
 from upgradegate._kube.client.connection import connect_like_kubectl
 
 STRATEGIC = "application/strategic-merge-patch+json"
@@ -128,15 +128,15 @@ def test_the_dry_run_is_the_write_that_follows(plane, tmp_path, name):
             must(plane.request("PATCH", path, drift, content_type=content_type))
     release = [Manifest(source, namespace) for source in seconds]
 
-    trials = Rehearsal(connect_like_kubectl(plane.kubeconfig), release).run(release)
+    runs = DryRunner(connect_like_kubectl(plane.kubeconfig), release).run(release)
     deploy(plane, namespace, seconds, tmp_path)
 
-    assert [trial.refusal for trial in trials if trial.refusal] == []
-    assert {trial.title: trial.written["spec"] for trial in trials} == {
-        trial.title: must(plane.request("GET", path_in(namespace, source)))["spec"]
-        for trial, source in zip(trials, seconds, strict=True)
+    assert [run.refusal for run in runs if run.refusal] == []
+    assert {run.title: run.written["spec"] for run in runs} == {
+        run.title: must(plane.request("GET", path_in(namespace, source)))["spec"]
+        for run, source in zip(runs, seconds, strict=True)
     }
-    conflicts = [each.manifest.name for each in trials if "--force-conflicts" in str(each.warnings)]
+    conflicts = [each.manifest.name for each in runs if "--force-conflicts" in str(each.warnings)]
     assert conflicts == ["drifted"] * 2 * (name == "helm-server-side")
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from upgradegate._commands.check.trials import read_refusal
-from upgradegate._kube.client.requests import ApiError
+from upgradegate._commands.check.results import read_refusal
+from upgradegate._kube.client.rest import ApiError
 
 
 @pytest.mark.parametrize(
@@ -20,4 +20,4 @@ from upgradegate._kube.client.requests import ApiError
 def test_a_denial_is_known_by_its_webhook_entry(webhook, status, expected):
     error = ApiError(f'admission webhook "{webhook}" denied the request: no', status)
     refusal = read_refusal(error)
-    assert (refusal.reception, refusal.may_clear) == expected
+    assert (refusal.result, refusal.may_clear) == expected

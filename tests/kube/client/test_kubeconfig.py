@@ -7,7 +7,7 @@ import pytest
 from tests.support.gated import must
 from tests.support.stub_api import Answer, StubApi
 from upgradegate._kube.client.connection import connect
-from upgradegate._kube.client.requests import ApiError
+from upgradegate._kube.client.rest import ApiError
 from upgradegate._kube.files import InputError
 
 

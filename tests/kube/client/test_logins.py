@@ -16,7 +16,7 @@ from tests.support.certificates import client_pem, files_of, mount, new_authorit
 from tests.support.commands import as_stream, deployment, run
 from tests.support.ports import free_port
 from upgradegate._kube.client.connection import connect
-from upgradegate._kube.client.requests import ApiError
+from upgradegate._kube.client.rest import ApiError
 
 EXEC = "client.authentication.k8s.io/v1"
 AUTHORITY = new_authority()

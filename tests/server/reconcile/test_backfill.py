@@ -22,7 +22,7 @@ from tests.support.revisions import (
 )
 from tests.support.waiting import eventually
 from upgradegate._kube.client.connection import connect
-from upgradegate._kube.client.requests import ApiError
+from upgradegate._kube.client.rest import ApiError
 from upgradegate._server.reconcile.backfill import Backfill
 from upgradegate._server.reconcile.work_queue import WorkQueue, back_off
 

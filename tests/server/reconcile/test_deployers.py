@@ -7,9 +7,14 @@ from tests.gates.situations import openshift
 from tests.gates.situations.model import SINCE
 from tests.server.reconcile.states import application, release
 from upgradegate._server.admission.offline import ObjectsLookup
-from upgradegate._server.reconcile.resuming.deployers import APPLICATIONS, HELM_RELEASES
-from upgradegate._server.reconcile.resuming.outlook import is_still_denied
-from upgradegate._server.reconcile.resuming.refusals import Denied, denied_to_helm, is_refusal
+from upgradegate._server.reconcile.deployers import (
+    APPLICATIONS,
+    HELM_RELEASES,
+    Denied,
+    denied_to_helm,
+    is_refusal,
+)
+from upgradegate._server.reconcile.resumer import is_still_denied
 
 WEB = (Denied("Deployment", "default", "web"),)
 DELETED = {"metadata": {"deletionTimestamp": SINCE}}

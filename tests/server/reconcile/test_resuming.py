@@ -19,8 +19,8 @@ from tests.support.webhook import CHART, RELEASE
 from upgradegate._gates.config.loading import load_config
 from upgradegate._kube.client.connection import connect
 from upgradegate._server.cluster.lookup import LiveLookup
-from upgradegate._server.reconcile.resuming.deployers import APPLICATIONS, HELM_RELEASES
-from upgradegate._server.reconcile.resuming.resumer import Resumer
+from upgradegate._server.reconcile.deployers import APPLICATIONS, HELM_RELEASES
+from upgradegate._server.reconcile.resumer import Resumer
 
 ACCOUNT = f"{RELEASE}-reconcile"
 RESET = "reconcile.fluxcd.io/resetAt"

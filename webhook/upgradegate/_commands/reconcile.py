@@ -26,9 +26,9 @@ from upgradegate._server.reconcile.certificates import (
     keep_certificates,
     watch_for_new_entries,
 )
+from upgradegate._server.reconcile.deployers import DEPLOYERS
 from upgradegate._server.reconcile.gauges import RolloutGauges
-from upgradegate._server.reconcile.resuming.deployers import DEPLOYERS
-from upgradegate._server.reconcile.resuming.resumer import Resumer
+from upgradegate._server.reconcile.resumer import Resumer
 
 _log = logging.getLogger(__name__)
 _MOST_SURVEY_BYTES = 96 * MIB

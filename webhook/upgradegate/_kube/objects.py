@@ -80,6 +80,13 @@ def owner_uids(source: JsonObject) -> list[object]:
     return [each["uid"] for each in listed if isinstance(each, dict) and each.get("uid")]
 
 
+def condition_of(source: JsonObject, name: str) -> JsonObject:
+    """The status condition of this type, or an empty one."""
+    conditions = value_at(source, ("status", "conditions"))
+    listed = conditions if isinstance(conditions, list) else ()
+    return next((each for each in listed if value_at(each, ("type",)) == name), {})
+
+
 def timestamp(seconds: float) -> str:
     """A time as metadata spells it."""
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from upgradegate._commands.check.trials import Trial, changes_target
+from upgradegate._commands.check.results import DryRun, changes_target
 from upgradegate._commands.live.installed import Enforcement
 from upgradegate._gates import Reader
 from upgradegate._gates.coverage import is_covered
@@ -18,71 +18,71 @@ from upgradegate._schema.write.metadata.checks import LAST_APPLIED
 NOT_TOGETHER = "it was not checked together with the release's other writes"
 
 
-def weigh_doubt(trial: Trial, enforcement: Enforcement, reader: Reader) -> Trial:
+def weigh_doubt(run: DryRun, enforcement: Enforcement, reader: Reader) -> DryRun:
     """A dry run that may differ from the real write is enough only if any write would pass."""
-    if not trial.doubt:
-        return trial
-    if enforcement.judges_the_caller and trial.stored:
-        is_custom = any(trial.kind in each.kinds for each in enforcement.custom.values())
-        if is_custom or not enforcement.is_known_in(trial.manifest.namespace):
-            return trial.unchecked(trial.doubt, may_clear=enforcement.may_clear)
-        for gate, resource in _gates_of(trial, enforcement):
-            is_strict = gate.action_in(trial.manifest.namespace) is Action.DENY
-            if not (is_strict and is_covered(gate, trial.stored)):
+    if not run.doubt:
+        return run
+    if enforcement.judges_the_caller and run.stored:
+        is_custom = any(run.kind in each.kinds for each in enforcement.custom.values())
+        if is_custom or not enforcement.is_known_in(run.manifest.namespace):
+            return run.unchecked(run.doubt, may_clear=enforcement.may_clear)
+        for gate, resource in _gates_of(run, enforcement):
+            is_strict = gate.action_in(run.manifest.namespace) is Action.DENY
+            if not (is_strict and is_covered(gate, run.stored)):
                 continue
             if enforcement.is_down and enforcement.failure_policy(gate) is FailurePolicy.FAIL:
-                return trial.unchecked(trial.doubt, may_clear=True)
-            if gate.definition.lock or gate.groups_of(trial.stored, trial.written):
-                return trial.unchecked(trial.doubt)
-            upgrade = decide(gate, Write(resource, trial.stored), reader, time.time())
+                return run.unchecked(run.doubt, may_clear=True)
+            if gate.definition.lock or gate.groups_of(run.stored, run.written):
+                return run.unchecked(run.doubt)
+            upgrade = decide(gate, Write(resource, run.stored), reader, time.time())
             if upgrade and upgrade.answer is Answer.DENY:
-                return trial.unchecked(trial.doubt, may_clear=True)
-    return replace(trial, warnings=(*trial.warnings, trial.doubt))
+                return run.unchecked(run.doubt, may_clear=True)
+    return replace(run, warnings=(*run.warnings, run.doubt))
 
 
-def unplaced(trials: Sequence[Trial], enforcement: Enforcement) -> dict[str, str]:
+def unplaced(runs: Sequence[DryRun], enforcement: Enforcement) -> dict[str, str]:
     """The writes that may need a turn, in a group or a lock that cannot be seen, with the cause."""
     causes = {}
-    for trial in (each for each in trials if not each.refusal):
-        if not enforcement.is_known_in(trial.manifest.namespace):
-            if _may_start_a_rollout(trial, enforcement):
-                causes[trial.title] = f"{NOT_TOGETHER}: {enforcement.why_unknown}"
-        elif name := _custom_gate_with_turns(trial, enforcement):
-            causes[trial.title] = (
+    for run in (each for each in runs if not each.refusal):
+        if not enforcement.is_known_in(run.manifest.namespace):
+            if _may_start_a_rollout(run, enforcement):
+                causes[run.title] = f"{NOT_TOGETHER}: {enforcement.why_unknown}"
+        elif name := _custom_gate_with_turns(run, enforcement):
+            causes[run.title] = (
                 f"{NOT_TOGETHER}: the custom gate {name} cannot be read. Pass it with --config"
             )
     return causes
 
 
-def is_changed(trial: Trial) -> bool:
-    return not trial.written or _content(trial.written) != _content(trial.stored)
+def is_changed(run: DryRun) -> bool:
+    return not run.written or _content(run.written) != _content(run.stored)
 
 
-def _gates_of(trial: Trial, enforcement: Enforcement) -> list[tuple[Gate, Resource]]:
+def _gates_of(run: DryRun, enforcement: Enforcement) -> list[tuple[Gate, Resource]]:
     return [
         (gate, resource)
         for gate in filter(enforcement.calls, enforcement.gates)
         for resource in gate.definition.resources
-        if (resource.group, resource.kind) == trial.kind
+        if (resource.group, resource.kind) == run.kind
     ]
 
 
-def _may_start_a_rollout(trial: Trial, enforcement: Enforcement) -> bool:
+def _may_start_a_rollout(run: DryRun, enforcement: Enforcement) -> bool:
     """Its namespace may be opted in, and any kind may have a custom gate."""
-    if gates := _gates_of(trial, enforcement):
-        return not trial.written or any(changes_target(gate, trial) for gate, _ in gates)
+    if gates := _gates_of(run, enforcement):
+        return not run.written or any(changes_target(gate, run) for gate, _ in gates)
     built_in = {gate.name for gate in enforcement.gates}
     has_custom = enforcement.registered is None or not built_in >= enforcement.registered.keys()
-    return has_custom and bool(trial.stored) and is_changed(trial)
+    return has_custom and bool(run.stored) and is_changed(run)
 
 
-def _custom_gate_with_turns(trial: Trial, enforcement: Enforcement) -> str:
+def _custom_gate_with_turns(run: DryRun, enforcement: Enforcement) -> str:
     groups = enforcement.groups.values()
     in_groups = {name for group in groups for name in group.gates}
     in_groups |= {each.gate for group in groups for each in group.after if each.gate}
     for name, gate in enforcement.custom.items():
-        takes_a_lock = gate.has_a_lock and (trial.stored or gate.gates_creates)
-        if trial.kind in gate.kinds and (name in in_groups or takes_a_lock) and is_changed(trial):
+        takes_a_lock = gate.has_a_lock and (run.stored or gate.gates_creates)
+        if run.kind in gate.kinds and (name in in_groups or takes_a_lock) and is_changed(run):
             return name
     return ""
 

@@ -9,11 +9,11 @@ import click
 import orjson
 
 from upgradegate._commands.check.blind_spots import is_changed
+from upgradegate._commands.check.dry_runs import DryRunner
 from upgradegate._commands.check.groups import Outlook, judge_together
 from upgradegate._commands.check.helm_output import without_progress
 from upgradegate._commands.check.manifests import Manifest, read_manifests
-from upgradegate._commands.check.rehearsal import Rehearsal
-from upgradegate._commands.check.trials import Reception, Trial, starts_a_rollout
+from upgradegate._commands.check.results import DryRun, Result, starts_a_rollout
 from upgradegate._commands.live.connecting import namespace_option, reach_cluster, warn
 from upgradegate._commands.live.discovery import gaps_in_coverage
 from upgradegate._commands.live.installed import Enforcement, find_enforcement
@@ -27,16 +27,16 @@ from upgradegate._commands.options import (
     text_or_json_option,
 )
 from upgradegate._gates.config.loading import Config, load_config
-from upgradegate._kube.client.requests import Client
+from upgradegate._kube.client.rest import Client
 from upgradegate._kube.files import Document, InputError, iter_manifests
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.text import printable
 
 _COLOURS = {
-    Reception.ADMITTED: "green",
-    Reception.DENIED: "red",
-    Reception.REFUSED: "red",
-    Reception.UNCHECKED: "yellow",
+    Result.ADMITTED: "green",
+    Result.DENIED: "red",
+    Result.REFUSED: "red",
+    Result.UNCHECKED: "yellow",
     "warning": "yellow",
 }
 
@@ -85,29 +85,29 @@ def check(
     release = [manifest for manifest in everything if not manifest.is_hook]
 
     with Waiter(wait_seconds) as wait:
-        (trials, clashes), enforcement = _look_until_admitted(client, release, config, wait)
+        (runs, clashes), enforcement = _look_until_admitted(client, release, config, wait)
 
     caveats = _caveats(client, release, enforcement)
     for caveat in caveats:
         warn(caveat)
-    counts, hooks = Counter(trial.reception for trial in trials), len(everything) - len(release)
-    is_admitted = counts[Reception.ADMITTED] == len(trials) and not clashes
+    counts, hooks = Counter(run.result for run in runs), len(everything) - len(release)
+    is_admitted = counts[Result.ADMITTED] == len(runs) and not clashes
     if output_format == "json":
         report = {
             "admitted": is_admitted,
-            "objects": [_as_json(trial, enforcement) for trial in trials],
+            "objects": [_as_json(run, enforcement) for run in runs],
             "clashes": clashes,
             "warnings": caveats,
-            "summary": {each.value: counts[each] for each in Reception} | {"hooks": hooks},
+            "summary": {each.value: counts[each] for each in Result} | {"hooks": hooks},
         }
         click.echo(orjson.dumps(report, option=orjson.OPT_INDENT_2))
     else:
-        _print_trials(trials, enforcement)
+        _print_runs(runs, enforcement)
         for clash in clashes:
-            _print(Reception.DENIED, f"the release cannot be admitted in one go: {clash}")
+            _print(Result.DENIED, f"the release cannot be admitted in one go: {clash}")
         summary = _summary(counts, hooks, enforcement)
         click.echo(f"{summary}, but not together" if clashes else summary)
-    sys.exit(2 if counts[Reception.UNCHECKED] else int(not is_admitted))
+    sys.exit(2 if counts[Result.UNCHECKED] else int(not is_admitted))
 
 
 def _read(paths: Sequence[Path]) -> Iterator[Document]:
@@ -120,32 +120,32 @@ def _look_until_admitted(
 ) -> tuple[Outlook, Enforcement]:
     """The result is always one look at everything, as anything may have changed during the wait."""
     while True:
-        trials = Rehearsal(client, release).run(release)
-        enforcement = find_enforcement(client, _namespaces(client, trials), config)
-        outlook = judge_together(client, enforcement, trials)
-        held = [trial for trial in outlook.trials if trial.refusal]
+        runs = DryRunner(client, release).run(release)
+        enforcement = find_enforcement(client, _namespaces(client, runs), config)
+        outlook = judge_together(client, enforcement, runs)
+        held = [run for run in outlook.runs if run.refusal]
         if outlook.clashes or not wait.pause(_reasons_to_wait(held)):
             return outlook, enforcement
         while True:
-            trials = Rehearsal(client, release).run([trial.manifest for trial in held])
-            held = [trial for trial in trials if trial.refusal]
+            runs = DryRunner(client, release).run([run.manifest for run in held])
+            held = [run for run in runs if run.refusal]
             if not wait.pause(_reasons_to_wait(held)):
                 break
 
 
-def _namespaces(client: Client, trials: Sequence[Trial]) -> list[str]:
+def _namespaces(client: Client, runs: Sequence[DryRun]) -> list[str]:
     """Those to ask the webhook about. The caller's own stands in for a cluster-scoped object's."""
-    changing = [each for each in trials if each.doubt or is_changed(each)] or trials
+    changing = [each for each in runs if each.doubt or is_changed(each)] or runs
     names = [each.manifest.namespace or client.namespace for each in changing]
     return list(dict.fromkeys(names or [client.namespace]))
 
 
-def _reasons_to_wait(held: Sequence[Trial]) -> list[str]:
+def _reasons_to_wait(held: Sequence[DryRun]) -> list[str]:
     """None, if any refusal is there to stay."""
     reasons = [
-        f"{trial.title}: {trial.refusal.message}"
-        for trial in held
-        if trial.refusal and trial.refusal.may_clear
+        f"{run.title}: {run.refusal.message}"
+        for run in held
+        if run.refusal and run.refusal.may_clear
     ]
     return reasons if len(reasons) == len(held) else []
 
@@ -165,40 +165,40 @@ def _caveats(client: Client, release: Sequence[Manifest], enforcement: Enforceme
     ]
 
 
-def _as_json(trial: Trial, enforcement: Enforcement) -> JsonObject:
-    manifest = trial.manifest
+def _as_json(run: DryRun, enforcement: Enforcement) -> JsonObject:
+    manifest = run.manifest
     return {
         "apiVersion": manifest.data["apiVersion"],
         "kind": manifest.kind,
         "namespace": manifest.namespace or None,
         "name": manifest.name or None,
-        "result": trial.reception,
-        "message": trial.refusal.message if trial.refusal else None,
-        "mayClear": bool(trial.refusal and trial.refusal.may_clear),
-        "startsRollout": not trial.refusal and starts_a_rollout(enforcement.gates, trial),
-        "warnings": trial.warnings,
+        "result": run.result,
+        "message": run.refusal.message if run.refusal else None,
+        "mayClear": bool(run.refusal and run.refusal.may_clear),
+        "startsRollout": not run.refusal and starts_a_rollout(enforcement.gates, run),
+        "warnings": run.warnings,
     }
 
 
-def _print_trials(trials: Sequence[Trial], enforcement: Enforcement) -> None:
-    for trial in trials:
-        if trial.refusal:
-            _print(trial.reception, f"{trial.title}: {trial.refusal.message}")
-        elif starts_a_rollout(enforcement.gates, trial):
-            _print(trial.reception, f"{trial.title}: starts a rollout")
-        for warning in trial.warnings:
-            _print("warning", f"{trial.title}: {warning}")
+def _print_runs(runs: Sequence[DryRun], enforcement: Enforcement) -> None:
+    for run in runs:
+        if run.refusal:
+            _print(run.result, f"{run.title}: {run.refusal.message}")
+        elif starts_a_rollout(enforcement.gates, run):
+            _print(run.result, f"{run.title}: starts a rollout")
+        for warning in run.warnings:
+            _print("warning", f"{run.title}: {warning}")
 
 
 def _print(label: str, text: str) -> None:
     click.echo(f"{click.style(f'{label:9}', _COLOURS[label])} {printable(text)}")
 
 
-def _summary(counts: Counter[Reception], hooks: int, enforcement: Enforcement) -> str:
-    parts = [f"{counts[Reception.ADMITTED]} of {counts.total()} would be admitted"]
+def _summary(counts: Counter[Result], hooks: int, enforcement: Enforcement) -> str:
+    parts = [f"{counts[Result.ADMITTED]} of {counts.total()} would be admitted"]
     if not enforcement.judges_the_caller:
         parts[0] += " with no gate asked"
-    problems = (Reception.DENIED, Reception.REFUSED, Reception.UNCHECKED)
+    problems = (Result.DENIED, Result.REFUSED, Result.UNCHECKED)
     parts += [f"{counts[each]} {each}" for each in problems if counts[each]]
     if hooks:
         parts.append(f"{hooks} {'hook' if hooks == 1 else 'hooks'} left out")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from upgradegate._commands.check.blind_spots import NOT_TOGETHER, unplaced, weigh_doubt
-from upgradegate._commands.check.trials import Reception, Refusal, Trial, changes_target
+from upgradegate._commands.check.results import DryRun, Refusal, Result, changes_target
 from upgradegate._commands.live.installed import Enforcement
 from upgradegate._commands.live.probing import ask_for_places
 from upgradegate._gates import LookupFailed, Reader, messages
@@ -18,38 +18,38 @@ from upgradegate._gates.group import Group
 from upgradegate._gates.table import Change, State
 from upgradegate._gates.turns.batch import Upgrade, clashes, lock_waits, queues, standing_of
 from upgradegate._gates.wait import Holder, Wait
-from upgradegate._kube.client.requests import ApiError, Client
+from upgradegate._kube.client.rest import ApiError, Client
 from upgradegate._server.cluster.lookup import LiveLookup
 
 _TIMEOUT_SECONDS = 60
 
 
 class Outlook(NamedTuple):
-    trials: list[Trial]
+    runs: list[DryRun]
     # Why the release could never be admitted in one go.
     clashes: list[str]
 
 
 class _Start(NamedTuple):
-    trial: Trial
+    run: DryRun
     upgrade: Upgrade
     # Why its state is not known. Then the worst is assumed.
     unknown: str = ""
 
 
-def judge_together(client: Client, enforcement: Enforcement, trials: Sequence[Trial]) -> Outlook:
-    """Adds to the trials what no dry run could tell."""
+def judge_together(client: Client, enforcement: Enforcement, runs: Sequence[DryRun]) -> Outlook:
+    """Adds to the runs what no dry run could tell."""
     reader = Reader(LiveLookup(client), _TIMEOUT_SECONDS)
-    trials = [weigh_doubt(each, enforcement, reader) for each in trials]
+    runs = [weigh_doubt(each, enforcement, reader) for each in runs]
     if not enforcement.judges_the_caller:
-        return Outlook(trials, [])
-    starts = list(_starts(trials, enforcement, reader))
+        return Outlook(runs, [])
+    starts = list(_starts(runs, enforcement, reader))
     refusals: dict[str, Refusal] = {}
-    hidden = unplaced(trials, enforcement)
-    involved = [each for each in trials if each.title in hidden] + [each.trial for each in starts]
+    hidden = unplaced(runs, enforcement)
+    involved = [each for each in runs if each.title in hidden] + [each.run for each in starts]
     if len({each.title for each in involved}) > 1 and any(each.stored for each in involved):
         for title, cause in hidden.items():
-            refusals[title] = Refusal(Reception.UNCHECKED, cause, enforcement.may_clear)
+            refusals[title] = Refusal(Result.UNCHECKED, cause, enforcement.may_clear)
 
     found, held = _conflicts(client, enforcement, starts, reader)
     locks = [each for each in starts if each.upgrade.gate.definition.lock]
@@ -57,46 +57,46 @@ def judge_together(client: Client, enforcement: Enforcement, trials: Sequence[Tr
     if unsure and (found or held or (len(locks) > 1 and any(each.unknown for each in locks))):
         for each in unsure:
             cause = f"{NOT_TOGETHER}, because {each.unknown}"
-            refusals[each.trial.title] = Refusal(Reception.UNCHECKED, cause)
+            refusals[each.run.title] = Refusal(Result.UNCHECKED, cause)
         sure = [each for each in starts if not each.unknown]
         found, held = _conflicts(client, enforcement, sure, reader)
     refusals |= held
-    return Outlook([replace(t, refusal=t.refusal or refusals.get(t.title)) for t in trials], found)
+    return Outlook([replace(t, refusal=t.refusal or refusals.get(t.title)) for t in runs], found)
 
 
-def _starts(trials: Sequence[Trial], enforcement: Enforcement, reader: Reader) -> Iterator[_Start]:
+def _starts(runs: Sequence[DryRun], enforcement: Enforcement, reader: Reader) -> Iterator[_Start]:
     """The writes after which an idle or a new object would be rolling out."""
     gates = [
         g for g in enforcement.gates if enforcement.calls(g) and (g.groups or g.definition.lock)
     ]
-    for trial in (t for t in trials if t.reception in (Reception.ADMITTED, Reception.DENIED)):
+    for run in (t for t in runs if t.result in (Result.ADMITTED, Result.DENIED)):
         for gate in gates:
             for resource in gate.definition.resources:
-                is_its_kind = (resource.group, resource.kind) == trial.kind
-                if is_its_kind and (start := _start(gate, resource, trial, reader)):
+                is_its_kind = (resource.group, resource.kind) == run.kind
+                if is_its_kind and (start := _start(gate, resource, run, reader)):
                     yield start
 
 
-def _start(gate: Gate, resource: Resource, trial: Trial, reader: Reader) -> _Start | None:
-    write = Write(resource, trial.stored, new := trial.written or trial.manifest.data)
+def _start(gate: Gate, resource: Resource, run: DryRun, reader: Reader) -> _Start | None:
+    write = Write(resource, run.stored, new := run.written or run.manifest.data)
     # One that is denied now will be sent again once its object is idle.
-    if trial.refusal:
-        return _Start(trial, Upgrade(gate, write, must_wait=True))
-    if not (is_covered(gate, trial.stored) or is_covered(gate, new)):
+    if run.refusal:
+        return _Start(run, Upgrade(gate, write, must_wait=True))
+    if not (is_covered(gate, run.stored) or is_covered(gate, new)):
         return None
-    if not trial.stored and Operation.CREATE not in gate.definition.operations:
-        return _Start(trial, Upgrade(gate, write, must_wait=False))
-    if not (trial.written and changes_target(gate, trial)):
+    if not run.stored and Operation.CREATE not in gate.definition.operations:
+        return _Start(run, Upgrade(gate, write, must_wait=False))
+    if not (run.written and changes_target(gate, run)):
         return None
     decision = decide(gate, write, reader, time.time())
     if not (decision and decision.rollout):
         return None
-    is_strict = gate.action_in(trial.manifest.namespace) is Action.DENY
+    is_strict = gate.action_in(run.manifest.namespace) is Action.DENY
     if decision.rollout.state is State.UNKNOWN and decision.failed_lookup:
-        return _Start(trial, Upgrade(gate, write, is_strict), str(decision.failed_lookup))
+        return _Start(run, Upgrade(gate, write, is_strict), str(decision.failed_lookup))
     is_plain = decision.starts_a_rollout and decision.change is Change.OTHER
     is_idle = decision.rollout.state in (State.COMPLETE, State.BLOCKED)
-    return _Start(trial, Upgrade(gate, write, is_strict and is_plain, takes_a_place=is_idle))
+    return _Start(run, Upgrade(gate, write, is_strict and is_plain, takes_a_place=is_idle))
 
 
 def _conflicts(
@@ -105,9 +105,9 @@ def _conflicts(
     """The clashes, or else a refusal for each write whose place or lock an earlier one takes."""
     if found := list(clashes(enforcement.groups, [each.upgrade for each in starts])):
         return found, {}
-    admitted = [each for each in starts if not each.trial.refusal]
+    admitted = [each for each in starts if not each.run.refusal]
     upgrades = [each.upgrade for each in admitted]
-    titles = {each.upgrade.member: each.trial.title for each in admitted}
+    titles = {each.upgrade.member: each.run.title for each in admitted}
     held = {}
     for upgrade, wait in lock_waits(upgrades, reader, time.time()):
         held[titles[upgrade.member]] = _waiting(wait)
@@ -163,10 +163,10 @@ def _places_taken(
 
 def _waiting(wait: Wait, unnamed: int = 0) -> Refusal:
     if wait.failure or any(holder.state is State.UNKNOWN for holder in wait.holders):
-        return Refusal(Reception.UNCHECKED, f"{NOT_TOGETHER}: {messages.waiting(wait)}")
+        return Refusal(Result.UNCHECKED, f"{NOT_TOGETHER}: {messages.waiting(wait)}")
     message = f"after the release's earlier writes, {messages.waiting(wait)}"
     if unnamed:
         message += f", and {unnamed} outside this release"
     if wait.group is None:
         message += ". Upgrade them one after the other"
-    return Refusal(Reception.DENIED, message, may_clear=bool(wait.group), is_ours=True)
+    return Refusal(Result.DENIED, message, may_clear=bool(wait.group), is_ours=True)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import orjson
 
 from upgradegate._commands.check.manifests import Manifest, read_manifests
-from upgradegate._kube.client.requests import ApiError, Client, resource_path
+from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.files import InputError, read_text
 from upgradegate._kube.objects import JsonObject
 

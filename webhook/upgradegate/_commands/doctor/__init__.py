@@ -6,7 +6,7 @@ from upgradegate._commands.doctor.installation import check_installations
 from upgradegate._commands.doctor.mode import check_mode
 from upgradegate._commands.doctor.observations import Observation, attempt
 from upgradegate._gates.config.loading import Config
-from upgradegate._kube.client.requests import Client
+from upgradegate._kube.client.rest import Client
 
 
 def examine(client: Client, config: Config | None) -> Iterator[Observation]:

@@ -7,7 +7,7 @@ from upgradegate._commands.live.installed import service_of
 from upgradegate._commands.live.opening import how_to_open, opening_account
 from upgradegate._commands.live.probing import send_probe
 from upgradegate._kube.client.accounts import Account
-from upgradegate._kube.client.requests import ApiError, Client
+from upgradegate._kube.client.rest import ApiError, Client
 from upgradegate._kube.objects import JsonObject
 
 _PROBE_HOOK = "probe.validate.upgradegate"

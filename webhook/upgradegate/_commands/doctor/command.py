@@ -13,7 +13,7 @@ from upgradegate._commands.live.connecting import reach_cluster
 from upgradegate._commands.live.waiting import Waiter, wait_option
 from upgradegate._commands.options import context_option, installed_config_option, kubeconfig_option
 from upgradegate._gates.config.loading import Config, load_config
-from upgradegate._kube.client.requests import Client
+from upgradegate._kube.client.rest import Client
 from upgradegate._kube.text import printable
 
 _COLOURS = {

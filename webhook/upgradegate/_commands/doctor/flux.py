@@ -9,7 +9,7 @@ from upgradegate._gates.gate import Action, Gate
 from upgradegate._gates.listing import covered_objects
 from upgradegate._gates.turns.members import member_of
 from upgradegate._gates.wait import Member
-from upgradegate._kube.client.requests import Client, resource_path
+from upgradegate._kube.client.rest import Client, resource_path
 from upgradegate._kube.objects import JsonObject, metadata_entry, namespace_of, value_at
 from upgradegate._server.admission.harm import FLUX_GROUP, remediates, uninstalls_after
 from upgradegate._server.cluster.lookup import LiveLookup

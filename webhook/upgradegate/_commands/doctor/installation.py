@@ -30,7 +30,7 @@ from upgradegate._commands.live.installed import (
     webhook_configurations,
 )
 from upgradegate._gates.config.loading import Config, load_config
-from upgradegate._kube.client.requests import Client, resource_path
+from upgradegate._kube.client.rest import Client, resource_path
 from upgradegate._kube.objects import JsonObject
 
 _KINDS = (VALIDATING, "mutatingwebhookconfiguration")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from upgradegate._commands.doctor.observations import Observation, ok, problem
-from upgradegate._kube.client.requests import Client, resource_path
+from upgradegate._kube.client.rest import Client, resource_path
 from upgradegate._kube.objects import JsonObject
 
 _CRD = "clusterversions.config.openshift.io"

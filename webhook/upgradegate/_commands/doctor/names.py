@@ -13,7 +13,7 @@ from upgradegate._gates.coverage import OPT_IN_LABEL, OPT_IN_VALUE, OPT_OUT_VALU
 from upgradegate._gates.group import Group
 from upgradegate._gates.listing import covered_objects
 from upgradegate._gates.turns.members import member_of
-from upgradegate._kube.client.requests import Client, resource_path
+from upgradegate._kube.client.rest import Client, resource_path
 from upgradegate._kube.files.spelling import did_you_mean
 from upgradegate._server.cluster.lookup import LiveLookup
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from upgradegate._gates import LookupFailed
-from upgradegate._kube.client.requests import ApiError
+from upgradegate._kube.client.rest import ApiError
 
 REINSTALL = "run `helm upgrade` with your values, which restores what the chart made"
 

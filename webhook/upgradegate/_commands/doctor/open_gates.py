@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from upgradegate._commands.doctor.observations import Level, Observation, ok
 from upgradegate._commands.live.opening import are_open, opening_account
 from upgradegate._kube.client.accounts import Account
-from upgradegate._kube.client.requests import Client, resource_path
+from upgradegate._kube.client.rest import Client, resource_path
 from upgradegate._kube.objects import JsonObject
 
 

@@ -10,12 +10,12 @@ from upgradegate._gates.config.loading import Config
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.permissions import permissions_of
 from upgradegate._kube.client.accounts import Account
-from upgradegate._kube.client.requests import Client
+from upgradegate._kube.client.rest import Client
 from upgradegate._kube.files import InputError
 from upgradegate._kube.objects import JsonObject
 from upgradegate._server.admission import harm, migration, probe
 from upgradegate._server.cluster import leases
-from upgradegate._server.reconcile.resuming.deployers import DEPLOYERS
+from upgradegate._server.reconcile.deployers import DEPLOYERS
 
 
 class _Need(NamedTuple):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from upgradegate._commands.live.installed import OURS
-from upgradegate._kube.client.requests import ApiError, Client, resource_path
+from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject
 
 _TIME_TO_START = timedelta(minutes=5)

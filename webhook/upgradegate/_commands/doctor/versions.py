@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from upgradegate._commands.doctor.observations import Observation, ok, problem
 from upgradegate._commands.live.discovery import uncovered_kinds
 from upgradegate._gates.definition import Collection
-from upgradegate._kube.client.requests import Client
+from upgradegate._kube.client.rest import Client
 from upgradegate._kube.objects import JsonObject
 
 

@@ -9,7 +9,7 @@ import click
 
 from upgradegate._gates.lookup import NAMESPACE
 from upgradegate._kube.client.connection import connect_like_kubectl
-from upgradegate._kube.client.requests import ApiError, Client
+from upgradegate._kube.client.rest import ApiError, Client
 from upgradegate._kube.text import printable
 
 

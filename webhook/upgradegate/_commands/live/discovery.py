@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from upgradegate._gates.definition import Collection
 from upgradegate._gates.gate import Gate
-from upgradegate._kube.client.requests import ApiError, Client, group_path
+from upgradegate._kube.client.rest import ApiError, Client, group_path
 from upgradegate._kube.objects import JsonObject
 
 

@@ -14,7 +14,7 @@ from upgradegate._gates.definition import FailurePolicy
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.group import Group
 from upgradegate._kube.client.accounts import Account
-from upgradegate._kube.client.requests import ApiError, Client, resource_path
+from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.files import InputError, read_text
 from upgradegate._kube.objects import JsonObject, metadata_entry
 from upgradegate._server.admission.setup import CustomGate, Setup, read_setups
@@ -125,7 +125,7 @@ def _as_reported(client: Client, namespaces: Sequence[str], guess: Enforcement) 
         try:
             texts += ((namespace, text) for text in ask_for_setups(client, namespace))
         except ApiError as error:
-            cause, may_clear = str(error), error.is_passing
+            cause, may_clear = str(error), error.is_transient
     setup = Setup(guess.gates, {}, {})
     try:
         setup = read_setups(texts, guess.gates) if texts else setup

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from upgradegate._kube.client.accounts import Account
-from upgradegate._kube.client.requests import Client
+from upgradegate._kube.client.rest import Client
 from upgradegate._kube.objects import JsonObject
 
 _ASKED_ABOUT = re.compile(r'authorizer\.serviceAccount\("([^"]+)", "([^"]+)"\)')

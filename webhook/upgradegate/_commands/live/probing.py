@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from upgradegate._gates.group import Group
-from upgradegate._kube.client.requests import APPLY_PATCH, ApiError, Client, resource_path
+from upgradegate._kube.client.rest import APPLY_PATCH, ApiError, Client, resource_path
 from upgradegate._server.admission import probe
 
 # The chart's test account may write a ConfigMap of this name, and no other.

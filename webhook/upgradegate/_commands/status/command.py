@@ -34,7 +34,7 @@ from upgradegate._gates import messages
 from upgradegate._gates.config.loading import load_config
 from upgradegate._gates.survey import GatedObject
 from upgradegate._gates.table import State
-from upgradegate._kube.client.requests import ApiError, Client
+from upgradegate._kube.client.rest import ApiError, Client
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.text import printable
 

@@ -16,7 +16,7 @@ from upgradegate._gates.gate import Action, Gate
 from upgradegate._gates.survey import GatedObject, survey
 from upgradegate._gates.table import Answer, State
 from upgradegate._gates.wait import Wait
-from upgradegate._kube.client.requests import ApiError, Client, resource_path
+from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.files.records import suggest
 from upgradegate._kube.objects import JsonObject
 from upgradegate._server.cluster.lookup import LiveLookup

@@ -5,7 +5,7 @@ from typing import Any
 
 from upgradegate._kube.cel import EvaluationError
 from upgradegate._kube.cel.values import Timestamp
-from upgradegate._kube.objects import JsonObject
+from upgradegate._kube.objects import JsonObject, condition_of
 
 # A Deployment's default, for the kinds that have none.
 _DEADLINE_SECONDS = 600
@@ -26,7 +26,7 @@ def summarise(
 
 
 def _summary(pod: JsonObject, workload_spec: JsonObject, now: int) -> JsonObject:
-    metadata, readiness = pod["metadata"], _condition(pod, "Ready")
+    metadata, readiness = pod["metadata"], condition_of(pod, "Ready")
     created_at = _seconds(metadata.get("creationTimestamp"))
     changed_at = max(created_at, _seconds(readiness.get("lastTransitionTime")))
     deleted_at = _seconds(metadata.get("deletionTimestamp"))
@@ -67,7 +67,7 @@ def _fault(pod: JsonObject, unready_for: int) -> str:
     for container in status.get("initContainerStatuses", []) + status.get("containerStatuses", []):
         if not container.get("ready") and (fault := _container_fault(container)):
             return fault
-    scheduling = _condition(pod, "PodScheduled")
+    scheduling = condition_of(pod, "PodScheduled")
     if scheduling.get("reason") == "Unschedulable" and unready_for > _SCHEDULING_SECONDS:
         return _report(scheduling)
     return ""
@@ -93,11 +93,6 @@ def _start_up_seconds(container: JsonObject) -> int:
 
 def _report(state: JsonObject) -> str:
     return ": ".join(filter(None, (f"reports {state['reason']}", state.get("message"))))
-
-
-def _condition(pod: JsonObject, kind: str) -> JsonObject:
-    conditions = pod.get("status", {}).get("conditions", [])
-    return next((condition for condition in conditions if condition["type"] == kind), {})
 
 
 def _seconds(text: str | None) -> int:

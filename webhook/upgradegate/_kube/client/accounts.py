@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from upgradegate._kube.client.requests import Client, resource_path
+from upgradegate._kube.client.rest import Client, resource_path
 from upgradegate._kube.objects import JsonObject
 
 

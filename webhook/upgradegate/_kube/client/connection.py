@@ -14,7 +14,7 @@ from upgradegate._kube.objects import JsonObject
 if TYPE_CHECKING:
     from kubernetes.client import Configuration
 
-    from upgradegate._kube.client.requests import Client
+    from upgradegate._kube.client.rest import Client
 
 _POD_TOKEN = Path("/var/run/secrets/kubernetes.io/serviceaccount/token")
 # With any of these, kubectl runs no plugin.
@@ -60,7 +60,7 @@ def _load(files: str | None, context: str | None = None) -> "Client":
     from kubernetes.config import load_incluster_config
 
     from upgradegate._kube.client.credentials import Credentials
-    from upgradegate._kube.client.requests import Client
+    from upgradegate._kube.client.rest import Client
 
     configuration = Configuration(retries=False, connection_pool_maxsize=16)
     configuration.keep_alive = True

@@ -10,7 +10,7 @@ from kubernetes.client import Configuration
 from kubernetes.config.config_exception import ConfigException
 from urllib3 import HTTPHeaderDict
 
-from upgradegate._kube.client.requests import ApiError
+from upgradegate._kube.client.rest import ApiError
 from upgradegate._kube.objects import JsonObject
 
 

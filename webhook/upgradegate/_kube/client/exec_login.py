@@ -9,7 +9,7 @@ from threading import Lock
 
 from kubernetes.config.config_exception import ConfigException
 
-from upgradegate._kube.client.requests import ApiError
+from upgradegate._kube.client.rest import ApiError
 from upgradegate._kube.memory_files import path_to
 from upgradegate._kube.objects import JsonObject
 

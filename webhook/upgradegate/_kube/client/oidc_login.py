@@ -17,7 +17,7 @@ from urllib.request import Request, urlopen
 import orjson
 import yaml
 
-from upgradegate._kube.client.requests import ApiError
+from upgradegate._kube.client.rest import ApiError
 from upgradegate._kube.files.replacing import replace_file
 from upgradegate._kube.objects import JsonObject
 

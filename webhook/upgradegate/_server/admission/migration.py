@@ -10,7 +10,7 @@ from typing import Any
 
 from upgradegate._gates import LookupFailed, Query, Reader
 from upgradegate._gates.natives.olm import items_at, same_content
-from upgradegate._kube.objects import JsonObject, owner_uids, timestamp, value_at
+from upgradegate._kube.objects import JsonObject, condition_of, owner_uids, timestamp, value_at
 from upgradegate._server.admission.review import Request
 from upgradegate._server.admission.verdict import Outcome, Verdict
 
@@ -62,14 +62,14 @@ def validate(request: Request) -> Verdict | None:
 def name_of_first(revision: JsonObject) -> str | None:
     """For a revision 2 that waits for a probe, the revision 1 that `needs_status` must see."""
     is_second = _get(revision, "spec", "revision") == 2 and _is_live(revision)
-    if not is_second or _condition(revision, "Succeeded") or not _failed_probe(revision):
+    if not is_second or condition_of(revision, "Succeeded") or not _failed_probe(revision):
         return None
     owner = _owner_name(revision)
     return owner and f"{owner}-1"
 
 
 def needs_status(revision: JsonObject, first: JsonObject | None = None) -> bool:
-    if _condition(revision, "Succeeded"):
+    if condition_of(revision, "Succeeded"):
         return False
     return _only_readopts(revision, first) if first else _is_migrated(revision)
 
@@ -104,7 +104,7 @@ def _only_readopts(second: JsonObject, first: JsonObject) -> bool:
     Phases are applied in order, and a probe is reported only for one that had no error and no
     collision. So all objects have been taken over just when the probe fails in the last phase.
     """
-    is_disowned = _get(_condition(first, "Succeeded"), "status") not in (None, "True")
+    is_disowned = _get(condition_of(first, "Succeeded"), "status") not in (None, "True")
     if not _is_migrated(first) or is_disowned or not same_content(second, first):
         return False
     last_phase = items_at(items_at(first, "spec", "phases")[-1], "objects")
@@ -113,8 +113,8 @@ def _only_readopts(second: JsonObject, first: JsonObject) -> bool:
 
 def _failed_probe(revision: JsonObject) -> str:
     """The controller's message, if a failing probe is all that the revision waits for."""
-    available = _condition(revision, "Available")
-    progress = _get(_condition(revision, "Progressing"), "reason")
+    available = condition_of(revision, "Available")
+    progress = _get(condition_of(revision, "Progressing"), "reason")
     if _get(available, "reason") != "ProbeFailure" or progress in ("Retrying", "Blocked"):
         return ""
     message = str(_get(available, "message"))
@@ -178,8 +178,8 @@ def _default_status(written: JsonObject, stored: JsonObject) -> Verdict | None:
     ):
         return None  # The apiserver refuses a status of this shape, and says why.
     # Putting the stored condition back keeps a repeated write from counting as a change.
-    condition = _condition(stored, "Succeeded")
-    if not condition or condition.get("status") != "True":
+    condition = condition_of(stored, "Succeeded")
+    if condition.get("status") != "True":
         condition = _new_condition(stored)
     patch = _add_condition(status, condition)
     return Verdict(_RULE, Outcome.PATCHED, "added Succeeded=True", patch=[patch])
@@ -244,11 +244,6 @@ def _owner_name(revision: JsonObject) -> str | None:
         if _get(owner, "kind") == "ClusterExtension"
     ]
     return next((name for name in names if name and isinstance(name, str)), None)
-
-
-def _condition(revision: JsonObject, name: str) -> JsonObject | None:
-    conditions = items_at(revision, "status", "conditions")
-    return next((each for each in conditions if _get(each, "type") == name), None)
 
 
 def _add(path: str, value: object) -> JsonObject:

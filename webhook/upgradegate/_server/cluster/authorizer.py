@@ -8,7 +8,7 @@ import orjson
 
 from upgradegate._gates import LookupFailed, Query
 from upgradegate._kube.client.accounts import is_allowed
-from upgradegate._kube.client.requests import ApiError, Client
+from upgradegate._kube.client.rest import ApiError, Client
 from upgradegate._kube.objects import JsonObject
 
 _REMEMBERED_SECONDS = 10

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from threading import Lock, Thread
 
-from upgradegate._kube.client.requests import ApiError, Client, resource_path
+from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject, metadata_of, timestamp
 from upgradegate._kube.text import printable
 from upgradegate._server.admission.review import Request

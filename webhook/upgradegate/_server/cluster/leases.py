@@ -13,7 +13,7 @@ from upgradegate._gates import LookupFailed
 from upgradegate._gates.config.settings import LeaseSettings
 from upgradegate._gates.turns.claims import Claim, Revision
 from upgradegate._gates.wait import Member
-from upgradegate._kube.client.requests import ApiError, Client, resource_path
+from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject
 
 GROUP, PLURAL = "coordination.k8s.io", "leases"

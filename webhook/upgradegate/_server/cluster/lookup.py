@@ -16,7 +16,7 @@ from http import HTTPStatus
 from threading import Event, Lock, Semaphore, Thread
 
 from upgradegate._gates import LookupFailed, Query
-from upgradegate._kube.client.requests import ApiError, Client, resource_path
+from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.memory import MIB, decoded_size
 from upgradegate._kube.objects import JsonObject
 

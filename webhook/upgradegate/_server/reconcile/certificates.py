@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 
 from upgradegate._gates.config.settings import CertificateSettings
-from upgradegate._kube.client.requests import ApiError, Client, resource_path
+from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject
 from upgradegate._server.tls import CertificateError, bundle_pem
 from upgradegate._server.tls.renewal import Renewal, Terms, plan_renewal

@@ -9,9 +9,9 @@ from http import HTTPStatus
 from upgradegate._commands.check.deployers import ServerSideApply, plan_update
 from upgradegate._commands.check.helm_releases import StoredReleases
 from upgradegate._commands.check.manifests import Manifest
-from upgradegate._commands.check.trials import Reception, Refusal, Trial, does_not_fit, read_refusal
+from upgradegate._commands.check.results import DryRun, Refusal, Result, does_not_fit, read_refusal
 from upgradegate._commands.live.discovery import served_resources, served_versions
-from upgradegate._kube.client.requests import (
+from upgradegate._kube.client.rest import (
     APPLY_PATCH,
     MERGE_PATCH,
     ApiError,
@@ -28,7 +28,7 @@ _NOT_ASKED = "no gate was asked, as it does not fit the CRD that is installed no
 _NEEDS_ANOTHER = re.compile(r'"[^"]+" not found$|no PriorityClass with name \S+ was found$')
 
 
-class Rehearsal:
+class DryRunner:
     """One look at the cluster. Make another to see what has changed since."""
 
     def __init__(self, client: Client, release: Sequence[Manifest]) -> None:
@@ -43,11 +43,11 @@ class Rehearsal:
             if each.kind == "CustomResourceDefinition"
         }
 
-    def run(self, manifests: Sequence[Manifest]) -> list[Trial]:
+    def run(self, manifests: Sequence[Manifest]) -> list[DryRun]:
         with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as pool:
             return list(pool.map(self._try, manifests))
 
-    def _try(self, manifest: Manifest) -> Trial:
+    def _try(self, manifest: Manifest) -> DryRun:
         try:
             resource = self._resource(manifest, manifest.version)
             if resource is None:
@@ -55,14 +55,14 @@ class Rehearsal:
             manifest = _placed(manifest, resource)
             stored = self._stored(manifest, manifest.version, resource)
         except ApiError as error:
-            return Trial(manifest, {}, {}).unchecked(str(error), may_clear=error.is_passing)
+            return DryRun(manifest, {}, {}).unchecked(str(error), may_clear=error.is_transient)
         try:
             if stored:
                 path = _path(manifest, manifest.version, resource, manifest.name)
                 return self._update(path, manifest, stored)
             path = _path(manifest, manifest.version, resource)
             written, warnings = self._client.dry_run("POST", path, manifest.data)
-            return Trial(manifest, {}, written, warnings=tuple(warnings))
+            return DryRun(manifest, {}, written, warnings=tuple(warnings))
         except ApiError as error:
             return self._refused(manifest, stored, error)
 
@@ -76,15 +76,15 @@ class Rehearsal:
             return {}
         return self._client.find(_path(manifest, version, resource, manifest.name)) or {}
 
-    def _update(self, path: str, manifest: Manifest, stored: JsonObject) -> Trial:
+    def _update(self, path: str, manifest: Manifest, stored: JsonObject) -> DryRun:
         write = plan_update(manifest, stored, self._releases.previous)
         if isinstance(write, ServerSideApply):
             written, warnings = self._apply(path, write)
-            return Trial(manifest, stored, written, warnings=tuple(warnings))
+            return DryRun(manifest, stored, written, warnings=tuple(warnings))
         written, warnings = stored, []
         if write.body:
             written, warnings = self._client.dry_run("PATCH", path, write.body, MERGE_PATCH)
-        return Trial(manifest, stored, written, warnings=tuple(warnings), doubt=write.caveat)
+        return DryRun(manifest, stored, written, warnings=tuple(warnings), doubt=write.caveat)
 
     def _apply(self, path: str, write: ServerSideApply) -> tuple[JsonObject, list[str]]:
         send = partial(
@@ -101,43 +101,43 @@ class Rehearsal:
         written, warnings = send(force="true")
         return written, warnings + conflicts
 
-    def _not_served(self, manifest: Manifest) -> Trial:
+    def _not_served(self, manifest: Manifest) -> DryRun:
         if (manifest.group, manifest.kind) in self._own_crds:
             for version in served_versions(self._client, manifest.group):
                 if resource := self._resource(manifest, version):
                     placed = _placed(manifest, resource)
                     stored = self._stored(placed, version, resource)
                     doubt = f"{_NOT_ASKED}: it does not serve {manifest.version}"
-                    return Trial(placed, stored, {}, doubt=doubt if stored else "")
-            return Trial(manifest, {}, {})
+                    return DryRun(placed, stored, {}, doubt=doubt if stored else "")
+            return DryRun(manifest, {}, {})
         message = (
             f"this cluster does not serve {manifest.kind} in {manifest.data['apiVersion']}, "
             "and no CRD for it is among the manifests"
         )
-        return Trial(manifest, {}, {}, Refusal(Reception.REFUSED, message))
+        return DryRun(manifest, {}, {}, Refusal(Result.REFUSED, message))
 
-    def _refused(self, manifest: Manifest, stored: JsonObject, error: ApiError) -> Trial:
+    def _refused(self, manifest: Manifest, stored: JsonObject, error: ApiError) -> DryRun:
         """A dry run cannot see what the release would have written by then."""
         refusal = read_refusal(error)
-        if refusal.is_ours or refusal.may_clear or refusal.reception is Reception.UNCHECKED:
-            return Trial(manifest, stored, {}, refusal)
+        if refusal.is_ours or refusal.may_clear or refusal.result is Result.UNCHECKED:
+            return DryRun(manifest, stored, {}, refusal)
         needs_its_quota = "exceeded quota" in str(error) and manifest.namespace in self._own_quotas
         if not stored and (needs_its_quota or _NEEDS_ANOTHER.search(str(error))):
             is_expected = (
                 error.status == HTTPStatus.NOT_FOUND and manifest.namespace in self._own_namespaces
             )
             warning = f"it is new, and cannot be created as things stand: {error}"
-            return Trial(manifest, {}, {}, warnings=() if is_expected else (warning,))
+            return DryRun(manifest, {}, {}, warnings=() if is_expected else (warning,))
         if does_not_fit(error) and self._changes_the_crd(manifest):
-            return Trial(manifest, stored, {}, doubt=f"{_NOT_ASKED}: {error}")
-        return Trial(manifest, stored, {}, refusal)
+            return DryRun(manifest, stored, {}, doubt=f"{_NOT_ASKED}: {error}")
+        return DryRun(manifest, stored, {}, refusal)
 
     def _changes_the_crd(self, manifest: Manifest) -> bool:
         crd = self._own_crds.get((manifest.group, manifest.kind))
         if crd is None:
             return False
-        trial = self._try(crd)
-        return trial.written.get("spec") != trial.stored.get("spec") or not trial.written
+        run = self._try(crd)
+        return run.written.get("spec") != run.stored.get("spec") or not run.written
 
 
 def _path(manifest: Manifest, version: str, resource: JsonObject, name: str = "") -> str:

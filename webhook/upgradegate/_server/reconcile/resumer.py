@@ -1,20 +1,27 @@
-"""Watching for deployers that have given up, and asking each to try again in its time."""
+"""Having a GitOps controller try again after it has given up on a write that a gate refused."""
 
 import logging
+import re
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from http import HTTPStatus
 from threading import Event
 from typing import NamedTuple
 
-from upgradegate._gates import Lookup
-from upgradegate._gates.gate import Gate
-from upgradegate._kube.client.requests import ApiError, Client, resource_path
-from upgradegate._kube.objects import JsonObject
-from upgradegate._server.reconcile.resuming.deployers import Deployer, Stall
-from upgradegate._server.reconcile.resuming.outlook import is_still_denied
+from upgradegate._gates import Lookup, LookupFailed, Reader
+from upgradegate._gates.decision import Decision, Write
+from upgradegate._gates.gate import Action, Gate
+from upgradegate._gates.listing import in_any_version
+from upgradegate._gates.table import Answer, State
+from upgradegate._gates.target import OVERRIDE_ANNOTATION, override_of
+from upgradegate._gates.turns.deciding import decide_in_turn
+from upgradegate._kube.client.rest import ApiError, Client, resource_path
+from upgradegate._kube.objects import JsonObject, namespace_of
+from upgradegate._server.reconcile.deployers import Denied, Deployer, Stall
 
 _log = logging.getLogger(__name__)
 # An Application lists every object that it deploys.
@@ -25,6 +32,7 @@ _LOOK_SECONDS = 10.0
 _FIRST_DELAY_SECONDS = 15.0
 _LONGEST_DELAY_SECONDS = 600.0
 _MEMORY_SECONDS = 24 * 3600.0
+_TIMEOUT_SECONDS = 15
 
 
 class _Stalled(NamedTuple):
@@ -135,3 +143,36 @@ class Resumer:
     def _path(self, namespace: str | None = None, name: str | None = None) -> str:
         kind = self._deployer
         return resource_path(kind.group, kind.version, kind.plural, namespace, name)
+
+
+def is_still_denied(denied: Denied, message: str, gates: Sequence[Gate], lookup: Lookup) -> bool:
+    """False if that cannot be told. `message` holds the denial, and so the override it offered."""
+    find = partial(lookup.find, timeout=_TIMEOUT_SECONDS)
+    offered = re.findall(rf"{OVERRIDE_ANNOTATION}=([^\s,]+)", message)
+    candidates = [
+        (gate, resource)
+        for gate in gates
+        for resource in gate.definition.resources
+        if resource.kind == denied.kind
+    ]
+    for gate, resource in candidates:
+        with suppress(LookupFailed):
+            named = partial(in_any_version, gate, resource, find, name=denied.name)
+            # A deployer gives its own namespace for an object that has none.
+            for stored in named(denied.namespace) or named(""):
+                denies = gate.action_in(namespace_of(stored)) is Action.DENY
+                if denies and override_of(stored) not in offered:
+                    reader = Reader(lookup, _TIMEOUT_SECONDS)
+                    upgrade = decide_in_turn(gate, Write(resource, stored), reader, time.time())
+                    if upgrade and _admits_no_upgrade(upgrade):
+                        return True
+    return False
+
+
+def _admits_no_upgrade(upgrade: Decision) -> bool:
+    """While a rollout is Retrying, the write may pass as a fix."""
+    if upgrade.answer is not Answer.DENY or not upgrade.rollout:
+        return False
+    if upgrade.wait:
+        return not upgrade.wait.failure
+    return upgrade.rollout.state in (State.UNOBSERVED, State.ROLLING_OUT)

@@ -42,7 +42,7 @@ class ApiError(Exception):
         self.retry_after = retry_after
 
     @property
-    def is_passing(self) -> bool:
+    def is_transient(self) -> bool:
         """Whether the same request could succeed later."""
         status = self.status or HTTPStatus.SERVICE_UNAVAILABLE
         return status == HTTPStatus.TOO_MANY_REQUESTS or status >= HTTPStatus.INTERNAL_SERVER_ERROR

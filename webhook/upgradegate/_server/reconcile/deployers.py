@@ -1,25 +1,58 @@
 """How each deployer shows that a refusal made it give up, and what makes it try again."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from upgradegate._kube.objects import (
     JsonObject,
+    condition_of,
     metadata_entry,
     metadata_of,
     namespace_of,
     value_at,
 )
 from upgradegate._server.admission.harm import FLUX_GROUP
-from upgradegate._server.reconcile.resuming.refusals import (
-    Denied,
-    denied_to_helm,
-    is_denial,
-    is_refusal,
-)
 
+# An overlay's denial, or one for want of a permission, would only come again.
+_REFUSAL = re.compile(
+    r'failed calling webhook "(?!needs-permission)(?:[\w-]+\.)*gate-[\w.-]+\.validate\.upgradegate"'
+    r'|admission webhook "[\w.-]+\.validate\.upgradegate" denied the request: '
+    r"(?:(?P<kind>\w+) cannot move to |this \w+ has changed or gone )"
+)
+# How Helm names the object before a server-side and a client-side error. A replacement has no name.
+_HELMS_SUBJECT = re.compile(
+    r'(?:for object (?P<namespace>[^/\s]*)/(?P<applied>\S+) \S+ Kind=\w+|patch "(?P<patched>\S+)" '
+    r"with kind \w+): \Z"
+)
 _THIS_CLUSTER = "https://kubernetes.default.svc", "in-cluster"
 _REFRESH = "argocd.argoproj.io/refresh"
+
+
+class Denied(NamedTuple):
+    """An object whose upgrade a gate denied."""
+
+    kind: str
+    namespace: str
+    name: str
+
+
+def is_refusal(message: str) -> bool:
+    """Whether it holds a denial that time can end, or a failed call to a gate."""
+    return bool(_REFUSAL.search(message))
+
+
+def is_denial(message: str) -> bool:
+    return any(found["kind"] for found in _REFUSAL.finditer(message))
+
+
+def denied_to_helm(message: str, namespace: str) -> tuple[Denied, ...]:
+    """Those that the message names. `namespace` is the release's."""
+    return tuple(
+        Denied(found["kind"], named["namespace"] or namespace, named["applied"] or named["patched"])
+        for found in _REFUSAL.finditer(message)
+        if found["kind"] and (named := _HELMS_SUBJECT.search(message, 0, found.start()))
+    )
 
 
 class Stall(NamedTuple):
@@ -56,7 +89,7 @@ class Deployer(NamedTuple):
 
 def _stall_of_release(release: JsonObject, _earlier: Stall | None) -> Stall | None:
     generation = metadata_of(release).get("generation")
-    stalled, released = (_condition(release, name) for name in ("Stalled", "Released"))
+    stalled, released = (condition_of(release, name) for name in ("Stalled", "Released"))
     message = released.get("message", "")
     if not (
         stalled.get("status") == "True"
@@ -85,7 +118,7 @@ def _failed_diff(application: JsonObject, earlier: Stall | None) -> Stall | None
     """
     if metadata_entry(application, "annotations", _REFRESH):
         return None
-    if is_refusal(message := _condition(application, "ComparisonError").get("message", "")):
+    if is_refusal(message := condition_of(application, "ComparisonError").get("message", "")):
         return Stall(_revisions(application, "status.sync"), message)
     return earlier if earlier and not earlier.forgets else None
 
@@ -129,11 +162,6 @@ def _syncs_by_itself(application: JsonObject) -> bool:
 
 def _revisions(source: JsonObject, path: str) -> str:
     return str([_at(source, f"{path}.{key}") for key in ("revision", "revisions")])
-
-
-def _condition(source: JsonObject, name: str) -> JsonObject:
-    conditions = _at(source, "status.conditions") or ()
-    return next((each for each in conditions if each.get("type") == name), {})
 
 
 def _at(source: JsonObject, path: str) -> Any:

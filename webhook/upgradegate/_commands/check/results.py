@@ -14,7 +14,7 @@ from upgradegate._gates.definition import Operation
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.scope import Trail
 from upgradegate._gates.target import stored_target
-from upgradegate._kube.client.requests import ApiError
+from upgradegate._kube.client.rest import ApiError
 from upgradegate._kube.objects import JsonObject
 
 _OUR_DENIAL = re.compile(
@@ -28,7 +28,7 @@ _RBAC = re.compile(r'forbidden: User ".*" cannot ')
 _NOT_IN_THE_SCHEMA = "failed to create typed patch object"
 
 
-class Reception(StrEnum):
+class Result(StrEnum):
     ADMITTED = "admitted"
     # By a gate.
     DENIED = "denied"
@@ -39,7 +39,7 @@ class Reception(StrEnum):
 
 
 class Refusal(NamedTuple):
-    reception: Reception
+    result: Result
     message: str
     # Whether waiting could bring another answer.
     may_clear: bool = False
@@ -47,7 +47,7 @@ class Refusal(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trial:
+class DryRun:
     # Its namespace is empty if the kind is cluster-scoped.
     manifest: Manifest
     # Empty for a new object.
@@ -59,16 +59,16 @@ class Trial:
     # Why the real write may get another answer than the dry run.
     doubt: str = ""
 
-    def unchecked(self, cause: str, *, may_clear: bool = False) -> "Trial":
-        return replace(self, refusal=Refusal(Reception.UNCHECKED, cause, may_clear))
+    def unchecked(self, cause: str, *, may_clear: bool = False) -> "DryRun":
+        return replace(self, refusal=Refusal(Result.UNCHECKED, cause, may_clear))
 
     @property
     def kind(self) -> tuple[str, str]:
         return self.manifest.group, self.manifest.kind
 
     @property
-    def reception(self) -> Reception:
-        return self.refusal.reception if self.refusal else Reception.ADMITTED
+    def result(self) -> Result:
+        return self.refusal.result if self.refusal else Result.ADMITTED
 
     @property
     def title(self) -> str:
@@ -81,17 +81,17 @@ def read_refusal(error: ApiError) -> Refusal:
     text = str(error)
     if denial := _OUR_DENIAL.search(text):
         is_gate = bool(_GATE_ENTRY.fullmatch(denial[1])) and error.status == HTTPStatus.FORBIDDEN
-        reception = Reception.DENIED if is_gate else Reception.REFUSED
-        return Refusal(reception, denial[2], may_clear=is_gate, is_ours=True)
+        result = Result.DENIED if is_gate else Result.REFUSED
+        return Refusal(result, denial[2], may_clear=is_gate, is_ours=True)
     if failure := failed_call(error):
-        return Refusal(Reception.REFUSED, failure, may_clear=True, is_ours=True)
+        return Refusal(Result.REFUSED, failure, may_clear=True, is_ours=True)
     if "failed calling webhook" in text:
-        return Refusal(Reception.REFUSED, text, may_clear=True)
-    if error.is_passing and not (does_not_fit(error) or "denied the request" in text):
-        return Refusal(Reception.UNCHECKED, text, may_clear=True)
+        return Refusal(Result.REFUSED, text, may_clear=True)
+    if error.is_transient and not (does_not_fit(error) or "denied the request" in text):
+        return Refusal(Result.UNCHECKED, text, may_clear=True)
     if error.status == HTTPStatus.UNAUTHORIZED or _RBAC.search(text):
-        return Refusal(Reception.UNCHECKED, text)
-    return Refusal(Reception.REFUSED, text)
+        return Refusal(Result.UNCHECKED, text)
+    return Refusal(Result.REFUSED, text)
 
 
 def does_not_fit(error: ApiError) -> bool:
@@ -99,22 +99,21 @@ def does_not_fit(error: ApiError) -> bool:
     return error.status == HTTPStatus.UNPROCESSABLE_ENTITY or _NOT_IN_THE_SCHEMA in str(error)
 
 
-def starts_a_rollout(gates: Iterable[Gate], trial: Trial) -> bool:
+def starts_a_rollout(gates: Iterable[Gate], run: DryRun) -> bool:
     """For a write that is admitted."""
-    operation = Operation.UPDATE if trial.stored else Operation.CREATE
-    return bool(trial.written) and any(
-        (is_covered(gate, trial.stored) or is_covered(gate, trial.written))
-        and changes_target(gate, trial)
+    operation = Operation.UPDATE if run.stored else Operation.CREATE
+    return bool(run.written) and any(
+        (is_covered(gate, run.stored) or is_covered(gate, run.written))
+        and changes_target(gate, run)
         for gate in gates
         if operation in gate.definition.operations
-        and any((each.group, each.kind) == trial.kind for each in gate.definition.resources)
+        and any((each.group, each.kind) == run.kind for each in gate.definition.resources)
     )
 
 
-def changes_target(gate: Gate, trial: Trial) -> bool:
+def changes_target(gate: Gate, run: DryRun) -> bool:
     """A mere restart does not."""
     current, requested = (
-        stored_target(gate, source, Trail()).in_effect(gate)
-        for source in (trial.stored, trial.written)
+        stored_target(gate, source, Trail()).in_effect(gate) for source in (run.stored, run.written)
     )
     return requested.value is not None and not requested.is_same_upgrade(current)
