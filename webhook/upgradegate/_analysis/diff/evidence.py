@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -21,7 +22,6 @@ from upgradegate._analysis.witness.steps import Witness, replay, send
 from upgradegate._kube.objects import DataPath, JsonObject, deep_copy, value_at
 from upgradegate._schema.errors import Violation
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.tree.lazy import lazy
 from upgradegate._schema.write.outcome import FieldValidation
 from upgradegate._schema.write.ratchet import ABSENT
 
@@ -53,7 +53,7 @@ class WitnessFinder:
         self.upgrade = upgrade
         self._in_old = Search(upgrade.old)
 
-    @lazy
+    @cached_property
     def _in_new(self) -> Search:
         """It must not mend an object with a field that the old CRD would refuse."""
         old, new, _ = self.upgrade

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Final
 
 from upgradegate._kube.cel.checker.types import STRING
 from upgradegate._kube.objects import JsonObject, same
 from upgradegate._schema.tree.declarations import Declaration
-from upgradegate._schema.tree.lazy import lazy
 from upgradegate._schema.tree.tree import PRESERVES_UNKNOWN, Schema, once_per_schema
 
 # What is known of a value below `x-kubernetes-preserve-unknown-fields`.
@@ -53,7 +53,7 @@ class NodePair:
     ) -> None:
         self.old, self.new, self.parent, self.name = old, new, parent, name
 
-    @lazy
+    @cached_property
     def field(self) -> str:
         """Such as `spec.ports[*].name`."""
         if self.parent is None:
@@ -66,18 +66,18 @@ class NodePair:
     def lineage(self) -> list[NodePair]:
         return [*self.parent.lineage(), self] if self.parent else [self]
 
-    @lazy
+    @cached_property
     def is_same(self) -> bool:
         return same(self.old.raw, self.new.raw)
 
-    @lazy
+    @cached_property
     def elements(self) -> NodePair | None:
         old, new = self.old.items, self.new.items
         if not (old and new):
             old, new = self.old.additional, self.new.additional
         return NodePair(old, new, self) if old and new else None
 
-    @lazy
+    @cached_property
     def children(self) -> list[NodePair]:
         """The parts that both schemas describe."""
         names = {**self.new.properties, **self.old.properties}
@@ -113,11 +113,11 @@ class NodePair:
             }
         return raw
 
-    @lazy
+    @cached_property
     def has_other_default(self) -> bool:
         return not same(self.old.default, self.new.default)
 
-    @lazy
+    @cached_property
     def default_matters(self) -> bool:
         """It does not if it replaces `required` or gives way to it: no rule finds it missing."""
         required = self.parent.new.raw.get("required") or () if self.parent else ()
@@ -134,7 +134,7 @@ class NodePair:
     def has_new_default(self) -> bool:
         return self.has_other_default and self.new.default is not None and not self.was_always_sent
 
-    @lazy
+    @cached_property
     def is_retyped_for_rules(self) -> bool:
         """Whether the same JSON is another value to a rule, as with a new `format: duration`."""
         types = {self.old.type, self.new.type}
@@ -142,7 +142,7 @@ class NodePair:
             return Declaration(self.old).type != Declaration(self.new).type
         return types == {"integer", "number"} and self.new.type == "number"
 
-    @lazy
+    @cached_property
     def compares_otherwise(self) -> bool:
         """Whether two values that were equal may no longer be."""
         return any(
@@ -152,7 +152,7 @@ class NodePair:
             for pair in self.changed()
         )
 
-    @lazy
+    @cached_property
     def reads_otherwise(self) -> bool:
         """Whether a rule that takes the value whole may see another one."""
         return any(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from upgradegate._analysis.warnings.hazard import Proof
@@ -12,7 +13,6 @@ from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import FieldPath
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.tree.lazy import lazy
 from upgradegate._schema.tree.tree import RULES
 from upgradegate._schema.write.resource import WritePath
 
@@ -26,7 +26,7 @@ class SearchedVersion:
     def __init__(self, resource: WritePath) -> None:
         self.resource = resource
 
-    @lazy
+    @cached_property
     def search(self) -> "Search":
         # Most CRDs have no suspect, and need not wait for this import.
         from upgradegate._analysis.witness.search import Search

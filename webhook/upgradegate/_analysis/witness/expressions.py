@@ -16,7 +16,7 @@ from upgradegate._kube.cel.values import NONE, Optional, Unreadable
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.tree import Schema
 from upgradegate._schema.write.ratchet import ABSENT
-from upgradegate._schema.write.rules.typed import Reading, converter
+from upgradegate._schema.write.rules.typed import converter
 
 _MISSING = Unreadable("no such key")
 _STAND_FOR_THEIR_TARGET = ("value", "orValue")
@@ -62,7 +62,7 @@ class Evaluator:
     def __init__(self, version: KubeVersion, effort: Effort) -> None:
         self._version = version
         self._effort = effort
-        self._reading = Reading(version, well_typed=False)
+        self._version = version
         # Drafts share most parts. Each entry holds its value, so that no other gets the same id.
         self._typed: dict[tuple[Schema, int], tuple[Any, Any]] = {}
 
@@ -121,7 +121,7 @@ class Evaluator:
             return _MISSING
         key = (binding.node, id(value))
         if key not in self._typed:
-            convert, whole = converter(binding.node, self._reading), defaulted(binding.node, value)
+            convert, whole = converter(binding.node, self._version), defaulted(binding.node, value)
             self._typed[key] = (value, convert(whole) if convert else whole)
         return self._typed[key][1]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from itertools import pairwise
 from typing import Final
 
@@ -9,7 +10,6 @@ from upgradegate._kube.cel.checker import types
 from upgradegate._kube.cel.checker.types import Type
 from upgradegate._kube.cel.parser import RESERVED_WORDS
 from upgradegate._kube.objects import JsonObject
-from upgradegate._schema.tree.lazy import lazy
 from upgradegate._schema.tree.names import escape
 from upgradegate._schema.tree.tree import Schema
 
@@ -47,7 +47,7 @@ class Declaration:
                 return cls(seen.node if seen else node)
         return cls(node)
 
-    @lazy
+    @cached_property
     def type(self) -> Type | None:
         """None for a value that rules cannot see, because its schema names no type."""
         node = self.node
@@ -62,7 +62,7 @@ class Declaration:
             return _SCALARS.get(node.type)
         return types.list_of(held) if node.type == "array" else types.map_of(types.STRING, held)
 
-    @lazy
+    @cached_property
     def elements(self) -> Declaration | None:
         """The items of a list, or the values of a map."""
         if self.node.type == "array" and (items := self.node.items):
@@ -71,7 +71,7 @@ class Declaration:
             return Declaration(values, f"{self._name}.@elem")
         return None
 
-    @lazy
+    @cached_property
     def properties(self) -> dict[str, Declaration]:
         nodes = dict(self.node.properties)
         if self.node.is_resource and not _declares(_IMPLIED_FIELDS, nodes):
@@ -81,7 +81,7 @@ class Declaration:
             name: Declaration(node, f"{self._name}.{escape(name)}") for name, node in nodes.items()
         }
 
-    @lazy
+    @cached_property
     def fields(self) -> dict[str, Declaration]:
         """The properties by the names that rules use."""
         return {

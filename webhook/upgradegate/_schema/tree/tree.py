@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from itertools import dropwhile
 from typing import Any, Final, TypeVar, TypeVarTuple
 
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._schema.errors import ROOT, FieldPath
-from upgradegate._schema.tree.lazy import lazy
 
 EMBEDDED: Final = "x-kubernetes-embedded-resource"
 INT_OR_STRING: Final = "x-kubernetes-int-or-string"
@@ -58,7 +58,7 @@ class Schema:
             # Most nodes are leaves, and have nothing to build.
             vars(self).update(children=(), properties={}, items=None, additional=None)
 
-    @lazy
+    @cached_property
     def children(self) -> Sequence[Schema]:
         found = []
         for keyword, held in self.raw.items():
@@ -77,15 +77,15 @@ class Schema:
         candidates = self.children_under(keyword) if keyword in self.raw else ()
         return next((child for child in candidates if child.key == key), None)
 
-    @lazy
+    @cached_property
     def properties(self) -> dict[str, Schema]:
         return {child.key: child for child in self.children_under("properties")}
 
-    @lazy
+    @cached_property
     def items(self) -> Schema | None:
         return self.child("items")
 
-    @lazy
+    @cached_property
     def additional(self) -> Schema | None:
         """The schema of a map's values."""
         return self.child("additionalProperties")
@@ -93,18 +93,18 @@ class Schema:
     def field(self, name: str) -> Schema | None:
         return self.properties.get(name) or self.additional
 
-    @lazy
+    @cached_property
     def defaults(self) -> dict[str, Any]:
         fields = self.properties.items()
         return {name: field.default for name, field in fields if field.default is not None}
 
-    @lazy
+    @cached_property
     def keeps_unknown_fields(self) -> bool:
         """A list passes `x-kubernetes-preserve-unknown-fields` on to its items."""
         owner = self.parent if self.keyword == "items" else None
         return self.preserves_unknown or bool(owner and owner.keeps_unknown_fields)
 
-    @lazy
+    @cached_property
     def path(self) -> FieldPath:
         if isinstance(self._origin, FieldPath):
             return self._origin

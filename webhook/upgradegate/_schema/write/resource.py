@@ -21,19 +21,16 @@ from upgradegate._schema.errors import (
     invalid,
 )
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.tree.lazy import lazy
 from upgradegate._schema.write import prepare
 from upgradegate._schema.write.default import apply_defaults
 from upgradegate._schema.write.metadata.checks import METADATA, finalizer_warnings
 from upgradegate._schema.write.metadata.decoding import MalformedMetadata, decode_metadata
 from upgradegate._schema.write.metadata.embedded import decode_embedded
-from upgradegate._schema.write.one_pass import OnePass, one_pass_for
 from upgradegate._schema.write.outcome import FieldValidation, WriteResult
 from upgradegate._schema.write.prune import prune
 from upgradegate._schema.write.ratchet import ABSENT
 from upgradegate._schema.write.unknown import IsUnknown, is_about_unknown, marked
 from upgradegate._schema.write.validation import (
-    check_beside_schema,
     check_object,
     check_status,
     run_rules,
@@ -114,12 +111,7 @@ class WritePath:
             return refusal
         try:
             prepare.require_type(sent, self.api_version)
-            metadata, unknown = decode_metadata(sent.get("metadata"), METADATA)
-            if faultless := self._one_pass.decode(sent, metadata):
-                obj = faultless.copy()
-            else:
-                obj, pruned = self._decode_in_stages(sent, metadata)
-                unknown += pruned
+            obj, unknown = self._decode(sent)
             if unknown and fields is FieldValidation.STRICT:
                 return self._refuse_unknown(unknown)
             obj = ready(obj)
@@ -133,8 +125,6 @@ class WritePath:
             warnings += map(str, unknown)
         warnings += prepare.drop_repeated_owners(obj["metadata"])
 
-        if faultless and check is check_object and self._one_pass.vouches_for(obj, faultless):
-            check = check_beside_schema
         errors, ratcheted = self._validate(obj, old, check)
         if ratcheted:
             warnings += dict.fromkeys(error.render(self.kube_version) for error in ratcheted)
@@ -160,28 +150,15 @@ class WritePath:
             errors = [invalid(ROOT.child("kind"), obj["kind"], f"must be {self.kind}")]
         if is_unknown:
             errors = [error for error in errors if not is_about_unknown(error, obj, is_unknown)]
-            # As in an update, rules then take no value's type on trust.
-            old = None if old is ABSENT else old
-        rule_errors, ratcheted = run_rules(
-            self.schema,
-            obj,
-            old,
-            errors,
-            self.kube_version,
-            well_typed=check is check_beside_schema,
-        )
+        rule_errors, ratcheted = run_rules(self.schema, obj, old, errors, self.kube_version)
         return errors + rule_errors, ratcheted
 
-    @lazy
-    def _one_pass(self) -> OnePass:
-        return one_pass_for(self.schema, self.kube_version)
-
-    def _decode_in_stages(
-        self, sent: JsonObject, metadata: JsonObject
-    ) -> tuple[JsonObject, list[UnknownField]]:
-        obj, unknown = prune(self.schema, sent, is_resource=True)
+    def _decode(self, sent: JsonObject) -> tuple[JsonObject, list[UnknownField]]:
+        """Return a pruned and defaulted copy, and its unknown fields. Raises MalformedMetadata."""
+        metadata, unknown = decode_metadata(sent.get("metadata"), METADATA)
+        obj, pruned = prune(self.schema, sent, is_resource=True)
         obj["metadata"] = metadata
-        unknown += decode_embedded(self.schema, obj, self.kube_version)
+        unknown += pruned + decode_embedded(self.schema, obj, self.kube_version)
         return apply_defaults(self.schema, obj), unknown
 
     def _read_back(self, obj: JsonObject) -> JsonObject:

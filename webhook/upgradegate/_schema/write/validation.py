@@ -43,16 +43,6 @@ def check_object(
     ]
 
 
-def check_beside_schema(
-    schema: Schema, scale: JsonObject | None, obj: JsonObject, old: Any, version: KubeVersion
-) -> list[Violation]:
-    """What is left of `check_object` for an object that the one pass vouches for."""
-    errors = list(
-        check_metadata_write(obj["metadata"], None if old is ABSENT else old["metadata"], version)
-    )
-    return [*errors, *check_scale(scale, obj, status_only=False)] if scale else errors
-
-
 def check_status(
     schema: Schema, scale: JsonObject | None, obj: JsonObject, old: Any, version: KubeVersion
 ) -> list[Violation]:
@@ -70,21 +60,13 @@ def check_status(
 
 
 def run_rules(
-    schema: Schema,
-    obj: JsonObject,
-    old: Any,
-    earlier: list[Violation],
-    version: KubeVersion,
-    *,
-    well_typed: bool = False,
+    schema: Schema, obj: JsonObject, old: Any, earlier: list[Violation], version: KubeVersion
 ) -> tuple[list[Violation], list[Violation]]:
     """The rules' errors and their ratcheted violations, unless an earlier error stops them."""
     if earlier and any(error.reason in _STOPS_RULES for error in earlier):
         return [RULES_NOT_CHECKED] if reaches(schema, has_rules) else [], []
     ratcheted: list[Violation] = []
-    errors = check_rules(
-        schema, obj, old, path=ROOT, version=version, ratcheted=ratcheted, well_typed=well_typed
-    )
+    errors = check_rules(schema, obj, old, path=ROOT, version=version, ratcheted=ratcheted)
     return errors, ratcheted
 
 

@@ -5,14 +5,13 @@ first reaches it and then kept. Keywords that mean something else to Kubernetes 
 """
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from jsonschema import Draft4Validator, ValidationError, validators
 from jsonschema.protocols import Validator
 
 from upgradegate._kube.objects import JsonObject
-from upgradegate._schema.tree.lazy import lazy
 from upgradegate._schema.tree.tree import JUNCTORS, Schema, once_per_schema
 from upgradegate._schema.write.openapi import leaf_keywords
 from upgradegate._schema.write.openapi.formats import Formats
@@ -40,11 +39,11 @@ class KeywordCheck:
         self.node = node
         self.formats = formats
 
-    @lazy
+    @cached_property
     def _screen(self) -> Screen:
         return screen_for(self.node, self.formats)
 
-    @lazy
+    @cached_property
     def _validator(self) -> Validator:
         return _Dialect(_translate(self.node, self.formats))
 

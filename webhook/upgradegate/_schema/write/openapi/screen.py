@@ -4,10 +4,9 @@ Most values pass, and those need neither its errors nor its import.
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, TypeAlias
 
-from upgradegate._schema.tree.lazy import lazy
 from upgradegate._schema.tree.tree import JUNCTORS, Schema, once_per_schema
 from upgradegate._schema.write.openapi.formats import Formats
 from upgradegate._schema.write.openapi.leaf_keywords import KEYWORDS, TYPE_NAMES, settings
@@ -17,9 +16,6 @@ from upgradegate._schema.write.unknown import UnknownText
 Objection: TypeAlias = Callable[[Any], object]
 
 _SIZES: dict[type, str] = {str: "Length", list: "Items", dict: "Properties"}
-_REMEMBERED_TYPES = {"string": str, "integer": int, "boolean": bool}
-_LONGEST_REMEMBERED = 64
-_MOST_REMEMBERED = 64
 
 
 class Screen:
@@ -30,16 +26,12 @@ class Screen:
         self._formats = formats
         self._objections: dict[type, list[Objection]] = {}
         self._properties: dict[str, Screen] = {}
-        # Kinds, ports and enum values recur from object to object, so some that passed are kept.
-        # They are of one type, because a set takes `true`, 1 and 1.0 for the same.
-        self.remembered_type = _REMEMBERED_TYPES.get(node.type)
-        self.remembered: set[object] = set()
 
     def passes(self, value: Any) -> bool:
         kind = type(value)
-        if kind is self.remembered_type and value in self.remembered:
-            return True
-        for objection in self._objections.get(kind) or self.objections(kind):
+        if kind not in self._objections:
+            self._objections[kind] = [] if kind is UnknownText else list(self._gather(kind))
+        for objection in self._objections[kind]:
             if objection(value):
                 return False
         if kind is dict:
@@ -49,21 +41,10 @@ class Screen:
                     return False
         elif kind is list:
             return not self._items or all(map(self._items.passes, value))
-        elif (
-            kind is self.remembered_type
-            and len(self.remembered) < _MOST_REMEMBERED
-            and (kind is not str or len(value) <= _LONGEST_REMEMBERED)
-        ):
-            self.remembered.add(value)
         return True
 
-    def objections(self, kind: type) -> list[Objection]:
-        """For a value of this type as a whole: its fields and items have their own."""
-        if kind not in self._objections:
-            self._objections[kind] = [] if kind is UnknownText else list(self._gather(kind))
-        return self._objections[kind]
-
     def _gather(self, kind: type) -> Iterator[Objection]:
+        """Yield the checks of a value as a whole: its fields and items have their own."""
         raw, read = self._node.raw, settings(self._node, self._formats)
         if size := _SIZES.get(kind):
             if (most := raw.get(f"max{size}")) is not None:
@@ -101,11 +82,11 @@ class Screen:
             return self._properties.setdefault(name, screen_for(child, self._formats))
         return self._additional
 
-    @lazy
+    @cached_property
     def _items(self) -> "Screen | None":
         return screen_for(self._node.items, self._formats) if self._node.items else None
 
-    @lazy
+    @cached_property
     def _additional(self) -> "Screen | None":
         return screen_for(self._node.additional, self._formats) if self._node.additional else None
 

@@ -1,6 +1,7 @@
 """Running every rule that an object reaches, parents first, within one cost budget."""
 
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from upgradegate._kube.cel import CompileError, EvaluationError
@@ -10,9 +11,8 @@ from upgradegate._kube.go.text import quote
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import FieldPath, Violation
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.tree.lazy import lazy
 from upgradegate._schema.write.ratchet import ABSENT, Comparison, old_items
-from upgradegate._schema.write.rules.plan import RulePlan, fingerprint, plan_for
+from upgradegate._schema.write.rules.plan import RulePlan, plan_for
 from upgradegate._schema.write.rules.rule import Rule
 from upgradegate._schema.write.unknown import UnknownText, unknown_places
 
@@ -35,14 +35,12 @@ def check_rules(
     path: FieldPath,
     version: KubeVersion,
     ratcheted: list[Violation] | None = None,
-    well_typed: bool = False,
 ) -> list[Violation]:
-    """The errors of a resource's rules. `old` is ABSENT on create, or None if values are unknown.
+    """Return the errors of a resource's rules. `old` is ABSENT on create.
 
-    `well_typed` says that the one pass vouched for `value`.
     Violations that an update leaves unchanged go to `ratcheted`: the server warns of them.
     """
-    run = _Run(schema, value, old, path, well_typed=well_typed)
+    run = _Run(schema, value, old, path)
     with suppress(_BudgetSpentError):
         run.visit(plan_for(schema, version), value, old, None)
     if ratcheted is not None:
@@ -63,14 +61,11 @@ class _BudgetSpentError(Exception):
 
 
 class _Run:
-    def __init__(
-        self, schema: Schema, value: Any, old: Any, path: FieldPath, *, well_typed: bool
-    ) -> None:
+    def __init__(self, schema: Schema, value: Any, old: Any, path: FieldPath) -> None:
         self.errors: list[Violation] = []
         self.ratcheted: list[Violation] = []
         self._root = (schema, value, old)
         self._is_create = old is ABSENT
-        self._trusts_types = well_typed and self._is_create
         self._path = path
         self._budget = OBJECT_BUDGET
 
@@ -79,25 +74,9 @@ class _Run:
             return
         if old is not ABSENT and old is not None:
             self._apply(plan.rules, plan, value, old, trail)
-        elif self._is_create and plan.rules_without_old:
-            self._visit_new(plan, value, trail)
-            return
         elif plan.rules_without_old:
             self._apply(plan.rules_without_old, plan, value, None, trail)
         self._descend(plan, value, old, trail)
-
-    def _visit_new(self, plan: RulePlan, value: Any, trail: _Trail) -> None:
-        """With no old object in play, the same value always gets the same answer."""
-        key = fingerprint(value)
-        cost = plan.passed.get(key)
-        if cost is not None and cost <= self._budget:
-            self._budget -= cost
-            return
-        budget, error_count = self._budget, len(self.errors)
-        self._apply(plan.rules_without_old, plan, value, None, trail)
-        self._descend(plan, value, ABSENT, trail)
-        if len(self.errors) == error_count:
-            plan.remember(key, budget - self._budget)
 
     def _descend(self, plan: RulePlan, value: Any, old: Any, trail: _Trail) -> None:
         if type(value) is dict:
@@ -118,7 +97,7 @@ class _Run:
     ) -> None:
         if not rules:
             return
-        convert = plan.convert_new if self._trusts_types else plan.convert_any
+        convert = plan.convert
         typed, typed_old = convert(value) if convert else value, _NO_OLD_SELF
         if old is not None and any(rule.is_transition for rule in rules):
             typed_old = convert(old) if convert else old
@@ -168,7 +147,7 @@ class _Run:
             return False
         return self._comparison.leaves_alone(path.parts[len(self._path.parts) :])
 
-    @lazy
+    @cached_property
     def _comparison(self) -> Comparison:
         return Comparison(*self._root)
 

@@ -1,6 +1,7 @@
 """One entry of `x-kubernetes-validations`, and the words of its errors."""
 
 import re
+from functools import cached_property
 from typing import Any
 
 from upgradegate._kube.cel import CompileError, EvaluationError, Program
@@ -15,7 +16,6 @@ from upgradegate._kube.releases import Feature, KubeVersion
 from upgradegate._schema.errors import OMITTED, FieldPath, Reason, Violation
 from upgradegate._schema.tree.declarations import Declaration
 from upgradegate._schema.tree.field_path import resolve_field_path
-from upgradegate._schema.tree.lazy import lazy
 from upgradegate._schema.tree.tree import RULES, Schema
 
 _PARAMETERS = ("self", "oldSelf")
@@ -40,7 +40,7 @@ class Rule:
             isinstance(self.program, Program) and "oldSelf" in self.program.parameters_used
         )
 
-    @lazy
+    @cached_property
     def message_program(self) -> Program | None:
         program = self._compile(self.message_source) if self.message_source else None
         return program if isinstance(program, Program) else None

@@ -1,10 +1,7 @@
-"""JSON data as the values that its schema makes of it in a rule.
-
-Most data stands for itself, so a converter copies only the way down to what does not.
-"""
+"""JSON data as the values that its schema makes of it in a rule."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from upgradegate._kube.cel.values import Duration, PartialObject, Timestamp, Unreadable
 from upgradegate._kube.go import times
@@ -39,29 +36,17 @@ _EXPECTED: dict[str, tuple[tuple[type, ...], str]] = {
 }
 
 
-class Reading(NamedTuple):
-    """A new object is `well_typed` if the one pass vouches for it.
-
-    The keywords let a few other values through. An update may keep, and its old object may hold,
-    values from before the schema changed.
-    """
-
-    version: KubeVersion
-    well_typed: bool
-
-
 @once_per_schema
-def converter(schema: Schema, reading: Reading) -> Converter | None:
-    """None if every value stands for itself."""
-    convert = _by_type(schema, reading)
-    return _guarded(schema, convert) if convert or not reading.well_typed else None
+def converter(schema: Schema, version: KubeVersion) -> Converter | None:
+    """Return what turns a value of this schema into a rule's value, or None if it has no type.
 
-
-def _guarded(schema: Schema, convert: Converter | None) -> Converter | None:
+    Types are checked here, as an update may keep values from before the schema changed.
+    """
     expected = _EXPECTED.get("int-or-string" if schema.int_or_string else schema.type)
     if expected is None:
         return None
     kinds, description = expected
+    convert = _by_type(schema, version)
 
     def guard(value: Any) -> Any:
         if type(value) in kinds:
@@ -75,15 +60,15 @@ def _guarded(schema: Schema, convert: Converter | None) -> Converter | None:
     return guard
 
 
-def _by_type(schema: Schema, reading: Reading) -> Converter | None:
+def _by_type(schema: Schema, version: KubeVersion) -> Converter | None:
     match "" if schema.int_or_string else schema.type:
         case "object" if schema.additional and not (schema.properties or schema.is_resource):
-            convert = converter(schema.additional, reading)
+            convert = converter(schema.additional, version)
             return convert and (lambda data: {key: convert(item) for key, item in data.items()})
         case "object":
-            return _object(schema, reading)
+            return _object(schema, version)
         case "array" if schema.items:
-            return _list(schema, converter(schema.items, reading), reading.version)
+            return _list(schema, converter(schema.items, version), version)
         case "string" if schema.format in _FORMATS:
             return _formatted(*_FORMATS[schema.format])
         case "number":
@@ -116,41 +101,38 @@ def _list(schema: Schema, convert_item: Converter | None, version: KubeVersion) 
     return items if convert_item else None
 
 
-def _object(schema: Schema, reading: Reading) -> Converter | None:
+def _object(schema: Schema, version: KubeVersion) -> Converter:
     fields = _resource_fields(schema) if schema.is_resource else schema.properties
     aliases = {name: alias for name in fields if (alias := escape(name)) and alias != name}
-    may_hide = (
-        schema.keeps_unknown_fields
-        or not (reading.well_typed and fields)
-        or any(field.nullable for field in fields.values())
-    )
-    if not (may_hide or aliases or any(converter(each, reading) for each in fields.values())):
-        return None
-    # A field's converter is built when an object first has the field.
+    known = {*fields, *aliases.values()}
+    plain_types = {name: _plain_type(fields[name]) for name in fields.keys() - aliases.keys()}
+    # A field's converter is built when an object first needs it.
     converters: dict[str, Converter | None] = {}
-    plain: set[str] = set()
 
-    def convert_fields(data: dict[str, Any]) -> dict[str, Any]:
-        if plain.issuperset(data):
-            return data
-        typed = data.copy()
+    def convert_object(data: dict[str, Any]) -> dict[str, Any]:
+        typed, hides_a_field = data.copy(), False
         for name, item in data.items():
-            if name in plain or name not in fields or item is None:
+            if type(item) is plain_types.get(name):
+                continue
+            if item is None or name not in fields:
+                hides_a_field = True
                 continue
             if name not in converters:
-                converters[name] = converter(fields[name], reading)
+                converters[name] = converter(fields[name], version)
             if convert := converters[name]:
                 typed[name] = convert(item)
             if name in aliases:
                 typed[aliases[name]] = typed[name]
-            elif not convert:
-                plain.add(name)
-        return typed
+        return _hide(typed, known, version) if hides_a_field else typed
 
-    if not may_hide:
-        return convert_fields
-    known = {*fields, *aliases.values()}
-    return lambda data: _hide(convert_fields(data), known, reading.version)
+    return convert_object
+
+
+def _plain_type(schema: Schema) -> type | None:
+    """Return the type of the values that need no conversion under this schema, if there is one."""
+    if schema.int_or_string or schema.format in _FORMATS:
+        return None
+    return {"boolean": bool, "integer": int, "string": str}.get(schema.type)
 
 
 def _resource_fields(schema: Schema) -> dict[str, Schema]:

@@ -1,4 +1,4 @@
-"""The short cuts change no answer: the stages, jsonschema and each rule alone give the same."""
+"""The screen changes no answer: jsonschema alone gives the same."""
 
 import copy
 import json
@@ -6,17 +6,14 @@ import random
 import subprocess
 import sys
 from collections import Counter
-from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from unittest import mock
 
 import pytest
 
 from tests.support.crds import crd_of, loaded, served, widget, with_fields
 from tests.support.fuzzing import fuzz_cases, fuzz_seed
-from tests.support.generated_rule_schemas import ROOT_SCHEMA, SPEC
 from tests.support.generated_schemas import (
     edited,
     object_schema,
@@ -29,7 +26,6 @@ from upgradegate._kube.files import find_manifests, read_file
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.write.one_pass import OnePass
 from upgradegate._schema.write.openapi import Formats, check_openapi
 from upgradegate._schema.write.openapi.screen import Screen, screen_for
 from upgradegate._schema.write.outcome import FieldValidation
@@ -75,34 +71,14 @@ LEAVES = [
     {"x-kubernetes-preserve-unknown-fields": True, "default": {"a": []}},
 ]
 VALUES = [1, True, 1.0, 1.0000000001, 0, False, "a", "b", None, ["a"], {"a": {"b": None}}]
-NEVER_SEEN = (b"%d" % number for number in count())
 
 
 def is_unknown(text):
     return text in ("b", "12", "k")
 
 
-@contextmanager
-def without_shortcuts():
-    with (
-        mock.patch.object(OnePass, "decode", lambda *_: None),
-        mock.patch.object(Screen, "passes", lambda *_: False),
-        mock.patch.object(check, "fingerprint", lambda _: next(NEVER_SEEN)),
-    ):
-        yield
-
-
-@pytest.fixture
-def vouched(monkeypatch):
-    """How often the pass vouched for an object, and how often it declined to."""
-    counts, vouches_for = Counter(), OnePass.vouches_for
-
-    def counted(*arguments):
-        counts[answer := vouches_for(*arguments)] += 1
-        return answer
-
-    monkeypatch.setattr(OnePass, "vouches_for", counted)
-    return counts
+def without_the_screen():
+    return mock.patch.object(Screen, "passes", lambda *_: False)
 
 
 def containers(value):
@@ -115,12 +91,13 @@ def containers(value):
 def assert_one_answer(write, obj, schema):
     before = copy.deepcopy(obj)
     result = write(obj)
-    with without_shortcuts():
+    with without_the_screen():
         exact = write(obj)
     # Unlike `==`, this sees the order of fields, and tells 1 from 1.0 and `true`.
     assert repr(result) == repr(exact), (schema, obj)
     assert obj == before
     assert {*containers(result.stored)}.isdisjoint(containers([obj, schema]))
+    return result.stored is not None
 
 
 def crd_with(*versions):
@@ -151,7 +128,8 @@ def random_object(rng, schema):
     return obj
 
 
-def test_generated_writes_get_one_answer(vouched, monkeypatch):
+def test_generated_writes_get_one_answer(monkeypatch):
+    accepted = 0
     rng, cases = random.Random(fuzz_seed()), fuzz_cases(3000)
     for _ in range(cases // 15):
         monkeypatch.setattr(check, "OBJECT_BUDGET", rng.choice([5, 20, 10**6, 10**6]))
@@ -162,16 +140,14 @@ def test_generated_writes_get_one_answer(vouched, monkeypatch):
             old = random_object(rng, schema)
             if rng.random() < 0.5:
                 old["spec"] = edited(rng, schema["properties"]["spec"], obj["spec"], damage=0.1)
-            assert_one_answer(partial(path.create, fields=fields), obj, schema)
+            accepted += assert_one_answer(partial(path.create, fields=fields), obj, schema)
             for update in (path.update, path.update_status):
-                assert_one_answer(partial(update, old=old, fields=fields), obj, schema)
-    assert vouched[True] > cases / 20
-    assert vouched[False] > cases / 100
+                accepted += assert_one_answer(partial(update, old=old, fields=fields), obj, schema)
+    assert accepted > cases / 20
 
 
 @pytest.mark.parametrize("leaf", LEAVES, ids=json.dumps)
 def test_each_value_in_each_kind_of_leaf_gets_one_answer(leaf):
-    """Values follow each other, so each meets what was remembered of those before."""
     in_a_field = with_fields(a=leaf) | {"x-kubernetes-validations": [{"rule": "self.a == self.a"}]}
     for spec, holding in (
         (in_a_field, lambda value: {"a": value}),
@@ -184,24 +160,6 @@ def test_each_value_in_each_kind_of_leaf_gets_one_answer(leaf):
                 assert_one_answer(write, widget(holding(value)), path.schema.raw)
 
 
-def test_rules_on_every_kind_of_node_get_one_answer(vouched):
-    rng, cases = random.Random(fuzz_seed()), fuzz_cases(200)
-    path = crd_with(served("v1", ROOT_SCHEMA)).resource("v1")
-    for _ in range(cases):
-        fields = [*SPEC.generate(rng).items()]
-        assert_one_answer(path.create, widget(dict(rng.sample(fields, 3))), ROOT_SCHEMA)
-    assert vouched[True] > cases / 2
-
-
-def test_a_stored_status_that_only_a_default_would_mend_is_not_vouched_for(vouched):
-    status = with_fields(a={"type": "integer", "default": 1}) | {"required": ["a"]}
-    version = served("v1", with_fields(spec=LEAVES[0], status=status), subresources={"status": {}})
-    path = crd_with(version).resource("v1")
-    path = replace(path, storage_schema=Schema({"x-kubernetes-preserve-unknown-fields": True}))
-    path.update(widget(2), old=widget(1) | {"status": {}})
-    assert vouched == {False: 1}
-
-
 def test_the_screen_passes_exactly_the_values_in_which_jsonschema_finds_nothing():
     rng, verdicts = random.Random(fuzz_seed()), Counter()
     for _ in range(fuzz_cases(6000) // 10):
@@ -211,14 +169,16 @@ def test_the_screen_passes_exactly_the_values_in_which_jsonschema_finds_nothing(
             value = random_value(rng, schema.raw, damage=rng.choice([0, 0.3]))
             value = marked(value, is_unknown) if rng.random() < 0.2 else value
             passes = screen_for(schema, formats).passes(value)
-            with without_shortcuts():
+            with without_the_screen():
                 errors = check_openapi(schema, value, formats=formats)
             assert passes == (not errors), (schema.raw, value)
             verdicts[passes] += 1
     assert min(verdicts[True], verdicts[False]) > verdicts.total() / 4
 
 
-def test_gateway_apis_examples_get_one_answer(corpus, vouched):
+def test_gateway_apis_examples_get_one_answer(corpus):
+    accepted = 0
+
     def documents(folder):
         files = find_manifests([corpus / "gateway-api" / folder])
         return [document for file in files for document in read_file(file)]
@@ -235,8 +195,8 @@ def test_gateway_apis_examples_get_one_answer(corpus, vouched):
         obj = document.data
         if path := paths.get((obj["apiVersion"], obj["kind"])):
             for write in (path.create, partial(path.update, old=obj)):
-                assert_one_answer(write, obj, path.schema.defaults)
-    assert vouched[True] > 150
+                accepted += assert_one_answer(write, obj, path.schema.defaults)
+    assert accepted > 150
 
 
 @pytest.mark.parametrize("file", ["upgrade.yaml", "deployment.yaml"])
