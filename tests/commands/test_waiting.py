@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from upgradegate._commands.doctor.starting import is_starting
+from upgradegate._commands.doctor.installation import is_starting
 from upgradegate._commands.live.waiting import Waiter
 
 NOW = datetime(2026, 3, 14, tzinfo=UTC)

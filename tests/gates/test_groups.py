@@ -13,7 +13,7 @@ from tests.support.workloads import IDLE_DEPLOYMENT, ROLLING_DEPLOYMENT, running
 from upgradegate._commands.check.groups import judge_together
 from upgradegate._commands.check.manifests import Manifest
 from upgradegate._commands.check.results import DryRun
-from upgradegate._commands.live.installed import Enforcement
+from upgradegate._commands.live.enforcement import Enforcement
 from upgradegate._commands.main import main
 from upgradegate._gates import LookupFailed
 from upgradegate._gates.decision import Write

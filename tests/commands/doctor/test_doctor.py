@@ -16,7 +16,7 @@ from tests.support.gated import OUR_CRDS, installed, must, read_crd
 from tests.support.ports import free_port
 from tests.support.waiting import eventually
 from tests.support.webhook import CHART, RELEASE, Webhook, register
-from upgradegate._commands.doctor.trust import check_stored
+from upgradegate._commands.doctor.certificates import check_stored
 from upgradegate._commands.main import main
 from upgradegate._server.tls import issue
 

@@ -15,7 +15,7 @@ from tests.support.in_cluster import Pod
 from tests.support.ports import free_port
 from tests.support.waiting import eventually
 from tests.support.webhook import CHART, RELEASE
-from upgradegate._commands.live.installed import find_enforcement
+from upgradegate._commands.live.enforcement import find_enforcement
 from upgradegate._kube.client.connection import connect
 
 NAMESPACE = "guard"
@@ -105,7 +105,7 @@ def test_the_charts_rights_let_a_team_prove_itself(plane):
 
     told = find_enforcement(connect(team), [namespace])
 
-    assert (told.reported_in, told.custom, told.about_the_config) == ({namespace}, {}, ())
+    assert (told.reported_in, told.custom, told.config_warnings) == ({namespace}, {}, ())
     assert "deployment" in {gate.name for gate in told.gates}
 
 

@@ -192,7 +192,7 @@ def test_lists_are_paged(plane, client):
 def test_an_expired_watch_is_followed_by_a_list(plane, client, caplog):
     caplog.set_level(logging.INFO)
     watch = client.watch
-    client.watch = lambda path, labels, _since: watch(path, labels, "1")
+    client.watch = lambda path, _since, name: watch(path, "1", name)
     with backfilling(client) as count:
         eventually(
             lambda: any("410" in str(vars(record).get("cause")) for record in caplog.records)
@@ -210,7 +210,8 @@ def test_the_command_idles_then_starts_then_outlives_the_apiserver(control_plane
         return urllib3.request("GET", f"http://{address}{route}")
 
     with Process(tmp_path, *arguments) as reconcile:
-        eventually(lambda: len(reconcile.logs(message="idle until the resource is served")) == 2)
+        # Both kinds of revision, and both deployers.
+        eventually(lambda: len(reconcile.logs(message="idle until the resource is served")) == 4)
         assert (get("/healthz").status, get("/other").status) == (200, 404)
         with installed(plane, CRD):
             first = migrate(plane, "first")

@@ -87,7 +87,7 @@ def test_an_application(state, change, denied):
 
 def test_a_refused_diff_is_remembered_until_a_refresh_is_requested():
     stall = APPLICATIONS.stall_of(application("denied a diff"), None)
-    assert stall.forgets == ()
+    assert stall.fields_to_remove == ()
     for state in ("falsely synced", "denied"):
         assert APPLICATIONS.stall_of(application(state), stall) == stall
     refreshing = {"metadata": {"annotations": {"argocd.argoproj.io/refresh": "normal"}}}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from upgradegate._commands.check.results import DryRun, changes_target
-from upgradegate._commands.live.installed import Enforcement
+from upgradegate._commands.live.enforcement import Enforcement
 from upgradegate._gates import Reader
 from upgradegate._gates.coverage import is_covered
 from upgradegate._gates.decision import Write, decide

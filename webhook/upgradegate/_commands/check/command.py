@@ -16,7 +16,7 @@ from upgradegate._commands.check.manifests import Manifest, read_manifests
 from upgradegate._commands.check.results import DryRun, Result, starts_a_rollout
 from upgradegate._commands.live.connecting import namespace_option, reach_cluster, warn
 from upgradegate._commands.live.discovery import gaps_in_coverage
-from upgradegate._commands.live.installed import Enforcement, find_enforcement
+from upgradegate._commands.live.enforcement import Enforcement, find_enforcement
 from upgradegate._commands.live.waiting import Waiter, wait_option
 from upgradegate._commands.manifests.inputs import find_inputs
 from upgradegate._commands.options import (
@@ -159,7 +159,7 @@ def _caveats(client: Client, release: Sequence[Manifest], enforcement: Enforceme
     ]
     exemption = ["you are exempt, so this says nothing of another user's writes"]
     return [
-        *enforcement.about_the_webhook,
+        *enforcement.webhook_warnings,
         *(exemption if enforcement.is_exempt else ()),
         *gaps_in_coverage(client, gates),
     ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from upgradegate._commands.check.blind_spots import NOT_TOGETHER, unplaced, weigh_doubt
 from upgradegate._commands.check.results import DryRun, Refusal, Result, changes_target
-from upgradegate._commands.live.installed import Enforcement
+from upgradegate._commands.live.enforcement import Enforcement
 from upgradegate._commands.live.probing import ask_for_places
 from upgradegate._gates import LookupFailed, Reader, messages
 from upgradegate._gates.coverage import is_covered

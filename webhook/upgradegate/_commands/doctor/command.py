@@ -5,10 +5,9 @@ from pathlib import Path
 
 import click
 
-from upgradegate._commands.doctor import examine
-from upgradegate._commands.doctor.call import check_call
+from upgradegate._commands.doctor.installation import examine, starting_deployments
 from upgradegate._commands.doctor.observations import Level, Observation
-from upgradegate._commands.doctor.starting import starting_deployments
+from upgradegate._commands.doctor.registration import check_call
 from upgradegate._commands.live.connecting import reach_cluster
 from upgradegate._commands.live.waiting import Waiter, wait_option
 from upgradegate._commands.options import context_option, installed_config_option, kubeconfig_option

@@ -1,13 +1,14 @@
-"""Checking that each webhook configuration leads to a server that can answer."""
+"""Walking each installation, from its webhook configurations to its pods, through every check."""
 
 from base64 import b64decode
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
-from upgradegate._commands.doctor import trust
-from upgradegate._commands.doctor.call import check_registered_call
-from upgradegate._commands.doctor.flux import check_helm_releases
+from upgradegate._commands.doctor.certificates import check_secret, check_server
+from upgradegate._commands.doctor.hazards import check_helm_releases, check_mode
 from upgradegate._commands.doctor.names import check_names
 from upgradegate._commands.doctor.observations import (
     REINSTALL,
@@ -17,10 +18,14 @@ from upgradegate._commands.doctor.observations import (
     ok,
     problem,
 )
-from upgradegate._commands.doctor.open_gates import check_open_gates
 from upgradegate._commands.doctor.permissions import check_permissions
-from upgradegate._commands.doctor.versions import check_versions
+from upgradegate._commands.doctor.registration import (
+    check_open_gates,
+    check_registered_call,
+    check_versions,
+)
 from upgradegate._commands.live.installed import (
+    OURS,
     VALIDATING,
     Service,
     deployments_of,
@@ -30,13 +35,22 @@ from upgradegate._commands.live.installed import (
     webhook_configurations,
 )
 from upgradegate._gates.config.loading import Config, load_config
-from upgradegate._kube.client.rest import Client, resource_path
+from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject
 
 _KINDS = (VALIDATING, "mutatingwebhookconfiguration")
+_TIME_TO_START = timedelta(minutes=5)
+# For the Service's endpoints and the caBundle to follow the first ready pod.
+_TIME_TO_SETTLE = timedelta(seconds=15)
 
 
-def check_installations(client: Client, config: Config | None) -> Iterator[Observation]:
+def examine(client: Client, config: Config | None) -> Iterator[Observation]:
+    """Run every check. They change nothing."""
+    yield from attempt("the webhook configurations", _check_installations(client, config))
+    yield from attempt("the ClusterVersion CRD", check_mode(client))
+
+
+def _check_installations(client: Client, config: Config | None) -> Iterator[Observation]:
     by_name: dict[str, dict[str, JsonObject]] = defaultdict(dict)
     for kind in _KINDS:
         for configuration in webhook_configurations(client, kind):
@@ -70,18 +84,18 @@ def _check_installation(
             yield from attempt(f"the Service {'/'.join(destination)}", check)
         else:
             for bundle in sorted(trusted):
-                yield from trust.check_server(destination, bundle, removal)
+                yield from check_server(destination, bundle, removal)
             yield Observation(Level.SKIPPED, f"RBAC: the account of {destination} is not known")
     if validating:
         yield from check_registered_call(client, validating)
         yield from attempt("whether the gates are open", check_open_gates(client, validating))
-        yield from _check_use(client, validating, config)
+        yield from _check_config(client, validating, config)
 
 
-def _check_use(
+def _check_config(
     client: Client, validating: JsonObject, config: Config | None
 ) -> Iterator[Observation]:
-    """How the config fits what is in the cluster."""
+    """Check how the config fits what is in the cluster."""
     config = config or next(iter(installed_configs(client, [validating])), None)
     if config:
         yield from attempt("the names in the config", check_names(client, config))
@@ -116,7 +130,7 @@ def _check_service(
             yield _readiness(deployment)
             yield from attempt("RBAC", check_permissions(client, component, deployment))
             if component == "webhook":
-                check = _check_secret(client, service, deployment, bundles)
+                check = check_secret(client, service, deployment, bundles)
                 yield from attempt("the certificate", check)
 
 
@@ -130,18 +144,21 @@ def _readiness(deployment: JsonObject) -> Observation:
     )
 
 
-def _check_secret(
-    client: Client, service: Service, deployment: JsonObject, bundles: list[bytes]
-) -> Iterator[Observation]:
-    """A Service cannot be reached from outside, so this reads the Secret that its pods serve."""
-    volumes = deployment["spec"]["template"]["spec"].get("volumes", ())
-    for name in (volume["secret"]["secretName"] for volume in volumes if volume["name"] == "tls"):
-        secret = client.find(resource_path("", "v1", "secrets", service.namespace, name))
-        place = f"the Secret {service.namespace}/{name}"
-        if secret is None:
-            yield problem(f"{place} does not exist, so no webhook pod can start", trust.RENEW)
-            continue
-        data = {key: b64decode(value) for key, value in secret.get("data", {}).items()}
-        host = f"{service.name}.{service.namespace}.svc"
-        for bundle in bundles:
-            yield from trust.check_stored(place, data, host, bundle)
+def starting_deployments(client: Client) -> Iterator[str]:
+    with suppress(ApiError):
+        for deployment in client.items(resource_path("apps", "v1", "deployments"), OURS):
+            if is_starting(deployment, datetime.now(UTC)):
+                yield f"the Deployment {deployment['metadata']['name']} to start"
+
+
+def is_starting(deployment: JsonObject, now: datetime) -> bool:
+    """Whether its pods are still starting, as against pods that will not start."""
+    status = deployment.get("status", {})
+    changes = [deployment["metadata"]["creationTimestamp"]]
+    for condition in status.get("conditions", ()):
+        if condition.get("reason") == "ProgressDeadlineExceeded":
+            return False
+        changes.append(condition.get("lastUpdateTime") or changes[0])
+    patience = _TIME_TO_SETTLE if status.get("readyReplicas") else _TIME_TO_START
+    is_recent = now - max(map(datetime.fromisoformat, changes)) < patience
+    return is_recent and deployment["spec"]["replicas"] > 0

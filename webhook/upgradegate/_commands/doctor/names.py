@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from functools import partial
 
 from upgradegate._commands.doctor.observations import Level, Observation, ok, problem
-from upgradegate._commands.live.discovery import served_resources
+from upgradegate._commands.live.discovery import served_as
 from upgradegate._gates.config.loading import Config
 from upgradegate._gates.config.settings import Exempt
 from upgradegate._gates.coverage import OPT_IN_LABEL, OPT_IN_VALUE, OPT_OUT_VALUE
@@ -59,7 +59,7 @@ def _absent_namespaces(config: Config, existing: Collection[str]) -> Iterator[Ob
 
 
 def _absent_accounts(client: Client, exempt: Exempt) -> Iterator[Observation]:
-    """The cluster has no list of its other users."""
+    """Report exempt service accounts that do not exist. Other users cannot be looked up."""
     for user in (each for each in exempt.users if each.startswith("system:serviceaccount")):
         parts = _ACCOUNT.fullmatch(user)
         if not (parts and client.find(resource_path("", "v1", "serviceaccounts", *parts.groups()))):
@@ -73,20 +73,17 @@ def _unknown_labels(client: Client, config: Config) -> Iterator[Observation]:
     selector = f"{OPT_IN_LABEL},{OPT_IN_LABEL} notin ({OPT_IN_VALUE},{OPT_OUT_VALUE})"
     for gate in (each for each in config.gates if each.definition.opt_in):
         for resource in gate.definition.resources:
-            for version in resource.api_versions:
-                served = served_resources(client, resource.group, version)
-                if all(each["name"] != resource.plural for each in served):
-                    continue
-                path = resource_path(resource.group, version, resource.plural)
-                deadline = time.monotonic() + _TIMEOUT_SECONDS
-                for each in client.stream(path, selector, deadline, metadata_only=True):
-                    value = each["metadata"]["labels"][OPT_IN_LABEL]
-                    yield problem(
-                        f"{member_of(gate, resource, each)} has the label {OPT_IN_LABEL}={value}, "
-                        "which means nothing",
-                        f"set it to {OPT_IN_VALUE} or {OPT_OUT_VALUE}",
-                    )
-                break
+            if not (served := served_as(client, resource)):
+                continue
+            path = resource_path(resource.group, served["version"], resource.plural)
+            deadline = time.monotonic() + _TIMEOUT_SECONDS
+            for each in client.stream(path, selector, deadline, metadata_only=True):
+                value = each["metadata"]["labels"][OPT_IN_LABEL]
+                yield problem(
+                    f"{member_of(gate, resource, each)} has the label {OPT_IN_LABEL}={value}, "
+                    "which means nothing",
+                    f"set it to {OPT_IN_VALUE} or {OPT_OUT_VALUE}",
+                )
 
 
 def _has_members(client: Client, config: Config, group: Group) -> bool:

@@ -34,7 +34,7 @@ def problem(text: str, fix: str) -> Observation:
 
 
 def attempt(subject: str, check: Iterator[Observation]) -> Iterator[Observation]:
-    """A check that cannot finish is a problem, and does not stop the others."""
+    """Run a check. One that cannot finish is a problem, and does not stop the others."""
     try:
         yield from check
     except (ApiError, LookupFailed) as error:

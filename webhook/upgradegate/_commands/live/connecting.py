@@ -1,4 +1,4 @@
-"""What `check`, `status` and `doctor` share."""
+"""The option, the warnings and the first call that `check`, `status` and `doctor` share."""
 
 import sys
 from collections.abc import Callable
@@ -27,12 +27,16 @@ def warn(text: str) -> None:
     click.echo(printable(f"Warning: {text}"), err=True)
 
 
+def print_error(text: str) -> None:
+    click.echo(printable(f"Error: {text}"), err=True)
+
+
 def reach_cluster(kubeconfig: Path | None, context: str | None) -> Client:
-    """Exits 2 with one message, where each later call would fail with its own."""
+    """Connect, or exit 2 with one message, where each later call would fail with its own."""
     client = connect_like_kubectl(kubeconfig, context)
     try:
         client.get("/version")
     except ApiError as error:
-        click.echo(printable(f"Error: {error}"), err=True)
+        print_error(str(error))
         sys.exit(2)
     return client

@@ -11,9 +11,18 @@ from upgradegate._kube.objects import JsonObject
 
 
 def served_resources(client: Client, group: str, version: str) -> list[JsonObject]:
-    """Each has a `name`, a `kind` and `namespaced`. Raises ApiError."""
+    """The resources of a version, each with `name`, `kind` and `namespaced`. Raises ApiError."""
     listed = client.find(f"{group_path(group)}/{quote(version, safe='')}") or {}
     return [resource for resource in listed.get("resources", ()) if "/" not in resource["name"]]
+
+
+def served_as(client: Client, resource: Collection) -> JsonObject:
+    """The discovery entry of its first served version, with that `version`. Empty if none is."""
+    for version in resource.api_versions:
+        for served in served_resources(client, resource.group, version):
+            if served["name"] == resource.plural:
+                return {**served, "version": version}
+    return {}
 
 
 def gaps_in_coverage(client: Client, gates: Iterable[Gate]) -> Iterator[str]:

@@ -14,7 +14,7 @@ _FAILED_CALL = re.compile(r'failed calling webhook "[^"]+\.upgradegate".*', re.D
 
 
 class ProbeResult(NamedTuple):
-    """With no answer and no failure, the apiserver called nobody."""
+    """What came of a test call. With no answer and no failure, the apiserver called nobody."""
 
     is_answered: bool = False
     failure: str = ""
@@ -27,7 +27,7 @@ def send_probe(
     installation: str = probe.ANY_INSTALLATION,
     question: probe.Question | None = None,
 ) -> ProbeResult:
-    """Raises ApiError if it tells nothing, as when RBAC refuses the write."""
+    """Call the webhook by a dry run. Raises ApiError if something else refuses the write."""
     metadata = {"name": _NAME, "labels": {probe.LABEL: installation}}
     data = question._asdict() if question else {}
     body = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": data}
@@ -43,7 +43,7 @@ def send_probe(
 
 
 def ask_for_setups(client: Client, namespace: str) -> list[str]:
-    """One text from each server that tells. Raises ApiError."""
+    """Ask each server for its settings in a namespace, and return their texts. Raises ApiError."""
     question = probe.Question(_proof(client, namespace))
     pages = probe.read_pages(_ask(client, namespace, question))
     totals = {page.digest: page.total for page in pages}
@@ -56,7 +56,7 @@ def ask_for_setups(client: Client, namespace: str) -> list[str]:
 
 
 def ask_for_places(client: Client, group: Group, namespace: str) -> probe.Places | None:
-    """For a member in `namespace`, or in none. None if no server tells. Raises ApiError."""
+    """Ask how a group stands for a member in `namespace`. None if untold. Raises ApiError."""
     if group.per_namespace and not namespace:
         return None
     namespace = namespace or client.namespace

@@ -40,7 +40,7 @@ def wait_option(purpose: str, default: str | None = None) -> Callable[[Any], Any
 
 
 class Waiter:
-    """Progress goes to standard error: one line that is redrawn on a terminal, or plain lines."""
+    """Paces a wait, and shows it on standard error: as one line on a terminal, or as a log."""
 
     def __init__(self, seconds: float | None) -> None:
         self._seconds = seconds or 0

@@ -10,7 +10,7 @@ import orjson
 
 from upgradegate._commands.live.connecting import namespace_option, reach_cluster, warn
 from upgradegate._commands.live.discovery import gaps_in_coverage
-from upgradegate._commands.live.installed import find_enforcement
+from upgradegate._commands.live.enforcement import find_enforcement
 from upgradegate._commands.live.waiting import Waiter, wait_option
 from upgradegate._commands.options import (
     context_option,
@@ -86,7 +86,7 @@ def status(
     overview.objects = with_reported_groups(client, enforcement, overview.objects)
 
     gaps = gaps_in_coverage(client, dict.fromkeys(kind.gate for kind in kinds))
-    warnings = [*enforcement.about_the_webhook, *enforcement.about_the_config, *gaps]
+    warnings = [*enforcement.webhook_warnings, *enforcement.config_warnings, *gaps]
     warnings += _limits_of_sight(overview, client.namespace)
     if enforcement.reported_in and not all(
         enforcement.is_known_in(each.namespace) for each in overview.objects

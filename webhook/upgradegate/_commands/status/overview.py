@@ -1,14 +1,14 @@
 """The gated objects that the caller asks for and may see, and what an upgrade would meet."""
 
 import math
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from upgradegate._commands.live.discovery import served_resources
-from upgradegate._commands.live.installed import Enforcement
-from upgradegate._commands.live.opening import are_open
+from upgradegate._commands.live.discovery import served_as
+from upgradegate._commands.live.enforcement import Enforcement
+from upgradegate._commands.live.installed import are_open
 from upgradegate._commands.live.probing import ask_for_places
 from upgradegate._gates import LookupFailed
 from upgradegate._gates.definition import FailurePolicy, Resource
@@ -61,7 +61,7 @@ class NoSuchKind(Exception):
 def select_kinds(client: Client, gates: Sequence[Gate], word: str) -> list[GatedKind]:
     """Those that `word` names as kubectl would take it, or by their gate. Raises ApiError."""
     kinds = [
-        GatedKind(gate, resource, next(_descriptions(client, resource), {}))
+        GatedKind(gate, resource, served_as(client, resource))
         for gate in gates
         for resource in gate.definition.resources
     ]
@@ -70,13 +70,6 @@ def select_kinds(client: Client, gates: Sequence[Gate], word: str) -> list[Gated
         choices = sorted({each.resource.kind.lower() for each in kinds})
         raise NoSuchKind(f"no gate covers the kind {word!r}{suggest(word.lower(), choices)}")
     return chosen
-
-
-def _descriptions(client: Client, resource: Resource) -> Iterator[JsonObject]:
-    for version in resource.api_versions:
-        for served in served_resources(client, resource.group, version):
-            if served["name"] == resource.plural:
-                yield served
 
 
 def _names(kind: GatedKind) -> set[str]:

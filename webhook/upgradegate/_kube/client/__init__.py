@@ -1,1 +1,1 @@
-"""Reaching the Kubernetes API: credentials, requests and discovery."""
+"""Reaching the Kubernetes API: credentials and requests."""

@@ -21,12 +21,12 @@ class Account(NamedTuple):
         return ["system:authenticated", accounts, f"{accounts}:{self.namespace}"]
 
     def may(self, client: Client, attributes: Mapping[str, str]) -> bool:
-        """Takes a SubjectAccessReview's resourceAttributes. Raises ApiError."""
+        """Whether it is allowed a SubjectAccessReview's resourceAttributes. Raises ApiError."""
         question = {"user": self.user, "groups": self.groups, "resourceAttributes": attributes}
         return is_allowed(client, question)
 
 
 def is_allowed(client: Client, spec: JsonObject, **options: float) -> bool:
-    """Takes a SubjectAccessReview's spec, and the request's `timeout`. Raises ApiError."""
+    """Send a SubjectAccessReview with this spec. Raises ApiError."""
     path = resource_path("authorization.k8s.io", "v1", "subjectaccessreviews")
     return client.create(path, {"spec": spec}, **options).get("status", {}).get("allowed") is True

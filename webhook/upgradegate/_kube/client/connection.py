@@ -22,7 +22,7 @@ _STORED_CREDENTIALS = ("token", "tokenFile", "client-certificate", "client-certi
 
 
 def connect(kubeconfig: Path | None, context: str | None = None) -> "Client | None":
-    """For a server: the named file, or the pod's own account, and never a user's kubeconfig."""
+    """Connect a server, by the named file or the pod's own account. None if it has neither."""
     if kubeconfig:
         return _load(str(kubeconfig), context)
     if context:
@@ -32,7 +32,7 @@ def connect(kubeconfig: Path | None, context: str | None = None) -> "Client | No
 
 
 def connect_like_kubectl(kubeconfig: Path | None, context: str | None = None) -> "Client":
-    """The named file, else $KUBECONFIG or ~/.kube/config, else the pod's own account."""
+    """Connect by the named file, else $KUBECONFIG or ~/.kube/config, else the pod's account."""
     listed = os.environ.get("KUBECONFIG") or "~/.kube/config"
     files = [] if kubeconfig else list(filter(_has_content, listed.split(os.pathsep)))
     if files:
@@ -112,11 +112,10 @@ def _load_kubeconfig(
 
 
 def _take_over_login(entry: Any, cluster: Any, tls: ssl.SSLContext) -> Callable[[], str] | None:
-    """Removes from the user's `entry` the logins that the library gets wrong."""
+    """Return our own login in place of one that the library gets wrong, taken out of `entry`."""
     from kubernetes.config import exec_provider
 
-    from upgradegate._kube.client.exec_login import ExecLogin
-    from upgradegate._kube.client.oidc_login import OidcLogin
+    from upgradegate._kube.client.credentials import ExecLogin, OidcLogin
 
     library: Any = exec_provider
     user, file = entry.value.get("user") or {}, Path(entry.path).absolute()

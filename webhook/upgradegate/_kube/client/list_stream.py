@@ -16,7 +16,7 @@ _DECODER = json.JSONDecoder()
 
 def stream_items(chunks: Iterable[bytes], page: JsonObject) -> Iterator[JsonObject]:
     """Yield the page's `items`, and put its other keys in `page`. Raises ValueError."""
-    text, has_items = _ArrivingText(chunks), False
+    text, has_items = _JsonReader(chunks), False
     for _ in text.members("{", "}"):
         key = str(text.value())
         text.take(":")
@@ -35,7 +35,7 @@ def stream_items(chunks: Iterable[bytes], page: JsonObject) -> Iterator[JsonObje
         raise ValueError("it is not one object with items and metadata")
 
 
-class _ArrivingText:
+class _JsonReader:
     def __init__(self, chunks: Iterable[bytes]) -> None:
         self._pieces = codecs.iterdecode(chunks, "utf-8")
         self._text = ""

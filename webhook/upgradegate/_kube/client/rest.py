@@ -1,4 +1,7 @@
-"""JSON requests by path. The typed APIs of `kubernetes` would cost another 80 MB."""
+"""JSON requests by path.
+
+The APIs of `kubernetes` can neither hang up at a deadline nor decode a list as it arrives.
+"""
 
 import re
 import time
@@ -49,7 +52,7 @@ class ApiError(Exception):
 
 
 def group_path(group: str) -> str:
-    """The core group is ""."""
+    """The path of an API group. The core group is ""."""
     return f"/apis/{quote(group, safe='')}" if group else "/api"
 
 
@@ -65,7 +68,7 @@ def resource_path(
 
 
 class Client:
-    """Safe to share between threads. Every call raises ApiError."""
+    """A connection to the API. Safe to share between threads. Every call raises ApiError."""
 
     def __init__(
         self,
@@ -118,30 +121,23 @@ class Client:
             warnings = [re.sub(r"\\(.)", r"\1", text) for text in _WARNING.findall(sent)]
             return _decode(response.data), warnings
 
-    def items(
-        self, path: str, labels: Mapping[str, str], *, timeout: float = _TIMEOUT_SECONDS
-    ) -> list[JsonObject]:
+    def items(self, path: str, labels: Mapping[str, str]) -> list[JsonObject]:
         """Every object with all of `labels`. A resource that is not served has none."""
         try:
-            pages = self.pages(path, labels, timeout=timeout)
-            return [item for page in pages for item in page["items"]]
+            return [item for page in self.pages(path, labels) for item in page["items"]]
         except ApiError as error:
             if error.status == HTTPStatus.NOT_FOUND:
                 return []
             raise
 
     def pages(
-        self,
-        path: str,
-        labels: Mapping[str, str],
-        *,
-        size: int = 100,
-        timeout: float = _TIMEOUT_SECONDS,
+        self, path: str, labels: Mapping[str, str], *, size: int = 100
     ) -> Iterator[JsonObject]:
         """The pages of one consistent list."""
-        query = {"labelSelector": _selector(labels), "limit": size}
+        selector = ",".join(f"{key}={value}" for key, value in labels.items())
+        query = {"labelSelector": selector, "limit": size}
         while True:
-            page = self.get(f"{path}?{urlencode(query)}", timeout=timeout)
+            page = self.get(f"{path}?{urlencode(query)}")
             if "items" not in page or "metadata" not in page:
                 raise ApiError("the API's answer is not a list")
             yield {**page, "items": page["items"] or []}
@@ -170,13 +166,10 @@ class Client:
                 return
             query["continue"] = page["metadata"]["continue"]
 
-    def watch(
-        self, path: str, labels: Mapping[str, str], since: str, name: str = ""
-    ) -> Iterator[JsonObject]:
+    def watch(self, path: str, since: str, name: str = "") -> Iterator[JsonObject]:
         """The events after resource version `since`, for a few minutes."""
         query = {
             "watch": "true",
-            "labelSelector": _selector(labels),
             "fieldSelector": f"metadata.name={name}" if name else "",
             "resourceVersion": since,
             "timeoutSeconds": _WATCH_SECONDS,
@@ -224,13 +217,13 @@ class Client:
                 preload_content=False,
             ) as response:
                 if response.status >= HTTPStatus.MULTIPLE_CHOICES:
-                    raise self._refusal(response)
+                    raise self._error_in(response)
                 yield response
         except (urllib3.exceptions.HTTPError, OSError) as error:
             raise ApiError(self._describe_connection_error(error)) from error
 
-    def _refusal(self, response: urllib3.BaseHTTPResponse) -> ApiError:
-        """The apiserver sends a Status, or from its router, plain text with an audit ID."""
+    def _error_in(self, response: urllib3.BaseHTTPResponse) -> ApiError:
+        """The error in a response: a Status, or from the router, plain text with an audit ID."""
         data = response.read(16 * _CHUNK_BYTES)
         status = _status_in(data)
         message = str(status.get("message") or data[:200].decode(errors="replace").strip())
@@ -248,10 +241,6 @@ class Client:
         is_late = isinstance(error, TimeoutError | urllib3.exceptions.ReadTimeoutError)
         trouble = "did not answer in time" if is_late else "is unreachable"
         return f"the API at {self._host} {trouble}: {error}"
-
-
-def _selector(labels: Mapping[str, str]) -> str:
-    return ",".join(f"{key}={value}" for key, value in labels.items())
 
 
 def _decode(data: bytes) -> JsonObject:

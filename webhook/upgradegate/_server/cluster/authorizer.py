@@ -11,21 +11,19 @@ from upgradegate._kube.client.accounts import is_allowed
 from upgradegate._kube.client.rest import ApiError, Client
 from upgradegate._kube.objects import JsonObject
 
-_REMEMBERED_SECONDS = 10
-_MOST_REMEMBERED = 256
+_CACHE_SECONDS = 10
+_CACHE_SIZE = 256
 _THREADS = 4
-_SECONDS = 5.0
+_TIMEOUT_SECONDS = 5.0
 
 
 class AccessReviews:
-    """Safe to share between threads, and to make before a fork."""
+    """Cached SubjectAccessReviews. Safe to share between threads, and to make before a fork."""
 
     def __init__(self, client: Client) -> None:
         self._client = client
         # A burst of writes by one user asks the same few questions.
-        self._asked = lru_cache(_MOST_REMEMBERED)(
-            lambda spec, _: self._pool.submit(self._ask, spec)
-        )
+        self._asked = lru_cache(_CACHE_SIZE)(lambda spec, _: self._pool.submit(self._ask, spec))
 
     def allows(self, user: JsonObject, verb: str, query: Query, timeout: float) -> bool:
         attributes = {"verb": verb, "group": query.group, "resource": query.plural}
@@ -33,7 +31,7 @@ class AccessReviews:
             "user": user.get("username"),
             "resourceAttributes": attributes | {"namespace": query.namespace, "name": query.name},
         }
-        answer = self._asked(orjson.dumps(spec), time.monotonic() // _REMEMBERED_SECONDS)
+        answer = self._asked(orjson.dumps(spec), time.monotonic() // _CACHE_SECONDS)
         try:
             return answer.result(timeout)
         except (ApiError, TimeoutError) as error:
@@ -44,4 +42,4 @@ class AccessReviews:
         return ThreadPoolExecutor(_THREADS)
 
     def _ask(self, spec: bytes) -> bool:
-        return is_allowed(self._client, orjson.loads(spec), timeout=_SECONDS)
+        return is_allowed(self._client, orjson.loads(spec), timeout=_TIMEOUT_SECONDS)

@@ -23,21 +23,24 @@ _LONGEST_NAME = 253
 
 
 class EventRecorder:
-    """Safe to share between threads, and to make before a fork. Each process has its own limits."""
+    """Writes Events, within limits that each process keeps for itself.
+
+    Safe to share between threads, and to make before a fork.
+    """
 
     def __init__(self, client: Client, clock: Callable[[], float] = time.monotonic) -> None:
         self._client = client
         self._clock = clock
         self._lock = Lock()
-        self._budgets = {reason: _Budget() for reason in (_OVERRIDDEN, _DENIED, _WOULD_DENY)}
-        # When each was recorded, the oldest first. The budgets bound it.
+        self._buckets = {reason: _TokenBucket() for reason in (_OVERRIDDEN, _DENIED, _WOULD_DENY)}
+        # When each was recorded, the oldest first. The buckets bound it.
         self._recent: dict[int, float] = {}
         self._queue: SimpleQueue[JsonObject] = SimpleQueue()
         self._is_writing = False
         self._quiet_until = 0.0
 
     def record(self, request: Request, verdict: Verdict) -> None:
-        """Returns at once. A repeat, or an Event past the limits, is dropped."""
+        """Queue the verdict's Event, unless it is a repeat or past the limits."""
         if request.dry_run or not verdict.event_message or not (reason := _reason_for(verdict)):
             return
         # A client tries a denied write again, and the apiserver one that met a conflict.
@@ -50,8 +53,8 @@ class EventRecorder:
                 del self._recent[next(iter(self._recent))]
             if key in self._recent:
                 return
-            if not self._budgets[reason].take(now):
-                self._complain(f"there are too many with the reason {reason}")
+            if not self._buckets[reason].take(now):
+                self._warn_of_drop(f"there are too many with the reason {reason}")
                 return
             self._recent[key] = now
             self._queue.put(_event(reason, request, verdict))
@@ -63,7 +66,7 @@ class EventRecorder:
             Thread(target=self._write_all, daemon=True).start()
             self._is_writing = True
         except RuntimeError as error:
-            self._complain(str(error))
+            self._warn_of_drop(str(error))
 
     def _write_all(self) -> None:
         while True:
@@ -72,18 +75,18 @@ class EventRecorder:
             try:
                 self._client.create(path, event)
             except ApiError as error:
-                self._complain(str(error))
+                self._warn_of_drop(str(error))
             with self._lock:
-                self._budgets[event["reason"]].waiting -= 1
+                self._buckets[event["reason"]].waiting -= 1
 
-    def _complain(self, cause: str) -> None:
+    def _warn_of_drop(self, cause: str) -> None:
         if (now := self._clock()) >= self._quiet_until:
             self._quiet_until = now + _REPEAT_SECONDS
             _log.warning("dropping Events", extra={"cause": cause})
 
 
-class _Budget:
-    """A token bucket, which also bounds the Events that wait for a slow API."""
+class _TokenBucket:
+    """A rate limit, which also bounds the Events that wait for a slow API."""
 
     def __init__(self) -> None:
         self.waiting = 0

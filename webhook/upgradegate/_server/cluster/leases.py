@@ -33,7 +33,7 @@ class LeaseClaims:
         self._namespace = settings.namespace
         self._collection = resource_path(GROUP, "v1", PLURAL, settings.namespace)
         # Threads of one process queue here, where they would only defeat each other's writes.
-        self._queues = {name: Lock() for name in lease_names(settings)}
+        self._locks = {name: Lock() for name in lease_names(settings)}
 
     def read(self, pool: str, timeout: float) -> list[Claim]:
         name = self._lease_of(pool)
@@ -53,7 +53,7 @@ class LeaseClaims:
                 raise too_late
             return seconds
 
-        if not self._queues[name].acquire(timeout=remaining()):
+        if not self._locks[name].acquire(timeout=remaining()):
             raise too_late
         try:
             while not self._swap(name, pool, revision, remaining):
@@ -61,10 +61,10 @@ class LeaseClaims:
         except ApiError as error:
             raise self._unusable(name, error) from error
         finally:
-            self._queues[name].release()
+            self._locks[name].release()
 
     def _lease_of(self, pool: str) -> str:
-        return list(self._queues)[zlib.crc32(pool.encode(errors="replace")) % _LEASE_COUNT]
+        return list(self._locks)[zlib.crc32(pool.encode(errors="replace")) % _LEASE_COUNT]
 
     def _unusable(self, name: str, error: ApiError) -> LookupFailed:
         return LookupFailed(f"Lease {self._namespace}/{name} is unusable: {error}")
@@ -72,7 +72,7 @@ class LeaseClaims:
     def _swap(
         self, name: str, pool: str, revision: Revision, remaining: Callable[[], float]
     ) -> bool:
-        """False if another process wrote first."""
+        """Read, revise and write the pool's claims once. False if another process wrote first."""
         found = self._client.find(f"{self._collection}/{name}", timeout=remaining())
         lease = found or {"metadata": {"name": name}}
         pools = _unexpired(lease, time.time())
@@ -93,7 +93,7 @@ class LeaseClaims:
 
 
 def _unexpired(lease: JsonObject, now: float) -> dict[str, list[Claim]]:
-    """An annotation that someone has damaged holds no claims, and the next write mends it."""
+    """The live claims by pool. A damaged annotation holds none, and the next write mends it."""
     pools: dict[str, list[Claim]] = defaultdict(list)
     try:
         for entry in orjson.loads(lease["metadata"]["annotations"][_ANNOTATION]):

@@ -20,10 +20,10 @@ from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.memory import MIB, decoded_size
 from upgradegate._kube.objects import JsonObject
 
-_MOST_IN_A_BATCH = 64
+_BATCH_SIZE = 64
 # A read that hangs delays the next batch by no more than this.
 _GATHER_SECONDS = 1.0
-_READS_OF_A_RESOURCE = 8
+_READS_PER_RESOURCE = 8
 _LARGE_READ_BYTES = 2 * MIB
 _BUSY_PAUSE_SECONDS = 0.25
 
@@ -33,7 +33,7 @@ _Values = tuple[str, ...]
 
 @dataclass
 class _Batch:
-    """An answer of None means that the read left that lookup out, so it must ask again."""
+    """Lookups that share one read. An answer of None means "left out, so ask again"."""
 
     query: Query
     answers: defaultdict[_Values, Future[list[JsonObject] | None]] = field(
@@ -50,22 +50,25 @@ class _Batch:
 
 
 @dataclass
-class _Turns:
-    """Each resource has its own, so that one which is slow holds up no other."""
+class _Limits:
+    """Bounds one resource's concurrent reads, so that a slow resource holds up no other."""
 
-    to_read: Semaphore = field(default_factory=lambda: Semaphore(_READS_OF_A_RESOURCE))
-    to_read_much: Semaphore = field(default_factory=Semaphore)
+    reads: Semaphore = field(default_factory=lambda: Semaphore(_READS_PER_RESOURCE))
+    large_reads: Semaphore = field(default_factory=Semaphore)
 
 
 class LiveLookup:
-    """Safe to share between threads. One read keeps objects of at most `most_bytes` in memory."""
+    """A lookup that asks the API. Safe to share between threads.
+
+    One read keeps objects of at most `most_bytes` in memory.
+    """
 
     def __init__(self, client: Client, most_bytes: int = sys.maxsize) -> None:
         self._client = client
         self._most_bytes = most_bytes
         self._lock = Lock()
         self._latest: dict[str, _Batch] = {}
-        self._turns: defaultdict[tuple[str, str], _Turns] = defaultdict(_Turns)
+        self._limits: defaultdict[tuple[str, str], _Limits] = defaultdict(_Limits)
 
     def find(self, query: Query, timeout: float) -> list[JsonObject]:
         if query.name == "":
@@ -86,48 +89,48 @@ class LiveLookup:
     def _join(self, query: Query, deadline: float) -> Future[list[JsonObject] | None]:
         keys = sorted(query.labels) if query.name is None else []
         shared = replace(query, labels=dict.fromkeys(keys, ""))
-        lane = repr(shared)
+        batch_key = repr(shared)
         with self._lock:
-            batch = previous = self._latest.get(lane)
+            batch = previous = self._latest.get(batch_key)
             if not (batch and batch.is_open):
                 batch = _Batch(shared, deadline=deadline)
                 if not previous:
                     batch.may_start.set()
-                turns = self._turns[query.group, query.plural]
-                Thread(target=self._run, args=(lane, batch, turns), daemon=True).start()
-                self._latest[lane] = batch
+                limits = self._limits[query.group, query.plural]
+                Thread(target=self._run, args=(batch_key, batch, limits), daemon=True).start()
+                self._latest[batch_key] = batch
             batch.deadline = max(batch.deadline, deadline)
             answer = batch.answers[tuple(query.labels[key] for key in keys)]
-            if len(batch.answers) == _MOST_IN_A_BATCH:
+            if len(batch.answers) == _BATCH_SIZE:
                 batch.is_open = False
                 batch.may_start.set()
             return answer
 
-    def _run(self, lane: str, batch: _Batch, turns: _Turns) -> None:
+    def _run(self, batch_key: str, batch: _Batch, limits: _Limits) -> None:
         batch.may_start.wait(min(_GATHER_SECONDS, batch.seconds_left / 2))
-        has_turn = turns.to_read.acquire(timeout=batch.seconds_left)
+        may_read = limits.reads.acquire(timeout=batch.seconds_left)
         with self._lock:
             batch.is_open = False
         try:
-            found = self._read_when_allowed(batch, turns) if has_turn else {}
+            found = self._read_with_retries(batch, limits) if may_read else {}
         except Exception as error:
             for answer in batch.answers.values():
                 answer.set_exception(error)
         else:
             for values, answer in batch.answers.items():
                 answer.set_result(found.get(values))
-        if has_turn:
-            turns.to_read.release()
+        if may_read:
+            limits.reads.release()
         with self._lock:
-            if (latest := self._latest.get(lane)) is batch:
-                del self._latest[lane]
+            if (latest := self._latest.get(batch_key)) is batch:
+                del self._latest[batch_key]
             elif latest:
                 latest.may_start.set()
 
-    def _read_when_allowed(self, batch: _Batch, turns: _Turns) -> dict[_Values, list[JsonObject]]:
+    def _read_with_retries(self, batch: _Batch, limits: _Limits) -> dict[_Values, list[JsonObject]]:
         while True:
             try:
-                return self._read(batch, turns)
+                return self._read(batch, limits)
             except ApiError as error:
                 if error.status == HTTPStatus.NOT_FOUND:
                     return {values: [] for values in batch.answers}
@@ -138,7 +141,7 @@ class LiveLookup:
                     raise
             time.sleep(pause)
 
-    def _read(self, batch: _Batch, turns: _Turns) -> dict[_Values, list[JsonObject]]:
+    def _read(self, batch: _Batch, limits: _Limits) -> dict[_Values, list[JsonObject]]:
         query = batch.query
         path = resource_path(query.group, query.version, query.plural, query.namespace, query.name)
         if query.name:
@@ -152,9 +155,9 @@ class LiveLookup:
             for stored in objects:
                 matches.add(stored)
                 if not is_large and matches.size > _LARGE_READ_BYTES:
-                    if not (is_large := turns.to_read_much.acquire(timeout=batch.seconds_left)):
+                    if not (is_large := limits.large_reads.acquire(timeout=batch.seconds_left)):
                         return {}
-                    held.callback(turns.to_read_much.release)
+                    held.callback(limits.large_reads.release)
         return matches.objects
 
 
@@ -188,7 +191,7 @@ class _Matches:
 
 
 def _selector(batch: _Batch) -> str:
-    """With several keys, it may also match mixtures of values that no lookup asked for."""
+    """The selector for all of a batch. With several keys, it may match more than was asked for."""
     columns = zip(batch.query.labels, zip(*batch.answers, strict=True), strict=True)
     return ",".join(_requirement(key, sorted(set(values))) for key, values in columns)
 

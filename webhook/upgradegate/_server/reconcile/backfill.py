@@ -1,6 +1,7 @@
 """Writing Succeeded=True for migrated revisions whose status the webhook has not seen."""
 
 import logging
+from functools import partial
 from http import HTTPStatus
 from threading import Event
 from urllib.parse import quote
@@ -10,21 +11,21 @@ from prometheus_client import CollectorRegistry, Counter
 from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject
 from upgradegate._server.admission import migration
-from upgradegate._server.reconcile.work_queue import WorkQueue, back_off
+from upgradegate._server.reconcile.watching import list_and_watch, list_each
+from upgradegate._server.reconcile.work_queue import WorkQueue
 
 _log = logging.getLogger(__name__)
 # A revision holds its whole bundle, up to 1.5 MB.
 _PAGE_SIZE = 20
 _ATTEMPTS = 5
 _REQUEUE_SECONDS = 0.1
-_RELIST_SECONDS = 1.0
-_POLL_SECONDS = 5.0
 
 
 class Backfill:
-    """Run `watch` for each plural and `write`, each in a thread, until `stop` is set.
+    """Finds the migrated revisions that lack a status, and writes it.
 
-    The write is idempotent, so several processes may run at once.
+    Run `watch` for each plural and `write`, each in a thread, until `stop` is set. The write is
+    idempotent, so several processes may run at once.
     """
 
     def __init__(self, client: Client, registry: CollectorRegistry, stop: Event) -> None:
@@ -40,30 +41,15 @@ class Backfill:
         self._errors = counter("errors", "Failed calls to the API, other than conflicts.")
 
     def watch(self, plural: str) -> None:
-        """However a watch ends, a new list follows, so no change can be missed."""
-        failures, is_idle = 0, False
-        while not self._stop.is_set():
-            pause = _RELIST_SECONDS
-            try:
-                since = self._list(plural)
-                if is_idle:
-                    _log.info("the resource has appeared", extra={"resource": plural})
-                is_idle = False
-                for event in self._client.watch(_path(plural), {}, since):
-                    self._consider(plural, event["object"])
-                failures = 0
-            except ApiError as error:
-                if error.status == HTTPStatus.NOT_FOUND:
-                    if not is_idle:
-                        _log.info("idle until the resource is served", extra={"resource": plural})
-                    failures, is_idle, pause = 0, True, _POLL_SECONDS
-                elif error.status in (HTTPStatus.GONE, HTTPStatus.TOO_MANY_REQUESTS):
-                    _log.info("listing again", extra={"resource": plural, "cause": error})
-                else:
-                    failures += 1
-                    pause = min(back_off(failures), _POLL_SECONDS)
-                    self._report("cannot watch revisions", plural, error)
-            self._stop.wait(pause)
+        path, consider = _path(plural), partial(self._consider, plural)
+        list_and_watch(
+            self._client,
+            path,
+            self._stop,
+            relist=partial(list_each, self._client, path, _PAGE_SIZE, consider),
+            on_event=lambda event: consider(event["object"]),
+            on_failure=self._errors.inc,
+        )
 
     def write(self) -> None:
         while not self._stop.is_set():
@@ -75,14 +61,9 @@ class Backfill:
                 else:
                     self._queue.postpone(path, _REQUEUE_SECONDS)
             except ApiError as error:
-                self._report("cannot write the status", path, error)
+                self._errors.inc()
+                _log.error("cannot write the status", extra={"resource": path, "cause": error})
                 self._queue.failed(path)
-
-    def _list(self, plural: str) -> str:
-        for page in self._client.pages(_path(plural), {}, size=_PAGE_SIZE):
-            for revision in page["items"]:
-                self._consider(plural, revision)
-        return str(page["metadata"]["resourceVersion"])
 
     def _consider(self, plural: str, revision: JsonObject) -> None:
         if migration.needs_status(revision) or migration.name_of_first(revision):
@@ -117,10 +98,6 @@ class Backfill:
         self._writes.inc()
         _log.info("marked as succeeded", extra={"revision": revision["metadata"]["name"]})
         return True
-
-    def _report(self, message: str, resource: str, error: ApiError) -> None:
-        self._errors.inc()
-        _log.error(message, extra={"resource": resource, "cause": error})
 
 
 def _path(plural: str, name: str | None = None) -> str:

@@ -9,6 +9,7 @@ from http import HTTPStatus
 from upgradegate._gates.config.settings import CertificateSettings
 from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject
+from upgradegate._server.reconcile.watching import list_and_watch
 from upgradegate._server.tls import CertificateError, bundle_pem
 from upgradegate._server.tls.renewal import Renewal, Terms, plan_renewal
 from upgradegate._server.tls.stored import read_bundle, read_stored, write_stored
@@ -17,11 +18,10 @@ _log = logging.getLogger(__name__)
 _GROUP = "admissionregistration.k8s.io"
 CONFIGURATIONS = ("validatingwebhookconfigurations", "mutatingwebhookconfigurations")
 _CHECK_SECONDS = 5.0
-_FORBIDDEN_SECONDS = 60.0
 
 
 def keep_certificates(client: Client, settings: CertificateSettings, stop: threading.Event) -> None:
-    """Runs until `stop` is set. Several may run at once: each write names the version it read."""
+    """Renew and publish until `stop` is set. Rivals are safe: each write names what it read."""
     pause = min(_CHECK_SECONDS, settings.overlap_seconds / 4, settings.lifetime_seconds / 10)
     while not stop.is_set():
         _check_and_log(client, settings)
@@ -31,23 +31,18 @@ def keep_certificates(client: Client, settings: CertificateSettings, stop: threa
 def watch_for_new_entries(
     client: Client, settings: CertificateSettings, plural: str, name: str, stop: threading.Event
 ) -> None:
-    """Calls to an entry fail until it has a caBundle, so that cannot wait for the next check."""
-    while not stop.is_set():
-        pause = 1.0
-        try:
-            # With no version at all, the watch of an idle resource times out on an older etcd.
-            for event in client.watch(resource_path(_GROUP, "v1", plural), {}, "0", name):
-                if stop.is_set():
-                    return
-                entries = event["object"].get("webhooks", ())
-                bundles = {entry["clientConfig"].get("caBundle") for entry in entries}
-                # They differ when a rollback restores a copy from before the CA changed.
-                if None in bundles or len(bundles) > 1:
-                    _check_and_log(client, settings)
-        except ApiError as error:
-            _log.info("cannot watch for new entries", extra={"resource": plural, "cause": error})
-            pause = _FORBIDDEN_SECONDS if error.status == HTTPStatus.FORBIDDEN else _CHECK_SECONDS
-        stop.wait(pause)
+    """Check at once when a webhook entry lacks its caBundle, as calls to it fail until then."""
+
+    def on_event(event: JsonObject) -> None:
+        entries = event["object"].get("webhooks", ())
+        bundles = {entry["clientConfig"].get("caBundle") for entry in entries}
+        # They differ when a rollback restores a copy from before the CA changed.
+        if None in bundles or len(bundles) > 1:
+            _check_and_log(client, settings)
+
+    # A watch from version 0 starts with the object as it is, so it needs no right to list.
+    path = resource_path(_GROUP, "v1", plural)
+    list_and_watch(client, path, stop, relist=lambda: "0", on_event=on_event, name=name)
 
 
 def _check_and_log(client: Client, settings: CertificateSettings) -> None:
@@ -114,7 +109,7 @@ def _store(
 
 
 def _publish(client: Client, path: str, configuration: JsonObject, plan: Renewal) -> None:
-    """A patch owns caBundle alone. An apply would share each webhook with Helm, and block it."""
+    """Patch the caBundles alone. An apply would share each webhook with Helm, and block it."""
     bundle = b64encode(bundle_pem(plan.trusted)).decode()
     changes = [
         {"op": "add", "path": f"/webhooks/{index}/clientConfig/caBundle", "value": bundle}

@@ -47,7 +47,7 @@ def is_denial(message: str) -> bool:
 
 
 def denied_to_helm(message: str, namespace: str) -> tuple[Denied, ...]:
-    """Those that the message names. `namespace` is the release's."""
+    """The denied objects that Helm's message names. `namespace` is the release's."""
     return tuple(
         Denied(found["kind"], named["namespace"] or namespace, named["applied"] or named["patched"])
         for found in _REFUSAL.finditer(message)
@@ -56,13 +56,15 @@ def denied_to_helm(message: str, namespace: str) -> tuple[Denied, ...]:
 
 
 class Stall(NamedTuple):
+    """A deployer that has given up because of a refusal."""
+
     # What it was deploying. Something else gets a fresh start, however often this has failed.
     revision: str
     message: str
     # Only those that are known to be in this cluster.
     denied: tuple[Denied, ...] = ()
-    # The fields that must go for another try, as JSON pointers.
-    forgets: tuple[str, ...] = ()
+    # As JSON pointers. They would keep it from trying again.
+    fields_to_remove: tuple[str, ...] = ()
 
 
 class Deployer(NamedTuple):
@@ -75,7 +77,7 @@ class Deployer(NamedTuple):
     request: Callable[[str], dict[str, str]]
 
     def patch(self, source: JsonObject, stall: Stall, token: str) -> list[JsonObject]:
-        """It is a conflict if anyone has written since `source`, as by suspending it."""
+        """The patch that resumes it. It conflicts with any write since `source`, as a suspend."""
         metadata = metadata_of(source)
         fields = {
             "resourceVersion": metadata["resourceVersion"],
@@ -83,7 +85,7 @@ class Deployer(NamedTuple):
         }
         return [
             *({"op": "add", "path": f"/metadata/{k}", "value": v} for k, v in fields.items()),
-            *({"op": "remove", "path": path} for path in stall.forgets),
+            *({"op": "remove", "path": path} for path in stall.fields_to_remove),
         ]
 
 
@@ -112,15 +114,15 @@ def _stall_of_application(application: JsonObject, earlier: Stall | None) -> Sta
 
 
 def _failed_diff(application: JsonObject, earlier: Stall | None) -> Stall | None:
-    """Argo CD caches a refused server-side diff as no difference, and soon reports Synced.
+    """The stall from a refused server-side diff, which lasts until a refresh is requested.
 
-    So this stall outlasts its error, until a refresh is requested, which passes over the cache.
+    Argo CD caches such a diff as no difference, and soon reports Synced with no error.
     """
     if metadata_entry(application, "annotations", _REFRESH):
         return None
     if is_refusal(message := condition_of(application, "ComparisonError").get("message", "")):
         return Stall(_revisions(application, "status.sync"), message)
-    return earlier if earlier and not earlier.forgets else None
+    return earlier if earlier and not earlier.fields_to_remove else None
 
 
 def _failed_sync(application: JsonObject) -> Stall | None:

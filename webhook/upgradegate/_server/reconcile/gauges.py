@@ -58,7 +58,7 @@ class RolloutGauges:
             stop.wait(pause_seconds)
 
     def refresh(self) -> None:
-        """A gate that cannot be surveyed keeps its last figures, so no alert ends by mistake."""
+        """Survey each gate. One that fails keeps its last figures, so no alert ends by mistake."""
         for gate in self._gates:
             findings = self._findings.get(gate.name, _Findings(Counter(), {}, Counter()))
             try:
@@ -130,7 +130,7 @@ class RolloutGauges:
         return findings
 
     def _start_of(self, gated: GatedObject, earlier: _Unfinished | None) -> float:
-        """A controller may report no time, or a new one at each retry, so the earliest counts."""
+        """The earliest known start. A controller may report none, or a new one at each retry."""
         started = earlier.started if earlier else self._clock()
         with suppress(ValueError):
             return min(started, datetime.fromisoformat(gated.rollout.since).timestamp())

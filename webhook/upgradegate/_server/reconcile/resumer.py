@@ -22,16 +22,16 @@ from upgradegate._gates.turns.deciding import decide_in_turn
 from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject, namespace_of
 from upgradegate._server.reconcile.deployers import Denied, Deployer, Stall
+from upgradegate._server.reconcile.watching import list_and_watch, list_each
 
 _log = logging.getLogger(__name__)
 # An Application lists every object that it deploys.
 _PAGE_SIZE = 50
-_RELIST_SECONDS = 1.0
-_POLL_SECONDS = 30.0
-_LOOK_SECONDS = 10.0
+_RETRY_SECONDS = 30.0
+_TICK_SECONDS = 10.0
 _FIRST_DELAY_SECONDS = 15.0
 _LONGEST_DELAY_SECONDS = 600.0
-_MEMORY_SECONDS = 24 * 3600.0
+_FORGET_AFTER_SECONDS = 24 * 3600.0
 _TIMEOUT_SECONDS = 15
 
 
@@ -41,7 +41,7 @@ class _Stalled(NamedTuple):
 
 
 @dataclass
-class _Tries:
+class _Backoff:
     count: int = 0
     # When it was last resumed, or else last seen at work.
     since: float = 0.0
@@ -53,7 +53,7 @@ class _Tries:
 
 
 class Resumer:
-    """For one kind of deployer. Run `watch` and `keep_resuming`, each in a thread."""
+    """Resumes one kind of deployer. Run `watch` and `keep_resuming`, each in a thread."""
 
     def __init__(
         self, deployer: Deployer, client: Client, gates: Sequence[Gate], lookup: Lookup
@@ -63,49 +63,50 @@ class Resumer:
         self._gates = gates
         self._lookup = lookup
         self._stalled: dict[str, _Stalled] = {}
-        self._tries: dict[tuple[str, ...], _Tries] = {}
+        self._backoffs: dict[tuple[str, ...], _Backoff] = {}
         self._were_stalled: set[tuple[str, ...]] = set()
 
     def watch(self, stop: Event) -> None:
-        trouble = None
-        while not stop.is_set():
-            try:
-                since, trouble = self.read_all(), None
-                for event in self._client.watch(self._path(), {}, since):
-                    self._note(event["object"], self._stalled, event["type"] == "DELETED")
-            except ApiError as error:
-                if error.status not in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE) and not trouble:
-                    fields = {"resource": self._deployer.plural, "cause": error}
-                    _log.warning("cannot watch for deployers that have given up", extra=fields)
-                trouble = None if error.status == HTTPStatus.GONE else error
-            stop.wait(_POLL_SECONDS if trouble else _RELIST_SECONDS)
+        def on_event(event: JsonObject) -> None:
+            self._note(event["object"], self._stalled, event["type"] == "DELETED")
+
+        list_and_watch(
+            self._client,
+            self._path(),
+            stop,
+            relist=self.read_all,
+            on_event=on_event,
+            retry_seconds=_RETRY_SECONDS,
+        )
 
     def keep_resuming(self, stop: Event) -> None:
-        while not stop.wait(_LOOK_SECONDS):
+        while not stop.wait(_TICK_SECONDS):
             self.resume_due(time.monotonic())
 
     def read_all(self) -> str:
-        """Gives the list's resource version."""
+        """Find every stalled deployer afresh, and return the list's resource version."""
         stalled: dict[str, _Stalled] = {}
-        for page in self._client.pages(self._path(), {}, size=_PAGE_SIZE):
-            for source in page["items"]:
-                self._note(source, stalled)
+        since = list_each(
+            self._client, self._path(), _PAGE_SIZE, partial(self._note, found=stalled)
+        )
         self._stalled = stalled
-        return str(page["metadata"]["resourceVersion"])
+        return since
 
     def resume_due(self, now: float) -> None:
-        """A try that gets another object through is progress, so its delays start over."""
+        """Resume each deployer whose delay is over. Getting an object through resets its delay."""
         stalled = {
             (path, each.stall.revision, *sorted(map(str, each.stall.denied))): each
             for path, each in self._stalled.copy().items()
         }
-        self._tries = {k: v for k, v in self._tries.items() if now - v.since < _MEMORY_SECONDS}
+        self._backoffs = {
+            k: v for k, v in self._backoffs.items() if now - v.since < _FORGET_AFTER_SECONDS
+        }
         for key, each in stalled.items():
-            tries = self._tries.setdefault(key, _Tries(since=now))
+            backoff = self._backoffs.setdefault(key, _Backoff(since=now))
             if key not in self._were_stalled:
-                tries.since = now
-            if now >= tries.due and self._resume(key[0], each):
-                tries.count, tries.since = tries.count + 1, now
+                backoff.since = now
+            if now >= backoff.due and self._resume(key[0], each):
+                backoff.count, backoff.since = backoff.count + 1, now
         self._were_stalled = set(stalled)
 
     def _note(self, source: JsonObject, found: dict[str, _Stalled], is_gone: bool = False) -> None:
@@ -120,7 +121,7 @@ class Resumer:
             found.pop(path, None)
 
     def _resume(self, path: str, stalled: _Stalled) -> bool:
-        """Whether that counts as a try. It waits only while no denied object could get through."""
+        """Ask for another try, unless every object would be denied again. True if it asked."""
         source, stall = stalled
         try:
             if stall.denied and all(
@@ -146,7 +147,10 @@ class Resumer:
 
 
 def is_still_denied(denied: Denied, message: str, gates: Sequence[Gate], lookup: Lookup) -> bool:
-    """False if that cannot be told. `message` holds the denial, and so the override it offered."""
+    """Whether a denied write is known to be denied again.
+
+    `message` holds the denial, and so the override that it offered.
+    """
     find = partial(lookup.find, timeout=_TIMEOUT_SECONDS)
     offered = re.findall(rf"{OVERRIDE_ANNOTATION}=([^\s,]+)", message)
     candidates = [
@@ -170,7 +174,7 @@ def is_still_denied(denied: Denied, message: str, gates: Sequence[Gate], lookup:
 
 
 def _admits_no_upgrade(upgrade: Decision) -> bool:
-    """While a rollout is Retrying, the write may pass as a fix."""
+    """Whether every upgrade is denied. While a rollout is Retrying, one may pass as a fix."""
     if upgrade.answer is not Answer.DENY or not upgrade.rollout:
         return False
     if upgrade.wait:

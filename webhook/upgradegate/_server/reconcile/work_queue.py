@@ -14,7 +14,7 @@ def back_off(failures: int) -> float:
 
 
 class WorkQueue:
-    """Many threads may add. One takes."""
+    """Keys that are due at a time. Many threads may add, and one takes."""
 
     def __init__(self) -> None:
         self._due: dict[str, float] = {}
@@ -22,7 +22,7 @@ class WorkQueue:
         self._changed = Condition()
 
     def add(self, key: str) -> None:
-        """A key that is already waiting keeps its time, so a busy object cannot skip a delay."""
+        """Make a key due. One that is waiting keeps its time, so it cannot skip a delay."""
         with self._changed:
             self._due.setdefault(key, time.monotonic())
             self._changed.notify()

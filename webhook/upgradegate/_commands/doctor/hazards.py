@@ -1,4 +1,4 @@
-"""HelmReleases that would delete something after a refused write."""
+"""Checks of others' objects that would do harm: HelmReleases, and the ClusterVersion CRD."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -19,15 +19,18 @@ _RETRY = "spec.{}.strategy.name=RetryOnFailure"
 
 # A HelmRelease's namespace and name. With no name, it stands for what no HelmRelease deploys there.
 _Owner = tuple[str, str]
+_MODE_CRD = "clusterversions.config.openshift.io"
+_MODE = "spec.desiredUpdate.mode"
 
 
 def check_helm_releases(client: Client, gates: Sequence[Gate]) -> Iterator[Observation]:
+    """Report the HelmReleases that would delete something after a refused write."""
     releases = client.items(resource_path(FLUX_GROUP, "v2", "helmreleases"), {})
     # One that deploys to another cluster does not meet this cluster's gates.
     releases = [each for each in releases if not value_at(each, ("spec", "kubeConfig"))]
     if releases:
         gated = _gated_objects(client, gates)
-        found = [each for release in releases for each in _hazards(release, gated)]
+        found = [each for release in releases for each in _release_hazards(release, gated)]
         yield from found or [ok("no HelmRelease would delete anything after a refused write")]
 
 
@@ -44,7 +47,9 @@ def _gated_objects(client: Client, gates: Sequence[Gate]) -> dict[_Owner, list[M
     return gated
 
 
-def _hazards(release: JsonObject, gated: dict[_Owner, list[Member]]) -> Iterator[Observation]:
+def _release_hazards(
+    release: JsonObject, gated: dict[_Owner, list[Member]]
+) -> Iterator[Observation]:
     namespace, name = namespace_of(release), release["metadata"]["name"]
     spec, subject = release.get("spec", {}), f"HelmRelease {namespace}/{name}"
     own = gated.get((namespace, name), [])
@@ -80,3 +85,31 @@ def _hazards(release: JsonObject, gated: dict[_Owner, list[Member]]) -> Iterator
 def _some(members: Sequence[Member]) -> str:
     more = f" and {len(members) - 1} more" if len(members) > 1 else ""
     return f"the gated {members[0]}{more}" if members else ""
+
+
+def check_mode(client: Client) -> Iterator[Observation]:
+    """Report a ClusterVersion CRD that would turn a preflight request into a real upgrade."""
+    path = resource_path(
+        "apiextensions.k8s.io", "v1", "customresourcedefinitions", name=_MODE_CRD
+    )
+    crd = client.find(path)
+    if crd is None:
+        yield ok(f"there is no ClusterVersion CRD that could prune {_MODE}")
+    elif all(_keeps_mode(version) for version in crd["spec"]["versions"] if version["served"]):
+        yield ok(f"the ClusterVersion CRD keeps {_MODE}")
+    else:
+        yield problem(
+            f"the ClusterVersion CRD would prune {_MODE}, "
+            "so a request with `mode: Preflight` starts a real upgrade",
+            "send no `mode` to this cluster until its CRD has the field. To catch such manifests, "
+            f"save `kubectl get crd {_MODE_CRD} -o yaml` and give it to `upgradegate validate --crd`",
+        )
+
+
+def _keeps_mode(version: JsonObject) -> bool:
+    schema = version["schema"]["openAPIV3Schema"]
+    for key in _MODE.split("."):
+        if key not in schema.get("properties", {}):
+            return bool(schema.get("x-kubernetes-preserve-unknown-fields"))
+        schema = schema["properties"][key]
+    return True

@@ -2,6 +2,7 @@
 
 import socket
 import ssl
+from base64 import b64decode
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
@@ -10,11 +11,14 @@ from cryptography import x509
 from cryptography.exceptions import InvalidSignature
 
 from upgradegate._commands.doctor.observations import Observation, ok, problem
+from upgradegate._commands.live.installed import Service
+from upgradegate._kube.client.rest import Client, resource_path
+from upgradegate._kube.objects import JsonObject
 from upgradegate._server.tls import CertificateError, Pair, bundle_pem, read_certificates
 from upgradegate._server.tls.folder import CHAIN_FILE, KEY_FILE
 from upgradegate._server.tls.stored import read_bundle
 
-RENEW = (
+_RENEW = (
     "issue a new certificate: `reconcile` does it in SelfManaged mode, so read its log; "
     "in CertManager mode, describe the Certificate; otherwise replace it yourself"
 )
@@ -41,7 +45,7 @@ def check_server(url: str, bundle: bytes, removal: str) -> Iterator[Observation]
         yield problem(
             f"the certificate of {url} does not verify against the caBundle: "
             f"{error.verify_message}",
-            RENEW if error.verify_code in _FAULTS_OF_THE_CERTIFICATE else _PUBLISH,
+            _RENEW if error.verify_code in _FAULTS_OF_THE_CERTIFICATE else _PUBLISH,
         )
     except (OSError, ValueError) as error:
         yield problem(
@@ -53,13 +57,30 @@ def check_server(url: str, bundle: bytes, removal: str) -> Iterator[Observation]
         yield from _check_expiry(url, served, authorities)
 
 
+def check_secret(
+    client: Client, service: Service, deployment: JsonObject, bundles: list[bytes]
+) -> Iterator[Observation]:
+    """Check the certificate that a Service's pods serve, as it cannot be reached from here."""
+    volumes = deployment["spec"]["template"]["spec"].get("volumes", ())
+    for name in (volume["secret"]["secretName"] for volume in volumes if volume["name"] == "tls"):
+        secret = client.find(resource_path("", "v1", "secrets", service.namespace, name))
+        place = f"the Secret {service.namespace}/{name}"
+        if secret is None:
+            yield problem(f"{place} does not exist, so no webhook pod can start", _RENEW)
+            continue
+        data = {key: b64decode(value) for key, value in secret.get("data", {}).items()}
+        host = f"{service.name}.{service.namespace}.svc"
+        for bundle in bundles:
+            yield from check_stored(place, data, host, bundle)
+
+
 def check_stored(
     place: str, data: Mapping[str, bytes], host: str, bundle: bytes
 ) -> Iterator[Observation]:
     try:
         Pair.from_pem(data.get(CHAIN_FILE, b""), data.get(KEY_FILE, b""))
     except CertificateError as error:
-        yield problem(f"{place} cannot be served: {error}", RENEW)
+        yield problem(f"{place} cannot be served: {error}", _RENEW)
         return
     chain, authorities = read_certificates(data[CHAIN_FILE]), read_bundle(bundle)
     if not authorities:
@@ -67,7 +88,7 @@ def check_stored(
     elif not _chains_to(authorities, chain):
         yield problem(f"the certificate of {place} does not verify against the caBundle", _PUBLISH)
     elif not _is_valid_for_host(host, chain[0]):
-        yield problem(f"the certificate of {place} does not name {host}", RENEW)
+        yield problem(f"the certificate of {place} does not name {host}", _RENEW)
     else:
         yield ok(f"the certificate of {place} verifies against the caBundle")
     yield from _check_expiry(place, chain[0], authorities)
@@ -98,9 +119,9 @@ def _check_expiry(
 def _expiry(subject: str, end: datetime) -> Observation:
     left, when = end - datetime.now(UTC), f"{end:%Y-%m-%d %H:%M} UTC"
     if left <= timedelta(0):
-        return problem(f"{subject} expired on {when}", RENEW)
+        return problem(f"{subject} expired on {when}", _RENEW)
     if left < _EXPIRY_NOTICE:
-        return problem(f"{subject} expires soon, on {when}", RENEW)
+        return problem(f"{subject} expires soon, on {when}", _RENEW)
     return ok(f"{subject} is valid until {when}")
 
 
