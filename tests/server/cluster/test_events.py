@@ -1,4 +1,4 @@
-"""The limits on Events. In tests/cluster, a real apiserver judges their content."""
+"""The limits on Events. In the chart's tests, a real apiserver judges their content."""
 
 from collections import Counter
 from dataclasses import replace

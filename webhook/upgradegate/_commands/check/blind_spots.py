@@ -18,8 +18,8 @@ from upgradegate._schema.write.metadata.checks import LAST_APPLIED
 NOT_TOGETHER = "it was not checked together with the release's other writes"
 
 
-def weigh_doubt(run: DryRun, enforcement: Enforcement, reader: Reader) -> DryRun:
-    """A dry run that may differ from the real write is enough only if any write would pass."""
+def resolve_doubt(run: DryRun, enforcement: Enforcement, reader: Reader) -> DryRun:
+    """Make a doubtful dry run unchecked, or only warn of it where any write would pass."""
     if not run.doubt:
         return run
     if enforcement.judges_the_caller and run.stored:
@@ -40,14 +40,14 @@ def weigh_doubt(run: DryRun, enforcement: Enforcement, reader: Reader) -> DryRun
     return replace(run, warnings=(*run.warnings, run.doubt))
 
 
-def unplaced(runs: Sequence[DryRun], enforcement: Enforcement) -> dict[str, str]:
-    """The writes that may need a turn, in a group or a lock that cannot be seen, with the cause."""
+def hidden_waits(runs: Sequence[DryRun], enforcement: Enforcement) -> dict[str, str]:
+    """The writes that may wait for a group or a lock that cannot be seen, with the cause."""
     causes = {}
     for run in (each for each in runs if not each.refusal):
         if not enforcement.is_known_in(run.manifest.namespace):
             if _may_start_a_rollout(run, enforcement):
                 causes[run.title] = f"{NOT_TOGETHER}: {enforcement.why_unknown}"
-        elif name := _custom_gate_with_turns(run, enforcement):
+        elif name := _custom_gate_that_queues(run, enforcement):
             causes[run.title] = (
                 f"{NOT_TOGETHER}: the custom gate {name} cannot be read. Pass it with --config"
             )
@@ -68,7 +68,7 @@ def _gates_of(run: DryRun, enforcement: Enforcement) -> list[tuple[Gate, Resourc
 
 
 def _may_start_a_rollout(run: DryRun, enforcement: Enforcement) -> bool:
-    """Its namespace may be opted in, and any kind may have a custom gate."""
+    """Whether it could, given that its namespace may be opted in and its kind have a gate."""
     if gates := _gates_of(run, enforcement):
         return not run.written or any(changes_target(gate, run) for gate, _ in gates)
     built_in = {gate.name for gate in enforcement.gates}
@@ -76,7 +76,7 @@ def _may_start_a_rollout(run: DryRun, enforcement: Enforcement) -> bool:
     return has_custom and bool(run.stored) and is_changed(run)
 
 
-def _custom_gate_with_turns(run: DryRun, enforcement: Enforcement) -> str:
+def _custom_gate_that_queues(run: DryRun, enforcement: Enforcement) -> str:
     groups = enforcement.groups.values()
     in_groups = {name for group in groups for name in group.gates}
     in_groups |= {each.gate for group in groups for each in group.after if each.gate}

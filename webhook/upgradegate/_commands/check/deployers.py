@@ -1,17 +1,28 @@
 """The write that an object's own deployer would send, going by the traces that it left."""
 
+import gzip
+import zlib
+from base64 import b64decode
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 import orjson
 
-from upgradegate._commands.check.helm_releases import ReleaseName
-from upgradegate._commands.check.manifests import Manifest
+from upgradegate._commands.check.manifests import Manifest, read_manifests
 from upgradegate._commands.check.merging import three_way
 from upgradegate._gates.authorship import managers_of
+from upgradegate._kube.client.rest import ApiError, Client, resource_path
+from upgradegate._kube.files import InputError, read_text
 from upgradegate._kube.objects import JsonObject, merge_patch, metadata_entry
 from upgradegate._schema.write.metadata.checks import LAST_APPLIED, MAX_ANNOTATION_BYTES
 from upgradegate._server.admission.harm import RELEASE_NAME, RELEASE_NAMESPACE
+
+
+class ReleaseName(NamedTuple):
+    namespace: str
+    name: str
 
 
 class ServerSideApply(NamedTuple):
@@ -31,6 +42,7 @@ def plan_update(
     live: JsonObject,
     previous_in: Callable[[ReleaseName, Manifest], JsonObject | None],
 ) -> ServerSideApply | ClientSidePatch:
+    """The write that takes `live` to the manifest. `previous_in` gives Helm's last manifest."""
     managers = managers_of(live)
     release = _helm_release(live, managers)
     wanted = _as_helm_sends(manifest.data, release) if release else manifest.data
@@ -56,7 +68,7 @@ def plan_update(
 
 
 def _server_side_applier(wanted: JsonObject, managers: Sequence[JsonObject]) -> str | None:
-    """The deployer is the manager that owns most of the manifest. Others own a field or two."""
+    """The manager that owns most of the manifest, if it applies on the server's side."""
 
     def claim(entry: JsonObject) -> tuple[int, str]:
         return _count_owned(wanted, entry.get("fieldsV1", {})), entry.get("time", "")
@@ -76,7 +88,7 @@ def _count_owned(value: Any, fields: JsonObject) -> int:
 
 
 def _helm_release(live: JsonObject, managers: Sequence[JsonObject]) -> ReleaseName | None:
-    """An object that has passed from one tool to the other keeps both tools' annotations."""
+    """The release that owns the object, unless kubectl has applied it since."""
 
     def last_write_by_owner_of(annotation: str) -> str:
         return max(
@@ -104,7 +116,7 @@ def _last_applied(live: JsonObject) -> Any:
 
 
 def _as_kubectl_sends(data: JsonObject) -> JsonObject:
-    """An overlay reads this copy, to see the fields that the apiserver has pruned."""
+    """The manifest with its last-applied copy, in which an overlay sees pruned fields."""
     copy = orjson.dumps(data)
     # Whatever wrote an object of this size, such as a large CRD, made no copy.
     if len(copy) > MAX_ANNOTATION_BYTES:
@@ -121,3 +133,43 @@ def _as_helm_sends(data: JsonObject, release: ReleaseName) -> JsonObject:
 def _with(data: JsonObject, section: str, entries: dict[str, str]) -> JsonObject:
     metadata = data["metadata"]
     return {**data, "metadata": {**metadata, section: (metadata.get(section) or {}) | entries}}
+
+
+class StoredReleases:
+    """The manifests that Helm keeps of each release, from which it works out its next patch."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._manifests = cache(self._read)
+
+    def previous(self, release: ReleaseName, manifest: Manifest) -> JsonObject | None:
+        """The object's last manifest: empty if it had none, None if the release is unreadable."""
+        stored = self._manifests(release)
+        if stored is None:
+            return None
+        return next((each.data for each in stored if _identity(each) == _identity(manifest)), {})
+
+    def _read(self, release: ReleaseName) -> list[Manifest] | None:
+        # $HELM_DRIVER chooses between the two.
+        for plural in ("secrets", "configmaps"):
+            with suppress(
+                ApiError, InputError, KeyError, ValueError, OSError, EOFError, zlib.error
+            ):
+                return self._read_from(plural, release)
+        return None
+
+    def _read_from(self, plural: str, release: ReleaseName) -> list[Manifest]:
+        path = resource_path("", "v1", plural, release.namespace)
+        labels = {"owner": "helm", "name": release.name}
+        # Helm upgrades from the last revision that was deployed, or else from the very last.
+        revisions = self._client.items(path, labels | {"status": "deployed"})
+        revisions = revisions or self._client.items(path, labels)
+        last = max(revisions, key=lambda each: int(each["metadata"]["labels"]["version"]))
+        text = last["data"]["release"]
+        packed = b64decode(b64decode(text) if plural == "secrets" else text)
+        manifest = orjson.loads(gzip.decompress(packed)).get("manifest", "")
+        return list(read_manifests(read_text(manifest, release.name), release.namespace))
+
+
+def _identity(manifest: Manifest) -> tuple[str, ...]:
+    return manifest.group, manifest.kind, manifest.namespace, manifest.name

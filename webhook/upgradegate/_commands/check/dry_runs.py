@@ -6,10 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from http import HTTPStatus
 
-from upgradegate._commands.check.deployers import ServerSideApply, plan_update
-from upgradegate._commands.check.helm_releases import StoredReleases
+from upgradegate._commands.check.deployers import ServerSideApply, StoredReleases, plan_update
 from upgradegate._commands.check.manifests import Manifest
-from upgradegate._commands.check.results import DryRun, Refusal, Result, does_not_fit, read_refusal
+from upgradegate._commands.check.results import (
+    DryRun,
+    Refusal,
+    Result,
+    is_schema_error,
+    read_refusal,
+)
 from upgradegate._commands.live.discovery import served_resources, served_versions
 from upgradegate._kube.client.rest import (
     APPLY_PATCH,
@@ -22,14 +27,14 @@ from upgradegate._kube.objects import JsonObject
 
 _REQUESTS_AT_ONCE = 4
 # Flux and Argo CD always take a field over from another manager.
-_STOP_AT_A_CONFLICT = ("helm", "kubectl")
+_MANAGERS_WITHOUT_FORCE = ("helm", "kubectl")
 _NOT_ASKED = "no gate was asked, as it does not fit the CRD that is installed now"
 # What the apiserver says to a new object that needs another, which the release may yet create.
-_NEEDS_ANOTHER = re.compile(r'"[^"]+" not found$|no PriorityClass with name \S+ was found$')
+_MISSING_DEPENDENCY = re.compile(r'"[^"]+" not found$|no PriorityClass with name \S+ was found$')
 
 
 class DryRunner:
-    """One look at the cluster. Make another to see what has changed since."""
+    """Sends a release's dry runs. It caches, so make another to see what has changed since."""
 
     def __init__(self, client: Client, release: Sequence[Manifest]) -> None:
         self._client = client
@@ -45,14 +50,14 @@ class DryRunner:
 
     def run(self, manifests: Sequence[Manifest]) -> list[DryRun]:
         with ThreadPoolExecutor(_REQUESTS_AT_ONCE) as pool:
-            return list(pool.map(self._try, manifests))
+            return list(pool.map(self._send, manifests))
 
-    def _try(self, manifest: Manifest) -> DryRun:
+    def _send(self, manifest: Manifest) -> DryRun:
         try:
             resource = self._resource(manifest, manifest.version)
             if resource is None:
                 return self._not_served(manifest)
-            manifest = _placed(manifest, resource)
+            manifest = _with_namespace(manifest, resource)
             stored = self._stored(manifest, manifest.version, resource)
         except ApiError as error:
             return DryRun(manifest, {}, {}).unchecked(str(error), may_clear=error.is_transient)
@@ -71,7 +76,7 @@ class DryRunner:
         return next((each for each in served if each["kind"] == manifest.kind), None)
 
     def _stored(self, manifest: Manifest, version: str, resource: JsonObject) -> JsonObject:
-        """Empty only if the API has answered 404, or is to generate the name."""
+        """The live object. Empty only if the API answered 404, or is to generate the name."""
         if not manifest.name:
             return {}
         return self._client.find(_path(manifest, version, resource, manifest.name)) or {}
@@ -91,7 +96,7 @@ class DryRunner:
             self._client.dry_run, "PATCH", path, write.body, APPLY_PATCH, fieldManager=write.manager
         )
         conflicts = []
-        if write.manager in _STOP_AT_A_CONFLICT:
+        if write.manager in _MANAGERS_WITHOUT_FORCE:
             try:
                 return send()
             except ApiError as error:
@@ -105,7 +110,7 @@ class DryRunner:
         if (manifest.group, manifest.kind) in self._own_crds:
             for version in served_versions(self._client, manifest.group):
                 if resource := self._resource(manifest, version):
-                    placed = _placed(manifest, resource)
+                    placed = _with_namespace(manifest, resource)
                     stored = self._stored(placed, version, resource)
                     doubt = f"{_NOT_ASKED}: it does not serve {manifest.version}"
                     return DryRun(placed, stored, {}, doubt=doubt if stored else "")
@@ -117,18 +122,18 @@ class DryRunner:
         return DryRun(manifest, {}, {}, Refusal(Result.REFUSED, message))
 
     def _refused(self, manifest: Manifest, stored: JsonObject, error: ApiError) -> DryRun:
-        """A dry run cannot see what the release would have written by then."""
+        """Interpret a refusal, allowing for what the release's other writes would have changed."""
         refusal = read_refusal(error)
         if refusal.is_ours or refusal.may_clear or refusal.result is Result.UNCHECKED:
             return DryRun(manifest, stored, {}, refusal)
         needs_its_quota = "exceeded quota" in str(error) and manifest.namespace in self._own_quotas
-        if not stored and (needs_its_quota or _NEEDS_ANOTHER.search(str(error))):
+        if not stored and (needs_its_quota or _MISSING_DEPENDENCY.search(str(error))):
             is_expected = (
                 error.status == HTTPStatus.NOT_FOUND and manifest.namespace in self._own_namespaces
             )
             warning = f"it is new, and cannot be created as things stand: {error}"
             return DryRun(manifest, {}, {}, warnings=() if is_expected else (warning,))
-        if does_not_fit(error) and self._changes_the_crd(manifest):
+        if is_schema_error(error) and self._changes_the_crd(manifest):
             return DryRun(manifest, stored, {}, doubt=f"{_NOT_ASKED}: {error}")
         return DryRun(manifest, stored, {}, refusal)
 
@@ -136,7 +141,7 @@ class DryRunner:
         crd = self._own_crds.get((manifest.group, manifest.kind))
         if crd is None:
             return False
-        run = self._try(crd)
+        run = self._send(crd)
         return run.written.get("spec") != run.stored.get("spec") or not run.written
 
 
@@ -144,7 +149,7 @@ def _path(manifest: Manifest, version: str, resource: JsonObject, name: str = ""
     return resource_path(manifest.group, version, resource["name"], manifest.namespace, name)
 
 
-def _placed(manifest: Manifest, resource: JsonObject) -> Manifest:
+def _with_namespace(manifest: Manifest, resource: JsonObject) -> Manifest:
     namespace = manifest.namespace if resource["namespaced"] else ""
     metadata = {key: part for key, part in manifest.data["metadata"].items() if key != "namespace"}
     if namespace:

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from upgradegate._commands.check.blind_spots import NOT_TOGETHER, unplaced, weigh_doubt
+from upgradegate._commands.check.blind_spots import NOT_TOGETHER, hidden_waits, resolve_doubt
+from upgradegate._commands.check.report import Report
 from upgradegate._commands.check.results import DryRun, Refusal, Result, changes_target
 from upgradegate._commands.live.enforcement import Enforcement
 from upgradegate._commands.live.probing import ask_for_places
@@ -24,28 +25,22 @@ from upgradegate._server.cluster.lookup import LiveLookup
 _TIMEOUT_SECONDS = 60
 
 
-class Outlook(NamedTuple):
-    runs: list[DryRun]
-    # Why the release could never be admitted in one go.
-    clashes: list[str]
-
-
-class _Start(NamedTuple):
+class _StartedRollout(NamedTuple):
     run: DryRun
     upgrade: Upgrade
     # Why its state is not known. Then the worst is assumed.
     unknown: str = ""
 
 
-def judge_together(client: Client, enforcement: Enforcement, runs: Sequence[DryRun]) -> Outlook:
-    """Adds to the runs what no dry run could tell."""
+def judge_together(client: Client, enforcement: Enforcement, runs: Sequence[DryRun]) -> Report:
+    """Judge the dry runs as one release, adding what none of them could tell alone."""
     reader = Reader(LiveLookup(client), _TIMEOUT_SECONDS)
-    runs = [weigh_doubt(each, enforcement, reader) for each in runs]
+    runs = [resolve_doubt(each, enforcement, reader) for each in runs]
     if not enforcement.judges_the_caller:
-        return Outlook(runs, [])
-    starts = list(_starts(runs, enforcement, reader))
+        return Report(runs, [], enforcement)
+    starts = list(_rollouts_started(runs, enforcement, reader))
     refusals: dict[str, Refusal] = {}
-    hidden = unplaced(runs, enforcement)
+    hidden = hidden_waits(runs, enforcement)
     involved = [each for each in runs if each.title in hidden] + [each.run for each in starts]
     if len({each.title for each in involved}) > 1 and any(each.stored for each in involved):
         for title, cause in hidden.items():
@@ -61,10 +56,13 @@ def judge_together(client: Client, enforcement: Enforcement, runs: Sequence[DryR
         sure = [each for each in starts if not each.unknown]
         found, held = _conflicts(client, enforcement, sure, reader)
     refusals |= held
-    return Outlook([replace(t, refusal=t.refusal or refusals.get(t.title)) for t in runs], found)
+    runs = [replace(run, refusal=run.refusal or refusals.get(run.title)) for run in runs]
+    return Report(runs, found, enforcement)
 
 
-def _starts(runs: Sequence[DryRun], enforcement: Enforcement, reader: Reader) -> Iterator[_Start]:
+def _rollouts_started(
+    runs: Sequence[DryRun], enforcement: Enforcement, reader: Reader
+) -> Iterator[_StartedRollout]:
     """The writes after which an idle or a new object would be rolling out."""
     gates = [
         g for g in enforcement.gates if enforcement.calls(g) and (g.groups or g.definition.lock)
@@ -77,15 +75,15 @@ def _starts(runs: Sequence[DryRun], enforcement: Enforcement, reader: Reader) ->
                     yield start
 
 
-def _start(gate: Gate, resource: Resource, run: DryRun, reader: Reader) -> _Start | None:
+def _start(gate: Gate, resource: Resource, run: DryRun, reader: Reader) -> _StartedRollout | None:
     write = Write(resource, run.stored, new := run.written or run.manifest.data)
     # One that is denied now will be sent again once its object is idle.
     if run.refusal:
-        return _Start(run, Upgrade(gate, write, must_wait=True))
+        return _StartedRollout(run, Upgrade(gate, write, must_wait=True))
     if not (is_covered(gate, run.stored) or is_covered(gate, new)):
         return None
     if not run.stored and Operation.CREATE not in gate.definition.operations:
-        return _Start(run, Upgrade(gate, write, must_wait=False))
+        return _StartedRollout(run, Upgrade(gate, write, must_wait=False))
     if not (run.written and changes_target(gate, run)):
         return None
     decision = decide(gate, write, reader, time.time())
@@ -93,14 +91,14 @@ def _start(gate: Gate, resource: Resource, run: DryRun, reader: Reader) -> _Star
         return None
     is_strict = gate.action_in(run.manifest.namespace) is Action.DENY
     if decision.rollout.state is State.UNKNOWN and decision.failed_lookup:
-        return _Start(run, Upgrade(gate, write, is_strict), str(decision.failed_lookup))
+        return _StartedRollout(run, Upgrade(gate, write, is_strict), str(decision.failed_lookup))
     is_plain = decision.starts_a_rollout and decision.change is Change.OTHER
     is_idle = decision.rollout.state in (State.COMPLETE, State.BLOCKED)
-    return _Start(run, Upgrade(gate, write, is_strict and is_plain, takes_a_place=is_idle))
+    return _StartedRollout(run, Upgrade(gate, write, is_strict and is_plain, takes_a_place=is_idle))
 
 
 def _conflicts(
-    client: Client, enforcement: Enforcement, starts: Sequence[_Start], reader: Reader
+    client: Client, enforcement: Enforcement, starts: Sequence[_StartedRollout], reader: Reader
 ) -> tuple[list[str], dict[str, Refusal]]:
     """The clashes, or else a refusal for each write whose place or lock an earlier one takes."""
     if found := list(clashes(enforcement.groups, [each.upgrade for each in starts])):
@@ -110,7 +108,7 @@ def _conflicts(
     titles = {each.upgrade.member: each.run.title for each in admitted}
     held = {}
     for upgrade, wait in lock_waits(upgrades, reader, time.time()):
-        held[titles[upgrade.member]] = _waiting(wait)
+        held[titles[upgrade.member]] = _refusal_for(wait)
     for group in enforcement.groups.values():
         for queue in queues(group, upgrades) if group.max_concurrent else ():
             for upgrade, refusal in _left_without_a_place(
@@ -123,25 +121,25 @@ def _conflicts(
 def _left_without_a_place(
     client: Client, enforcement: Enforcement, group: Group, queue: Sequence[Upgrade], reader: Reader
 ) -> Iterator[tuple[Upgrade, Refusal]]:
-    """The first one's own dry run has shown that it gets a place."""
+    """The upgrades that find the group full. The first one's dry run has shown that it fits."""
     later = [(ahead, each) for ahead, each in enumerate(queue) if ahead and each.must_wait]
     if not later:
         return
     try:
         taken, named = _places_taken(client, enforcement, group, queue[-1], reader)
     except LookupFailed as failure:
-        yield from ((each, _waiting(Wait(group, failure=failure))) for _, each in later)
+        yield from ((each, _refusal_for(Wait(group, failure=failure))) for _, each in later)
         return
     for ahead, each in later:
         if taken + ahead >= (group.max_concurrent or 0):
             earlier = [Holder(other.member, None) for other in queue[:ahead]]
-            yield each, _waiting(Wait(group, [*earlier, *named]), unnamed=taken - len(named))
+            yield each, _refusal_for(Wait(group, [*earlier, *named]), unnamed=taken - len(named))
 
 
 def _places_taken(
     client: Client, enforcement: Enforcement, group: Group, upgrade: Upgrade, reader: Reader
 ) -> tuple[int, Sequence[Holder]]:
-    """How many, and those holders that the caller can name. Raises LookupFailed."""
+    """How many places are taken, and the holders that the caller can name. Raises LookupFailed."""
     namespace = upgrade.member.namespace
     failure = LookupFailed("the webhook did not say how many of its places are taken")
     if not enforcement.is_reported:
@@ -161,7 +159,7 @@ def _places_taken(
     raise failure
 
 
-def _waiting(wait: Wait, unnamed: int = 0) -> Refusal:
+def _refusal_for(wait: Wait, unnamed: int = 0) -> Refusal:
     if wait.failure or any(holder.state is State.UNKNOWN for holder in wait.holders):
         return Refusal(Result.UNCHECKED, f"{NOT_TOGETHER}: {messages.waiting(wait)}")
     message = f"after the release's earlier writes, {messages.waiting(wait)}"

@@ -1,12 +1,18 @@
-"""The objects that a release would write."""
+"""The objects that a release would write, read from manifests or from what Helm prints."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from upgradegate._kube.files import Document, expand_lists, read_text
+from upgradegate._commands.manifests.inputs import find_inputs
+from upgradegate._kube.files import Document, Source, expand_lists, iter_manifests, read_text
 from upgradegate._kube.objects import JsonObject, metadata_entry
 
 _HOOK_ANNOTATIONS = ("helm.sh/hook", "argocd.argoproj.io/hook")
+_HELM_RELEASE_START = re.compile(r'^(?:\{"name":.*"manifest":|---\r?\n# Source: )', re.MULTILINE)
+_PART_OF_AN_OBJECT = re.compile(r"""\b(?:apiVersion|kind|manifest)["']?\s*:""")
+_HELM_PULL_LINE = re.compile(r"^(?:Pulled|Digest): \S+\r?$", re.MULTILINE)
 
 
 class Manifest(NamedTuple):
@@ -28,20 +34,22 @@ class Manifest(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Empty where the server is to generate one."""
+        """Its name, or "" where the server is to generate one."""
         return str(self.data["metadata"].get("name") or "")
 
     @property
     def is_hook(self) -> bool:
-        """A hook or a test is made afresh each time, if at all, so it upgrades nothing."""
+        """Whether it is a hook or a test, which is made afresh and so upgrades nothing."""
         return any(metadata_entry(self.data, "annotations", key) for key in _HOOK_ANNOTATIONS)
 
 
-def read_manifests(documents: Iterable[Document], namespace: str) -> Iterator[Manifest]:
-    """A document may also be a whole release, as `helm upgrade -o json` prints it.
+def read_documents(paths: Sequence[Path]) -> Iterator[Document]:
+    for file in find_inputs(paths):
+        yield from iter_manifests(_without_helm_progress(file.source()))
 
-    Raises InputError.
-    """
+
+def read_manifests(documents: Iterable[Document], namespace: str) -> Iterator[Manifest]:
+    """Yield the objects, also of a release from `helm upgrade -o json`. Raises InputError."""
     for document in expand_lists(documents):
         data = document.data
         if isinstance(data, dict) and "kind" not in data and isinstance(data.get("manifest"), str):
@@ -65,3 +73,12 @@ def _check_identity(document: Document) -> None:
         if not isinstance(metadata.get(key), shape | None):
             wanted = "a string" if shape is str else "a mapping"
             raise document.error(["metadata", key], f"metadata.{key} must be {wanted}")
+
+
+def _without_helm_progress(source: Source) -> Source:
+    """Blank the progress that Helm prints before a release, but nothing that may be an object."""
+    text = _HELM_PULL_LINE.sub("", source.text)
+    start = _HELM_RELEASE_START.search(text)
+    if start and not _PART_OF_AN_OBJECT.search(text, 0, start.start()):
+        text = "\n" * text.count("\n", 0, start.start()) + text[start.start() :]
+    return Source(source.name, text)

@@ -72,7 +72,7 @@ def _merge_lists(
 
 
 def _by_key(items: list[Any], key: str) -> dict[str | int, JsonObject] | None:
-    """None unless each item has a key of its own."""
+    """The items by their merge key. None unless each has a key of its own."""
     keyed = {
         item[key]: item
         for item in items

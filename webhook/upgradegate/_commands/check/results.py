@@ -48,6 +48,8 @@ class Refusal(NamedTuple):
 
 @dataclass(frozen=True)
 class DryRun:
+    """One object's write, and what the apiserver said to it."""
+
     # Its namespace is empty if the kind is cluster-scoped.
     manifest: Manifest
     # Empty for a new object.
@@ -78,6 +80,7 @@ class DryRun:
 
 
 def read_refusal(error: ApiError) -> Refusal:
+    """Tell who refused a write, and whether waiting could help."""
     text = str(error)
     if denial := _OUR_DENIAL.search(text):
         is_gate = bool(_GATE_ENTRY.fullmatch(denial[1])) and error.status == HTTPStatus.FORBIDDEN
@@ -87,20 +90,20 @@ def read_refusal(error: ApiError) -> Refusal:
         return Refusal(Result.REFUSED, failure, may_clear=True, is_ours=True)
     if "failed calling webhook" in text:
         return Refusal(Result.REFUSED, text, may_clear=True)
-    if error.is_transient and not (does_not_fit(error) or "denied the request" in text):
+    if error.is_transient and not (is_schema_error(error) or "denied the request" in text):
         return Refusal(Result.UNCHECKED, text, may_clear=True)
     if error.status == HTTPStatus.UNAUTHORIZED or _RBAC.search(text):
         return Refusal(Result.UNCHECKED, text)
     return Refusal(Result.REFUSED, text)
 
 
-def does_not_fit(error: ApiError) -> bool:
+def is_schema_error(error: ApiError) -> bool:
     """Whether it is the kind's schema that refuses the object."""
     return error.status == HTTPStatus.UNPROCESSABLE_ENTITY or _NOT_IN_THE_SCHEMA in str(error)
 
 
 def starts_a_rollout(gates: Iterable[Gate], run: DryRun) -> bool:
-    """For a write that is admitted."""
+    """Whether an admitted write starts a gated rollout."""
     operation = Operation.UPDATE if run.stored else Operation.CREATE
     return bool(run.written) and any(
         (is_covered(gate, run.stored) or is_covered(gate, run.written))
@@ -112,7 +115,7 @@ def starts_a_rollout(gates: Iterable[Gate], run: DryRun) -> bool:
 
 
 def changes_target(gate: Gate, run: DryRun) -> bool:
-    """A mere restart does not."""
+    """Whether the write asks for a new target. A mere restart does not."""
     current, requested = (
         stored_target(gate, source, Trail()).in_effect(gate) for source in (run.stored, run.written)
     )

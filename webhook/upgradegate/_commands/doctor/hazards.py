@@ -89,9 +89,7 @@ def _some(members: Sequence[Member]) -> str:
 
 def check_mode(client: Client) -> Iterator[Observation]:
     """Report a ClusterVersion CRD that would turn a preflight request into a real upgrade."""
-    path = resource_path(
-        "apiextensions.k8s.io", "v1", "customresourcedefinitions", name=_MODE_CRD
-    )
+    path = resource_path("apiextensions.k8s.io", "v1", "customresourcedefinitions", name=_MODE_CRD)
     crd = client.find(path)
     if crd is None:
         yield ok(f"there is no ClusterVersion CRD that could prune {_MODE}")
@@ -102,7 +100,8 @@ def check_mode(client: Client) -> Iterator[Observation]:
             f"the ClusterVersion CRD would prune {_MODE}, "
             "so a request with `mode: Preflight` starts a real upgrade",
             "send no `mode` to this cluster until its CRD has the field. To catch such manifests, "
-            f"save `kubectl get crd {_MODE_CRD} -o yaml` and give it to `upgradegate validate --crd`",
+            f"save `kubectl get crd {_MODE_CRD} -o yaml` and give it to "
+            "`upgradegate validate --crd`",
         )
 
 

@@ -1,7 +1,7 @@
-"""The gated objects that the caller asks for and may see, and what an upgrade would meet."""
+"""The gated objects that the caller asks for and may see."""
 
 import math
-from collections.abc import Container, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -11,10 +11,10 @@ from upgradegate._commands.live.enforcement import Enforcement
 from upgradegate._commands.live.installed import are_open
 from upgradegate._commands.live.probing import ask_for_places
 from upgradegate._gates import LookupFailed
-from upgradegate._gates.definition import FailurePolicy, Resource
-from upgradegate._gates.gate import Action, Gate
+from upgradegate._gates.definition import Resource
+from upgradegate._gates.gate import Gate
 from upgradegate._gates.survey import GatedObject, survey
-from upgradegate._gates.table import Answer, State
+from upgradegate._gates.table import Answer
 from upgradegate._gates.wait import Wait
 from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.files.records import suggest
@@ -47,19 +47,12 @@ class Overview:
     errors: list[str] = field(default_factory=list)
 
 
-class Prospect(NamedTuple):
-    """What an upgrade to a new target would meet. `is_admitted` is None if that is not known."""
-
-    words: str
-    is_admitted: bool | None
-
-
 class NoSuchKind(Exception):
-    """The text names the kinds that there are."""
+    """A kind that no gate covers. The text names those that are covered."""
 
 
 def select_kinds(client: Client, gates: Sequence[Gate], word: str) -> list[GatedKind]:
-    """Those that `word` names as kubectl would take it, or by their gate. Raises ApiError."""
+    """The kinds that `word` names as kubectl would take it, or by their gate. Raises ApiError."""
     kinds = [
         GatedKind(gate, resource, served_as(client, resource))
         for gate in gates
@@ -78,30 +71,30 @@ def _names(kind: GatedKind) -> set[str]:
     return {kind.gate.name, *names, *(f"{name}.{resource.group}" for name in names)}
 
 
-def look(client: Client, kinds: Sequence[GatedKind], selection: Selection) -> Overview:
+def list_objects(client: Client, kinds: Sequence[GatedKind], selection: Selection) -> Overview:
     overview = Overview()
     for kind in kinds:
         is_elsewhere = selection.namespace and not (selection.kind or kind.served.get("namespaced"))
         if kind.served and not is_elsewhere:
             try:
-                _add(overview, client, kind, selection)
+                _add_kind(overview, client, kind, selection)
             except (LookupFailed, ApiError) as failure:
                 overview.errors.append(f"cannot list {kind.resource.plural}: {failure}")
     return overview
 
 
-def _add(overview: Overview, client: Client, kind: GatedKind, selection: Selection) -> None:
+def _add_kind(overview: Overview, client: Client, kind: GatedKind, selection: Selection) -> None:
     gate, resource, served = kind
     namespace = ""
     if served["namespaced"]:
         namespace = selection.namespace or (client.namespace if selection.name else "")
-    reach = overview.whole
+    listed_in = overview.whole
     if not _may_read(client, resource, namespace, selection.name):
         can_narrow = served["namespaced"] and not namespace
         if not (can_narrow and _may_read(client, resource, client.namespace, None)):
             overview.forbidden.append(resource.plural)
             return
-        namespace, reach = client.namespace, overview.in_own_namespace
+        namespace, listed_in = client.namespace, overview.in_own_namespace
     overview.objects += survey(
         gate,
         resource,
@@ -110,7 +103,7 @@ def _add(overview: Overview, client: Client, kind: GatedKind, selection: Selecti
         namespace=namespace,
         only=selection.name,
     )
-    reach.append(resource.plural)
+    listed_in.append(resource.plural)
 
 
 def _may_read(client: Client, resource: Resource, namespace: str, name: str | None) -> bool:
@@ -129,7 +122,7 @@ def _may_read(client: Client, resource: Resource, namespace: str, name: str | No
 def with_reported_groups(
     client: Client, enforcement: Enforcement, objects: Sequence[GatedObject]
 ) -> list[GatedObject]:
-    """A caller who cannot read the config cannot find a group's members, so the webhook looks."""
+    """Add the groups' waits as the webhook tells them, if the caller cannot read the config."""
 
     @cache
     def wait_in(name: str, namespace: str) -> Wait | None:
@@ -146,19 +139,19 @@ def with_reported_groups(
             return Wait(group, after=group.after[0])
         return Wait(group) if places.taken >= (group.max_concurrent or math.inf) else None
 
-    def in_turn(gated: GatedObject) -> GatedObject:
+    def with_wait(gated: GatedObject) -> GatedObject:
         names = gated.groups if gated.upgrade.starts_a_rollout else ()
         wait = next(filter(None, (wait_in(name, gated.namespace) for name in names)), None)
         denied = gated.upgrade._replace(answer=Answer.DENY, wait=wait)
         return gated._replace(upgrade=denied) if wait else gated
 
-    return list(map(in_turn, objects) if enforcement.is_reported else objects)
+    return list(map(with_wait, objects) if enforcement.is_reported else objects)
 
 
 def open_namespaces(
     client: Client, enforcement: Enforcement, objects: Sequence[GatedObject]
 ) -> set[str] | None:
-    """During an outage, those of the objects whose gates are open. None if that cannot be seen."""
+    """The objects' namespaces whose gates are open in an outage. None if that cannot be seen."""
     if not enforcement.is_down:
         return set()
     if not (opener := enforcement.opener):
@@ -170,27 +163,28 @@ def open_namespaces(
         return None
 
 
-def prospect_of(gated: GatedObject, enforcement: Enforcement, opened: Container[str]) -> Prospect:
-    gate, upgrade = gated.gate, gated.upgrade
-    action = gate.action_in(gated.namespace)
-    if not enforcement.calls(gate):
-        return Prospect("admitted (no webhook)", True)
-    if enforcement.is_exempt and (enforcement.is_down or upgrade.answer is Answer.DENY):
-        return Prospect("admitted (exempt)", True)
-    if enforcement.is_down:
-        if gated.namespace in opened:
-            return Prospect("admitted (gates open)", True)
-        if action is Action.DENY and enforcement.failure_policy(gate) is FailurePolicy.FAIL:
-            return Prospect("refused (webhook down)", False)
-        return Prospect("admitted (webhook down)", True)
-    if upgrade.answer is not Answer.DENY:
-        return Prospect("admitted", True)
-    if action is not Action.DENY:
-        return Prospect(f"admitted ({action})", True)
-    # The lookup that failed was the caller's. The webhook makes its own.
-    is_unknown = gated.rollout.state is State.UNKNOWN and upgrade.failed_lookup
-    if is_unknown or (upgrade.wait and upgrade.wait.failure):
-        return Prospect("unknown", None)
-    if upgrade.wait and upgrade.wait.group:
-        return Prospect(f"denied (group {upgrade.wait.group.name})", False)
-    return Prospect("fix only" if upgrade.advice.fix_forward else "denied", False)
+def warnings_of(
+    overview: Overview, enforcement: Enforcement, own_namespace: str, asked_in: str
+) -> Iterator[str]:
+    """What the caller's rights have left out. The webhook was asked in one namespace."""
+    if overview.in_own_namespace:
+        plurals = ", ".join(overview.in_own_namespace)
+        yield f"you may not list all {plurals}, so only those in {own_namespace} are shown"
+    if overview.forbidden and (overview.whole or overview.in_own_namespace):
+        yield f"you may not list {', '.join(overview.forbidden)}, so they are not shown"
+    if enforcement.reported_in and not all(
+        enforcement.is_known_in(each.namespace) for each in overview.objects
+    ):
+        yield (
+            "the installed config cannot be read, so the settings and groups of namespaces other "
+            f"than {asked_in} may be missing. Choose one with -n"
+        )
+
+
+def errors_of(overview: Overview, selection: Selection) -> Iterator[str]:
+    yield from overview.errors
+    if overview.forbidden and not (overview.whole or overview.in_own_namespace):
+        verb, plurals = "get" if selection.name else "list", ", ".join(overview.forbidden)
+        yield f"cannot {verb} {plurals}: it is forbidden. Name a namespace of yours with -n"
+    elif selection.name and not (overview.objects or overview.errors):
+        yield f"{selection.kind}/{selection.name} does not exist, or no gate covers it"

@@ -1,0 +1,112 @@
+"""What `status` says of each object: what an upgrade would meet, as a table or as JSON."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from typing import NamedTuple
+
+from upgradegate._commands.live.enforcement import Enforcement
+from upgradegate._gates import messages
+from upgradegate._gates.definition import FailurePolicy
+from upgradegate._gates.gate import Action
+from upgradegate._gates.survey import GatedObject
+from upgradegate._gates.table import Answer, State
+from upgradegate._kube.objects import JsonObject
+from upgradegate._kube.text import printable
+
+_HEADINGS = ("KIND", "NAME", "INSTALLED", "TARGET", "STATE", "UPGRADE")
+_END_OF_A_DIGEST = re.compile(r"(?<=sha256:[0-9a-f]{12})[0-9a-f]{52}")
+
+
+class Prediction(NamedTuple):
+    """What an upgrade to a new target would meet. `is_admitted` is None if that is not known."""
+
+    text: str
+    is_admitted: bool | None
+
+
+def predict_upgrade(
+    gated: GatedObject, enforcement: Enforcement, opened: Container[str]
+) -> Prediction:
+    gate, upgrade = gated.gate, gated.upgrade
+    action = gate.action_in(gated.namespace)
+    if not enforcement.calls(gate):
+        return Prediction("admitted (no webhook)", True)
+    if enforcement.is_exempt and (enforcement.is_down or upgrade.answer is Answer.DENY):
+        return Prediction("admitted (exempt)", True)
+    if enforcement.is_down:
+        if gated.namespace in opened:
+            return Prediction("admitted (gates open)", True)
+        if action is Action.DENY and enforcement.failure_policy(gate) is FailurePolicy.FAIL:
+            return Prediction("refused (webhook down)", False)
+        return Prediction("admitted (webhook down)", True)
+    if upgrade.answer is not Answer.DENY:
+        return Prediction("admitted", True)
+    if action is not Action.DENY:
+        return Prediction(f"admitted ({action})", True)
+    # The lookup that failed was the caller's. The webhook makes its own.
+    is_unknown = gated.rollout.state is State.UNKNOWN and upgrade.failed_lookup
+    if is_unknown or (upgrade.wait and upgrade.wait.failure):
+        return Prediction("unknown", None)
+    if upgrade.wait and upgrade.wait.group:
+        return Prediction(f"denied (group {upgrade.wait.group.name})", False)
+    return Prediction("fix only" if upgrade.advice.fix_forward else "denied", False)
+
+
+def _target(gated: GatedObject) -> str | None:
+    target = gated.upgrade.current
+    return None if target.value is None else target.name or target.digest
+
+
+def as_json(gated: GatedObject, prediction: Prediction) -> JsonObject:
+    return {
+        "gate": gated.gate.name,
+        "kind": gated.kind,
+        "namespace": gated.namespace or None,
+        "name": gated.name.rpartition("/")[2],
+        "installed": gated.upgrade.installed or None,
+        "target": _target(gated),
+        "preflight": gated.upgrade.current.is_preflight,
+        "state": gated.rollout.state,
+        "since": gated.rollout.since or None,
+        "waitingFor": gated.rollout.waiting_for or None,
+        "notes": gated.upgrade.notes,
+        "groups": gated.groups,
+        "upgrade": prediction.text,
+        "admitted": prediction.is_admitted,
+    }
+
+
+def _row(gated: GatedObject, prediction: Prediction) -> Sequence[str]:
+    wanted = _target(gated) or "-"
+    return (
+        gated.kind,
+        gated.name,
+        gated.upgrade.installed or "-",
+        f"{wanted} (preflight)" if gated.upgrade.current.is_preflight else wanted,
+        gated.rollout.state,
+        prediction.text,
+    )
+
+
+def as_text(objects: Sequence[tuple[GatedObject, Prediction]]) -> Iterator[str]:
+    """The lines of the table, and then of the reasons for what is unfinished or held."""
+    rows = (_HEADINGS, *(_row(*each) for each in objects))
+    cells = [[printable(_END_OF_A_DIGEST.sub("...", cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        yield "   ".join(map(str.ljust, row, widths)).rstrip()
+    if reasons := [printable(explain(each)) for each, _ in objects if _needs_explaining(each)]:
+        yield from ("", *reasons)
+
+
+def _needs_explaining(gated: GatedObject) -> bool:
+    upgrade = gated.upgrade
+    return gated.rollout.state is not State.COMPLETE or bool(upgrade.notes or upgrade.wait)
+
+
+def explain(gated: GatedObject) -> str:
+    wait = gated.upgrade.wait
+    if wait and wait.group and not (wait.holders or wait.failure):
+        cause = "comes after one that is not Complete" if wait.after else "has no free place"
+        return f"{gated.kind} {gated.name}: group {wait.group.name} {cause}"
+    return f"{gated.kind} {gated.name}: {messages.describe(gated.upgrade, gated.rollout)}"
