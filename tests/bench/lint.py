@@ -4,11 +4,11 @@ import sys
 
 from tests.bench.rows import Row, median_seconds
 from tests.support.paths import CORPUS
-from upgradegate._analysis.warnings.codes import HazardCode
+from upgradegate._analysis.warnings.codes import CrdWarningCode
 
 LINT = [sys.executable, "-m", "upgradegate", "lint", "--no-project"]
 # With every hazard switched off, none of their code is loaded.
-WITHOUT = [f"--ignore-warning={code}" for code in HazardCode]
+WITHOUT = [f"--ignore-warning={code}" for code in CrdWarningCode]
 
 
 def measure():

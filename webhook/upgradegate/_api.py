@@ -142,7 +142,7 @@ def diff_crds(
     Raises InputError if one cannot be read, or if an old CRD cannot be used.
     """
     from upgradegate._commands.diff.releases import Release, read_release
-    from upgradegate._commands.diff.run import DiffOptions, diff_releases
+    from upgradegate._commands.diff.results import DiffOptions, diff_releases
     from upgradegate._commands.findings import Severity, Status
 
     version = KubeVersion.parse(str(kube_version), _warn_the_caller)

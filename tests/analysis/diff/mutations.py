@@ -4,8 +4,8 @@ import random
 from collections import Counter
 from typing import NamedTuple
 
+from upgradegate._analysis.diff.codes import Effect
 from upgradegate._analysis.diff.comparison import compare
-from upgradegate._analysis.diff.differences import Effect
 from upgradegate._analysis.witness.constraints import fields_of
 from upgradegate._kube.cel.nodes import Call
 from upgradegate._kube.cel.parser import parse

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tests.support.crds import loaded, widget_crd
-from upgradegate._commands.lint.warnings import hazard_findings
+from upgradegate._commands.lint.results import warning_findings
 from upgradegate._kube.files import read_file
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 
 
-class HazardCase(NamedTuple):
+class WarningCase(NamedTuple):
     code: str
     name: str
     crd: dict
@@ -25,7 +25,7 @@ def crd_around(spec):
 
 
 CASES = [
-    HazardCase(
+    WarningCase(
         code,
         name,
         crd_around(case.get("spec") or {"properties": {"field": case["field"]}}),
@@ -38,4 +38,4 @@ CASES = [
 
 
 def warnings_of(crd, release=DEFAULT_RELEASE):
-    return list(hazard_findings(loaded(crd).document, release, ()))
+    return list(warning_findings(loaded(crd).document, release, ()))

@@ -15,9 +15,9 @@ from tests.support.generated_suites import real_crds, save_generated
 from tests.support.paths import ROOT
 from tests.support.suite_server import run_on_real_server
 from upgradegate._commands.findings import Status
-from upgradegate._commands.test.case import EXPECTATIONS
 from upgradegate._commands.test.discovery import find_suites
 from upgradegate._commands.test.session import SuiteOptions, run_suites
+from upgradegate._commands.test.suite import EXPECTATIONS
 from upgradegate._kube.files import read_file
 from upgradegate._kube.releases import KubeVersion
 

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
-from upgradegate._analysis.warnings.codes import warning_code
 from upgradegate._commands.reporters import FORMATS
+from upgradegate._commands.warning_codes import warning_code
 from upgradegate._kube.files.globs import Glob
 from upgradegate._kube.files.source import STANDARD_INPUT, is_url
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion

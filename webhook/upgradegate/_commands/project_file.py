@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from upgradegate._analysis.warnings.codes import warning_code
+from upgradegate._commands.warning_codes import warning_code
 from upgradegate._kube.files import Document, read_file
 from upgradegate._kube.files.downloads import PinnedUrl
 from upgradegate._kube.files.records import kind_of, read_record

@@ -1,18 +1,22 @@
-"""All the differences between two releases of one CRD. Both must be usable."""
+"""The differences between two releases of a CRD: names, versions, subresources, then schemas."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
+from upgradegate._analysis.diff.codes import Effect
 from upgradegate._analysis.diff.differences import Difference
-from upgradegate._analysis.diff.endpoints import (
-    refusals_of_the_update,
-    version_differences,
-    withdrawn,
-)
-from upgradegate._analysis.diff.evidence import WitnessFinder
-from upgradegate._analysis.diff.schemas import schema_differences
-from upgradegate._analysis.diff.stored import EndpointPair
-from upgradegate._kube.releases import KubeVersion
+from upgradegate._analysis.diff.evidence import Evidence, WitnessFinder
+from upgradegate._analysis.diff.schemas import CAN_BE_UPDATED, IS_STUCK, schema_differences
+from upgradegate._analysis.diff.stored import EndpointPair, lost_paths
+from upgradegate._analysis.messages import listed, refusal_notes
+from upgradegate._analysis.pairs import kept_field
+from upgradegate._analysis.witness.search import Placed
+from upgradegate._analysis.witness.steps import Witness, replay
+from upgradegate._kube.objects import DataPath, value_at
+from upgradegate._kube.releases import Feature, KubeVersion
 from upgradegate._schema.definition import Crd
+from upgradegate._schema.errors import ROOT, Reason, Violation, invalid
+from upgradegate._schema.tree import Schema
 
 
 def compare(old: Crd, new: Crd, release: KubeVersion) -> Iterator[Difference]:
@@ -27,3 +31,159 @@ def compare(old: Crd, new: Crd, release: KubeVersion) -> Iterator[Difference]:
     for finder in finders:
         yield from version_differences(old, new, finder)
     yield from schema_differences(finders, new.storage_version)
+
+
+_VERSIONS = ("spec", "versions")
+_STILL_STORED = (
+    "missing from spec.versions; {0} was previously a storage version, and must remain in "
+    "spec.versions until a storage migration ensures no data remains persisted in {0} and removes "
+    "{0} from status.storedVersions"
+)
+_SCALE_PATHS = ("specReplicasPath", "statusReplicasPath", "labelSelectorPath")
+
+
+def refusals_of_the_update(old: Crd, new: Crd, release: KubeVersion) -> Iterator[Difference]:
+    """What the server says to an established CRD's update, and would not say to a create."""
+    for path in (("spec", "scope"), ("spec", "names", "kind")):
+        before, after = (value_at(crd.document.data, path) for crd in (old, new))
+        if before != after:
+            error = invalid(ROOT.join(path), after, "field is immutable")
+            notes = [f"It was {before}. Deleting the CRD to replace it deletes all of its objects."]
+            yield Difference(Effect.IMMUTABLE, error.render(release), path, error.path.text, notes)
+    for index, name in enumerate(_stored_versions(old)):
+        if name not in new.versions:
+            at = ROOT.join(("status", "storedVersions", index))
+            message = invalid(at, name, _STILL_STORED.format(name)).render(release)
+            hint = f"keep {name} in spec.versions until its objects are migrated"
+            yield Difference(Effect.IMMUTABLE, message, _VERSIONS, at.text, hint=hint)
+
+
+def _stored_versions(crd: Crd) -> list[str]:
+    """A CRD that was exported from a cluster knows its whole past."""
+    recorded = value_at(crd.document.data, ("status", "storedVersions"))
+    return [name for name in dict.fromkeys([*(recorded or ()), crd.storage_version]) if name]
+
+
+def _location(crd: Crd, version: str, *below: str) -> DataPath:
+    return (*_VERSIONS, list(crd.versions).index(version), *below)
+
+
+def withdrawn(old: Crd, new: Crd) -> Iterator[Difference]:
+    """Versions and names that clients may be using."""
+    for name in old.served_versions:
+        message = f"{name} is no longer served, so its clients and manifests get a 404"
+        if name in new.versions and name not in new.served_versions:
+            yield Difference(Effect.NOT_SERVED, message, _location(new, name, "served"))
+        elif name not in new.versions and name not in _stored_versions(old):
+            yield Difference(Effect.NOT_SERVED, message, _VERSIONS)
+    before, after = _names(old), _names(new)
+    for key, names in before.items():
+        if (gone := [name for name in names if name not in after[key]]) and old.kind == new.kind:
+            message = f"{key} loses {listed(gone)}, which clients and scripts may use"
+            path = ("spec", "names", key)
+            yield Difference(Effect.ENDPOINT, message, path, ".".join(path))
+    if old.has_conversion_webhook != new.has_conversion_webhook and len(new.versions) > 1:
+        if new.has_conversion_webhook:
+            message = "versions are now converted by a webhook, whose results cannot be checked"
+        else:
+            message = "versions are no longer converted by a webhook: only apiVersion is changed"
+        yield Difference(Effect.ENDPOINT, message, ("spec", "conversion"), "spec.conversion")
+
+
+def _names(crd: Crd) -> dict[str, Sequence[str]]:
+    names = crd.document.data["spec"]["names"]
+    return {
+        "singular": [names.get("singular") or crd.kind.lower()],
+        "listKind": [names.get("listKind") or f"{crd.kind}List"],
+        "shortNames": names.get("shortNames") or (),
+        "categories": names.get("categories") or (),
+    }
+
+
+def version_differences(old: Crd, new: Crd, finder: WitnessFinder) -> Iterator[Difference]:
+    version, release = finder.upgrade.new.version, finder.upgrade.new.kube_version
+    subresources = _location(new, version, "subresources")
+    yield from _status(finder, subresources)
+    yield from _scale(finder, (*subresources, "scale"))
+    before, after = (
+        [entry.get("jsonPath") for entry in crd.versions[version].get("selectableFields") or ()]
+        for crd in (old, new)
+    )
+    gone = [path.removeprefix(".") for path in before if path and path not in after]
+    if gone and release.has(Feature.SELECTABLE_FIELDS):
+        message = f"{listed(gone)} ({version}): no longer selectable, so lists by it are refused"
+        error = Violation(ROOT, Reason.BAD_REQUEST, detail=f"field label not supported: {gone[0]}")
+        notes = refusal_notes([error], release)
+        location = _location(new, version, "selectableFields")
+        yield Difference(Effect.NOT_SERVED, message, location, gone[0], notes)
+
+
+def _under_both_crds(finder: WitnessFinder, placed: Placed) -> Evidence:
+    accepted = finder.writes(placed.object)
+    upgrade = finder.upgrade
+    again = replay(upgrade.new, accepted, "new")
+    lost = lost_paths(accepted[-1].result.stored, again[-1].result.stored)
+    return Evidence(accepted, again, again[-1].result.errors, list(lost), [placed.path])
+
+
+def _with_evidence(
+    effect: Effect,
+    message: str,
+    at: DataPath,
+    field: str,
+    proof: Evidence | None,
+    finder: WitnessFinder,
+) -> Difference:
+    if proof is None:
+        return Difference(effect, message, at, field)
+    witness: Witness = [*proof.accepted, *proof.again]
+    notes = refusal_notes(proof.refusals, finder.upgrade.new.kube_version)
+    if stuck := finder.stuck_writes(proof):
+        effect, witness = Effect.STUCK, [*witness, *stuck]
+    notes.append(f"{IS_STUCK if stuck else CAN_BE_UPDATED}.")
+    return Difference(effect, message, at, field, notes, witness=witness, focus=proof.focus)
+
+
+def _status(finder: WitnessFinder, location: DataPath) -> Iterator[Difference]:
+    old, new, _ = finder.upgrade
+    if old.has_status == new.has_status or not kept_field(old.schema, "status"):
+        return
+    node = old.schema.properties.get("status")
+    tried = (_under_both_crds(finder, each) for each in (finder.holding(node) if node else ()))
+    proof = next((each for each in tried if each.refusals or each.lost), None)
+    if old.has_status:
+        effect, change = Effect.NOT_SERVED, "is removed, so writes to it get a 404"
+    else:
+        effect, change = Effect.DROPPED, "is new, so a status in a create or an update is dropped"
+    message = f"status ({new.version}): the status subresource {change}"
+    yield _with_evidence(effect, message, (*location, "status"), "status", proof, finder)
+
+
+def _scale(finder: WitnessFinder, location: DataPath) -> Iterator[Difference]:
+    old, new, _ = finder.upgrade
+    if old.scale and not new.scale:
+        message = f"the scale subresource of {new.version} is removed, so autoscalers get a 404"
+        yield Difference(Effect.NOT_SERVED, message, location)
+    for setting in _SCALE_PATHS if new.scale else ():
+        before, after = ((each.scale or {}).get(setting) for each in (old, new))
+        if before == after:
+            continue
+        field, at = str(after or before).removeprefix("."), (*location, setting)
+        node = after and _node_at(old.schema, field.split("."))
+        wrong: Sequence[Any] = (1, {}) if setting == "labelSelectorPath" else (-1, 2**31, "1", 0.5)
+        held = finder.holding(node, *wrong) if node else ()
+        tried = (_under_both_crds(finder, each) for each in held)
+        blamed = (p for p in tried if any(error.path.text == after for error in p.refusals))
+        if proof := next(blamed, None):
+            message = f"{field} ({new.version}): it is now the {setting} of the scale subresource, "
+            message += "so a write that was accepted is refused"
+            yield _with_evidence(Effect.REFUSED, message, at, field, proof, finder)
+        elif before:
+            message = f"{setting} of {new.version} was {before}, and is now {after or 'not set'}"
+            yield Difference(Effect.ENDPOINT, message, at, field)
+
+
+def _node_at(node: Schema | None, names: Sequence[str]) -> Schema | None:
+    for name in names:
+        node = node and node.properties.get(name)
+    return node

@@ -2,33 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
+from upgradegate._analysis.diff.codes import Effect
+from upgradegate._analysis.messages import listed
 from upgradegate._analysis.witness.steps import Witness
-from upgradegate._analysis.witness.wording import listed
 from upgradegate._kube.objects import DataPath
 
 _SMALLEST_SWEEP = 4
-
-
-class Effect(StrEnum):
-    """The values are the codes of findings."""
-
-    REFUSED = "NowRefused"
-    STUCK = "Stuck"
-    DROPPED = "DataDropped"
-    NOT_SERVED = "NotServed"
-    IMMUTABLE = "UpdateRefused"
-    DEFAULT = "DefaultChanged"
-    NEW_VALUE = "NewValue"
-    MERGE = "MergeChanged"
-    ENDPOINT = "EndpointChanged"
-    UNDECIDED = "Undecided"
-
-    @property
-    def is_breaking(self) -> bool:
-        cls = type(self)
-        return self in (cls.REFUSED, cls.STUCK, cls.DROPPED, cls.NOT_SERVED, cls.IMMUTABLE)
 
 
 _SWEPT = {Effect.REFUSED: "tighter", Effect.DEFAULT: "new"}

@@ -6,9 +6,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from upgradegate._analysis.diff.differences import Effect
-from upgradegate._analysis.diff.implication import rule_never_faults
-from upgradegate._analysis.diff.pairs import NodePair
+from upgradegate._analysis.diff.codes import Effect
 from upgradegate._analysis.diff.stored import (
     EndpointPair,
     finalizer_removal,
@@ -16,6 +14,8 @@ from upgradegate._analysis.diff.stored import (
     with_finalizer,
 )
 from upgradegate._analysis.diff.suspects import Suspect
+from upgradegate._analysis.pairs import NodePair
+from upgradegate._analysis.rules.proof.prover import rule_never_faults
 from upgradegate._analysis.witness.constraints import Constraint
 from upgradegate._analysis.witness.search import Placed, Search
 from upgradegate._analysis.witness.steps import Witness, replay, send

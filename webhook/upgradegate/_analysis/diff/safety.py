@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from upgradegate._analysis.diff.implication import keyword_follows, rule_follows
-from upgradegate._analysis.diff.pairs import NodePair, kept_field, types_of
-from upgradegate._analysis.witness import automata
+from upgradegate._analysis import automata
+from upgradegate._analysis.pairs import NodePair, kept_field, types_of
+from upgradegate._analysis.rules.proof.prover import keyword_follows, rule_follows
 from upgradegate._analysis.witness.constraints import Constraint
 from upgradegate._kube.objects import same
 from upgradegate._schema.tree import Schema

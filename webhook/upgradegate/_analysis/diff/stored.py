@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from upgradegate._analysis.diff.differences import Difference, Effect
+from upgradegate._analysis.diff.codes import Effect
+from upgradegate._analysis.diff.differences import Difference
 from upgradegate._analysis.witness.steps import Step, without_status
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion

@@ -2,10 +2,8 @@
 
 from enum import StrEnum
 
-from upgradegate._kube.files.spelling import did_you_mean
 
-
-class HazardCode(StrEnum):
+class CrdWarningCode(StrEnum):
     UNGUARDED_FIELD = "UnguardedField"
     ESCAPABLE_RULE = "EscapableRule"
     VALUE_NOT_IN_ENUM = "ValueNotInEnum"
@@ -17,18 +15,3 @@ class HazardCode(StrEnum):
     UNKNOWN_FORMAT = "UnknownFormat"
     SET_OF_NON_SCALARS = "SetOfNonScalars"
     TOO_LARGE_TO_APPLY = "TooLargeToApply"
-
-
-WARNING_CODES = (
-    *HazardCode,
-    *("NoCRD", "RepeatedKey", "UnknownField"),
-    *("DefaultChanged", "EndpointChanged", "MergeChanged", "NewValue", "Undecided"),
-)
-
-
-def warning_code(text: str) -> str:
-    """Raises ValueError if neither `lint` nor `diff` has a warning with this code."""
-    if text in WARNING_CODES:
-        return text
-    advice = did_you_mean(text, WARNING_CODES) or f"use one of {', '.join(WARNING_CODES)}"
-    raise ValueError(f'no warning has the code "{text}": {advice}')

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from upgradegate._analysis.warnings.codes import HazardCode
-from upgradegate._analysis.warnings.hazard import Hazard, Suspicion
+from upgradegate._analysis.warnings.codes import CrdWarningCode
 from upgradegate._analysis.warnings.keywords import BOUNDS_BY_TYPE
-from upgradegate._analysis.warnings.sites import Site
+from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
 from upgradegate._kube.files.spelling import closest
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import Feature, KubeVersion
@@ -28,15 +27,15 @@ _HARMLESS = frozenset({"type", "enum", "description", "default", "nullable"})
 def suspects(site: Site) -> Iterator[Suspicion]:
     node = site.node
     if node.parent and node.raw.get("enum") and (dead := _dead_values(site)):
-        likeness = repr((node.raw["enum"], [value for value, _ in dead]))
-        yield Suspicion(HazardCode.DEAD_ENUM_VALUE, likeness, partial(_dead_enum, site, dead))
+        copy_key = repr((node.raw["enum"], [value for value, _ in dead]))
+        yield Suspicion(CrdWarningCode.DEAD_ENUM_VALUE, copy_key, partial(_dead_enum, site, dead))
     for keyword, cause, hint, changes in (
         *_crossed_bounds(node),
         *_undeclared(node),
         *_out_of_range(node, site.release),
     ):
         examine = partial(_no_valid_value, site, keyword, cause, hint, changes)
-        yield Suspicion(HazardCode.NO_VALID_VALUE, cause, examine)
+        yield Suspicion(CrdWarningCode.NO_VALID_VALUE, cause, examine)
 
 
 def _dead_values(site: Site) -> list[tuple[Any, list[Violation]]]:
@@ -64,7 +63,7 @@ def _errors_of(value: Any, site: Site) -> list[Violation]:
     return check_rules(node, value, ABSENT, path=ROOT, version=site.release)
 
 
-def _dead_enum(site: Site, dead: list[tuple[Any, list[Violation]]]) -> Hazard:
+def _dead_enum(site: Site, dead: list[tuple[Any, list[Violation]]]) -> CrdWarning:
     node, values = site.node, [value for value, _ in dead]
     depth = len(node.location)
     first, errors = dead[0]
@@ -74,21 +73,21 @@ def _dead_enum(site: Site, dead: list[tuple[Any, list[Violation]]]) -> Hazard:
     inner = node.items or node.additional
     if "type" not in blamed:
         hint = f"remove {shown} from the enum, or loosen {cause.replace('a rule', 'the rule')}"
-        proof = site.refusing(site.mended(dict.fromkeys(blamed)), first)
+        example = site.refused_unlike(site.changed(dict.fromkeys(blamed)), first)
     elif inner and not any(type(value) in (list, dict) for value in node.raw["enum"]):
         hint = f"move it under `{inner.keyword}`"
         moved = {"enum": None, inner.keyword: inner.raw | {"enum": node.raw["enum"]}}
-        proof = site.refusing(site.mended(moved), [first] if node.items else {"a": first})
+        example = site.refused_unlike(site.changed(moved), [first] if node.items else {"a": first})
     else:
         hint = f"remove {shown} from the enum, or write each as a value of type {node.type}"
         retyped = {"type": type_name(first), "enum": [first], RULES: None, "default": None}
-        proof = site.refusing(site.mended(retyped), first)
-    return Hazard(
-        HazardCode.DEAD_ENUM_VALUE,
+        example = site.refused_unlike(site.changed(retyped), first)
+    return CrdWarning(
+        CrdWarningCode.DEAD_ENUM_VALUE,
         node.at("enum").index(node.raw["enum"].index(first)),
-        site.says(f"the enum has {shown}, which {cause} never lets pass"),
+        site.message(f"the enum has {shown}, which {cause} never lets pass"),
         hint,
-        proof,
+        example,
     )
 
 
@@ -151,11 +150,13 @@ def _out_of_range(node: Schema, release: KubeVersion) -> Iterator[_Conflict]:
             yield keyword, cause, hint, {keyword: None}
 
 
-def _no_valid_value(site: Site, keyword: str, cause: str, hint: str, changes: JsonObject) -> Hazard:
-    return Hazard(
-        HazardCode.NO_VALID_VALUE,
+def _no_valid_value(
+    site: Site, keyword: str, cause: str, hint: str, changes: JsonObject
+) -> CrdWarning:
+    return CrdWarning(
+        CrdWarningCode.NO_VALID_VALUE,
         site.node.at(keyword),
-        site.says(f"no value can pass: {cause}"),
+        site.message(f"no value can pass: {cause}"),
         hint,
-        site.refusing(site.mended(changes)),
+        site.refused_unlike(site.changed(changes)),
     )

@@ -6,10 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import permutations
 
-from upgradegate._analysis.warnings.codes import HazardCode
-from upgradegate._analysis.warnings.hazard import Hazard, Proof, Suspicion
-from upgradegate._analysis.warnings.reads import Read
-from upgradegate._analysis.warnings.sites import Site
+from upgradegate._analysis.rules.reads import Read
+from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.warnings.sites import CrdWarning, Example, Site, Suspicion
 from upgradegate._kube.cel.nodes import Call, ListLiteral, Literal, Node, children
 from upgradegate._kube.files.spelling import closest
 from upgradegate._schema.tree.tree import RULES
@@ -26,7 +25,7 @@ def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicio
             if type(value) is str and value not in (*choices, *seen):
                 seen.add(value)
                 examine = partial(_examine, site, index, read, value)
-                yield Suspicion(HazardCode.VALUE_NOT_IN_ENUM, (source, value), examine)
+                yield Suspicion(CrdWarningCode.VALUE_NOT_IN_ENUM, (source, value), examine)
 
 
 def _compared_with(read: Read) -> list[object]:
@@ -47,33 +46,36 @@ def _literals(node: Node) -> list[object]:
     return [each.value for each in nodes if isinstance(each, Literal)]
 
 
-def _examine(site: Site, index: int, read: Read, value: str) -> Hazard:
+def _examine(site: Site, index: int, read: Read, value: str) -> CrdWarning:
     node, source = read.value.declared.node, site.node.rules[index]["rule"]
     choices = [each for each in node.raw["enum"] if type(each) is str]
     shown = json.dumps(value, ensure_ascii=False)
-    hint, proof = f"add {shown} to the enum of {read.value.spelling}, or drop the comparison", None
+    hint, example = (
+        f"add {shown} to the enum of {read.value.spelling}, or drop the comparison",
+        None,
+    )
     if close := closest(value, choices):
         meant = json.dumps(close, ensure_ascii=False)
         hint = f"write {meant} in place of {shown}"
         hint += f", or add {shown} to the enum" * (close.lower() != value.lower())
         corrected = re.sub(f"(['\"]){re.escape(value)}\\1", lambda _: meant, source)
-        proof = _difference(site, site.with_rule(index, corrected), index)
-    if not proof:
+        example = _difference(site, site.with_rule(index, corrected), index)
+    if not example:
         field = Site(site.version, node)
-        proof = field.refusing(field.mended({"enum": [value], "default": None}), value)
-    return Hazard(
-        HazardCode.VALUE_NOT_IN_ENUM,
+        example = field.refused_unlike(field.changed({"enum": [value], "default": None}), value)
+    return CrdWarning(
+        CrdWarningCode.VALUE_NOT_IN_ENUM,
         site.rule_path(index),
-        site.says(f"the rule compares {read.value.spelling} with {shown}, which its enum lacks"),
+        site.message(f"the rule compares {read.value.spelling} with {shown}, which its enum lacks"),
         hint,
-        proof,
+        example,
     )
 
 
-def _difference(site: Site, mended: Site, index: int) -> Proof | None:
+def _difference(site: Site, changed: Site, index: int) -> Example | None:
     """Writes on which the rule and the corrected rule disagree."""
-    if proof := site.letting_through(mended, RULES, index):
-        return proof
+    if example := site.accepted_despite(changed, RULES, index):
+        return example
     rule = site.constraint(RULES, index)
-    witness = rule and site.version.search.breaking(rule, accepted_by=mended.version.resource)
-    return Proof(witness) if witness else None
+    witness = rule and site.version.search.breaking(rule, accepted_by=changed.version.resource)
+    return Example(witness) if witness else None

@@ -1,19 +1,20 @@
 """Rules that end in an error, such as "no such key", where they read what may be absent."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
-from itertools import takewhile
+from functools import lru_cache, partial
+from itertools import pairwise, takewhile
+from operator import attrgetter
 from typing import Any
 
-from upgradegate._analysis.warnings.codes import HazardCode
-from upgradegate._analysis.warnings.hazard import Hazard, Proof, Suspicion
-from upgradegate._analysis.warnings.reads import AND, OPERATORS, OR, Condition, Read, reads_of
-from upgradegate._analysis.warnings.rule_text import on_one_line, span_of
-from upgradegate._analysis.warnings.sites import Site
+from upgradegate._analysis.rules.reads import AND, OPERATORS, OR, Condition, Read, reads_of
+from upgradegate._analysis.rules.syntax import is_has
+from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.warnings.sites import CrdWarning, Example, Site, Suspicion
 from upgradegate._analysis.witness.steps import Witness, replay
-from upgradegate._analysis.witness.syntax import is_has
+from upgradegate._kube.cel.lexer import Token, tokenize
 from upgradegate._kube.cel.nodes import Call, Comprehension, Literal, Node, children
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._schema.tree.tree import RULES, Schema
@@ -44,7 +45,7 @@ def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicio
     }
     if rewrites:
         examine = partial(_examine, site, index, reads, rewrites)
-        yield Suspicion(HazardCode.UNGUARDED_FIELD, tuple(rewrites), examine)
+        yield Suspicion(CrdWarningCode.UNGUARDED_FIELD, tuple(rewrites), examine)
 
 
 def _unguarded(reads: Sequence[Read]) -> list[Read]:
@@ -90,7 +91,7 @@ def _can_help(test: Condition, reads: Sequence[Read], answer: _AnswerIfAbsent) -
 
 def _examine(
     site: Site, index: int, reads: Sequence[Read], rewrites: dict[str, str]
-) -> Hazard | None:
+) -> CrdWarning | None:
     """An error is a fault only if it refuses an object that the guarded rule accepts.
 
     Such an object breaks the opposite guards, and the search finds a broken rule far sooner than
@@ -98,18 +99,18 @@ def _examine(
     """
     base = _without_other_errors(site)
     for source, opposite in rewrites.items():
-        probe, mended = base.with_rule(index, opposite), base.with_rule(index, source)
+        probe, changed = base.with_rule(index, opposite), base.with_rule(index, source)
         rule = probe.constraint(RULES, index)
-        found = rule and probe.version.search.breaking(rule, mended.version.resource, steps=_STEPS)
+        found = rule and probe.version.search.breaking(rule, changed.version.resource, steps=_STEPS)
         witness = replay(site.version.resource, found) if found else ()
         errors = witness[-1].result.errors if witness else ()
         if rule and any(error.constraint == rule.location for error in errors):
-            return Hazard(
-                HazardCode.UNGUARDED_FIELD,
+            return CrdWarning(
+                CrdWarningCode.UNGUARDED_FIELD,
                 site.rule_path(index),
-                site.says("the rule reads what may be absent, and then refuses the object"),
+                site.message("the rule reads what may be absent, and then refuses the object"),
                 f"write the rule as `{on_one_line(source)}`",
-                Proof(witness, _fields_read(site.node, reads, witness)),
+                Example(witness, _fields_read(site.node, reads, witness)),
             )
     return None
 
@@ -134,7 +135,7 @@ def _without_other_errors(site: Site) -> Site:
     changes: JsonObject = {RULES: [_reading_zeros(node, entry) for entry in node.rules]}
     if not node.parent and "spec" in node.properties:
         changes["required"] = [*dict.fromkeys([*(node.raw.get("required") or ()), "spec"])]
-    return site.mended(changes)
+    return site.changed(changes)
 
 
 def _reading_zeros(node: Schema, entry: JsonObject) -> JsonObject:
@@ -241,3 +242,42 @@ def _guard(
         before, joiner = "".join(f"{guard} && " for guard in guards), AND
     stands_alone = test.joined_by == joiner or (not test.joined_by and test.wanted is not None)
     return (before, "") if stands_alone else (f"({before}", ")")
+
+
+_DEPTH = {**dict.fromkeys("([{", 1), **dict.fromkeys(")]}", -1)}
+
+
+@lru_cache(maxsize=16)
+def _tokens(source: str) -> list[Token]:
+    return tokenize(source)[0]
+
+
+def on_one_line(source: str) -> str:
+    """Without its comments, which would swallow the rest."""
+    tokens = _tokens(source)
+    return "".join(
+        token.text + " " * (token.offset + len(token.text) < following.offset)
+        for token, following in pairwise(tokens)
+    ).rstrip()
+
+
+def span_of(source: str, node: Node) -> tuple[int, int]:
+    """Where the node's text starts and ends. The tree has only one offset for each node."""
+    tokens = _tokens(source)
+    offsets, nodes = [], [node]
+    for each in nodes:
+        offsets.append(each.offset)
+        nodes += children(each)
+    first = bisect_left(tokens, min(offsets), key=attrgetter("offset"))
+    last = bisect_right(tokens, max(offsets), key=attrgetter("offset")) - 1
+    first -= tokens[first].kind == "("
+    last += tokens[last].kind in (".", "-")
+    depth = 0
+    for token in tokens[first : last + 1]:
+        depth += _DEPTH.get(token.kind, 0)
+        if depth < 0:
+            first, depth = first - 1, 0
+    while depth:
+        last += 1
+        depth += _DEPTH.get(tokens[last].kind, 0)
+    return tokens[first].offset, tokens[last].offset + len(tokens[last].text)

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from upgradegate._analysis.warnings.codes import HazardCode
-from upgradegate._analysis.warnings.hazard import Hazard, Suspicion
-from upgradegate._analysis.warnings.sites import Site
+from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
 from upgradegate._kube.objects import JsonObject
 from upgradegate._schema.tree import Schema
 from upgradegate._schema.write.openapi.formats import is_known_format
@@ -35,7 +34,7 @@ def suspects(site: Site) -> Iterator[Suspicion]:
             examine = partial(_without_bound, site, keyword)
         else:
             continue
-        yield Suspicion(HazardCode.IGNORED_KEYWORD, (node.type, keyword, repr(value)), examine)
+        yield Suspicion(CrdWarningCode.IGNORED_KEYWORD, (node.type, keyword, repr(value)), examine)
 
 
 def _applies(keyword: str, node: Schema) -> bool:
@@ -64,10 +63,10 @@ def _counterpart(keyword: str, node: Schema) -> str:
     return next((bound for bound in bounds if bound[:3] == keyword[:3]), "")
 
 
-def _ignored(site: Site, keyword: str) -> Hazard:
+def _ignored(site: Site, keyword: str) -> CrdWarning:
     node, value = site.node, site.node.raw[keyword]
     inner, counterpart = node.items or node.additional, _counterpart(keyword, node)
-    fixes, proof = [], None
+    fixes, example = [], None
     is_count = type(value) is int and value >= 0
     fits_inside = inner is not None and _applies(keyword, inner) and keyword not in inner.raw
     # On a list, `maximum` is meant for its numbers, and a length beside a pattern for its texts.
@@ -80,27 +79,27 @@ def _ignored(site: Site, keyword: str) -> Hazard:
         and not (is_for_inside or is_about_digits)
     ):
         fixes.append(f"rename it to `{counterpart}`")
-        proof = site.letting_through(site.mended({counterpart: value}), counterpart)
+        example = site.accepted_despite(site.changed({counterpart: value}), counterpart)
     if inner and fits_inside:
         fixes.append(f"move it under `{inner.keyword}`")
         place = (keyword, 0) if keyword == "required" else (keyword,)
         inside = Site(site.version, inner)
         changes: JsonObject = {keyword: value}
-        proof = proof or inside.letting_through(inside.mended(changes), *place)
+        example = example or inside.accepted_despite(inside.changed(changes), *place)
     kind = "an integer or a string" if node.int_or_string else f"type {node.type}"
-    return Hazard(
-        HazardCode.IGNORED_KEYWORD,
+    return CrdWarning(
+        CrdWarningCode.IGNORED_KEYWORD,
         node.at(keyword),
-        site.says(f"{keyword} says nothing about {kind}, and is never applied"),
+        site.message(f"{keyword} says nothing about {kind}, and is never applied"),
         ", or ".join(fixes) or "remove it, and use a keyword of this type or a rule",
-        proof,
+        example,
     )
 
 
-def _without_bound(site: Site, keyword: str) -> Hazard:
-    return Hazard(
-        HazardCode.IGNORED_KEYWORD,
+def _without_bound(site: Site, keyword: str) -> CrdWarning:
+    return CrdWarning(
+        CrdWarningCode.IGNORED_KEYWORD,
         site.node.at(keyword),
-        site.says(f"{keyword} says nothing without {_EXCLUSIVE[keyword]}"),
+        site.message(f"{keyword} says nothing without {_EXCLUSIVE[keyword]}"),
         f"remove it, or add `{_EXCLUSIVE[keyword]}`",
     )

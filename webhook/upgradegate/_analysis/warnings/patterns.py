@@ -1,17 +1,147 @@
 """Patterns that nothing matches, and patterns that match more than was meant."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import islice
+from typing import NamedTuple
 
-from upgradegate._analysis.warnings.codes import HazardCode
-from upgradegate._analysis.warnings.hazard import Hazard, Suspicion
-from upgradegate._analysis.warnings.regexes import PatternSlip, misquoted, slips_in, unwrapped
-from upgradegate._analysis.warnings.sites import Site
-from upgradegate._analysis.witness.automata import NOTHING, covers
+from upgradegate._analysis.automata import NOTHING, covers
+from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
 from upgradegate._analysis.witness.patterns import matching
 from upgradegate._kube.cel.patterns import PatternError, compile_pattern
+
+_CLASS = r"\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]"
+_TOKEN = re.compile(
+    rf"\\[pPx]\{{[^}}]*\}}|\\.|{_CLASS}|\(\?[imsU-]+\)|\((?:\?(?:[imsU-]*:|P?<\w+>))?|.", re.S
+)
+_CLASS_ITEM = r"(\[:\^?\w+:\]|\\[pPx]\{[^}]*\}|\\x..|\\.|.)"
+_RANGE = re.compile(rf"{_CLASS_ITEM}(?:-{_CLASS_ITEM})?", re.S)
+_FLAGS = re.compile(r"(?:\(\?[imsU-]+\))?")
+_STARTS, _ENDS = ("^", r"\A"), ("$", r"\z")
+_ESCAPABLE = set("-dDwWsS.+*?/()[{}|$")
+_RUNS = ("0123456789", "ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
+
+
+class PatternSlip(NamedTuple):
+    cause: str
+    meant: str
+    strays: str = ""
+    """Characters that the slip lets in."""
+
+
+def slips_in(pattern: str) -> Iterator[PatternSlip]:
+    """What makes a pattern match more than its author is likely to have meant."""
+    flags = _FLAGS.findall(pattern)[0]
+    tokens = _TOKEN.findall(pattern.removeprefix(flags))
+    for slip in (_wide_range(tokens), _unanchored(tokens)):
+        if slip:
+            yield slip._replace(meant=flags + slip.meant)
+
+
+def _wide_range(tokens: list[str]) -> PatternSlip | None:
+    found: list[tuple[str, str]] = []
+
+    def narrowed(match: re.Match[str]) -> str:
+        low, high = match[1], match[2] or ""
+        if len(low) != 1 or len(high) != 1 or not (meant := _range_as_meant(low, high)):
+            return match[0]
+        spanned = map(chr, range(ord(low) + 1, ord(high)))
+        found.append((match[0], "".join(each for each in spanned if not each.isalnum())))
+        return meant
+
+    def changed(token: str) -> str:
+        is_class = token.startswith("[") and not token.startswith("[^")
+        return f"[{_RANGE.sub(narrowed, token[1:-1])}]" if is_class and token[1:] else token
+
+    meant = "".join(map(changed, tokens))
+    if not found:
+        return None
+    written, strays = found[0]
+    return PatternSlip(
+        f"the range {written} takes in punctuation that lies between its ends", meant, strays
+    )
+
+
+def _range_as_meant(low: str, high: str) -> str:
+    """Empty for a range such as `a-f` or `!-~`, which is meant as it is written."""
+    runs = [run for run in _RUNS if low <= run[-1] and run[0] <= high]
+    if (low + high).isascii() and (low + high).isalnum():
+        return "".join(f"{max(low, run[0])}-{min(high, run[-1])}" for run in runs if runs[1:])
+    is_list = (low in "*+,./:_" or low.isalnum()) and high in "./:=@_" and low + high != ":@"
+    return rf"{low}\-{high}" if is_list and low.isascii() else ""
+
+
+def _unanchored(tokens: list[str]) -> PatternSlip | None:
+    branches = _branches(tokens)
+    if len(branches) == 1 and tokens[:1] in (["("], ["(?:"]) and _branches(tokens[1:-1]):
+        branches = _branches(tokens[1:-1])
+    if not branches or not all(branches):
+        return None
+    starts = [
+        next((each for each in branch if each[0] != "("), "") in _STARTS for branch in branches
+    ]
+    ends = [
+        next((each for each in branch[::-1] if each != ")"), "") in _ENDS for branch in branches
+    ]
+    start, end = starts[0], ends[-1]
+    if (start and not all(starts)) or (end and not all(ends)):
+        bare = (
+            branch[start and branch[0] in _STARTS : len(branch) - (end and branch[-1] in _ENDS)]
+            for branch in branches
+        )
+        meant = f"{'^' * start}({'|'.join(map(''.join, bare))}){'$' * end}"
+        return PatternSlip("an anchor binds only to its own side of a |", meant)
+    if not any(each in _STARTS + _ENDS for each in tokens) and _describes_a_whole(tokens):
+        body = "".join(tokens)
+        meant = f"^({body})$" if len(_branches(tokens)) > 1 else f"^{body}$"
+        return PatternSlip(
+            "the pattern has no anchors, so any text may stand around a match", meant
+        )
+    return None
+
+
+def _branches(tokens: list[str]) -> list[list[str]]:
+    """The sides of each `|` outside all groups. Empty if the parentheses do not pair up."""
+    branches: list[list[str]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += (token[0] == "(" and token[-1] != ")") - (token == ")")
+        if depth < 0:
+            return []
+        if token == "|" and not depth:
+            branches.append([])
+        else:
+            branches[-1].append(token)
+    return [] if depth else branches
+
+
+def _describes_a_whole(tokens: list[str]) -> bool:
+    """`[0-9]` and `\\S+` may well ask that the text contain something. `[a-z]+` hardly does."""
+    first = next((each for each in tokens if each[0] != "("), "")
+    starts_with_class = first in (r"\d", r"\w") or (first[:1] == "[" and first[1:2] != "^")
+    return starts_with_class and any(each in "*+{" for each in tokens)
+
+
+def unwrapped(pattern: str) -> str:
+    """Without the quotes or slashes of the language that the pattern was copied from."""
+    match = re.fullmatch(r"""\s*r?(['"`/]?)(\^.*?|.*?\$)\1g?\s*""", pattern, re.S)
+    return match[2] if match else pattern
+
+
+def misquoted(pattern: str) -> PatternSlip | None:
+    """A pattern that can be matched, but only by text with its quotes or its extra backslashes."""
+    if match := re.fullmatch(r"(['`])([^'`]+)\1", pattern):
+        return PatternSlip("the quotes are part of the pattern, so it asks for them", match[2])
+    escaped = re.findall(r"\\\\(.?)", pattern, re.S)
+    is_doubled = pattern.count("\\") == 2 * len(escaped) and set(escaped) <= _ESCAPABLE
+    if is_doubled and set(escaped) & set("dws."):
+        cause = "the pattern's backslashes are doubled, so it asks for a backslash"
+        return PatternSlip(cause, pattern.replace("\\\\", "\\"))
+    return None
+
 
 _TRIES = 4
 
@@ -37,14 +167,14 @@ def suspects(site: Site) -> Iterator[Suspicion]:
         return
     if slip := _why_unmatchable(pattern, least, most):
         examine = partial(_unmatchable, site, slip, is_certain=True)
-        yield Suspicion(HazardCode.UNMATCHABLE_PATTERN, (pattern, slip), examine)
+        yield Suspicion(CrdWarningCode.UNMATCHABLE_PATTERN, (pattern, slip), examine)
         return
     if (slip := misquoted(pattern)) and _compiles(slip.meant):
         examine = partial(_unmatchable, site, slip, is_certain=False)
-        yield Suspicion(HazardCode.UNMATCHABLE_PATTERN, slip, examine)
+        yield Suspicion(CrdWarningCode.UNMATCHABLE_PATTERN, slip, examine)
         return
     for slip in _slips(pattern):
-        yield Suspicion(HazardCode.LOOSE_PATTERN, slip, partial(_loose, site, slip))
+        yield Suspicion(CrdWarningCode.LOOSE_PATTERN, slip, partial(_loose, site, slip))
 
 
 @lru_cache(maxsize=1024)
@@ -60,25 +190,31 @@ def _why_unmatchable(pattern: str, least: int, most: int | None) -> PatternSlip 
     return PatternSlip("the pattern matches nothing", "")
 
 
-def _unmatchable(site: Site, slip: PatternSlip, *, is_certain: bool) -> Hazard | None:
-    proof = site.refusing(site.mended({"pattern": slip.meant or None}))
-    if not (proof or is_certain):
+def _unmatchable(site: Site, slip: PatternSlip, *, is_certain: bool) -> CrdWarning | None:
+    example = site.refused_unlike(site.changed({"pattern": slip.meant or None}))
+    if not (example or is_certain):
         return None
     hint = f"write the pattern as `{slip.meant}`" if slip.meant else "remove it, or correct it"
     path = site.node.at("pattern")
-    return Hazard(HazardCode.UNMATCHABLE_PATTERN, path, site.says(slip.cause), hint, proof)
+    return CrdWarning(
+        CrdWarningCode.UNMATCHABLE_PATTERN, path, site.message(slip.cause), hint, example
+    )
 
 
-def _loose(site: Site, slip: PatternSlip) -> Hazard | None:
+def _loose(site: Site, slip: PatternSlip) -> CrdWarning | None:
     """It is a fault only if the server takes a value that the pattern as meant would refuse."""
     written, meant = compile_pattern(site.node.raw["pattern"]), compile_pattern(slip.meant)
     candidates = (
         text for text in _near_misses(slip) if written.matches(text) and not meant.matches(text)
     )
-    if proof := site.accepting(islice(candidates, _TRIES)):
+    if example := site.accepted_with(islice(candidates, _TRIES)):
         hint = f"write the pattern as `{slip.meant}`"
-        return Hazard(
-            HazardCode.LOOSE_PATTERN, site.node.at("pattern"), site.says(slip.cause), hint, proof
+        return CrdWarning(
+            CrdWarningCode.LOOSE_PATTERN,
+            site.node.at("pattern"),
+            site.message(slip.cause),
+            hint,
+            example,
         )
     return None
 

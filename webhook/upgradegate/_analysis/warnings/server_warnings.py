@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from upgradegate._analysis.warnings.codes import HazardCode
-from upgradegate._analysis.warnings.hazard import Hazard, Suspicion
-from upgradegate._analysis.warnings.sites import Site
+from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
 from upgradegate._kube.files.spelling import did_you_mean
 from upgradegate._kube.go.text import quote
 from upgradegate._kube.releases import Feature, KubeVersion
@@ -23,11 +22,11 @@ def suspects(site: Site) -> Iterator[Suspicion]:
     for each in (node, *in_junctors):
         if each.format and _is_unrecognized(each, Formats(site.release)):
             examine = partial(_unknown_format, site, each)
-            yield Suspicion(HazardCode.UNKNOWN_FORMAT, (each.type, each.format), examine)
+            yield Suspicion(CrdWarningCode.UNKNOWN_FORMAT, (each.type, each.format), examine)
     holds = node.items.type if node.list_type == "set" and node.items else ""
     if holds in ("object", "array") and site.release.has(Feature.NON_SCALAR_SET_WARNING):
         examine = partial(_set_of_non_scalars, site, holds)
-        yield Suspicion(HazardCode.SET_OF_NON_SCALARS, (node.key, holds), examine)
+        yield Suspicion(CrdWarningCode.SET_OF_NON_SCALARS, (node.key, holds), examine)
 
 
 def _is_unrecognized(node: Schema, formats: Formats) -> bool:
@@ -36,7 +35,7 @@ def _is_unrecognized(node: Schema, formats: Formats) -> bool:
     return is_looked_at and not formats.kept(node)
 
 
-def _unknown_format(site: Site, node: Schema) -> Hazard:
+def _unknown_format(site: Site, node: Schema) -> CrdWarning:
     known = format_names(node.type, site.release)
     if re.search(r"[\[^$\\]", node.format):
         hint = "rename it to `pattern`"
@@ -47,20 +46,20 @@ def _unknown_format(site: Site, node: Schema) -> Hazard:
     else:
         otherwise = "remove it, and check the value with another keyword or a rule"
         hint = did_you_mean(node.format, known) or otherwise
-    return Hazard(
-        HazardCode.UNKNOWN_FORMAT,
+    return CrdWarning(
+        CrdWarningCode.UNKNOWN_FORMAT,
         node.at("format"),
-        site.says(f"unrecognized format {quote(node.format)}, which checks nothing"),
+        site.message(f"unrecognized format {quote(node.format)}, which checks nothing"),
         hint,
-        site.accepting([_NONSENSE]) if site.node.type == "string" else None,
+        site.accepted_with([_NONSENSE]) if site.node.type == "string" else None,
     )
 
 
-def _set_of_non_scalars(site: Site, holds: str) -> Hazard:
+def _set_of_non_scalars(site: Site, holds: str) -> CrdWarning:
     unsupported = "is not supported by server-side apply or CEL validation rules"
-    return Hazard(
-        HazardCode.SET_OF_NON_SCALARS,
+    return CrdWarning(
+        CrdWarningCode.SET_OF_NON_SCALARS,
         site.node.at(LIST_TYPE),
-        site.says(f"{LIST_TYPE}: set for items of type {quote(holds)} {unsupported}"),
+        site.message(f"{LIST_TYPE}: set for items of type {quote(holds)} {unsupported}"),
         f"write `{LIST_TYPE}: atomic`" + (", or make it a map with keys" * (holds == "object")),
     )

@@ -1,20 +1,49 @@
-"""Trying writes on a version of a CRD, and on the same version with one node mended."""
+"""What a check finds at a schema node, and trying writes there to show it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from upgradegate._analysis.warnings.hazard import Proof
+from upgradegate._analysis.messages import field_name
+from upgradegate._analysis.warnings.codes import CrdWarningCode
 from upgradegate._analysis.witness.constraints import Constraint, constraints_at
-from upgradegate._analysis.witness.steps import replay
-from upgradegate._analysis.witness.wording import field_name
+from upgradegate._analysis.witness.steps import Witness, replay
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import FieldPath
 from upgradegate._schema.tree import Schema
 from upgradegate._schema.tree.tree import RULES
 from upgradegate._schema.write.resource import WritePath
+
+
+class Example(NamedTuple):
+    """Writes that show a fault, and the fields of their object that matter."""
+
+    witness: Witness = ()
+    focus: Sequence[DataPath] = ()
+
+
+class CrdWarning(NamedTuple):
+    code: CrdWarningCode
+    path: FieldPath
+    """The keyword or rule, in the CRD's document."""
+    message: str
+    hint: str
+    example: Example | None = None
+    notes: Sequence[str] = ()
+    cause: Hashable = None
+    """Set where one fix mends warnings that are written differently."""
+
+
+class Suspicion(NamedTuple):
+    """Those with one code and one `copy_key` are copies, and get one warning between them."""
+
+    code: CrdWarningCode
+    copy_key: Hashable
+    examine: Callable[[], CrdWarning | None]
+    """This may search for a witness, so it is called only when needed."""
+
 
 if TYPE_CHECKING:
     from upgradegate._analysis.witness.search import Search
@@ -49,7 +78,7 @@ class Site:
     def release(self) -> KubeVersion:
         return self.version.resource.kube_version
 
-    def says(self, words: str) -> str:
+    def message(self, words: str) -> str:
         return f"{self.field}: {words}" if self.field else words
 
     def rule_path(self, index: int) -> FieldPath:
@@ -60,7 +89,7 @@ class Site:
         constraints = constraints_at(self.node, self.release)
         return next((each for each in constraints if each.place == place), None)
 
-    def mended(self, changes: JsonObject) -> "Site":
+    def changed(self, changes: JsonObject) -> "Site":
         """The same node in a copy of the version. A change to None removes the keyword."""
         root, *below = self.node.lineage()
         raw = {key: value for key, value in (self.node.raw | changes).items() if value is not None}
@@ -71,35 +100,35 @@ class Site:
         return Site(SearchedVersion(replace(self.version.resource, schema=schema)), node)
 
     def with_rule(self, index: int, source: str) -> "Site":
-        return self.mended({RULES: replaced(list(self.node.rules), (index, "rule"), source)})
+        return self.changed({RULES: replaced(list(self.node.rules), (index, "rule"), source)})
 
-    def accepting(self, values: Iterable[Any]) -> Proof | None:
+    def accepted_with(self, values: Iterable[Any]) -> Example | None:
         """Accepted writes with the first of these values that the field takes."""
         search = self.version.search
         for value in values:
             if placed := search.having(self.node, value):
-                return Proof(search.writes(placed.object), [placed.path])
+                return Example(search.writes(placed.object), [placed.path])
         return None
 
-    def refusing(self, mended: "Site", *value: Any) -> Proof | None:
-        """Writes that only the mended version accepts, with the value if one is given."""
-        search = mended.version.search
-        placed = search.having(mended.node, *value) if value else search.reaching(mended.node)
+    def refused_unlike(self, changed: "Site", *value: Any) -> Example | None:
+        """Writes that only the changed version accepts, with the value if one is given."""
+        search = changed.version.search
+        placed = search.having(changed.node, *value) if value else search.reaching(changed.node)
         if not placed:
             return None
         witness = replay(self.version.resource, search.writes(placed.object))
-        return None if witness[-1].accepted else Proof(witness, [placed.path])
+        return None if witness[-1].accepted else Example(witness, [placed.path])
 
-    def letting_through(self, mended: "Site", *place: str | int) -> Proof | None:
-        """Accepted writes that break the constraint at that place in the mended node."""
-        constraint = mended.constraint(*place)
+    def accepted_despite(self, changed: "Site", *place: str | int) -> Example | None:
+        """Accepted writes that break the constraint at that place in the changed node."""
+        constraint = changed.constraint(*place)
         resource = self.version.resource
-        refused = constraint and mended.version.search.breaking(constraint, accepted_by=resource)
+        refused = constraint and changed.version.search.breaking(constraint, accepted_by=resource)
         if not constraint or not refused:
             return None
         errors = refused[-1].result.errors
         focus = [error.path.parts for error in errors if error.constraint == constraint.location]
-        return Proof(replay(resource, refused), focus)
+        return Example(replay(resource, refused), focus)
 
 
 def replaced(data: Any, path: DataPath, value: Any) -> Any:

@@ -4,9 +4,9 @@ from typing import Any
 
 import orjson
 
-from upgradegate._analysis.warnings.codes import HazardCode
-from upgradegate._analysis.warnings.hazard import Hazard
-from upgradegate._analysis.witness.wording import refusal_notes
+from upgradegate._analysis.messages import refusal_notes
+from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.warnings.sites import CrdWarning
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import ROOT, too_long
@@ -27,7 +27,7 @@ def applied_size(crd: JsonObject) -> int:
     return len(LAST_APPLIED) + len(copy) + escapes + len("\n") + others
 
 
-def size_hazard(crd: JsonObject, release: KubeVersion) -> Hazard | None:
+def size_warning(crd: JsonObject, release: KubeVersion) -> CrdWarning | None:
     size = applied_size(crd)
     if size <= MAX_ANNOTATION_BYTES:
         return None
@@ -35,8 +35,8 @@ def size_hazard(crd: JsonObject, release: KubeVersion) -> Hazard | None:
     hint = "install it with `kubectl apply --server-side`"
     if applied_size(crd | {"spec": _without_descriptions(crd["spec"])}) <= MAX_ANNOTATION_BYTES:
         hint += ", or drop the descriptions (controller-gen's crd:maxDescLen=0)"
-    return Hazard(
-        HazardCode.TOO_LARGE_TO_APPLY,
+    return CrdWarning(
+        CrdWarningCode.TOO_LARGE_TO_APPLY,
         ROOT.child("metadata", "name"),
         f"client-side `kubectl apply` fails, as its copy of the CRD takes {size:,} bytes",
         hint,

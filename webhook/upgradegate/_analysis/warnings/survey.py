@@ -1,9 +1,11 @@
-"""All the hazards of a CRD, each once however many versions and fields repeat it."""
+"""All the warnings of a CRD, each once however many versions and fields repeat it."""
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from itertools import islice
 
+from upgradegate._analysis.messages import listed, refusal_notes
+from upgradegate._analysis.rules.reads import reads_of
 from upgradegate._analysis.warnings import (
     contradictions,
     enum_literals,
@@ -13,40 +15,39 @@ from upgradegate._analysis.warnings import (
     server_warnings,
     transitions,
 )
-from upgradegate._analysis.warnings.codes import HazardCode
-from upgradegate._analysis.warnings.hazard import Hazard, Suspicion
-from upgradegate._analysis.warnings.reads import reads_of
-from upgradegate._analysis.warnings.sites import SearchedVersion, Site
-from upgradegate._analysis.warnings.size import size_hazard
-from upgradegate._analysis.witness.wording import listed, refusal_notes
+from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.warnings.sites import CrdWarning, SearchedVersion, Site, Suspicion
+from upgradegate._analysis.warnings.size import size_warning
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
 
 # A parent's rules may shield one copy of a shared type and not the next.
 _COPIES_EXAMINED = 3
 _COPIES_NAMED = 3
-# A node with no other keyword than these has no hazard.
+# A node with no other keyword than these has no warning.
 _PLAIN = frozenset({"type", "description", "default"})
 
 
-def find_hazards(crd: Crd, release: KubeVersion, ignored: Collection[str] = ()) -> Iterator[Hazard]:
+def find_warnings(
+    crd: Crd, release: KubeVersion, ignored: Collection[str] = ()
+) -> Iterator[CrdWarning]:
     """For a CRD that the server accepts."""
-    if HazardCode.TOO_LARGE_TO_APPLY not in ignored:
-        yield from filter(None, [size_hazard(crd.document.data, release)])
+    if CrdWarningCode.TOO_LARGE_TO_APPLY not in ignored:
+        yield from filter(None, [size_warning(crd.document.data, release)])
     copies: defaultdict[Hashable, list[tuple[Site, Suspicion]]] = defaultdict(list)
     for site in _sites(crd, release):
         for suspect in _suspects(site):
             if suspect.code not in ignored:
-                copies[suspect.code, suspect.likeness].append((site, suspect))
-    found: dict[Hashable, tuple[Hazard, list[Site]]] = {}
+                copies[suspect.code, suspect.copy_key].append((site, suspect))
+    found: dict[Hashable, tuple[CrdWarning, list[Site]]] = {}
     for key, alike in copies.items():
         for place, (_, suspect) in enumerate(islice(alike, _COPIES_EXAMINED)):
-            if hazard := suspect.examine():
-                _, sites = found.setdefault(hazard.cause or key, (hazard, []))
+            if warning := suspect.examine():
+                _, sites = found.setdefault(warning.cause or key, (warning, []))
                 sites += (site for site, _ in alike[place:])
                 break
-    for hazard, sites in found.values():
-        yield hazard._replace(notes=[*_refusals(hazard, release), *_elsewhere(sites)])
+    for warning, sites in found.values():
+        yield warning._replace(notes=[*_refusals(warning, release), *_elsewhere(sites)])
 
 
 def _sites(crd: Crd, release: KubeVersion) -> Iterator[Site]:
@@ -68,8 +69,8 @@ def _suspects(site: Site) -> Iterator[Suspicion]:
         yield from transitions.suspects(site, index, reads)
 
 
-def _refusals(hazard: Hazard, release: KubeVersion) -> list[str]:
-    steps = hazard.proof.witness if hazard.proof else ()
+def _refusals(warning: CrdWarning, release: KubeVersion) -> list[str]:
+    steps = warning.example.witness if warning.example else ()
     errors = (error for step in steps for error in step.result.errors if error.constraint)
     return refusal_notes(errors, release)
 

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from upgradegate._analysis.warnings.codes import HazardCode
-from upgradegate._analysis.warnings.hazard import Hazard, Proof, Suspicion
-from upgradegate._analysis.warnings.reads import OR, Read
-from upgradegate._analysis.warnings.sites import Site, replaced
+from upgradegate._analysis.messages import field_name
+from upgradegate._analysis.rules.reads import OR, Read
+from upgradegate._analysis.rules.syntax import is_has, syntax_tree, terms_of
+from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.warnings.sites import CrdWarning, Example, Site, Suspicion, replaced
 from upgradegate._analysis.witness.steps import Witness, send
-from upgradegate._analysis.witness.syntax import is_has, syntax_tree, terms_of
-from upgradegate._analysis.witness.wording import field_name
 from upgradegate._kube.cel.nodes import Call, Node, children, qualified_name
 from upgradegate._kube.objects import DataPath, JsonObject, value_at
 from upgradegate._schema.tree import Schema
@@ -32,7 +31,7 @@ def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicio
     is_meant = _MAY_BE_REMOVED.search(entry.get("message") or "")
     if removable and not is_meant and not any(map(_is_immutable, site.node.lineage()[:-1])):
         examine = partial(_examine, site, index, removable)
-        yield Suspicion(HazardCode.ESCAPABLE_RULE, field_name(removable[0]), examine)
+        yield Suspicion(CrdWarningCode.ESCAPABLE_RULE, field_name(removable[0]), examine)
 
 
 def _is_immutable(node: Schema) -> bool:
@@ -71,7 +70,7 @@ def _is_removable(node: Schema) -> bool:
     return node.nullable or not (required or node.is_resource_field)
 
 
-def _examine(site: Site, index: int, removable: list[Schema]) -> Hazard | None:
+def _examine(site: Site, index: int, removable: list[Schema]) -> CrdWarning | None:
     rule = site.constraint(RULES, index)
     direct = rule and site.version.search.breaking(rule)
     if not rule or not direct:
@@ -81,12 +80,12 @@ def _examine(site: Site, index: int, removable: list[Schema]) -> Hazard | None:
     for node in removable:
         if witness := _detour(site, direct, place[: len(node.lineage()) - 1], node):
             what = "the field" if node is site.node else field_name(node)
-            return Hazard(
-                HazardCode.ESCAPABLE_RULE,
+            return CrdWarning(
+                CrdWarningCode.ESCAPABLE_RULE,
                 site.rule_path(index),
-                site.says(f"the rule can be escaped by removing {what} and setting it again"),
+                site.message(f"the rule can be escaped by removing {what} and setting it again"),
                 _hint(node),
-                Proof(witness),
+                Example(witness),
                 cause=field_name(node),
             )
     return None

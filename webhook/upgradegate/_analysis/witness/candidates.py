@@ -7,16 +7,24 @@ from typing import Any
 from upgradegate._analysis.witness import scalars
 from upgradegate._analysis.witness.clues import NO_CLUES, Clues, clues_at
 from upgradegate._analysis.witness.constraints import takes_any_name
+from upgradegate._analysis.witness.drafts import (
+    NEW,
+    Draft,
+    Problem,
+    Slot,
+    keyword_problems,
+    local_problems,
+    node_of_part,
+    with_part,
+)
 from upgradegate._analysis.witness.effort import (
     LONGEST_LIST,
     LONGEST_TEXT,
     distinct,
     flawless_first,
-    in_turns,
     key_of,
+    round_robin,
 )
-from upgradegate._analysis.witness.problems import Problem, keyword_problems, local_problems
-from upgradegate._analysis.witness.slots import NEW, Draft, Slot, node_of_part, with_part
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.tree import Schema
@@ -235,8 +243,8 @@ class Candidates:
         make = scalars.encoded if node.format == "byte" else scalars.texts
         texts = make(clues, current, lambda text: not keyword_problems(node, text, self.version))
         if node.int_or_string:
-            return in_turns([numbers, texts])
-        return texts if node.type else in_turns([texts, numbers, [{}, [], True]])
+            return round_robin([numbers, texts])
+        return texts if node.type else round_robin([texts, numbers, [{}, [], True]])
 
     def _lists(self, node: Schema, start: list[Any], clues: Clues) -> Iterator[Any]:
         each = node_of_part(node, 0)
@@ -276,7 +284,7 @@ class Candidates:
                 yield with_part(start, name, value)
 
         fixed = RESOURCE_FIELDS if node.parent is None else ()
-        yield from in_turns(changes(name) for name in dict.fromkeys(names) if name not in fixed)
+        yield from round_robin(changes(name) for name in dict.fromkeys(names) if name not in fixed)
 
     def _new_names(self, node: Schema, start: JsonObject) -> Iterator[str]:
         names: Iterator[str] = iter(

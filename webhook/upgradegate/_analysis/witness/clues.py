@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from upgradegate._analysis.witness.syntax import syntax_tree, within
+from upgradegate._analysis.rules.syntax import syntax_tree, within
 from upgradegate._kube.cel.nodes import Call, Literal, Node, UInt
 from upgradegate._kube.objects import DataPath
 from upgradegate._schema.tree.tree import JUNCTORS, Schema, once_per_schema

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from upgradegate._analysis.messages import field_name
 from upgradegate._analysis.witness.proofs import always_holds
-from upgradegate._analysis.witness.wording import field_name
 from upgradegate._kube.cel.patterns import PatternError, compile_pattern
 from upgradegate._kube.objects import DataPath
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion

@@ -44,7 +44,7 @@ def distinct(values: Iterable[_Item]) -> Iterator[_Item]:
             yield value
 
 
-def in_turns(sources: Iterable[Iterable[_Item]]) -> Iterator[_Item]:
+def round_robin(sources: Iterable[Iterable[_Item]]) -> Iterator[_Item]:
     """One from each source in turn, so that a long one does not use up the effort."""
     waiting: Iterable[Iterator[_Item]] = map(iter, sources)
     while waiting:

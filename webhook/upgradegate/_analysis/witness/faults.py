@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from upgradegate._analysis.rules.syntax import field_named, operands, syntax_tree
 from upgradegate._analysis.witness.proofs import field_always_set
-from upgradegate._analysis.witness.syntax import field_named, operands, syntax_tree
 from upgradegate._kube.cel.nodes import Call, Comprehension, Ident, Node, Select, qualified_name
 from upgradegate._schema.tree import Schema
 

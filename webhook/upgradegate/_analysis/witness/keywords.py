@@ -6,9 +6,8 @@ from typing import Any
 
 from upgradegate._analysis.witness.candidates import Candidates, is_scalar
 from upgradegate._analysis.witness.clues import NO_CLUES, Clues, Spared, clues_at, joined
-from upgradegate._analysis.witness.effort import LONGEST_TEXT, distinct, in_turns
-from upgradegate._analysis.witness.problems import keyword_problems
-from upgradegate._analysis.witness.slots import node_of_part, with_part
+from upgradegate._analysis.witness.drafts import keyword_problems, node_of_part, with_part
+from upgradegate._analysis.witness.effort import LONGEST_TEXT, distinct, round_robin
 from upgradegate._kube.objects import DataPath
 from upgradegate._schema.tree.tree import JUNCTORS, LIST_TYPE, Schema
 from upgradegate._schema.write.ratchet import ABSENT
@@ -130,7 +129,7 @@ def _around_junctors(candidates: Candidates, node: Schema, current: Any) -> Iter
             starts.append(bare | added)
     starts = list(distinct(starts))
     clues = joined(map(clues_at, branches))
-    changed = in_turns(candidates.of_type(node, start, clues) for start in starts)
+    changed = round_robin(candidates.of_type(node, start, clues) for start in starts)
     return chain(starts, islice(changed, _JUNCTOR_TRIES * len(starts)))
 
 

@@ -8,7 +8,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from upgradegate._analysis.witness.syntax import operands, syntax_tree, within
+from upgradegate._analysis.rules.syntax import operands, syntax_tree, within
 from upgradegate._kube.cel import CompileError, Program
 from upgradegate._kube.cel.nodes import (
     Call,

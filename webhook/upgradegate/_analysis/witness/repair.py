@@ -10,11 +10,10 @@ from typing import Any, NamedTuple
 
 from upgradegate._analysis.witness.candidates import Candidates
 from upgradegate._analysis.witness.clues import Spared
+from upgradegate._analysis.witness.drafts import Draft, Problem, Slot
 from upgradegate._analysis.witness.effort import Effort, EffortSpent, key_of
-from upgradegate._analysis.witness.expressions import rule_term
+from upgradegate._analysis.witness.goals import rule_term
 from upgradegate._analysis.witness.keywords import mending_values
-from upgradegate._analysis.witness.problems import Problem
-from upgradegate._analysis.witness.slots import Draft, Slot
 from upgradegate._analysis.witness.steering import Steering
 from upgradegate._analysis.witness.steps import Witness
 from upgradegate._kube.objects import same

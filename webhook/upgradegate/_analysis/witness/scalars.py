@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any
 
 from upgradegate._analysis.witness.clues import Clues
-from upgradegate._analysis.witness.effort import LONGEST_TEXT, in_turns
+from upgradegate._analysis.witness.effort import LONGEST_TEXT, round_robin
 from upgradegate._analysis.witness.patterns import matching
 
 _URLS = (
@@ -83,7 +83,7 @@ def texts(clues: Clues, current: Any, fits: Callable[[str], bool]) -> Iterator[s
     patterns = list(dict.fromkeys(clues.patterns))
 
     def from_patterns() -> Iterator[str]:
-        return in_turns(filter(None, matching(pattern)) for pattern in patterns)
+        return round_robin(filter(None, matching(pattern)) for pattern in patterns)
 
     yield from samples[:1]
     yield "a"
@@ -98,7 +98,7 @@ def texts(clues: Clues, current: Any, fits: Callable[[str], bool]) -> Iterator[s
     numbers = [value for value in clues.values if type(value) is int]
     numbers += [int(literal) for literal in literals if _DIGITS.fullmatch(literal)]
     with_digits = [*literals[:4], *short, *islice(filter(_DIGITS.search, samples), 2)]
-    yield from in_turns(
+    yield from round_robin(
         [
             (text for stem in short for part in literals[:12] for text in _joined(stem, part)),
             (
@@ -130,7 +130,7 @@ def encoded(clues: Clues, current: Any, fits: Callable[[str], bool]) -> Iterator
         decoded = None
     inner = clues._replace(sizes=(*(size * 3 // 4 for size in clues.sizes), *clues.sizes), kinds=())
     in_base64 = (b64encode(text.encode()).decode() for text in texts(inner, decoded, bool))
-    return in_turns([in_base64, texts(clues, current, fits)])
+    return round_robin([in_base64, texts(clues, current, fits)])
 
 
 def numbered(stem: str | float, number: int, step: float) -> Iterator[str | float]:

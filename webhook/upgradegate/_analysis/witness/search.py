@@ -5,20 +5,26 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from upgradegate._analysis.witness import keywords, writing
+from upgradegate._analysis.rules.syntax import reads_old_self, syntax_tree
+from upgradegate._analysis.witness import keywords
 from upgradegate._analysis.witness.candidates import Candidates
 from upgradegate._analysis.witness.clues import Spared, clues_at, clues_in, joined
 from upgradegate._analysis.witness.constraints import Constraint
+from upgradegate._analysis.witness.drafts import (
+    NEW,
+    OLD,
+    Draft,
+    Problem,
+    Slot,
+    local_problems,
+    problems_in,
+)
 from upgradegate._analysis.witness.effort import LONGEST_LIST, LONGEST_TEXT, key_of
-from upgradegate._analysis.witness.expressions import rule_term
 from upgradegate._analysis.witness.faults import may_fault
-from upgradegate._analysis.witness.goals import Fault, RuleResult
-from upgradegate._analysis.witness.problems import local_problems
+from upgradegate._analysis.witness.goals import Fault, RuleResult, rule_term
 from upgradegate._analysis.witness.repair import STEPS, Aim, JudgedDraft, Repair
-from upgradegate._analysis.witness.slots import NEW, Draft, Slot
-from upgradegate._analysis.witness.steps import Witness
-from upgradegate._analysis.witness.syntax import reads_old_self, syntax_tree
-from upgradegate._kube.objects import DataPath, JsonObject
+from upgradegate._analysis.witness.steps import Step, Witness, replay, send, without_status
+from upgradegate._kube.objects import DataPath, JsonObject, same
 from upgradegate._schema.tree.tree import JUNCTORS, Schema
 from upgradegate._schema.write.ratchet import ABSENT
 from upgradegate._schema.write.resource import WritePath
@@ -50,7 +56,7 @@ class Search:
 
     def writes(self, obj: JsonObject) -> Witness:
         """A create, and a status write if one is needed. It ends at the first that is refused."""
-        return writing.writes(self.resource, obj)
+        return _storing_writes(self.resource, obj)
 
     def reaching(self, node: Schema) -> Placed | None:
         """An accepted object with a value at the node."""
@@ -63,7 +69,7 @@ class Search:
             return (
                 None
                 if value is ABSENT
-                else self._as_placed(writing.accepting(self.resource, [value]), node)
+                else self._as_placed(_judge_accepted(self.resource, [value]), node)
             )
         parent = slot.parent
         base = self._reach(node.parent if value is ABSENT and node.parent else node).draft
@@ -161,7 +167,7 @@ class Search:
 
     def _accepted(self, seed: Draft, base: Draft, holds: Callable[[Draft], bool]) -> JudgedDraft:
         aim = Aim(
-            partial(writing.accepting, self.resource),
+            partial(_judge_accepted, self.resource),
             lambda draft: _are_objects(draft) and holds(draft),
         )
         repair = Repair(self._candidates)
@@ -224,7 +230,7 @@ class Search:
         accepted_by: WritePath | None,
     ) -> Iterator[JudgedDraft]:
         def judge(draft: Draft) -> JudgedDraft:
-            return writing.refusing(self.resource, draft, constraint.location, accepted_by)
+            return _judge_refused(self.resource, draft, constraint.location, accepted_by)
 
         aim = Aim(judge, lambda draft: _are_objects(draft) and holds(draft))
         if (judged := repair.best(seeds, aim)) and judged.usable:
@@ -234,3 +240,73 @@ class Search:
 def _are_objects(draft: Draft) -> bool:
     """A root can have an enum of texts, or be an int-or-string, but a request holds an object."""
     return all(type(each) is dict for each in draft)
+
+
+def _storing_writes(resource: WritePath, obj: JsonObject) -> list[Step]:
+    """A create and, where only the subresource can store the object's status, a status write."""
+    is_apart = resource.has_status and "status" in obj
+    steps = [send(resource, "create", without_status(obj) if is_apart else obj)]
+    if is_apart and steps[0].accepted:
+        steps.append(send(resource, "status", obj, steps))
+    return steps
+
+
+def _judge_accepted(resource: WritePath, draft: Draft) -> JudgedDraft:
+    """Judges an object that is meant to be stored."""
+    steps = _storing_writes(resource, draft[NEW])
+    return JudgedDraft(draft, _problems(resource, steps, NEW), steps[-1].accepted, steps)
+
+
+def _judge_refused(
+    resource: WritePath, draft: Draft, location: DataPath, accepted_by: WritePath | None
+) -> JudgedDraft:
+    """Judges a draft whose last write is meant to be refused for one constraint."""
+    if len(draft) > OLD and _takes_two_writes(resource, *draft):
+        # An update keeps the stored status, so a rule that reads both needs the status first.
+        new, old = draft
+        judged = _judge_last_write(
+            resource, [new, old | {"status": new["status"]}], location, accepted_by
+        )
+        if judged.usable:
+            return judged
+    return _judge_last_write(resource, draft, location, accepted_by)
+
+
+def _takes_two_writes(resource: WritePath, new: JsonObject, old: JsonObject) -> bool:
+    return (
+        resource.has_status
+        and "status" in new
+        and not same(new["status"], old.get("status"))
+        and not same(without_status(new), without_status(old))
+    )
+
+
+def _judge_last_write(
+    resource: WritePath, draft: Draft, location: DataPath, accepted_by: WritePath | None
+) -> JudgedDraft:
+    steps = _storing_writes(resource, draft[-1])
+    old_steps = len(steps) if len(draft) > OLD else 0
+    if old_steps:
+        if not steps[-1].accepted:
+            return JudgedDraft(draft, _problems(resource, steps, OLD), False)
+        steps = _updated(resource, steps, draft)
+    problems = _problems(resource, steps, NEW)
+    others = [problem for problem in problems if problem.location != location]
+    usable = len(others) < len(problems)
+    if accepted_by and not (again := replay(accepted_by, steps))[-1].accepted:
+        side = OLD if len(again) <= old_steps else NEW
+        return JudgedDraft(draft, _problems(accepted_by, again, side) + others, False)
+    return JudgedDraft(draft, others, usable, steps)
+
+
+def _updated(resource: WritePath, steps: list[Step], draft: Draft) -> list[Step]:
+    new, old = draft
+    if not resource.has_status or same(new.get("status"), old.get("status")):
+        return [*steps, send(resource, "update", new, steps)]
+    if not same(without_status(new), without_status(old)):
+        steps = [*steps, send(resource, "update", new, steps)]
+    return [*steps, send(resource, "status", new, steps)] if steps[-1].accepted else steps
+
+
+def _problems(resource: WritePath, steps: Witness, side: int) -> list[Problem]:
+    return problems_in(steps[-1].result.errors, Slot(resource.schema, (side,)))

@@ -3,17 +3,36 @@
 Logic and quantifiers are taken apart into smaller goals. Anything else is left to probing.
 """
 
-from upgradegate._analysis.witness.candidates import Candidates
-from upgradegate._analysis.witness.clues import Spared
-from upgradegate._analysis.witness.effort import Effort
-from upgradegate._analysis.witness.expressions import Evaluator, Term
-from upgradegate._analysis.witness.goals import Drafts, Fault, Goal, Goals, RuleResult
-from upgradegate._analysis.witness.loops import loop_of
-from upgradegate._analysis.witness.probing import Probing, is_on_scalar
-from upgradegate._analysis.witness.quantifiers import QUANTIFIERS, Quantifiers
-from upgradegate._analysis.witness.slots import Draft, Slot
-from upgradegate._analysis.witness.syntax import reads_old_self
-from upgradegate._kube.cel.nodes import Call, Comprehension, Select
+import math
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from upgradegate._analysis.rules.syntax import is_has, operands, reads_old_self
+from upgradegate._analysis.witness.candidates import Candidates, is_scalar
+from upgradegate._analysis.witness.clues import Clues, Spared, clues_in
+from upgradegate._analysis.witness.drafts import Draft, Slot
+from upgradegate._analysis.witness.effort import Effort, distinct, key_of, round_robin
+from upgradegate._analysis.witness.goals import (
+    WAYS_KEPT,
+    Drafts,
+    Evaluator,
+    Fault,
+    Goal,
+    Goals,
+    RuleResult,
+    Term,
+    unbound,
+)
+from upgradegate._analysis.witness.quantifiers import (
+    MOST_MEMBERS,
+    QUANTIFIERS,
+    Quantifiers,
+    loop_of,
+)
+from upgradegate._analysis.witness.scalars import near
+from upgradegate._kube.cel.nodes import Call, Comprehension, Node, Select
 from upgradegate._schema.write.ratchet import ABSENT
 
 
@@ -22,7 +41,7 @@ class Steering:
         self._goals = Goals(Evaluator(candidates.version, effort), self._proposals)
         self._candidates = candidates
         self._quantifiers = Quantifiers(self._goals, candidates)
-        self._probing = Probing(self._goals, candidates, spared)
+        self._probing = _Probing(self._goals, candidates, spared)
 
     def has_outcome(self, rule: Term, wanted: RuleResult, draft: Draft) -> bool:
         """A rule does not run where its node has no value."""
@@ -32,7 +51,7 @@ class Steering:
 
     def rule_ways(self, rule: Term, wanted: RuleResult, draft: Draft) -> Drafts:
         """Drafts in which a whole rule has this outcome."""
-        is_scalar_rule = is_on_scalar(rule)
+        is_scalar_rule = _is_on_scalar(rule)
         if not is_scalar_rule or reads_old_self(rule.expression):
             yield from self._goals.ways(rule, wanted, draft)
         elif self._goals.outcome(rule, draft) is wanted:
@@ -85,3 +104,203 @@ def _plans(left: Term, right: Term, decisive: bool, wanted: RuleResult) -> list[
             [(left, wanted), (right, wanted)]
         ]
     return [[(left, wanted), (right, wanted)]]
+
+
+_CONDITIONS = ("_&&_", "_||_", "!_", "_==_", "_!=_", "_<_", "_<=_", "_>_", "_>=_", "@in")
+# How many drafts that an edit did not bring to the goal get a further edit.
+_DETOURS = 12
+
+
+class _Probing:
+    def __init__(self, goals: Goals, candidates: Candidates, spared: Spared) -> None:
+        self._goals = goals
+        self._candidates = candidates
+        self._quantifiers = Quantifiers(goals, candidates)
+        self._spared = spared
+
+    def ways(self, term: Term, wanted: RuleResult, draft: Draft) -> Drafts:
+        """Tries one edit, and if none will do, a few in a row."""
+        yield from self._by_filling_lists(term, wanted, draft)
+        whole = draft
+        for slot in self._slots_read(term, draft):
+            whole = self._candidates.filled(whole, slot)
+        starts = [whole]
+        if whole is not draft and Fault.ERROR not in (wanted, self._goals.outcome(term, draft)):
+            starts.insert(0, draft)
+        seen = {key_of(start) for start in starts}
+        first_starts, is_found = len(starts), False
+        for detour in range(_DETOURS):
+            if not starts or (is_found and detour >= first_starts):
+                return
+            start = starts.pop(0)
+            if start is not draft and self._goals.outcome(term, start) is wanted:
+                is_found = True
+                yield start
+            misses: list[Draft] = []
+            for each in self._edits(term, wanted, start, misses):
+                is_found = True
+                yield each
+            if wanted is not Fault.ERROR and not self._reads_one_scalar(term, start):
+                fresh = [each for each in distinct(misses) if key_of(each) not in seen]
+                seen.update(map(key_of, fresh))
+                starts += fresh
+                if detour + 1 >= first_starts and not is_found:
+                    starts.sort(key=partial(self._distance, term))
+
+    def _distance(self, term: Term, draft: Draft) -> float:
+        """How far apart two numbers that are compared are. The nearer, the fewer edits remain."""
+        sides = [
+            self._goals.evaluator.value(term.part(each), draft)
+            for each in operands(term.expression)
+        ]
+        match sides:
+            case [int(left) | float(left), int(right) | float(right)]:
+                return abs(left - right)
+        return math.inf
+
+    def _by_filling_lists(self, term: Term, wanted: RuleResult, draft: Draft) -> Drafts:
+        """A sum of sizes may pass its limit only when several lists are full."""
+        limit = max(clues_in(term.expression).sizes, default=0)
+        slots = dict.fromkeys(self._slots_read(term, draft) if limit else ())
+        lists = [
+            slot
+            for slot in slots
+            if slot.node.items and slot.node.raw.get("maxItems", limit + 1) <= limit
+        ]
+        for slot in sorted(lists, key=lambda slot: -len(slot.path)):
+            if full := self._candidates.resized(slot.node, [], slot.node.raw["maxItems"]):
+                draft = self._candidates.placed(draft, slot, full)
+            if self._goals.outcome(term, draft) is wanted:
+                yield draft
+                return
+
+    def _edits(self, term: Term, wanted: RuleResult, draft: Draft, misses: list[Draft]) -> Drafts:
+        """Single edits to what `term` reads that meet the goal. Some that do not go to `misses`."""
+        candidates, clues = self._candidates, self._clues(term, draft)
+
+        def meets(each: Draft) -> bool:
+            return self._goals.outcome(term, each) is wanted
+
+        def in_slot(slot: Slot, start: Draft) -> Drafts:
+            place = partial(candidates.placed, start, slot)
+            values = partial(candidates.values, slot.node, slot.read(start), clues)
+            if wanted is Fault.ERROR:
+                yield from filter(meets, candidates.emptied(start, slot))
+            hits = (value for value in values() if meets(place(value)))
+            yield from map(place, candidates.ranked(slot.node, hits, self._spared.location))
+            if wanted is not Fault.ERROR:
+                yield from filter(meets, islice(candidates.emptied(start, slot), 1))
+                misses.extend(map(place, islice(candidates.ranked(slot.node, values()), 2)))
+
+        def checked(drafts: Drafts) -> Drafts:
+            for each in drafts:
+                if meets(each):
+                    yield each
+                else:
+                    misses.append(each)
+
+        sources, slots = [], set()
+        for start, target in self._inputs(term, draft, clues, is_whole=True):
+            if isinstance(target, Slot):
+                if (target, id(start)) not in slots:
+                    slots.add((target, id(start)))
+                    sources.append(in_slot(target, start))
+            elif target is None:
+                sources.append(checked(iter([start])))
+            else:
+                flipped = self._goals.outcome(target, start) is not True
+                outcome = Fault.ERROR if wanted is Fault.ERROR else flipped
+                sources.append(checked(islice(self._goals.ways(target, outcome, start), WAYS_KEPT)))
+                if outcome is Fault.ERROR:
+                    sources.append(checked(islice(self._goals.ways(target, flipped, start), 1)))
+        return round_robin(sources)
+
+    def _inputs(
+        self, term: Term, draft: Draft, clues: Clues, *, is_whole: bool = False
+    ) -> Iterator[tuple[Draft, Slot | Term | None]]:
+        """Ways to change a term's value, each with the draft that it starts from.
+
+        A slot is to be set and a condition flipped. With None, the draft is tried as it is.
+        """
+        term = unbound(term)
+        expression = term.expression
+        if slot := self._goals.evaluator.slot(term, draft):
+            yield draft, slot
+        elif not is_whole and _is_condition(expression) and not _is_on_scalar(term):
+            yield draft, term
+        elif isinstance(expression, Comprehension):
+            yield from self._loop_inputs(term, expression, draft, clues)
+        else:
+            for operand in operands(expression):
+                yield from self._inputs(term.part(operand), draft, clues)
+
+    def _loop_inputs(
+        self, term: Term, expression: Comprehension, draft: Draft, clues: Clues
+    ) -> Iterator[tuple[Draft, Slot | Term | None]]:
+        parts = operands(expression)[1:]
+        loop = loop_of(term, self._goals.evaluator, draft)
+        if loop is None:
+            for part in (expression.range, *parts):
+                yield from self._inputs(term.part(part), draft, clues, is_whole=part in parts)
+            return
+        grown = list(loop.grown(draft, self._candidates))
+        yield from ((each, None) for each in grown)
+        pairs = [(draft, member) for member in loop.members(draft)[:MOST_MEMBERS]]
+        for start, member in pairs + [(each, loop.members(each)[-1]) for each in grown[:1]]:
+            for inner in (*member.guards, *(Term(part, member.scope) for part in parts)):
+                yield from self._inputs(inner, start, clues)
+        if expression.predicate:
+            # A count of the members that pass may need many of them.
+            for start in islice(
+                self._quantifiers.some_member(loop, expression.predicate, True, draft), 2
+            ):
+                for member in self._quantifiers.members_giving(
+                    loop, expression.predicate, True, start
+                )[:1]:
+                    for size in near(clues.sizes):
+                        yield loop.with_copies(start, member.slot, size - 1, self._candidates), None
+        yield draft, loop.slot
+
+    def _slots_read(self, term: Term, draft: Draft) -> Iterator[Slot]:
+        """The slots that a term reads outside of conditions and loops."""
+        term = unbound(term)
+        if slot := self._goals.evaluator.slot(term, draft):
+            yield slot
+        elif isinstance(term.expression, Comprehension):
+            yield from self._slots_read(term.part(term.expression.range), draft)
+        else:
+            for operand in operands(term.expression):
+                yield from self._slots_read(term.part(operand), draft)
+
+    def _reads_one_scalar(self, term: Term, draft: Draft) -> bool:
+        slots = set(self._slots_read(term, draft))
+        return len(slots) == 1 and is_scalar(slots.pop().node)
+
+    def _clues(self, term: Term, draft: Draft) -> Clues:
+        """The term's literals, and what its operands hold now, as one may have to match another."""
+        held: list[Any] = [
+            slot.read(draft) for slot in dict.fromkeys(self._slots_read(term, draft))
+        ]
+        for operand in operands(term.expression):
+            value = self._goals.evaluator.value(term.part(operand), draft)
+            computed = value[:MOST_MEMBERS] if isinstance(value, list) else [value]
+            held += [each for each in computed if type(each) in (str, int, float)]
+        held = [value for value in held if value is not ABSENT]
+        written = clues_in(term.expression)
+        sizes = [each for each in held if type(each) is int and "size" in written.kinds]
+        return written | Clues(values=tuple(held), sizes=tuple(sizes)) | self._spared.clues
+
+
+def _is_on_scalar(term: Term) -> bool:
+    """Whether the term is part of a rule on a text or a number."""
+    slot = term.scope.get("self")
+    return isinstance(slot, Slot) and is_scalar(slot.node)
+
+
+def _is_condition(expression: Node) -> bool:
+    match expression:
+        case Call(function=function):
+            return function in _CONDITIONS
+        case Comprehension(macro=macro):
+            return macro in QUANTIFIERS
+    return is_has(expression)

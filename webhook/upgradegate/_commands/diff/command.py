@@ -5,9 +5,8 @@ from pathlib import Path
 
 import click
 
-from upgradegate._analysis.warnings.codes import WARNING_CODES
 from upgradegate._commands.diff.releases import read_release, read_since
-from upgradegate._commands.diff.run import DiffOptions, diff_releases
+from upgradegate._commands.diff.results import DiffOptions, diff_releases
 from upgradegate._commands.manifests.inputs import find_inputs
 from upgradegate._commands.options import (
     EXISTING_OR_PIPED,
@@ -22,6 +21,7 @@ from upgradegate._commands.options import (
 from upgradegate._commands.project import project_option
 from upgradegate._commands.reporters import report
 from upgradegate._commands.reporters.tally import Tally
+from upgradegate._commands.warning_codes import WARNING_CODES
 from upgradegate._kube.files.globs import Glob
 from upgradegate._kube.files.source import STANDARD_INPUT
 from upgradegate._kube.releases import KubeVersion

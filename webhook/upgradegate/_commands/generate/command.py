@@ -8,8 +8,7 @@ from pathlib import Path
 
 import click
 
-from upgradegate._commands.generate.drafts import Drafter, VersionDraft
-from upgradegate._commands.generate.existing import read_existing
+from upgradegate._commands.generate.drafts import Drafter, VersionDraft, read_existing
 from upgradegate._commands.generate.printing import suite_text
 from upgradegate._commands.options import (
     EXISTING_OR_PIPED,

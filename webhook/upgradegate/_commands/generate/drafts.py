@@ -1,8 +1,9 @@
 """The cases for each version of a CRD, each run as `test` will run it."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import orjson
@@ -10,13 +11,14 @@ import orjson
 from upgradegate._analysis.witness.constraints import Constraint, constraints_of
 from upgradegate._analysis.witness.search import Search
 from upgradegate._analysis.witness.steps import Witness
-from upgradegate._commands.generate.wording import case_names, expected_text
+from upgradegate._commands.generate.case_text import case_names, expected_text
 from upgradegate._commands.processes import map_in_processes
-from upgradegate._commands.test.case import Case
-from upgradegate._commands.test.repeats import regular_forms
+from upgradegate._commands.test.coverage import tripped
 from upgradegate._commands.test.runner import Runner
-from upgradegate._commands.test.server import served_alone
-from upgradegate._commands.test.steps import CaseStep, StepResult
+from upgradegate._commands.test.shorthand import regular_forms
+from upgradegate._commands.test.suite import Case, is_gate_suite, only_document, read_suite
+from upgradegate._commands.test.writes import CaseStep, StepResult, served_alone
+from upgradegate._kube.files import Source
 from upgradegate._kube.objects import DataPath, JsonObject, deep_copy, value_at
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
@@ -163,3 +165,26 @@ def _objects(witness: Witness) -> _Objects:
 
 def _with_status(obj: JsonObject, source: JsonObject) -> JsonObject:
     return {**obj, "status": source.get("status") or {}}
+
+
+@dataclass
+class ExistingCoverage:
+    suites: int = 0
+    covered: set[DataPath | None] = field(default_factory=set)
+    accepted: set[str] = field(default_factory=set)
+    """The versions for which some case's writes are accepted."""
+
+
+def read_existing(files: Iterable[Path], crd: Crd, release: KubeVersion) -> ExistingCoverage:
+    """Suites of other CRDs are passed over. Raises InputError for one that cannot be read."""
+    existing, runner = ExistingCoverage(), Runner(kube_version=release)
+    for file in files:
+        document = only_document(Source.from_file(file))
+        if is_gate_suite(document) or not runner.applies(suite := read_suite(document), crd):
+            continue
+        existing.suites += 1
+        for run in runner.run(suite, suite.cases, [crd]):
+            existing.covered |= tripped(run)
+            if run.write and run.write.outcome.stored:
+                existing.accepted.add(run.version)
+    return existing

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from upgradegate._analysis.warnings.codes import WARNING_CODES
-from upgradegate._commands.lint.run import lint_paths
+from upgradegate._commands.lint.results import lint_paths
 from upgradegate._commands.options import (
     MANIFESTS,
     crd_option,
@@ -19,6 +18,7 @@ from upgradegate._commands.options import (
 )
 from upgradegate._commands.project import project_option
 from upgradegate._commands.reporters import report
+from upgradegate._commands.warning_codes import WARNING_CODES
 from upgradegate._kube.files.globs import Glob
 from upgradegate._kube.releases import KubeVersion
 

@@ -171,13 +171,8 @@ def _find_all_suites(paths: Iterable[Path]) -> tuple[list[Path], list[CheckResul
 
 
 def _collect_reports(reports: Iterable[SuiteReport], total: int) -> list[SuiteReport]:
-    if sys.stderr and sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import track
-
-        # Without auto_refresh there is no drawing thread for the workers to be forked from.
-        console = Console(stderr=True)
-        reports = track(
-            reports, "Running suites", total, auto_refresh=False, console=console, transient=True
-        )
-    return sorted(reports, key=lambda suite: suite.path)
+    is_terminal = sys.stderr and sys.stderr.isatty()
+    with click.progressbar(
+        reports, total, "Running suites", hidden=not is_terminal, file=sys.stderr
+    ) as shown:
+        return sorted(shown, key=lambda suite: suite.path)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from upgradegate._commands.findings import Finding, Severity
-from upgradegate._commands.test.case import Case
 from upgradegate._commands.test.objects import locate_field
 from upgradegate._commands.test.runner import CaseRun
+from upgradegate._commands.test.suite import Case
 from upgradegate._kube.files import Position
 from upgradegate._kube.files.spelling import did_you_mean
 from upgradegate._kube.objects import DataPath, JsonObject

@@ -4,12 +4,57 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from upgradegate._commands.test.case import EXPECTATIONS, Case
 from upgradegate._commands.test.expectations import Expectation
-from upgradegate._commands.test.yaml_text import BLOCK_HEADER, YamlText, comments_in
-from upgradegate._kube.files import dump_yaml
+from upgradegate._commands.test.suite import EXPECTATIONS, Case
+from upgradegate._kube.files import InputError, Position, dump_yaml, read_text
 from upgradegate._kube.files.layout import Span
 from upgradegate._kube.files.writing import dump_yaml_line
+
+_BLOCK_HEADER = re.compile(r"(?:[&!]\S*\s+)*[|>](?P<flags>[-+0-9]*)(?P<comment>.*?)\r?\n?$")
+# YAML's line breaks, by which positions are counted.
+_LINE = re.compile(r"[^\r\n\x85\u2028\u2029]*(?:\r\n|[\r\n\x85\u2028\u2029])?")
+_COMMENT = re.compile(r"#[^\r\n\x85\u2028\u2029]*")
+
+
+class _YamlText:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.newline = found[0] if (found := re.search(r"\r\n?|\n", text)) else "\n"
+        self._starts = [line.start() for line in _LINE.finditer(text)] + [len(text)]
+
+    def offset(self, position: Position) -> int:
+        return self._starts[position.line - 1] + position.column - 1
+
+    def rest_of_line(self, offset: int) -> str:
+        return next(_LINE.finditer(self.text, offset))[0].rstrip("\r\n")
+
+    def comments(self, node: Span | None, start: int, end: int) -> list[str]:
+        """Those between two offsets. A `#` in one of the node's scalars starts none."""
+        found = []
+        for scalar in sorted(_scalars(node), key=lambda each: each.start) if node else ():
+            if start <= (first := self.offset(scalar.start)) < end:
+                found += _COMMENT.findall(self.text, start, first)
+                if header := _BLOCK_HEADER.match(self.rest_of_line(first)):
+                    found += _COMMENT.findall(header["comment"])
+                start = self.offset(scalar.end)
+        return found + _COMMENT.findall(self.text, start, end)
+
+
+def _comments_in(text: str) -> list[str]:
+    """In text that is not YAML, whatever follows a `#` counts."""
+    try:
+        root = next((document.node() for document in read_text(text, "")), None)
+    except InputError:
+        root = None
+    return _YamlText(text).comments(root, 0, len(text))
+
+
+def _scalars(node: Span) -> Iterator[Span]:
+    if not (node.children or node.flow):
+        yield node
+    for part in (*node.keys.values(), *node.children.values()):
+        yield from _scalars(part)
+
 
 _ALIAS = re.compile(r"\s*:\s*\*[^\s,\]}]+")
 
@@ -30,7 +75,7 @@ class _Entry(NamedTuple):
 
 def with_expectations(text: str, changes: Sequence[tuple[Case, Expectation]]) -> str:
     """The caller must check the result: aliases can tie an expectation to other cases."""
-    source = YamlText(text)
+    source = _YamlText(text)
     edits = {edit for case, expectation in changes for edit in _edits(source, case, expectation)}
     pieces, done = [], 0
     for start, end, replacement in sorted(edits):
@@ -39,7 +84,7 @@ def with_expectations(text: str, changes: Sequence[tuple[Case, Expectation]]) ->
     return "".join([*pieces, text[done:]])
 
 
-def _edits(source: YamlText, case: Case, expectation: Expectation) -> Iterator[_Edit]:
+def _edits(source: _YamlText, case: Case, expectation: Expectation) -> Iterator[_Edit]:
     node = case.document.node()
     # Keys that `<<` merges in were written before the case, and are not its own to change.
     entries = {
@@ -80,16 +125,16 @@ def _edits(source: YamlText, case: Case, expectation: Expectation) -> Iterator[_
             yield _Edit(line_start, entry.end + len(after), "")
 
 
-def _inner_comments(source: YamlText, key: str, entry: _Entry, value: Span) -> list[str]:
+def _inner_comments(source: _YamlText, key: str, entry: _Entry, value: Span) -> list[str]:
     """The comments that would be lost with an expectation's value."""
     if source.offset(value.start) < entry.start:
         return []
     if isinstance(value.scalar, str) and key == "expected":
-        return comments_in(value.scalar)
+        return _comments_in(value.scalar)
     return source.comments(value, entry.start, entry.end) if value.children else []
 
 
-def _entry(source: YamlText, key: Span, value: Span) -> _Entry:
+def _entry(source: _YamlText, key: Span, value: Span) -> _Entry:
     start = source.offset(key.start)
     if value.start < key.start:
         alias = _ALIAS.match(source.text, source.offset(key.end))
@@ -98,11 +143,11 @@ def _entry(source: YamlText, key: Span, value: Span) -> _Entry:
     if value.children and not value.flow:
         # A comment on the last line is about that line, and not about the whole value.
         return _Entry(start, end + len(source.rest_of_line(end)))
-    header = BLOCK_HEADER.match(source.rest_of_line(source.offset(value.start)))
+    header = _BLOCK_HEADER.match(source.rest_of_line(source.offset(value.start)))
     return _Entry(start, end, header["comment"] if header else "")
 
 
-def _end(source: YamlText, value: Span) -> int:
+def _end(source: _YamlText, value: Span) -> int:
     """Where a value's own text stops: a block's end mark is past the blank lines that follow."""
     if value.final_alias_end and not value.flow:
         return source.offset(value.final_alias_end)
@@ -112,7 +157,7 @@ def _end(source: YamlText, value: Span) -> int:
             for name, child in value.children.items()
         )
     start, end = source.offset(value.start), source.offset(value.end)
-    if not (header := BLOCK_HEADER.match(source.rest_of_line(start))):
+    if not (header := _BLOCK_HEADER.match(source.rest_of_line(start))):
         return end
     if "+" in header["flags"]:
         return len(source.text[:end].removesuffix(source.newline))
@@ -120,7 +165,7 @@ def _end(source: YamlText, value: Span) -> int:
     return content_end + len(source.rest_of_line(content_end))
 
 
-def _after_comments(source: YamlText, offset: int, indent: int) -> int:
+def _after_comments(source: _YamlText, offset: int, indent: int) -> int:
     """The end of the line, or of the comments under it that a new block scalar would swallow."""
     deeper_comments = re.compile(rf"(?:\s*[\r\n] {{{indent + 1},}}#[^\r\n]*)*")
     offset += len(source.rest_of_line(offset))

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
-from upgradegate._commands.test.merging import PartError, patched
-from upgradegate._commands.test.repeats import expanded
+from upgradegate._commands.test.shorthand import PartError, expanded, patched
 from upgradegate._kube.files import Document, InputError, Position, read_text
 from upgradegate._kube.files.records import suggest
 from upgradegate._kube.go.text import quote

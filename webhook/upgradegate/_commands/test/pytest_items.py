@@ -11,10 +11,9 @@ import pytest
 
 from upgradegate._commands.findings import Finding, Severity
 from upgradegate._commands.project_file import Project, read_project
-from upgradegate._commands.test.case import Case
 from upgradegate._commands.test.dropped_fields import dropped_fields
 from upgradegate._commands.test.runner import Runner
-from upgradegate._commands.test.suite import is_gate_suite, only_document, read_suite
+from upgradegate._commands.test.suite import Case, is_gate_suite, only_document, read_suite
 from upgradegate._kube.files import Document, InputError, Source
 from upgradegate._kube.files.downloads import PinnedUrl
 from upgradegate._kube.files.folders import find_project

@@ -5,13 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from upgradegate._commands.findings import CheckResult, Finding
-from upgradegate._commands.test import steps
-from upgradegate._commands.test.case import Case
 from upgradegate._commands.test.crd_choice import CrdChooser
-from upgradegate._commands.test.judge import judge
-from upgradegate._commands.test.patches import serve_patched
-from upgradegate._commands.test.server import ApiServer, Engine
-from upgradegate._commands.test.suite import Suite
+from upgradegate._commands.test.expectations import judge
+from upgradegate._commands.test.suite import Case, Suite
+from upgradegate._commands.test.writes import (
+    ApiServer,
+    Engine,
+    StepResult,
+    create_initial,
+    serve_patched,
+    store_initial,
+    write_update,
+)
 from upgradegate._kube.files import InputError
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.definition import Crd
@@ -25,7 +30,7 @@ class CaseRun:
     case: Case
     crd: Crd
     version: str
-    write: steps.StepResult | None
+    write: StepResult | None
     failure: Finding | None
 
     def result(self, *, name_the_file: bool) -> CheckResult:
@@ -82,19 +87,19 @@ class Runner:
             return CaseRun(case, crd, version, write, failure)
         return CaseRun(case, crd, version, write, None)
 
-    def run_steps(self, case: Case, crd: Crd, version: str) -> steps.StepResult:
+    def run_steps(self, case: Case, crd: Crd, version: str) -> StepResult:
         """The case's last write. Raises InputError if the case is written wrongly."""
         if case.fault:
             raise case.fault
         if case.updated is None:
-            return steps.create(self._server.serve(crd, version), case.initial)
+            return create_initial(self._server.serve(crd, version), case.initial)
         if case.patches:
-            write = steps.store(serve_patched(self._server, crd, version, case), case.initial)
+            write = store_initial(serve_patched(self._server, crd, version, case), case.initial)
         else:
-            write = steps.store(self._server.serve(crd, version), case.initial)
+            write = store_initial(self._server.serve(crd, version), case.initial)
         if write.outcome.stored is None:
             return write
-        return steps.update(self._server.serve(crd, version), case.updated, write.outcome.stored)
+        return write_update(self._server.serve(crd, version), case.updated, write.outcome.stored)
 
 
 def _version_for(case: Case, crd: Crd, crds: Sequence[Crd]) -> str | None:

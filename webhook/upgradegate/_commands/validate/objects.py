@@ -96,7 +96,7 @@ class ObjectChecker(NamedTuple):
         return self._result(subject, old, outcome, findings)
 
     def check_crd(self, subject: Subject) -> CheckResult:
-        from upgradegate._commands.lint.run import crd_findings
+        from upgradegate._commands.lint.results import crd_findings
 
         explained = subject.unknown.explains if subject.unknown else None
         findings = crd_findings(subject.document, self.kube_version, ignoring=explained)

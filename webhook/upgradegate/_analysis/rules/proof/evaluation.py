@@ -7,7 +7,8 @@ A function that is not modelled may give anything, or fail, but does the same fo
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeAlias
 
-from upgradegate._analysis.diff.assumptions import (
+from upgradegate._analysis.pairs import kept_field
+from upgradegate._analysis.rules.proof.cases import (
     ANY_SIGN,
     AT_LEAST,
     AT_MOST,
@@ -16,25 +17,23 @@ from upgradegate._analysis.diff.assumptions import (
     Contradiction,
     Signs,
 )
-from upgradegate._analysis.diff.fingerprints import fingerprint
-from upgradegate._analysis.diff.functions import as_pattern, program_for
-from upgradegate._analysis.diff.keyword_rules import KEYWORD
-from upgradegate._analysis.diff.pairs import kept_field
-from upgradegate._analysis.diff.symbols import (
+from upgradegate._analysis.rules.proof.symbols import (
     FAILS,
     CallResult,
     Defaulted,
     Known,
-    Maybe,
+    OptionalValue,
     Reference,
     Side,
     Symbols,
     bounds_of,
+    fingerprint,
     is_plain_text,
     is_typed,
     name_of,
     type_of,
 )
+from upgradegate._analysis.rules.proof.translation import KEYWORD, as_pattern, program_for
 from upgradegate._kube.cel import EvaluationError, nodes
 from upgradegate._kube.cel.checker import types
 from upgradegate._kube.cel.patterns import compile_pattern
@@ -143,9 +142,9 @@ class Evaluation:
     def _select(self, holder: Any, spelt: str, is_test: bool) -> Any:
         if holder is FAILS:
             return FAILS
-        if isinstance(holder, Maybe):
+        if isinstance(holder, OptionalValue):
             found = holder.held and self.lookup(holder.held, spelt)
-            return Known(found is not None) if is_test else Maybe(found)
+            return Known(found is not None) if is_test else OptionalValue(found)
         found = self.lookup(holder, spelt)
         return Known(found is not None) if is_test else found or FAILS
 
@@ -175,15 +174,17 @@ class Evaluation:
             return self._value(node.args[1 if condition else 2], scope)
         values = [self._value(operand, scope) for operand in nodes.children(node)]
         match function, values:
-            case "orValue", [Maybe(held), other]:
+            case "orValue", [OptionalValue(held), other]:
                 return held or other
             case _ if FAILS in values:
                 return FAILS
             case "_?._", [holder, Known(name)]:
-                return self._select(holder if type(holder) is Maybe else Maybe(holder), name, False)
-            case "hasValue", [Maybe(held)]:
+                return self._select(
+                    holder if type(holder) is OptionalValue else OptionalValue(holder), name, False
+                )
+            case "hasValue", [OptionalValue(held)]:
                 return Known(held is not None)
-            case "value", [Maybe(held)]:
+            case "value", [OptionalValue(held)]:
                 return held or FAILS
         return self._apply(function, [self._settled(each) for each in values], node.target)
 

@@ -1,4 +1,4 @@
-"""The words that `lint`, `diff` and `generate` have in common."""
+"""Phrases that the findings of `lint`, `diff` and `generate` share."""
 
 from collections.abc import Iterable, Sequence
 

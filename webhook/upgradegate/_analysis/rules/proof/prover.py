@@ -4,14 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from upgradegate._analysis.diff.assumptions import Assumptions, CaseAnalysis, TooManyCases
-from upgradegate._analysis.diff.evaluation import PLACES, Evaluation
-from upgradegate._analysis.diff.fingerprints import fingerprint
-from upgradegate._analysis.diff.keyword_rules import keyword_rule
-from upgradegate._analysis.diff.pairs import NodePair
-from upgradegate._analysis.diff.symbols import Maybe, Reference, Side
+from upgradegate._analysis.pairs import NodePair
+from upgradegate._analysis.rules.proof.cases import Assumptions, CaseAnalysis, TooManyCases
+from upgradegate._analysis.rules.proof.evaluation import PLACES, Evaluation
+from upgradegate._analysis.rules.proof.symbols import OptionalValue, Reference, Side, fingerprint
+from upgradegate._analysis.rules.proof.translation import keyword_rule
+from upgradegate._analysis.rules.syntax import reads_old_self, syntax_tree, terms_of
 from upgradegate._analysis.witness.constraints import junctors_of
-from upgradegate._analysis.witness.syntax import reads_old_self, syntax_tree, terms_of
 from upgradegate._kube.cel import nodes
 from upgradegate._kube.cel.parser import RESERVED_WORDS
 from upgradegate._kube.objects import JsonObject
@@ -165,7 +164,7 @@ def _holds(
         stored = _stored(place, case, evaluation)
         if stored is None and not conjunct.optional_old:
             return True
-        scope["oldSelf"] = Maybe(stored) if conjunct.optional_old else stored
+        scope["oldSelf"] = OptionalValue(stored) if conjunct.optional_old else stored
     if place.pair.name is None and place.pair.old.nullable and case.choose(("null", place.key)):
         return True
     answer = evaluation.truth(conjunct.tree, scope)

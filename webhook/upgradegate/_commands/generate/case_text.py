@@ -33,7 +33,7 @@ _LONGEST_EXPECTED_RULE = 120
 def case_names(constraints: Iterable[Constraint]) -> Iterator[str]:
     """One for each, in order, and no two alike."""
     seen: Counter[str] = Counter()
-    for name in map(_fault, constraints):
+    for name in map(_case_name, constraints):
         seen[name] += 1
         yield name if seen[name] == 1 else f"{name} #{seen[name]}"
 
@@ -59,7 +59,7 @@ def _heading(error: Violation) -> str:
     return replace(error, value=OMITTED, detail="", older_details=()).render(max(KubeVersion))
 
 
-def _fault(constraint: Constraint) -> str:
+def _case_name(constraint: Constraint) -> str:
     field = constraint.field or "the object"
     if constraint.keyword != "rule":
         fault = _FAULTS.get(constraint.keyword, f"breaks its {constraint.keyword}")

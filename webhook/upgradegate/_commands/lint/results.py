@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
-from upgradegate._analysis.warnings.codes import HazardCode
+from upgradegate._analysis.warnings.codes import CrdWarningCode
 from upgradegate._commands.findings import CheckResult, Finding, Severity, Status
 from upgradegate._commands.manifests.document_findings import repeated_keys, unknown_field
 from upgradegate._commands.manifests.identity import identify
@@ -11,6 +11,7 @@ from upgradegate._commands.manifests.inputs import Input, find_inputs
 from upgradegate._kube.files import Document, InputError
 from upgradegate._kube.files.globs import Glob
 from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.definition import Crd
 from upgradegate._schema.errors import Violation
 from upgradegate._schema.install.verdict import is_meant_as_crd, lint_crd
 from upgradegate._schema.install.wording import ExplainedError
@@ -87,14 +88,11 @@ def _lint_file(
 def _lint_crd(
     document: Document, name: str, release: KubeVersion, ignored: Collection[str]
 ) -> CheckResult:
-    """Hazards wait for a CRD that installs, since only that can be sent writes."""
+    """Warnings wait for a CRD that installs, since only that can be sent writes."""
     result = CheckResult.judged(document.source.name, name, crd_findings(document, release))
-    if result.status is Status.FAILED or all(code in ignored for code in HazardCode):
+    if result.status is Status.FAILED or all(code in ignored for code in CrdWarningCode):
         return result
-    # Imported here, so that `validate` does not pay for it.
-    from upgradegate._commands.lint.warnings import hazard_findings
-
-    findings = [*result.findings, *hazard_findings(document, release, ignored)]
+    findings = [*result.findings, *warning_findings(document, release, ignored)]
     return result._replace(findings=sorted(findings, key=lambda finding: finding.position or ()))
 
 
@@ -141,3 +139,25 @@ def _finding(document: Document, error: Violation, release: KubeVersion) -> Find
         hint=hint,
         detail="\n".join([*details, *notes]),
     )
+
+
+def warning_findings(
+    document: Document, release: KubeVersion, ignored: Collection[str]
+) -> Iterator[Finding]:
+    # Imported here, so that `validate` does not pay for it.
+    from upgradegate._analysis.warnings.survey import find_warnings
+
+    for warning in find_warnings(Crd(document), release, ignored):
+        witness, focus = warning.example or ((), ())
+        yield Finding.at(
+            document.source,
+            document.locate(warning.path.parts),
+            warning.code,
+            warning.message,
+            severity=Severity.WARNING,
+            field=warning.path.text,
+            hint=warning.hint,
+            detail="\n".join(warning.notes),
+            witness=witness,
+            focus=focus,
+        )

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from upgradegate._analysis.witness.syntax import is_has, syntax_tree, unfiltered
+from upgradegate._analysis.rules.syntax import is_has, syntax_tree, unfiltered
 from upgradegate._kube.cel.nodes import Call, Comprehension, Ident, Literal, Node, Select, children
 from upgradegate._kube.cel.parser import RESERVED_WORDS
 from upgradegate._kube.objects import JsonObject

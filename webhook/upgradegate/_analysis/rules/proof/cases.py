@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, Final, TypeAlias, TypeVar
 
-from upgradegate._analysis.witness.automata import NOTHING, covers
+from upgradegate._analysis.automata import NOTHING, covers
 
 _Option = TypeVar("_Option")
 _CaseResult = TypeVar("_CaseResult")

@@ -1,4 +1,4 @@
-"""Reading a rule's syntax tree, for the search, the hazards and the proofs of `diff` alike."""
+"""The shapes of a rule's syntax tree."""
 
 from collections.abc import Iterator
 from functools import lru_cache

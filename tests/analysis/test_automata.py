@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from upgradegate._analysis.witness.automata import Undecidable, counterexample, covers
+from upgradegate._analysis.automata import Undecidable, counterexample, covers
 from upgradegate._kube.cel.patterns import compile_pattern
 
 ATOMS = st.sampled_from(["a", "b", ".", "[^a]", r"\d", "[a-c1]", "^", "$", "(?i:A)", r"\pL", "()"])

@@ -1,0 +1,3 @@
+from tests.commands.test.conftest import folder, run
+
+__all__ = ["folder", "run"]

@@ -1,0 +1,1 @@
+"""What can be told of a CEL rule without running it: its shape, its reads, and proofs."""

@@ -1,0 +1,1 @@
+"""Proofs about rules, by evaluating them on an unknown object, one case at a time."""
