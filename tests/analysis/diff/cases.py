@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from tests.support.crds import crd_of, served, widget_crd, with_fields
-from upgradegate._schema.tree.tree import (
+from upgradegate._schema.tree import (
     EMBEDDED,
     INT_OR_STRING,
     LIST_TYPE,

@@ -12,13 +12,12 @@ from upgradegate._kube.cel.parser import parse
 from upgradegate._kube.files import Document
 from upgradegate._kube.objects import deep_copy
 from upgradegate._kube.releases import DEFAULT_RELEASE
+from upgradegate._schema.declarations import escape
 from upgradegate._schema.definition import Crd
-from upgradegate._schema.install.compilation import compile_rules
 from upgradegate._schema.install.defaults import default_errors
+from upgradegate._schema.install.rules import compile_rules
 from upgradegate._schema.install.schemas import schema_errors
-from upgradegate._schema.tree import Schema
-from upgradegate._schema.tree.names import escape
-from upgradegate._schema.tree.tree import LIST_TYPE, MAP_KEYS, PRESERVES_UNKNOWN, RULES
+from upgradegate._schema.tree import LIST_TYPE, MAP_KEYS, PRESERVES_UNKNOWN, RULES, Schema
 
 TIGHTENINGS, LOOSENINGS = {}, {}
 

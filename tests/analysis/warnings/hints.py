@@ -6,7 +6,7 @@ import re
 
 from tests.support.crds import loaded
 from upgradegate._analysis.witness.constraints import fields_of
-from upgradegate._schema.tree.tree import RULES
+from upgradegate._schema.tree import RULES
 
 
 def with_hint_applied(crd, finding):

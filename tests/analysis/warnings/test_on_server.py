@@ -12,7 +12,7 @@ from tests.support.witnesses import Replayer
 from upgradegate._analysis.warnings.size import applied_size
 from upgradegate._commands.main import main
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.write.metadata.checks import MAX_ANNOTATION_BYTES
+from upgradegate._schema.write.metadata import MAX_ANNOTATION_BYTES
 
 
 def test_each_witness_behaves_as_the_json_report_says(control_plane):

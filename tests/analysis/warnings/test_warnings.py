@@ -10,7 +10,7 @@ from upgradegate._analysis.witness.steps import send
 from upgradegate._kube.files import read_file
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.install.verdict import lint_crd
-from upgradegate._schema.write.metadata.checks import MAX_ANNOTATION_BYTES
+from upgradegate._schema.write.metadata import MAX_ANNOTATION_BYTES
 
 
 def each(cases):

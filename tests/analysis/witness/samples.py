@@ -5,7 +5,7 @@ from upgradegate._analysis.witness.constraints import constraints_of
 from upgradegate._analysis.witness.search import Search
 from upgradegate._kube.files import dump_yaml, read_text
 from upgradegate._schema.definition import Crd
-from upgradegate._schema.write.validation import RULES_NOT_CHECKED
+from upgradegate._schema.write.resource import RULES_NOT_CHECKED
 
 
 def ruled(schema, *rules, **options):

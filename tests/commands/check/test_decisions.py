@@ -18,7 +18,7 @@ from upgradegate._commands.check.results import DryRun, Refusal, Result, read_re
 from upgradegate._commands.live.enforcement import Enforcement
 from upgradegate._gates import Reader
 from upgradegate._kube.client.rest import ApiError
-from upgradegate._schema.write.metadata.checks import LAST_APPLIED
+from upgradegate._schema.write.metadata import LAST_APPLIED
 from upgradegate._server.admission.offline import ObjectsLookup
 
 WEB = Manifest(deployment("web", "2"), "default")

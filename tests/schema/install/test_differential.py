@@ -16,8 +16,8 @@ from tests.support.paths import ROOT
 from upgradegate._kube.files import find_manifests, read_file
 from upgradegate._schema.errors import ROOT as NO_PATH
 from upgradegate._schema.install.budget import EXPRESSION_BUDGET, estimate
-from upgradegate._schema.install.compilation import compile_rules
 from upgradegate._schema.install.go_types import SCHEMA
+from upgradegate._schema.install.rules import compile_rules
 from upgradegate._schema.registry import crds_in
 from upgradegate._schema.tree import Schema
 

@@ -8,8 +8,8 @@ from typing import Final
 
 from upgradegate._kube.cel.checker.types import STRING
 from upgradegate._kube.objects import JsonObject, same
-from upgradegate._schema.tree.declarations import Declaration
-from upgradegate._schema.tree.tree import PRESERVES_UNKNOWN, Schema, once_per_schema
+from upgradegate._schema.declarations import Declaration
+from upgradegate._schema.tree import PRESERVES_UNKNOWN, Schema, once_per_schema
 
 # What is known of a value below `x-kubernetes-preserve-unknown-fields`.
 ANYTHING: Final = Schema({PRESERVES_UNKNOWN: True, "nullable": True})

@@ -1,18 +1,86 @@
-"""The project file, as defaults for a command's options."""
+"""The project file, which holds defaults for the options of a repository's commands."""
 
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from upgradegate._kube.files.folders import PROJECT_FILE, find_project
-from upgradegate._kube.files.globs import Glob
+from upgradegate._commands.warning_codes import warning_code
+from upgradegate._kube.files import Document, read_file
+from upgradegate._kube.files.downloads import PinnedUrl
+from upgradegate._kube.files.folders import PROJECT_FILE, Glob, find_project
+from upgradegate._kube.files.records import kind_of, read_record
+from upgradegate._kube.files.source import is_url
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.write.outcome import FieldValidation
+
+
+@dataclass(frozen=True, kw_only=True)
+class Project:
+    """Paths and globs start at the file's folder. None leaves an option's default alone."""
+
+    kube_version: str | None = None
+    crds: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    skip_kinds: tuple[str, ...] = ()
+    ignore_missing_crds: bool | None = None
+    skip_built_in: bool | None = None
+    unknown_fields: FieldValidation | None = None
+    ignore_warnings: tuple[str, ...] = ()
+    strict: bool | None = None
+
+
+def read_project(path: Path) -> Project:
+    """Raises InputError with the line and the cause. `crds` come back ready to be opened."""
+    documents = read_file(path)
+    if not documents:
+        return Project()
+    if documents[1:]:
+        raise documents[1].error((), "the project file holds one document")
+    document = _with_header_and_release(documents[0])
+    kind_of(document, ("Project",))
+    project = read_record(Project, document)
+    if project.kube_version is not None:
+        try:
+            KubeVersion.parse(project.kube_version, warn=lambda _: None)
+        except ValueError as error:
+            raise document.error(["kubeVersion"], str(error)) from None
+    for index, code in enumerate(project.ignore_warnings):
+        try:
+            warning_code(code)
+        except ValueError as error:
+            raise document.error(["ignoreWarnings", index], str(error)) from None
+    sources = (document.child("crds", index) for index in range(len(project.crds)))
+    return replace(project, crds=tuple(_crd_source(each, path.parent) for each in sources))
+
+
+def _with_header_and_release(document: Document) -> Document:
+    """The header may be left out, and the release unquoted, though YAML reads 1.30 as 1.3."""
+    if not isinstance(document.data, dict):
+        return document
+    data = {"apiVersion": "upgradegate/v1", "kind": "Project"} | document.data
+    if isinstance(data.get("kubeVersion"), float):
+        data["kubeVersion"] = document.spelling(["kubeVersion"])
+    return replace(document, data=data)
+
+
+def _crd_source(entry: Document, folder: Path) -> str:
+    if is_url(entry.data):
+        try:
+            PinnedUrl.parse(entry.data)
+        except ValueError as error:
+            raise entry.error((), str(error)) from None
+        return str(entry.data)
+    with suppress(OSError):
+        if entry.data and (path := folder / entry.data).exists():
+            return str(path)
+    raise entry.error((), f'"{entry.data}" is not there; a path starts at this file\'s folder')
 
 
 def _defaults(path: Path) -> dict[str, Any]:
     """By the name of the parameter. A command takes those that it has."""
-    from upgradegate._commands.project_file import read_project
-
     project = read_project(path)
     defaults = {
         "kube_version": project.kube_version,

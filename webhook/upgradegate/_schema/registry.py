@@ -17,7 +17,7 @@ from upgradegate._kube.files import (
     find_manifests,
     iter_manifests,
 )
-from upgradegate._kube.files.globs import absolute
+from upgradegate._kube.files.folders import absolute
 from upgradegate._kube.files.outlines import outline_manifests
 from upgradegate._kube.files.source import read_argument
 from upgradegate._kube.objects import JsonObject

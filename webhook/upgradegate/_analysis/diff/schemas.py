@@ -13,8 +13,8 @@ from upgradegate._analysis.pairs import NodePair
 from upgradegate._analysis.witness.steps import Witness
 from upgradegate._kube.objects import DataPath
 from upgradegate._schema.errors import ROOT, aggregate
-from upgradegate._schema.tree.tree import LIST_TYPE
-from upgradegate._schema.write.validation import RULES_NOT_CHECKED
+from upgradegate._schema.tree import LIST_TYPE
+from upgradegate._schema.write.resource import RULES_NOT_CHECKED
 
 # A Go type that is used in many fields changes in all of them at once.
 _MOST_PLACES_TRIED = 3

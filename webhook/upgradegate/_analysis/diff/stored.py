@@ -13,8 +13,7 @@ from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.errors import ROOT, Violation
 from upgradegate._schema.write.outcome import FieldValidation
-from upgradegate._schema.write.resource import WritePath
-from upgradegate._schema.write.validation import RULES_NOT_CHECKED
+from upgradegate._schema.write.resource import RULES_NOT_CHECKED, WritePath
 
 _FINALIZER = "example.com/cleanup"
 _STUCK = "The object is stuck: even the removal of a finalizer is refused."

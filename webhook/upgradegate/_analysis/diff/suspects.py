@@ -14,8 +14,7 @@ from upgradegate._analysis.pairs import ANYTHING, NodePair, kept_field, types_of
 from upgradegate._analysis.witness.constraints import Constraint, constraints_at, constraints_of
 from upgradegate._kube.objects import DataPath, identity, same
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.tree import Schema
-from upgradegate._schema.tree.tree import (
+from upgradegate._schema.tree import (
     EMBEDDED,
     JUNCTORS,
     LIST_TYPE,
@@ -23,6 +22,7 @@ from upgradegate._schema.tree.tree import (
     MAP_TYPE,
     PRESERVES_UNKNOWN,
     RESOURCE_FIELDS,
+    Schema,
 )
 from upgradegate._schema.write.openapi import Formats
 from upgradegate._schema.write.ratchet import ABSENT

@@ -10,9 +10,8 @@ from upgradegate._analysis.rules.syntax import is_has, syntax_tree, unfiltered
 from upgradegate._kube.cel.nodes import Call, Comprehension, Ident, Literal, Node, Select, children
 from upgradegate._kube.cel.parser import RESERVED_WORDS
 from upgradegate._kube.objects import JsonObject
-from upgradegate._schema.tree import Schema
-from upgradegate._schema.tree.declarations import Declaration
-from upgradegate._schema.tree.tree import RESOURCE_FIELDS
+from upgradegate._schema.declarations import Declaration
+from upgradegate._schema.tree import RESOURCE_FIELDS, Schema
 
 AND, OR, _NOT, _IF = "_&&_", "_||_", "!_", "_?_:_"
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {

@@ -7,8 +7,8 @@ from upgradegate._kube.cel import CompileError
 from upgradegate._kube.cel.features import CelFeature
 from upgradegate._kube.cel.nodes import Call, Comprehension, Ident, Literal, Node, Select, children
 from upgradegate._kube.cel.parser import parse
+from upgradegate._schema.declarations import escape
 from upgradegate._schema.tree import Schema, once_per_schema
-from upgradegate._schema.tree.names import escape
 
 _EVERY_FEATURE = frozenset(CelFeature)
 

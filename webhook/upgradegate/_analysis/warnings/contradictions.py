@@ -12,8 +12,7 @@ from upgradegate._kube.files.spelling import closest
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import Feature, KubeVersion
 from upgradegate._schema.errors import ROOT, Violation
-from upgradegate._schema.tree import Schema
-from upgradegate._schema.tree.tree import RESOURCE_FIELDS, RULES
+from upgradegate._schema.tree import RESOURCE_FIELDS, RULES, Schema
 from upgradegate._schema.write.openapi import Formats, check_openapi
 from upgradegate._schema.write.openapi.leaf_keywords import type_name
 from upgradegate._schema.write.ratchet import ABSENT

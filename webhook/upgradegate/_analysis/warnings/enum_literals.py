@@ -11,7 +11,7 @@ from upgradegate._analysis.warnings.codes import CrdWarningCode
 from upgradegate._analysis.warnings.sites import CrdWarning, Example, Site, Suspicion
 from upgradegate._kube.cel.nodes import Call, ListLiteral, Literal, Node, children
 from upgradegate._kube.files.spelling import closest
-from upgradegate._schema.tree.tree import RULES
+from upgradegate._schema.tree import RULES
 
 
 def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicion]:

@@ -17,7 +17,7 @@ from upgradegate._analysis.witness.steps import Witness, replay
 from upgradegate._kube.cel.lexer import Token, tokenize
 from upgradegate._kube.cel.nodes import Call, Comprehension, Literal, Node, children
 from upgradegate._kube.objects import DataPath, JsonObject
-from upgradegate._schema.tree.tree import RULES, Schema
+from upgradegate._schema.tree import RULES, Schema
 
 _ZEROS = {"string": "", "integer": 0, "number": 0.0, "boolean": False}
 _DEMANDS = re.compile(

@@ -9,8 +9,7 @@ from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
 from upgradegate._kube.files.spelling import did_you_mean
 from upgradegate._kube.go.text import quote
 from upgradegate._kube.releases import Feature, KubeVersion
-from upgradegate._schema.tree import Schema
-from upgradegate._schema.tree.tree import LIST_TYPE
+from upgradegate._schema.tree import LIST_TYPE, Schema
 from upgradegate._schema.write.openapi.formats import Formats, format_names
 
 _NONSENSE = "?! ?!"

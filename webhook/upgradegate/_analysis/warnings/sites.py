@@ -12,8 +12,7 @@ from upgradegate._analysis.witness.steps import Witness, replay
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import FieldPath
-from upgradegate._schema.tree import Schema
-from upgradegate._schema.tree.tree import RULES
+from upgradegate._schema.tree import RULES, Schema
 from upgradegate._schema.write.resource import WritePath
 
 

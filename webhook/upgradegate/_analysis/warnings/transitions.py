@@ -13,9 +13,8 @@ from upgradegate._analysis.warnings.sites import CrdWarning, Example, Site, Susp
 from upgradegate._analysis.witness.steps import Witness, send
 from upgradegate._kube.cel.nodes import Call, Node, children, qualified_name
 from upgradegate._kube.objects import DataPath, JsonObject, value_at
-from upgradegate._schema.tree import Schema
-from upgradegate._schema.tree.names import escape
-from upgradegate._schema.tree.tree import RULES
+from upgradegate._schema.declarations import escape
+from upgradegate._schema.tree import RULES, Schema
 
 _MAY_BE_REMOVED = re.compile(r"\b(may|can) be (cleared|removed|unset)", re.I)
 

@@ -27,8 +27,7 @@ from upgradegate._analysis.witness.effort import (
 )
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.tree import Schema
-from upgradegate._schema.tree.tree import RESOURCE_FIELDS
+from upgradegate._schema.tree import RESOURCE_FIELDS, Schema
 from upgradegate._schema.write.ratchet import ABSENT
 
 _REMEMBERED_BYTES = 512

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from upgradegate._analysis.rules.syntax import syntax_tree, within
 from upgradegate._kube.cel.nodes import Call, Literal, Node, UInt
 from upgradegate._kube.objects import DataPath
-from upgradegate._schema.tree.tree import JUNCTORS, Schema, once_per_schema
+from upgradegate._schema.tree import JUNCTORS, Schema, once_per_schema
 
 _SIZE_KEYWORDS = (
     "minLength",

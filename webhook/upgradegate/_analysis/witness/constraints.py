@@ -10,7 +10,7 @@ from upgradegate._analysis.witness.proofs import always_holds
 from upgradegate._kube.cel.patterns import PatternError, compile_pattern
 from upgradegate._kube.objects import DataPath
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
-from upgradegate._schema.tree.tree import JUNCTORS, LIST_TYPE, RESOURCE_FIELDS, RULES, Schema
+from upgradegate._schema.tree import JUNCTORS, LIST_TYPE, RESOURCE_FIELDS, RULES, Schema
 from upgradegate._schema.write.openapi.formats import is_known_format
 
 _KEYWORDS_BY_TYPE = {

@@ -9,7 +9,7 @@ from upgradegate._analysis.witness.clues import NO_CLUES, Clues, Spared, clues_a
 from upgradegate._analysis.witness.drafts import keyword_problems, node_of_part, with_part
 from upgradegate._analysis.witness.effort import LONGEST_TEXT, distinct, round_robin
 from upgradegate._kube.objects import DataPath
-from upgradegate._schema.tree.tree import JUNCTORS, LIST_TYPE, Schema
+from upgradegate._schema.tree import JUNCTORS, LIST_TYPE, Schema
 from upgradegate._schema.write.ratchet import ABSENT
 
 SIZE_STEPS = {

@@ -17,7 +17,7 @@ from upgradegate._analysis.witness.keywords import mending_values
 from upgradegate._analysis.witness.steering import Steering
 from upgradegate._analysis.witness.steps import Witness
 from upgradegate._kube.objects import same
-from upgradegate._schema.tree.tree import RULES
+from upgradegate._schema.tree import RULES
 from upgradegate._schema.write.ratchet import ABSENT
 
 # Effort is counted in evaluations of a part of a rule. Judging a draft takes about this many.

@@ -25,7 +25,7 @@ from upgradegate._analysis.witness.goals import Fault, RuleResult, rule_term
 from upgradegate._analysis.witness.repair import STEPS, Aim, JudgedDraft, Repair
 from upgradegate._analysis.witness.steps import Step, Witness, replay, send, without_status
 from upgradegate._kube.objects import DataPath, JsonObject, same
-from upgradegate._schema.tree.tree import JUNCTORS, Schema
+from upgradegate._schema.tree import JUNCTORS, Schema
 from upgradegate._schema.write.ratchet import ABSENT
 from upgradegate._schema.write.resource import WritePath
 

@@ -13,7 +13,7 @@ from upgradegate._gates.definition import FailurePolicy, Resource
 from upgradegate._gates.gate import Action, Gate
 from upgradegate._gates.table import Answer
 from upgradegate._kube.objects import JsonObject, metadata_of
-from upgradegate._schema.write.metadata.checks import LAST_APPLIED
+from upgradegate._schema.write.metadata import LAST_APPLIED
 
 NOT_TOGETHER = "it was not checked together with the release's other writes"
 

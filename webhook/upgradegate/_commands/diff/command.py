@@ -20,9 +20,9 @@ from upgradegate._commands.options import (
 )
 from upgradegate._commands.project import project_option
 from upgradegate._commands.reporters import report
-from upgradegate._commands.reporters.tally import Tally
+from upgradegate._commands.reporters.totals import Tally
 from upgradegate._commands.warning_codes import WARNING_CODES
-from upgradegate._kube.files.globs import Glob
+from upgradegate._kube.files.folders import Glob
 from upgradegate._kube.files.source import STANDARD_INPUT
 from upgradegate._kube.releases import KubeVersion
 

@@ -8,7 +8,7 @@ from upgradegate._analysis.witness.constraints import Constraint
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._kube.text import printable
 from upgradegate._schema.errors import OMITTED, Reason, Violation
-from upgradegate._schema.tree.tree import LIST_TYPE
+from upgradegate._schema.tree import LIST_TYPE
 
 _FAULTS = {
     "required": "lacks {}",

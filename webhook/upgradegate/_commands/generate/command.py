@@ -18,7 +18,7 @@ from upgradegate._commands.options import (
 )
 from upgradegate._commands.project import project_option
 from upgradegate._commands.reporters import echo
-from upgradegate._commands.reporters.wording import line_start
+from upgradegate._commands.reporters.finding_text import line_start
 from upgradegate._commands.test.discovery import find_suites
 from upgradegate._kube.files import InputError, is_file
 from upgradegate._kube.files.folders import MANIFEST_SUFFIXES

@@ -9,12 +9,12 @@ from upgradegate._commands.manifests.document_findings import repeated_keys, unk
 from upgradegate._commands.manifests.identity import identify
 from upgradegate._commands.manifests.inputs import Input, find_inputs
 from upgradegate._kube.files import Document, InputError
-from upgradegate._kube.files.globs import Glob
+from upgradegate._kube.files.folders import Glob
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.errors import Violation
+from upgradegate._schema.install.crd_errors import ExplainedError
 from upgradegate._schema.install.verdict import is_meant_as_crd, lint_crd
-from upgradegate._schema.install.wording import ExplainedError
 from upgradegate._schema.registry import NO_CRD, CrdRegistry, crds_in, load_crds
 
 

@@ -11,7 +11,7 @@ from upgradegate._kube.objects import DataPath, value_at
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import Reason, UnknownField, Violation
 from upgradegate._schema.write.outcome import WriteResult
-from upgradegate._schema.write.validation import RULES_NOT_CHECKED
+from upgradegate._schema.write.resource import RULES_NOT_CHECKED
 
 
 def finding_at(

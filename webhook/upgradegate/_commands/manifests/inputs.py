@@ -13,7 +13,7 @@ from upgradegate._kube.files import (
     is_file,
     iter_manifests,
 )
-from upgradegate._kube.files.globs import Glob
+from upgradegate._kube.files.folders import Glob
 from upgradegate._kube.files.source import STANDARD_INPUT
 
 

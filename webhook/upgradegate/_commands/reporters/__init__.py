@@ -7,8 +7,7 @@ from importlib import import_module
 import click
 
 from upgradegate._commands.findings import CheckResult
-from upgradegate._commands.reporters.run import Run
-from upgradegate._commands.reporters.tally import NOTHING_CHECKED, Tally
+from upgradegate._commands.reporters.totals import NOTHING_CHECKED, Run, Tally
 from upgradegate._kube.files import InputError
 
 FORMATS = ("text", "json", "junit", "github", "sarif")

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from upgradegate._commands.findings import Finding
-from upgradegate._commands.reporters.run import Run
-from upgradegate._commands.reporters.tally import NOTHING_CHECKED
-from upgradegate._commands.reporters.wording import full_message
+from upgradegate._commands.reporters.finding_text import full_message
+from upgradegate._commands.reporters.totals import NOTHING_CHECKED, Run
 from upgradegate._kube.text import printable
 
 _IN_MESSAGE = str.maketrans({"%": "%25", "\n": "%0A"})

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 from upgradegate._commands.findings import CheckResult, Finding
-from upgradegate._commands.reporters.run import Run
+from upgradegate._commands.reporters.totals import Run
 from upgradegate._kube.objects import JsonObject
 
 

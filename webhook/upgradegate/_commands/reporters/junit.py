@@ -6,8 +6,8 @@ from itertools import groupby
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from upgradegate._commands.findings import CheckResult, Finding, Severity, Status
-from upgradegate._commands.reporters.run import Run
-from upgradegate._commands.reporters.wording import full_message, update_note
+from upgradegate._commands.reporters.finding_text import full_message, update_note
+from upgradegate._commands.reporters.totals import Run
 from upgradegate._kube.text import printable
 
 # Stands for a line break, which is written as a reference: no text of a user's may start a line

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from click import style
 
 from upgradegate._commands.findings import CheckResult, Finding, Severity
-from upgradegate._commands.reporters.run import Run
-from upgradegate._commands.reporters.tally import NOTHING_CHECKED
-from upgradegate._commands.reporters.wording import explanation, headline, line_start
+from upgradegate._commands.reporters.finding_text import explanation, headline, line_start
+from upgradegate._commands.reporters.totals import NOTHING_CHECKED, Run
 from upgradegate._kube.text import printable
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow"}

@@ -20,7 +20,7 @@ from upgradegate._commands.options import (
 )
 from upgradegate._commands.project import project_option
 from upgradegate._commands.reporters import echo, report
-from upgradegate._commands.reporters.wording import line_start
+from upgradegate._commands.reporters.finding_text import line_start
 from upgradegate._commands.test.coverage import Coverage, gaps, lcov, percentage, summary
 from upgradegate._commands.test.discovery import find_suites
 from upgradegate._commands.test.session import SuiteOptions, SuiteReport, run_suites

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pytest
 
 from upgradegate._commands.findings import Finding, Severity
-from upgradegate._commands.project_file import Project, read_project
+from upgradegate._commands.project import Project, read_project
 from upgradegate._commands.test.dropped_fields import dropped_fields
 from upgradegate._commands.test.runner import Runner
 from upgradegate._commands.test.suite import Case, is_gate_suite, only_document, read_suite

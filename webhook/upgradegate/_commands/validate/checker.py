@@ -1,9 +1,9 @@
-"""Which check each document of a file gets."""
+"""Which check each document of a file gets, and the hint for a kind that nothing serves."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from upgradegate._commands.findings import CheckResult, Finding
 from upgradegate._commands.manifests.document_findings import finding_at, judged, skipped
@@ -24,16 +24,20 @@ from upgradegate._commands.validate.unknown_values import (
     without_sops_metadata,
 )
 from upgradegate._kube.files import Document, InputError
+from upgradegate._kube.files.spelling import did_you_mean
 from upgradegate._kube.files.syntax_hints import NO_BREAK_SPACE, NO_BREAK_SPACE_HINT
 from upgradegate._kube.go import text as go_text
 from upgradegate._schema.definition import is_crd
 from upgradegate._schema.registry import CrdRegistry, patched_name
 
-if TYPE_CHECKING:
-    from upgradegate._commands.validate.known_kinds import KnownKinds
-
 _NOT_KUBERNETES = "not a Kubernetes object"
 _NAME_THE_CRD = "name its CRD with --crd, or pass --ignore-missing-crds"
+
+
+# Shorter kinds are often one letter apart by design, as Role and Rule are.
+_SHORTEST_MISSPELT = 5
+# A comparison with every kind of a larger group would make a run quadratic.
+_MOST_COMPARED = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -125,8 +129,6 @@ class Checker:
 
     @cached_property
     def _known_kinds(self) -> "KnownKinds":
-        from upgradegate._commands.validate.known_kinds import KnownKinds
-
         return KnownKinds(self.crds.kinds())
 
 
@@ -158,3 +160,36 @@ def _hidden_by_spaces(document: Document) -> Finding | None:
     if isinstance(document.data, str) and f"apiVersion:{NO_BREAK_SPACE}" in document.data:
         return finding_at(document, (), "NoMatch", "apiVersion not set", hint=NO_BREAK_SPACE_HINT)
     return None
+
+
+class KnownKinds:
+    def __init__(self, groups_and_kinds: Iterable[tuple[str, str]]) -> None:
+        self._groups: dict[str, str] = {}
+        self._kinds: dict[str, list[str]] = defaultdict(list)
+        self._by_slip: dict[tuple[str, str], str] = {}
+        for group, kind in groups_and_kinds:
+            self._groups.setdefault(kind, group)
+            self._kinds[group].append(kind)
+            self._by_slip |= {(group, slip): kind for slip in _slips(kind)}
+
+    def group_of(self, kind: str) -> str:
+        return self._groups.get(kind, "")
+
+    def misspelt(self, group: str, kind: str) -> str:
+        """The kind that this is surely a slip for. A group may have CRDs that were not given."""
+        return next(filter(None, (self._by_slip.get((group, slip)) for slip in _slips(kind))), "")
+
+    def suggestion(self, group: str, kind: str) -> str:
+        kinds = self._kinds.get(group, [])
+        return did_you_mean(kind, kinds) if len(kinds) <= _MOST_COMPARED else ""
+
+
+def _slips(kind: str) -> list[str]:
+    """Two kinds share one of these if a small letter was added, lost, changed or moved.
+
+    Capitals and digits tell real kinds apart, such as TCPRoute and UDPRoute.
+    """
+    if not _SHORTEST_MISSPELT <= len(kind) <= 63:
+        return [kind.lower()]
+    shorter = (kind[:at] + kind[at + 1 :] for at, letter in enumerate(kind) if letter.islower())
+    return [each.lower() for each in (kind, *shorter)]

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import orjson
 
 from upgradegate._commands.findings import CheckResult, Finding, Severity
 from upgradegate._commands.manifests.document_findings import (
@@ -15,7 +17,6 @@ from upgradegate._commands.manifests.document_findings import (
 from upgradegate._commands.manifests.identity import Identity
 from upgradegate._commands.manifests.inputs import Input
 from upgradegate._commands.validate.built_in import write_built_in
-from upgradegate._commands.validate.dropped_nulls import dropped_nulls
 from upgradegate._commands.validate.kustomize import PATCH, is_patch_directive
 from upgradegate._commands.validate.old_objects import OldObject, OldObjects
 from upgradegate._commands.validate.tree import Tree
@@ -23,9 +24,11 @@ from upgradegate._commands.validate.unknown_values import UnknownValues
 from upgradegate._kube.files import Document
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.errors import Violation
+from upgradegate._schema.errors import ROOT, Violation
 from upgradegate._schema.registry import CrdMatch
+from upgradegate._schema.tree import Schema
 from upgradegate._schema.write.outcome import FieldValidation, WriteResult
+from upgradegate._schema.write.resource import WritePath
 
 if TYPE_CHECKING:
     from upgradegate._commands.validate.webhook import Webhook
@@ -190,7 +193,7 @@ class ObjectChecker(NamedTuple):
             for error in outcome.errors:
                 if self.tree.replaces_namespace(file, identity, error):
                     continue
-                if origin := self.tree.origin_of_a_cure(file, identity, document.data, error):
+                if origin := self.tree.patch_that_mends(file, identity, document.data, error):
                     yield self._left_to_a_patch(document, error, origin)
                 else:
                     errors.append(error)
@@ -231,3 +234,38 @@ def _ambiguous_crd(document: Document, match: CrdMatch) -> Iterator[Finding]:
             severity=Severity.WARNING,
             hint="the last wins; name only the right one with --crd",
         )
+
+
+def dropped_nulls(document: Document, write_path: WritePath) -> Iterator[Finding]:
+    if b":null" not in orjson.dumps(document.data):
+        return
+    for path in _nulls(write_path.schema, document.data, ()):
+        # A status that has its own subresource is discarded before anything is checked.
+        if not (path[0] == "status" and write_path.has_status):
+            field = ROOT.join(path).text
+            yield finding_at(
+                document,
+                path,
+                "DroppedNull",
+                f"{field} is null: a create drops it, but server-side apply refuses it",
+                severity=Severity.WARNING,
+                field=field,
+                hint="give it a value, or remove the key",
+                key=True,
+            )
+
+
+def _nulls(schema: Schema, value: Any, path: DataPath) -> Iterator[DataPath]:
+    if type(value) is list and schema.items:
+        for index, item in enumerate(value):
+            yield from _nulls(schema.items, item, (*path, index))
+    elif type(value) is dict:
+        for name, item in value.items():
+            if not (child := schema.properties.get(name) or schema.additional):
+                continue
+            if item is not None:
+                yield from _nulls(child, item, (*path, name))
+            elif (
+                (child.type or child.int_or_string) and not child.nullable and child.default is None
+            ):
+                yield *path, name

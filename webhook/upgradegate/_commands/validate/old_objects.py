@@ -14,7 +14,7 @@ from typing import NamedTuple
 from upgradegate._commands.manifests.identity import Identity, identify
 from upgradegate._commands.manifests.inputs import Input
 from upgradegate._kube.files import Document
-from upgradegate._kube.files.globs import parts_below
+from upgradegate._kube.files.folders import parts_below
 from upgradegate._kube.objects import JsonObject
 
 

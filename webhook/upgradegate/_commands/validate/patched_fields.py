@@ -60,7 +60,7 @@ class PatchedFields:
         is_plain = re.fullmatch(r"[\w.-]+", name)
         self._by_kind[kind].append(_Patch(origin, folder, name if is_plain else "", fields - {()}))
 
-    def origin_of_a_cure(
+    def patch_that_mends(
         self, builders: set[str], identity: Identity, data: JsonObject, error: Violation
     ) -> str:
         """The file with a patch that writes the very field that is wrong or missing, if any.
@@ -69,13 +69,13 @@ class PatchedFields:
         """
         for patch in (*self._by_kind[identity.kind], *self._by_kind[""]):
             is_aimed_here = patch.name in ("", identity.name) and patch.folder in {"", *builders}
-            if is_aimed_here and any(_cures(field, data, error) for field in patch.fields):
+            if is_aimed_here and any(_mends(field, data, error) for field in patch.fields):
                 return patch.origin
         names = re.findall(r"\$\(([^()]+)\)", str(error.value))
         return next(filter(None, map(self._origins_of_vars.get, names)), "")
 
 
-def _cures(written: _Field, data: JsonObject, error: Violation) -> bool:
+def _mends(written: _Field, data: JsonObject, error: Violation) -> bool:
     faulty = _field(error.path.parts)
     if written[: len(faulty)] != faulty:
         return False

@@ -13,7 +13,7 @@ from upgradegate._commands.manifests.inputs import Input
 from upgradegate._commands.validate import kustomize
 from upgradegate._commands.validate.kustomize import Kustomizations, configures_kustomize
 from upgradegate._kube.files import Document, InputError, is_file
-from upgradegate._kube.files.globs import absolute, parts_below
+from upgradegate._kube.files.folders import absolute, parts_below
 from upgradegate._kube.objects import JsonObject, value_at
 from upgradegate._schema.errors import Reason, Violation
 
@@ -85,11 +85,11 @@ class Tree:
         is_about_it = error.path.parts == ("metadata", key) and error.reason is Reason.INVALID
         return is_about_it and self._kustomizations.set_the_namespace_of(_key(file))
 
-    def origin_of_a_cure(
+    def patch_that_mends(
         self, file: Input, identity: Identity, data: JsonObject, error: Violation
     ) -> str:
         builders = self._kustomizations.building(_key(file))
-        return self._patched_fields.origin_of_a_cure(builders, identity, data, error)
+        return self._patched_fields.patch_that_mends(builders, identity, data, error)
 
     @cached_property
     def _patched_fields(self) -> "PatchedFields":

@@ -1,8 +1,8 @@
 """YAML and JSON files as plain data, read the way kubectl reads them, with positions."""
 
 from upgradegate._kube.files.document import Document, expand_lists
-from upgradegate._kube.files.files import iter_documents, iter_manifests, read_file, read_text
 from upgradegate._kube.files.folders import find_manifests, is_file, is_folder
+from upgradegate._kube.files.reading import iter_documents, iter_manifests, read_file, read_text
 from upgradegate._kube.files.source import (
     InputError,
     Notice,

@@ -6,10 +6,14 @@ from typing import Any
 
 import yaml
 
-from upgradegate._kube.files.events import event_reader
 from upgradegate._kube.files.scalars import key_text
 from upgradegate._kube.files.source import START, Notice, Position
-from upgradegate._kube.files.yaml_data import is_merge_key, mark_position, scalar_value
+from upgradegate._kube.files.yaml_data import (
+    event_reader,
+    is_merge_key,
+    mark_position,
+    scalar_value,
+)
 from upgradegate._kube.objects import DataPath
 
 

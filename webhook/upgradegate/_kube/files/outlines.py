@@ -14,8 +14,8 @@ from typing import Any
 import orjson
 
 from upgradegate._kube.files.document import Document, expand_lists
-from upgradegate._kube.files.files import iter_manifests
 from upgradegate._kube.files.layout import Layout
+from upgradegate._kube.files.reading import iter_manifests
 from upgradegate._kube.files.scalars import json_number
 from upgradegate._kube.files.source import MAX_DEPTH, InputError, Source
 from upgradegate._kube.files.yaml_data import parse_yaml

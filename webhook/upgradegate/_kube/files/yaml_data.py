@@ -10,7 +10,6 @@ import yaml
 from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
 from upgradegate._kube.files.block_style import is_plain_text, read_block_style
-from upgradegate._kube.files.events import event_reader
 from upgradegate._kube.files.scalars import KEYWORDS, Scalar, key_text, plain_scalar, tagged_scalar
 from upgradegate._kube.files.source import MAX_DEPTH, InputError, Position, Source
 from upgradegate._kube.files.syntax_hints import syntax_hint
@@ -20,6 +19,12 @@ from upgradegate._kube.objects import JsonObject
 MAX_ALIAS_EXPANSION = 4 * 2**20
 TOO_DEEP = f"values are nested deeper than the limit of {MAX_DEPTH} levels"
 _BEFORE_SEPARATOR = re.compile(r"\n(?=---$)", re.MULTILINE)
+
+
+_ESCAPED_APOSTROPHE = "\\'"
+_BACKSLASH_PAIR = re.compile(r"\\[\\']")
+# A noncharacter, which Unicode reserves for a program's own use.
+_PLACEHOLDER = "\ufdd0"
 
 
 def mark_position(mark: Any) -> Position:
@@ -173,3 +178,26 @@ class _DataBuilder:
 
     def _error(self, event: Any, cause: str) -> InputError:
         return InputError(self._file, cause, mark_position(event.start_mark))
+
+
+def event_reader(text: str) -> Callable[[], Any]:
+    """A function that returns the next event, or None at the end.
+
+    go-yaml reads `\\'` between double quotes as an apostrophe, and libyaml refuses it. Only the
+    parser knows the quoting, so one placeholder character replaces the backslash until then.
+    """
+    if _ESCAPED_APOSTROPHE not in text or _PLACEHOLDER in text:
+        return yaml.CBaseLoader(text).get_event
+    next_event = yaml.CBaseLoader(_BACKSLASH_PAIR.sub(_hide_backslash, text)).get_event
+
+    def next_restored() -> Any:
+        event = next_event()
+        if type(event) is yaml.ScalarEvent:
+            event.value = event.value.replace(_PLACEHOLDER, "" if event.style == '"' else "\\")
+        return event
+
+    return next_restored
+
+
+def _hide_backslash(pair: re.Match[str]) -> str:
+    return f"{_PLACEHOLDER}'" if pair[0] == _ESCAPED_APOSTROPHE else pair[0]

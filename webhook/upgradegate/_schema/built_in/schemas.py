@@ -5,8 +5,7 @@ from functools import cache
 from upgradegate._kube.go import json_decoding as go
 from upgradegate._kube.objects import JsonObject
 from upgradegate._schema.built_in.table import BuiltInKind, find_kind, releases_by_kind
-from upgradegate._schema.tree import Schema
-from upgradegate._schema.tree.tree import PRESERVES_UNKNOWN
+from upgradegate._schema.tree import PRESERVES_UNKNOWN, Schema
 
 _TYPES: dict[tuple[type, ...], str] = {(str,): "string", (int,): "integer", (bool,): "boolean"}
 

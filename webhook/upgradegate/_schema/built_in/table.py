@@ -5,6 +5,7 @@ struct, or either after `[]` for a list or `{}` for a map. What differs between 
 the first and last minor version, as in `{"32-37": "int32"}`.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,6 +13,8 @@ from typing import Any, NamedTuple
 import orjson
 
 from upgradegate._kube.go import json_decoding as go
+from upgradegate._kube.go.json_decoding import Container, GoType, Struct
+from upgradegate._kube.objects import DataPath
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.built_in.leaves import LEAVES
 
@@ -87,3 +90,26 @@ def _go_type(text: str, release: KubeVersion) -> go.GoType:
             if field_text := _in_release(entry, release):
                 struct.fields[field] = _go_type(field_text, release)
     return _STRUCTS[text, release]
+
+
+def history(having: Sequence[KubeVersion], release: KubeVersion) -> str:
+    """For something that `release` lacks. Empty if every release does."""
+    if later := [each for each in having if each > release]:
+        return f"added in Kubernetes {later[0]}, and --kube-version is {release}"
+    return f"removed in Kubernetes {KubeVersion(having[-1] + 1)}" if having else ""
+
+
+def field_history(kind: BuiltInKind, path: DataPath) -> str:
+    kinds = filter(None, (find_kind(kind.name, release) for release in KubeVersion))
+    return history([each.release for each in kinds if _has(each.go_type, path)], kind.release)
+
+
+def _has(go_type: GoType, path: DataPath) -> bool:
+    for part in path:
+        if isinstance(go_type, Container):
+            go_type = go_type.element
+        elif isinstance(go_type, Struct) and part in go_type.fields:
+            go_type = go_type.fields[str(part)]
+        else:
+            return False
+    return True

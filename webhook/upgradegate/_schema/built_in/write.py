@@ -1,18 +1,24 @@
-"""A write of a built-in kind, as far as the decoder and the checks of metadata."""
+"""A write of a built-in kind, as far as the decoder and its rules for names and finalizers."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
+from upgradegate._kube.go import names
+from upgradegate._kube.go.addresses import parse_address
 from upgradegate._kube.go.json_decoding import DecodeError, decode_past_errors
+from upgradegate._kube.go.text import quote
 from upgradegate._kube.objects import JsonObject
-from upgradegate._schema.built_in.history import field_history
-from upgradegate._schema.built_in.naming import name_rule, unqualified_finalizers, with_own_name
-from upgradegate._schema.built_in.table import BuiltInKind
-from upgradegate._schema.errors import ROOT, Reason, UnknownField, Violation
+from upgradegate._kube.releases import Feature
+from upgradegate._schema.built_in.table import BuiltInKind, field_history
+from upgradegate._schema.errors import ROOT, Reason, UnknownField, Violation, invalid
 from upgradegate._schema.write import prepare
-from upgradegate._schema.write.metadata.checks import (
+from upgradegate._schema.write.metadata import (
+    BUILT_IN_FINALIZERS,
     METADATA,
+    NameCheck,
     check_metadata,
     path_segment_problems,
+    subdomain_problems,
 )
 from upgradegate._schema.write.outcome import WriteResult
 from upgradegate._schema.write.resource import refusal_by_size
@@ -27,6 +33,21 @@ _NEVER_STORED = {
     "SubjectAccessReview",
     "TokenReview",
 }
+
+
+# No server that has these could be asked, so they get only the rules that hold for every kind.
+_UNTRIED = {
+    "CompositePodGroup",
+    "Eviction",
+    "EvictionRequest",
+    "PodCertificateRequest",
+    "PodGroup",
+    "ResourcePoolStatusRequest",
+    "Workload",
+}
+_ANY_NAME = {"CertificateSigningRequest", "PodDisruptionBudget", *_UNTRIED}
+_ANY_FINALIZER = {"APIService", "Lease", "LeaseCandidate", "PodDisruptionBudget", "RuntimeClass"}
+_SYSTEM_PRIORITIES = ("system-cluster-critical", "system-node-critical")
 
 
 def check_write(kind: BuiltInKind, sent: JsonObject, *, is_update: bool) -> WriteResult:
@@ -57,3 +78,107 @@ def _check_metadata(kind: BuiltInKind, obj: JsonObject, is_update: bool) -> Iter
     yield from check_metadata(metadata, METADATA, rule, kind.release)
     if not is_update:
         yield from unqualified_finalizers(kind, metadata)
+
+
+def with_own_name(kind: BuiltInKind, metadata: JsonObject) -> JsonObject:
+    """Two kinds do not name an unnamed object by adding a suffix to its `generateName`."""
+    if kind.name.kind == "IPAddress" and "generateName" in metadata:
+        return {"name": metadata["generateName"]} | metadata
+    if kind.name.kind == "LimitRange" and "generateName" not in metadata:
+        return {"name": "a-random-uid"} | metadata
+    return metadata
+
+
+def name_rule(kind: BuiltInKind, obj: JsonObject) -> NameCheck:
+    """For a new object. A name that is already stored only has to fit in a URL."""
+    spec = obj.get("spec", {})
+    if kind.name.kind in _ANY_NAME or kind.name == ("v1", "Event"):
+        return path_segment_problems
+    if kind.name.group == "rbac.authorization.k8s.io":
+        return lambda name, _: path_segment_problems(name, False)
+    match kind.name.kind:
+        case "Service" if not kind.release.has(Feature.SERVICE_NAMES_START_WITH_DIGITS):
+            return partial(_name_or_prefix, names.dns1035_label)
+        case "Job" if not spec.get("manualSelector"):  # the name becomes a label of its pods
+            return partial(_short_subdomain, 63)
+        case "APIService":
+            expected = f"{spec.get('version', '')}.{spec.get('group', '')}"
+            return lambda name, _: _api_service(expected, name)
+        case "ClusterTrustBundle":
+            return partial(_trust_bundle, spec.get("signerName", ""))
+    return _RULES.get(kind.name.kind, subdomain_problems)
+
+
+def unqualified_finalizers(kind: BuiltInKind, metadata: JsonObject) -> Iterator[Violation]:
+    """A custom resource gets only a warning for these."""
+    if (
+        kind.name.kind in _ANY_FINALIZER | _UNTRIED
+        or kind.name.group == "admissionregistration.k8s.io"
+        or kind.name == ("v1", "Event")
+    ):
+        return
+    for index, name in enumerate(metadata.get("finalizers", ())):
+        if "/" not in name and name not in BUILT_IN_FINALIZERS:
+            detail = "name is neither a standard finalizer name nor is it fully qualified"
+            yield invalid(ROOT.child("metadata", "finalizers").index(index), name, detail)
+
+
+def _name_or_prefix(check: Callable[[str], list[str]], name: str, is_prefix: bool) -> list[str]:
+    return names.as_prefix(check, name) if is_prefix else check(name)
+
+
+def _short_subdomain(limit: int, name: str, is_prefix: bool) -> Iterator[str]:
+    yield from subdomain_problems(name, is_prefix)
+    if len(name) > limit and not is_prefix:
+        yield f"must be no more than {limit} characters"
+
+
+def _api_service(expected: str, name: str) -> Iterator[str]:
+    if name != expected:
+        yield f'must be `spec.version+"."+spec.group`: {quote(expected)}'
+
+
+def _trust_bundle(signer: str, name: str, is_prefix: bool) -> Iterable[str]:
+    start = f"{signer.replace('/', ':')}:" if signer else ""
+    if not name.startswith(start):
+        return [f"ClusterTrustBundle for signerName {signer} must be named with prefix {start}"]
+    return subdomain_problems(name.removeprefix(start), is_prefix)
+
+
+def _priority_class(name: str, is_prefix: bool) -> Iterator[str]:
+    yield from subdomain_problems(name, is_prefix)
+    if name.startswith("system-") and name not in _SYSTEM_PRIORITIES and not is_prefix:
+        yield "priority class names with 'system-' prefix are reserved for system use only"
+
+
+def _ip_address(name: str, is_prefix: bool) -> Iterable[str]:
+    try:
+        address = parse_address(name)[0]
+    except ValueError:
+        return ["must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)"]
+    # Releases disagree about an IPv4 address inside an IPv6 one.
+    if name == str(address) or getattr(address, "ipv4_mapped", None):
+        return []
+    return [f"must be in canonical form ({quote(str(address))})"]
+
+
+def _storage_version(name: str, is_prefix: bool) -> Iterable[str]:
+    group, dot, resource = name.rpartition(".")
+    if not dot:
+        return ["name must be in the form of <group>.<resource>"]
+    return [
+        *(f"the group segment {problem}" for problem in names.dns1123_subdomain(group)),
+        *(f"the resource segment {problem}" for problem in names.dns1035_label(resource)),
+    ]
+
+
+_RULES: dict[str, NameCheck] = {
+    "CronJob": partial(_short_subdomain, 52),  # its Jobs' names are 11 characters longer
+    "IPAddress": _ip_address,
+    "LeaseCandidate": lambda name, _: names.config_key(name),
+    "PriorityClass": _priority_class,
+    "StorageVersion": _storage_version,
+    **dict.fromkeys(
+        ("Namespace", "Service", "StatefulSet"), partial(_name_or_prefix, names.dns1123_label)
+    ),
+}

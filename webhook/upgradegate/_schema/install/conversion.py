@@ -15,7 +15,7 @@ from upgradegate._schema.errors import (
     required,
     text_list,
 )
-from upgradegate._schema.install.wording import renamed, shortened
+from upgradegate._schema.install.crd_errors import renamed, shortened
 
 _CONVERSION = ROOT.child("spec", "conversion")
 _CLIENT = renamed(_CONVERSION, "webhookClientConfig", "webhook", "clientConfig")

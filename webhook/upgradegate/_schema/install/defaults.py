@@ -7,9 +7,9 @@ from typing import Any
 from upgradegate._kube.objects import deep_copy
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import Reason, Violation, aggregate, invalid
-from upgradegate._schema.tree.tree import EMBEDDED, INT_OR_STRING, Schema
-from upgradegate._schema.write.metadata.decoding import MalformedMetadata
-from upgradegate._schema.write.metadata.embedded import check_embedded, decode_embedded
+from upgradegate._schema.tree import EMBEDDED, INT_OR_STRING, Schema
+from upgradegate._schema.write.embedded import check_embedded, decode_embedded
+from upgradegate._schema.write.metadata import MalformedMetadata
 from upgradegate._schema.write.openapi import Formats, check_openapi
 from upgradegate._schema.write.prune import prune
 from upgradegate._schema.write.ratchet import ABSENT

@@ -6,12 +6,16 @@ from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import Violation
 from upgradegate._schema.install import keywords
 from upgradegate._schema.install.budget import budget_errors, estimate
-from upgradegate._schema.install.compilation import Expression, compile_rules
 from upgradegate._schema.install.defaults import default_errors
-from upgradegate._schema.install.rule_fields import rule_field_errors, transition_errors
+from upgradegate._schema.install.keywords import topology_errors
+from upgradegate._schema.install.rules import (
+    Expression,
+    compile_rules,
+    rule_field_errors,
+    transition_errors,
+)
 from upgradegate._schema.install.structure import structure_errors
-from upgradegate._schema.install.topology import topology_errors
-from upgradegate._schema.tree.tree import Schema
+from upgradegate._schema.tree import Schema
 
 _NODE_CHECKS = (
     keywords.unknown_type,

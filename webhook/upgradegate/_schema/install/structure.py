@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from upgradegate._kube.cel.checker.constants import pattern_fault
 from upgradegate._kube.releases import Feature, KubeVersion
 from upgradegate._schema.errors import Violation, forbidden, invalid, required
+from upgradegate._schema.install.crd_errors import missing_or_invalid
 from upgradegate._schema.install.keywords import is_set
-from upgradegate._schema.install.wording import missing_or_invalid
-from upgradegate._schema.tree.tree import (
+from upgradegate._schema.tree import (
     EMBEDDED,
     INT_OR_STRING,
     JUNCTORS,

@@ -13,11 +13,11 @@ from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.definition import SEE_LINT, Crd
 from upgradegate._schema.errors import OMITTED, ROOT, GoValue, UnknownField, Violation
 from upgradegate._schema.install import go_types
-from upgradegate._schema.install.compilation import compile_rules
 from upgradegate._schema.install.defaults import default_errors
 from upgradegate._schema.install.keywords import unknown_type, unsupported_keywords
+from upgradegate._schema.install.rules import compile_rules
 from upgradegate._schema.install.structure import structure_errors
-from upgradegate._schema.tree.tree import Schema
+from upgradegate._schema.tree import Schema
 
 _known_usable: defaultdict[KubeVersion, WeakSet[Crd]] = defaultdict(WeakSet)
 

@@ -1,5 +1,6 @@
-"""`spec.versions`: each entry, and the list as a whole."""
+"""`spec.versions`: the list, and the subresources, columns and selectable fields of each entry."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -12,23 +13,36 @@ from upgradegate._schema.errors import (
     ROOT,
     FieldPath,
     GoValue,
+    Reason,
     Violation,
     invalid,
     required,
     text_list,
+    too_many,
 )
-from upgradegate._schema.install.endpoints import (
-    column_errors,
-    selectable_errors,
-    subresource_errors,
+from upgradegate._schema.install.crd_errors import (
+    all_in_one,
+    missing_or_invalid,
+    renamed,
+    shortened,
 )
 from upgradegate._schema.install.schemas import schema_errors
-from upgradegate._schema.install.wording import all_in_one, shortened
 from upgradegate._schema.tree import Schema
 
 _VERSIONS = ROOT.child("spec", "versions")
 _STORED = FieldPath("status.storedVersions", _VERSIONS.parts)
 _MAX_WARNING_BYTES = 256
+
+
+_COLUMN_TYPES = ("boolean", "date", "integer", "number", "string")
+_COLUMN_FORMATS = ("byte", "date", "date-time", "double", "float", "int32", "int64", "password")
+_SCALE_PATHS = {
+    "specReplicasPath": (".spec",),
+    "statusReplicasPath": (".status",),
+    "labelSelectorPath": (".spec", ".status"),
+}
+_STARTS_WITH_DOT = "must be a simple json path starting with ."
+_MOST_SELECTABLE = 8
 
 
 class _Section(NamedTuple):
@@ -134,3 +148,81 @@ def _warning_faults(warning: str) -> Iterator[str]:
             "must only contain printable UTF-8 characters; "
             f"non-printable character found at index {index}"
         )
+
+
+def subresource_errors(subresources: JsonObject, path: FieldPath) -> Iterator[Violation]:
+    if "scale" not in subresources:
+        return
+    for field, parents in _SCALE_PATHS.items():
+        at, text = path.child("scale", field), subresources["scale"].get(field, "")
+        if not text:
+            if field != "labelSelectorPath":
+                yield required(at)
+        elif not text.startswith("."):
+            yield invalid(at, text, _STARTS_WITH_DOT)
+        elif not text.startswith(tuple(f"{parent}." for parent in parents)):
+            under = ("either " if parents[1:] else "") + " or ".join(parents)
+            yield invalid(at, text, f"should be a json path under {under}")
+
+
+def column_errors(columns: Sequence[JsonObject], path: FieldPath) -> Iterator[Violation]:
+    for index, column in enumerate(columns):
+        at = path.index(index)
+        if not column.get("name"):
+            yield required(at.child("name"))
+        if (kind := column.get("type")) not in _COLUMN_TYPES:
+            yield missing_or_invalid(at.child("type"), kind, _one_of(_COLUMN_TYPES))
+        if (style := column.get("format")) and style not in _COLUMN_FORMATS:
+            yield invalid(at.child("format"), style, _one_of(_COLUMN_FORMATS))
+        if not (text := column.get("jsonPath", "")).startswith("."):
+            place = renamed(at, "JSONPath", "jsonPath")
+            yield invalid(place, text, _STARTS_WITH_DOT) if text else required(place)
+
+
+def _one_of(choices: Sequence[str]) -> str:
+    return f"must be one of {','.join(choices)}"
+
+
+def selectable_errors(
+    fields: Sequence[JsonObject], path: FieldPath, schema: Schema
+) -> Iterator[Violation]:
+    seen = set()
+    for index, field in enumerate(fields):
+        at, text = path.index(index).child("jsonPath"), field.get("jsonPath")
+        if not text:
+            yield required(at)
+            continue
+        try:
+            selected = _select(text, schema)
+        except ValueError as error:
+            yield invalid(at, text, f"is an invalid path: {error}")
+            continue
+        if text.split(".")[1] == "metadata":
+            yield invalid(at, text, "must not point to fields in metadata")
+        if selected.type not in ("string", "boolean", "integer"):
+            detail = (
+                "must point to a field of type string, boolean or integer. "
+                "Enum string fields and strings with formats are allowed."
+            )
+            yield invalid(at, text, detail)
+        if text in seen:
+            yield Violation(at, Reason.DUPLICATE, text)
+        seen.add(text)
+    if len(seen) > _MOST_SELECTABLE:
+        yield too_many(path, len(seen), _MOST_SELECTABLE)
+
+
+def _select(text: str, schema: Schema) -> Schema:
+    """Follow names that each come after a dot. Raises ValueError, in the server's words."""
+    tokens = iter(re.findall(r"[.\[\]]|[^.\[\]]+", text))
+    for token in tokens:
+        if token == "[":
+            raise ValueError("array notation is not allowed")
+        if token != ".":
+            raise ValueError(f"expected [ or . but got: {token}")
+        if (name := next(tokens, None)) is None:
+            raise ValueError("unexpected end of JSON path")
+        if (child := schema.field(name)) is None:
+            raise ValueError("does not refer to a valid field")
+        schema = child
+    return schema

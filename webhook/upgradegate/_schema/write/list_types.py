@@ -6,8 +6,7 @@ from typing import Any
 
 from upgradegate._kube.objects import JsonObject, identity
 from upgradegate._schema.errors import ROOT, FieldPath, Reason, Violation, invalid
-from upgradegate._schema.tree.tree import LIST_TYPE, Schema
-from upgradegate._schema.tree.walk import values_with
+from upgradegate._schema.tree import LIST_TYPE, Schema, values_with
 
 
 def check_list_types(schema: Schema, value: Any, path: FieldPath = ROOT) -> list[Violation]:

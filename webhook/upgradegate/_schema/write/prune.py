@@ -4,7 +4,7 @@ from typing import Any
 
 from upgradegate._kube.objects import DataPath, JsonObject, deep_copy
 from upgradegate._schema.errors import ROOT, UnknownField
-from upgradegate._schema.tree.tree import RESOURCE_FIELDS, Schema
+from upgradegate._schema.tree import RESOURCE_FIELDS, Schema
 
 _NO_FIELDS = Schema({})
 

@@ -9,7 +9,7 @@ import orjson
 
 from upgradegate._kube.go.text import quote
 from upgradegate._kube.objects import JsonObject
-from upgradegate._kube.releases import KubeVersion
+from upgradegate._kube.releases import Feature, KubeVersion
 from upgradegate._schema.errors import (
     ROOT,
     BadRequest,
@@ -20,25 +20,45 @@ from upgradegate._schema.errors import (
     aggregate,
     invalid,
 )
-from upgradegate._schema.tree import Schema
+from upgradegate._schema.tree import Schema, reaches
 from upgradegate._schema.write import prepare
 from upgradegate._schema.write.default import apply_defaults
-from upgradegate._schema.write.metadata.checks import METADATA, finalizer_warnings
-from upgradegate._schema.write.metadata.decoding import MalformedMetadata, decode_metadata
-from upgradegate._schema.write.metadata.embedded import decode_embedded
+from upgradegate._schema.write.embedded import check_embedded, decode_embedded
+from upgradegate._schema.write.list_types import check_list_types
+from upgradegate._schema.write.metadata import (
+    METADATA,
+    MalformedMetadata,
+    check_metadata_write,
+    decode_metadata,
+    finalizer_warnings,
+)
+from upgradegate._schema.write.openapi import Formats, check_openapi
 from upgradegate._schema.write.outcome import FieldValidation, WriteResult
 from upgradegate._schema.write.prune import prune
-from upgradegate._schema.write.ratchet import ABSENT
+from upgradegate._schema.write.ratchet import ABSENT, old_field
+from upgradegate._schema.write.rules import check_rules, has_rules
+from upgradegate._schema.write.scale import check_scale
 from upgradegate._schema.write.unknown import IsUnknown, is_about_unknown, marked
-from upgradegate._schema.write.validation import (
-    check_object,
-    check_status,
-    run_rules,
-)
 
 MAX_REQUEST_BYTES = 3 * 2**20
 _Check = Callable[[Schema, JsonObject | None, JsonObject, Any, KubeVersion], list[Violation]]
 _TAKEN_FOR_A_LIST = "*unstructured.Unstructured is not a list: no Items field in this object"
+
+
+# Rules may assume that types, sizes, enums and required fields hold.
+_STOPS_RULES = {
+    Reason.TYPE_INVALID,
+    Reason.TOO_LONG,
+    Reason.TOO_MANY,
+    Reason.NOT_SUPPORTED,
+    Reason.REQUIRED,
+}
+RULES_NOT_CHECKED = invalid(
+    ROOT,
+    None,
+    "some validation rules were not checked because the object was invalid; "
+    "correct the existing errors to complete validation",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -198,3 +218,48 @@ def refusal_by_size(sent: JsonObject) -> WriteResult | None:
 
 def _bad_request(path: FieldPath, message: str) -> WriteResult:
     return WriteResult(None, [Violation(path, Reason.BAD_REQUEST, detail=message)], message)
+
+
+def check_object(
+    schema: Schema, scale: JsonObject | None, obj: JsonObject, old: Any, version: KubeVersion
+) -> list[Violation]:
+    return [
+        *check_metadata_write(obj["metadata"], None if old is ABSENT else old["metadata"], version),
+        *check_openapi(schema, obj, old, formats=Formats(version)),
+        *(check_scale(scale, obj, status_only=False) if scale else ()),
+        *check_embedded(schema, obj, version),
+        *_check_lists(schema, obj, old),
+    ]
+
+
+def check_status(
+    schema: Schema, scale: JsonObject | None, obj: JsonObject, old: Any, version: KubeVersion
+) -> list[Violation]:
+    errors = []
+    if "status" in obj and (status := schema.properties.get("status")):
+        is_named = version.has(Feature.STATUS_IN_ERROR_PATHS)
+        path = ROOT.child("status") if is_named else ROOT.pointing_at("status")
+        old_status = old_field(old, "status")
+        errors += check_openapi(
+            status, obj["status"], old_status, formats=Formats(version), path=path
+        )
+    if scale:
+        errors += check_scale(scale, obj, status_only=True)
+    return errors + _check_lists(schema, obj, old)
+
+
+def run_rules(
+    schema: Schema, obj: JsonObject, old: Any, earlier: list[Violation], version: KubeVersion
+) -> tuple[list[Violation], list[Violation]]:
+    """The rules' errors and their ratcheted violations, unless an earlier error stops them."""
+    if earlier and any(error.reason in _STOPS_RULES for error in earlier):
+        return [RULES_NOT_CHECKED] if reaches(schema, has_rules) else [], []
+    ratcheted: list[Violation] = []
+    errors = check_rules(schema, obj, old, path=ROOT, version=version, ratcheted=ratcheted)
+    return errors, ratcheted
+
+
+def _check_lists(schema: Schema, obj: JsonObject, old: Any) -> list[Violation]:
+    """An object stored with a duplicate anywhere is spared this check everywhere."""
+    errors = check_list_types(schema, obj)
+    return [] if errors and check_list_types(schema, old) else errors

@@ -39,7 +39,7 @@ from upgradegate._kube.cel.checker import types
 from upgradegate._kube.cel.patterns import compile_pattern
 from upgradegate._kube.cel.values import Duration
 from upgradegate._kube.objects import deep_copy
-from upgradegate._schema.tree.declarations import Declaration
+from upgradegate._schema.declarations import Declaration
 from upgradegate._schema.write.default import apply_defaults
 
 PLACES = "places"

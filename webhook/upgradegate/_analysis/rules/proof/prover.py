@@ -14,8 +14,8 @@ from upgradegate._analysis.witness.constraints import junctors_of
 from upgradegate._kube.cel import nodes
 from upgradegate._kube.cel.parser import RESERVED_WORDS
 from upgradegate._kube.objects import JsonObject
+from upgradegate._schema.declarations import escape
 from upgradegate._schema.tree import Schema, once_per_schema
-from upgradegate._schema.tree.names import escape
 
 _MOST_CHOICES = 20_000
 

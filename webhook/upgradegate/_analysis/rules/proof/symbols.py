@@ -11,9 +11,8 @@ from upgradegate._analysis.rules.proof.cases import AT_LEAST, AT_MOST, EQUAL, Li
 from upgradegate._analysis.rules.syntax import field_named, properties_by_spelling, unfiltered
 from upgradegate._kube.cel import nodes
 from upgradegate._kube.cel.checker import types
+from upgradegate._schema.declarations import Declaration, escape
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.tree.declarations import Declaration
-from upgradegate._schema.tree.names import escape
 
 Side: TypeAlias = Literal["old", "new"]
 FAILS: Final = object()

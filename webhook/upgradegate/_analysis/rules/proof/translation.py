@@ -6,8 +6,8 @@ from typing import Any
 
 from upgradegate._kube.cel import CompileError, Program, nodes
 from upgradegate._kube.objects import JsonObject
-from upgradegate._schema.tree.declarations import Declaration
-from upgradegate._schema.tree.tree import JUNCTORS, Schema
+from upgradegate._schema.declarations import Declaration
+from upgradegate._schema.tree import JUNCTORS, Schema
 
 KEYWORD = "@keyword"
 """A function that cannot fail, and stands for a keyword that has no equal in CEL."""

@@ -18,13 +18,13 @@ def check_openapi(
     if screen_for(schema, formats).passes(value):
         return []
     # Importing jsonschema would be a third of a small run.
-    from upgradegate._schema.write.openapi import dialect, wording
+    from upgradegate._schema.write.openapi import dialect
 
     found = dialect.check_for(schema, formats).explain(value)
     if found and old is not ABSENT:
         comparison = Comparison(schema, value, old)
         found = [failure for failure in found if not _is_ratcheted([*failure.path], comparison)]
-    return [error for failure in found for error in wording.as_violations(failure, path)]
+    return [error for failure in found for error in dialect.as_violations(failure, path)]
 
 
 def _is_ratcheted(path: list[str | int], comparison: Comparison) -> bool:

@@ -4,11 +4,35 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from upgradegate._kube.cel.patterns import compile_pattern
 from upgradegate._kube.go import encodings, names, times, urls
+from upgradegate._kube.go.addresses import parse_address
 from upgradegate._kube.go.text import parses_with
 from upgradegate._kube.releases import DEFAULT_RELEASE, Feature, KubeVersion
-from upgradegate._schema.tree.tree import Schema
-from upgradegate._schema.write.openapi import network_formats
+from upgradegate._schema.tree import Schema
+
+_HEX = "[0-9a-fA-F]"
+_MAC = "|".join(
+    f"{_HEX}{{{width}}}({separator}{_HEX}{{{width}}}){{{octets * 2 // width - 1}}}"
+    for separator, width in ((":", 2), ("-", 2), (r"\.", 4))
+    for octets in (6, 8, 20)
+)
+
+# Users' text is matched with RE2 wherever a pattern could backtrack.
+_HOST_CHARACTER = r"[0-9\pS\pL]"
+_HOST_LABEL = rf"{_HOST_CHARACTER}(({_HOST_CHARACTER}|-)*{_HOST_CHARACTER})?"
+_HOSTNAME = rf"^({_HOST_CHARACTER}-?{_HOST_CHARACTER}*|({_HOST_LABEL}\.)+\pL\pL+)$"
+
+_ATOM = r'[^\x00- \x7f()<>\[\]:;@\\,".]+'
+_QUOTED = r'"([^\x00-\x08\n-\x1f\x7f"\\]|\\[^\x00-\x08\n-\x1f\x7f])+"'
+_DOTTED = rf"{_ATOM}(\.{_ATOM})*"
+_GAP = r"[ \t]*"
+_COMMENT = r"\(([^()\\]|\\.)*\)"
+_ADDRESS = rf"{_GAP}({_DOTTED}|{_QUOTED})@{_GAP}({_DOTTED}|\[[0-9a-fA-F.:]+\])"
+_NAME = rf'(({_ATOM}|\.|{_QUOTED}|""){_GAP})+({_COMMENT}{_GAP})*'
+_MAILBOX = rf"{_GAP}({_ADDRESS}|({_NAME})?<{_ADDRESS}>)({_GAP}{_COMMENT})*{_GAP}"
+_EMAIL = rf"^({_MAILBOX}|{_GAP}{_NAME}:{_MAILBOX};{_GAP})$"
+
 
 Test = Callable[[str], object]
 
@@ -22,6 +46,53 @@ _CARD_NUMBERS = {
     "Diners Club": "3(0[0-5]|[68][0-9])[0-9]{11}",
     "JCB": "(2131|1800|35[0-9]{3})[0-9]{11}",
 }
+
+
+def is_mac(text: str) -> bool:
+    return bool(re.fullmatch(_MAC, text))
+
+
+def is_mac_or_its_digits(text: str) -> bool:
+    return is_mac(text) or (len(text) in (12, 16, 40) and bool(re.fullmatch(f"{_HEX}+", text)))
+
+
+def is_email(text: str) -> bool:
+    """An RFC 5322 mailbox, which may have a display name, or a group of one."""
+    return compile_pattern(_EMAIL).matches(text)
+
+
+def is_hostname(text: str) -> bool:
+    encoded = text.encode()
+    if len(encoded) > 255 or any(len(label) > 63 for label in encoded.split(b".")):
+        return False
+    return compile_pattern(_HOSTNAME).matches(text)
+
+
+def is_ipv4(text: str) -> bool:
+    return "." in text and bool(_address_bits(_without_leading_zeros(text)))
+
+
+def is_ipv6(text: str) -> bool:
+    return ":" in text and bool(_address_bits(text))
+
+
+def is_cidr(text: str) -> bool:
+    address, _, length = _without_leading_zeros(text).partition("/")
+    bits = _address_bits(address)
+    return bool(bits and re.fullmatch("[0-9]{1,3}", length)) and int(length) <= bits
+
+
+def _without_leading_zeros(text: str) -> str:
+    return re.sub("(?<![0-9a-fA-F])0+(?=[0-9a-fA-F])", "", text)
+
+
+def _address_bits(text: str) -> int:
+    """32 or 128 for an address with no zone, and 0 for anything else."""
+    try:
+        address, zone = parse_address(text)
+    except ValueError:
+        return 0
+    return 0 if zone else address.max_prefixlen
 
 
 def _matches(pattern: str) -> Test:
@@ -62,20 +133,20 @@ _ISBN_13 = _isbn("[0-9]{13}", [1, 3] * 6 + [1], 10)
 _TESTS: dict[str, Test] = {
     "bsonobjectid": _matches("[0-9a-fA-F]{24}"),
     "byte": encodings.is_base64,
-    "cidr": network_formats.is_cidr,
+    "cidr": is_cidr,
     "creditcard": _credit_card,
     "date": times.is_date,
     "datetime": times.is_date_time,
     "duration": parses_with(times.parse_wordy_duration),
-    "email": network_formats.is_email,
+    "email": is_email,
     "hexcolor": _matches("#?([0-9a-fA-F]{3}){1,2}"),
-    "hostname": network_formats.is_hostname,
-    "ipv4": network_formats.is_ipv4,
-    "ipv6": network_formats.is_ipv6,
+    "hostname": is_hostname,
+    "ipv4": is_ipv4,
+    "ipv6": is_ipv6,
     "isbn": lambda text: _ISBN_10(text) or _ISBN_13(text),
     "isbn10": _ISBN_10,
     "isbn13": _ISBN_13,
-    "mac": network_formats.is_mac,
+    "mac": is_mac,
     "password": lambda text: True,
     "rgbcolor": _matches(rf"rgb\({_BYTE},{_BYTE},{_BYTE}\)"),
     "ssn": _matches("[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}"),
@@ -124,7 +195,7 @@ class Formats(NamedTuple):
             needed = Feature.NAME_FORMATS_IN_DEFAULTS if self.in_default else Feature.NAME_FORMATS
             return _NAME_TESTS[name] if self.version.has(needed) else None
         if name == "mac" and self.version.has(Feature.MAC_WITHOUT_SEPARATORS):
-            return network_formats.is_mac_or_its_digits
+            return is_mac_or_its_digits
         return _TESTS.get(name)
 
     def kept(self, node: Schema) -> str:

@@ -8,7 +8,7 @@ from upgradegate._kube.cel.patterns import compile_pattern
 from upgradegate._kube.go import text as go_text
 from upgradegate._kube.objects import JsonObject, same
 from upgradegate._kube.releases import Feature, KubeVersion
-from upgradegate._schema.tree.tree import Schema
+from upgradegate._schema.tree import Schema
 from upgradegate._schema.write.openapi.formats import Formats, NumberRange, Test
 
 Number = int | float

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 from typing import Any, TypeAlias
 
-from upgradegate._schema.tree.tree import JUNCTORS, Schema, once_per_schema
+from upgradegate._schema.tree import JUNCTORS, Schema, once_per_schema
 from upgradegate._schema.write.openapi.formats import Formats
 from upgradegate._schema.write.openapi.leaf_keywords import KEYWORDS, TYPE_NAMES, settings
 from upgradegate._schema.write.unknown import UnknownText

@@ -7,13 +7,14 @@ from typing import Any, TypeAlias
 from upgradegate._kube.cel import CompileError, EvaluationError
 from upgradegate._kube.cel.errors import CostLimitError
 from upgradegate._kube.cel.values import NONE, Optional, Unreadable
-from upgradegate._kube.go.text import quote
+from upgradegate._kube.go.text import quote, trim_space
+from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import FieldPath, Violation
-from upgradegate._schema.tree import Schema
+from upgradegate._schema.tree import RULES, Schema, once_per_schema, reaches
 from upgradegate._schema.write.ratchet import ABSENT, Comparison, old_items
-from upgradegate._schema.write.rules.plan import RulePlan, plan_for
 from upgradegate._schema.write.rules.rule import Rule
+from upgradegate._schema.write.rules.typed import Converter, converter
 from upgradegate._schema.write.unknown import UnknownText, unknown_places
 
 OBJECT_BUDGET = 10_000_000
@@ -25,6 +26,51 @@ _NO_OLD_SELF = Unreadable("no such attribute(s): oldSelf")
 # The way back to the root: (the parent's trail, a name or index, whether it is a map's key).
 # Most values have no error, and this is far cheaper to build than a FieldPath.
 _Trail: TypeAlias = "tuple[_Trail, str | int, bool] | None"
+
+
+def has_rules(raw: JsonObject) -> bool:
+    return bool(raw.get(RULES))
+
+
+class RulePlan:
+    def __init__(self, schema: Schema, version: KubeVersion) -> None:
+        self._version = version
+        self.schema = schema
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        return [
+            Rule(self.schema, index, self._version)
+            for index, raw in enumerate(self.schema.rules)
+            if trim_space(raw.get("rule") or "")
+        ]
+
+    @cached_property
+    def rules_without_old(self) -> list[Rule]:
+        return [rule for rule in self.rules if rule.optional_old or not rule.is_transition]
+
+    @cached_property
+    def convert(self) -> Converter | None:
+        return converter(self.schema, self._version)
+
+    @cached_property
+    def properties(self) -> dict[str, "RulePlan"]:
+        return {
+            name: plan
+            for name, child in self.schema.properties.items()
+            if (plan := self._below(child))
+        }
+
+    @cached_property
+    def elements(self) -> "RulePlan | None":
+        """For the items of a list, or the values of a map."""
+        return self._below(self.schema.items or self.schema.additional)
+
+    def _below(self, schema: Schema | None) -> "RulePlan | None":
+        return plan_for(schema, self._version) if schema and reaches(schema, has_rules) else None
+
+
+plan_for = once_per_schema(RulePlan)
 
 
 def check_rules(

@@ -13,10 +13,9 @@ from upgradegate._kube.cel.values import Duration
 from upgradegate._kube.go.text import trim_space
 from upgradegate._kube.objects import DataPath
 from upgradegate._kube.releases import Feature, KubeVersion
+from upgradegate._schema.declarations import Declaration, resolve_field_path
 from upgradegate._schema.errors import OMITTED, FieldPath, Reason, Violation
-from upgradegate._schema.tree.declarations import Declaration
-from upgradegate._schema.tree.field_path import resolve_field_path
-from upgradegate._schema.tree.tree import RULES, Schema
+from upgradegate._schema.tree import RULES, Schema
 
 _PARAMETERS = ("self", "oldSelf")
 _ZEROS = {types.DOUBLE: 0.0, types.DURATION: Duration(0), types.UINT: UInt(0)}

@@ -16,7 +16,7 @@ from upgradegate._commands.validate.old_objects import OldObjects
 from upgradegate._commands.validate.tree import Tree
 from upgradegate._commands.validate.unknown_values import without_sops_metadata
 from upgradegate._kube.files import Document, InputError, iter_manifests
-from upgradegate._kube.files.globs import Glob
+from upgradegate._kube.files.folders import Glob
 from upgradegate._kube.files.outlines import outline_manifests
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import CrdHead, is_crd

@@ -1,7 +1,8 @@
-"""A schema as its rules see it: the type of each value."""
+"""A schema as its rules see it: the type of each value, and the names and paths of its fields."""
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 from itertools import pairwise
 from typing import Final
@@ -10,8 +11,8 @@ from upgradegate._kube.cel.checker import types
 from upgradegate._kube.cel.checker.types import Type
 from upgradegate._kube.cel.parser import RESERVED_WORDS
 from upgradegate._kube.objects import JsonObject
-from upgradegate._schema.tree.names import escape
-from upgradegate._schema.tree.tree import Schema
+from upgradegate._schema.errors import ROOT, FieldPath
+from upgradegate._schema.tree import Schema
 
 _SCALARS = {"boolean": types.BOOL, "integer": types.INT, "number": types.DOUBLE}
 _FORMATS = {
@@ -26,6 +27,15 @@ _IMPLIED_FIELDS: Final[JsonObject] = {
     "kind": _TEXT,
     "metadata": {"type": "object", "properties": {"name": _TEXT, "generateName": _TEXT}},
 }
+
+
+_SPELLABLE = re.compile(r"[A-Za-z_./-][A-Za-z0-9_./-]*")
+_ESCAPES = {"__": "__underscores__", ".": "__dot__", "-": "__dash__", "/": "__slash__"}
+
+
+_QUOTED = r"'(?:[^'\\]|\\[abfnrtv'\\])*'"
+_STEP = re.compile(rf"\.(?P<bare>[^.\[\]]+)|\[(?P<quoted>{_QUOTED})\]")
+_CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 
 
 class Declaration:
@@ -110,3 +120,29 @@ def is_implied(node: Schema) -> bool:
         step.keyword == "properties" and step is not parent.properties.get(step.key)
         for parent, step in pairwise(node.lineage())
     )
+
+
+def escape(name: str) -> str | None:
+    """The field's name in a rule, or None if a rule cannot name it."""
+    if name in RESERVED_WORDS:
+        return f"__{name}__"
+    if not _SPELLABLE.fullmatch(name):
+        return None
+    if name.isalnum():
+        return name
+    return re.sub("__|[./-]", lambda found: _ESCAPES[found[0]], name)
+
+
+def resolve_field_path(text: str, schema: Schema) -> FieldPath | None:
+    """The path from the rule's own value, or None if the text names no field of the schema."""
+    path, position = ROOT, 0
+    node: Schema | None = schema
+    while node and (step := _STEP.match(text, position)):
+        name = step["bare"] or _unquote(step["quoted"])
+        path = path.child(name) if node.properties else path.key(name)
+        node, position = node.field(name), step.end()
+    return path if node and position == len(text) else None
+
+
+def _unquote(quoted: str) -> str:
+    return re.sub(r"\\(.)", lambda escape: _CONTROLS.get(escape[1], escape[1]), quoted[1:-1])

@@ -14,10 +14,13 @@ from upgradegate._schema.errors import (
     invalid,
     required,
 )
-from upgradegate._schema.tree.tree import EMBEDDED, Schema
-from upgradegate._schema.tree.walk import values_with
-from upgradegate._schema.write.metadata.checks import check_metadata, path_segment_problems
-from upgradegate._schema.write.metadata.decoding import MalformedMetadata, decode_metadata
+from upgradegate._schema.tree import EMBEDDED, Schema, values_with
+from upgradegate._schema.write.metadata import (
+    MalformedMetadata,
+    check_metadata,
+    decode_metadata,
+    path_segment_problems,
+)
 
 _TYPE_FIELDS = ("apiVersion", "kind")
 _EMPTY = "must not be empty"

@@ -1,17 +1,47 @@
-"""A witness as a few lines of YAML: each write, cut down to what matters, and its verdict."""
+"""Findings and their witnesses as lines of text that a terminal, a log or XML can hold."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from upgradegate._commands.findings import Finding
+from upgradegate._commands.findings import CheckResult, Finding
 from upgradegate._kube.files.writing import dump_yaml_line
 from upgradegate._kube.objects import DataPath, same
+from upgradegate._kube.text import printable
 
 _LONGEST_TEXT = 60
 _MOST_ITEMS = 6
 _ABSENT = object()
 _IDENTITY = ("apiVersion", "kind", "metadata")
+
+
+def line_start(file: str) -> str:
+    """GitHub's runner takes a line that starts with `::` for a command."""
+    return printable(f"./{file}" if file.lstrip().startswith("::") else file)
+
+
+def headline(result: CheckResult, finding: Finding) -> str:
+    return printable(f"{result.name}: {finding.message}" if result.name else finding.message)
+
+
+def explanation(result: CheckResult, finding: Finding) -> Iterator[str]:
+    """The lines that follow the headline."""
+    if finding.detail:
+        yield from map(printable, finding.detail.rstrip("\n").split("\n"))
+    if finding.witness:
+        yield from map(printable, witness_lines(finding))
+    if finding.hint:
+        yield printable(f"hint: {finding.hint}")
+    if result.old_file:
+        yield update_note(result)
+
+
+def update_note(result: CheckResult) -> str:
+    return printable(f"checked as an update of the object in {result.old_file}")
+
+
+def full_message(result: CheckResult, finding: Finding) -> str:
+    return "\n".join([headline(result, finding), *explanation(result, finding)])
 
 
 def witness_lines(finding: Finding) -> Iterator[str]:

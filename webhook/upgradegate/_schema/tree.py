@@ -1,8 +1,8 @@
-"""A schema and its subschemas, each knowing how it was reached."""
+"""The one schema tree, which the write path and the checks of a CRD both walk."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import dropwhile
 from typing import Any, Final, TypeVar, TypeVarTuple
@@ -23,6 +23,9 @@ RESOURCE_FIELDS: Final = ("apiVersion", "kind", "metadata")
 _STRUCTURE = frozenset({"properties", "items", "additionalProperties"})
 _BY_NAME = frozenset({"properties", "definitions", "dependencies"})
 _HOLDERS = _STRUCTURE.union(JUNCTORS, _BY_NAME)
+
+
+Trait = Callable[[JsonObject], bool]
 
 
 class Schema:
@@ -163,3 +166,31 @@ def once_per_schema(
         return built
 
     return remembered
+
+
+def values_with(
+    trait: Trait, schema: Schema, value: Any, path: FieldPath
+) -> Iterator[tuple[Schema, Any, FieldPath]]:
+    """Yield each such value with its schema and path, parents first."""
+    if trait(schema.raw):
+        yield schema, value, path
+    if type(value) is dict:
+        for name, item in value.items():
+            if (child := schema.field(name)) and reaches(child, trait):
+                child_path = path.child(name) if name in schema.properties else path.key(name)
+                yield from values_with(trait, child, item, child_path)
+    elif type(value) is list and (items := schema.items) and reaches(items, trait):
+        for index, item in enumerate(value):
+            yield from values_with(trait, items, item, path.index(index))
+
+
+@once_per_schema
+def reaches(schema: Schema, trait: Trait) -> bool:
+    """Whether the schema has the trait at any depth. This builds none of its children."""
+    return _occurs_in(trait, schema.raw)
+
+
+def _occurs_in(trait: Trait, raw: JsonObject) -> bool:
+    children = [raw.get("items"), raw.get("additionalProperties")]
+    children += (raw.get("properties") or {}).values()
+    return trait(raw) or any(type(child) is dict and _occurs_in(trait, child) for child in children)

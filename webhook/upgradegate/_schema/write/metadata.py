@@ -1,16 +1,21 @@
-"""What the server requires of decoded metadata."""
+"""Object metadata: decoding it through its Go struct, and what the server then requires of it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from upgradegate._kube.cel.features import CelFeature
 from upgradegate._kube.go import names
 from upgradegate._kube.go import text as go_text
+from upgradegate._kube.go.json_decoding import DecodeError, decode
+from upgradegate._kube.go.object_meta import OBJECT_META
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import Feature, KubeVersion
 from upgradegate._schema.errors import (
     ROOT,
+    BadRequest,
     FieldPath,
     GoValue,
+    UnknownField,
     Violation,
     forbidden,
     invalid,
@@ -25,6 +30,19 @@ LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 BUILT_IN_FINALIZERS = ("kubernetes", "orphan", "foregroundDeletion")
 
 NameCheck = Callable[[str, bool], Iterable[str]]
+
+
+class MalformedMetadata(BadRequest):
+    """Metadata that does not fit its Go type."""
+
+
+def decode_metadata(value: Any, path: FieldPath) -> tuple[JsonObject, list[UnknownField]]:
+    """The metadata as the server keeps it, and its unknown fields. Raises MalformedMetadata."""
+    try:
+        metadata, extra = decode(OBJECT_META, value)
+    except DecodeError as error:
+        raise MalformedMetadata(path.pointing_at(*error.parts), str(error)) from None
+    return metadata, [UnknownField(path.join(field.parts), field.known) for field in extra]
 
 
 def subdomain_problems(name: str, is_prefix: bool) -> Iterable[str]:

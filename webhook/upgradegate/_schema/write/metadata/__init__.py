@@ -1,1 +1,0 @@
-"""Object metadata, of the resource itself and of the resources embedded in it."""
