@@ -2,6 +2,9 @@ import os
 import signal
 import subprocess
 import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import active_children
 
 from click.testing import CliRunner
 
@@ -57,6 +60,25 @@ def test_ctrl_c_stops_busy_workers_at_once():
     assert errors.count(b"KeyboardInterrupt") == 1
 
 
+def test_a_caller_that_stops_leaves_no_worker():
+    answers = map_in_processes(time.sleep, [0, 600, 600, 600, 600], 2, worthwhile=2)
+    before = active_children()
+    next(answers)
+    assert len(active_children()) == len(before) + 2
+    answers.close()
+    assert active_children() == before
+
+
+def test_workers_get_only_so_far_ahead_of_the_caller(monkeypatch):
+    submitted, submit = [], ProcessPoolExecutor.submit
+    monkeypatch.setattr(
+        ProcessPoolExecutor, "submit", lambda *given: submitted.append(given) or submit(*given)
+    )
+    answers = map_in_processes(abs, range(500), 2, worthwhile=2)
+    assert max(len(submitted) - answer for answer in answers) == 64
+    assert len(submitted) == 500
+
+
 def test_a_killed_worker_is_one_line_and_no_finding(tmp_path, monkeypatch):
     for name in "ab":
         (tmp_path / f"{name}.yaml").write_text("#" * 200_000)
@@ -66,4 +88,4 @@ def test_a_killed_worker_is_one_line_and_no_finding(tmp_path, monkeypatch):
     )
     result = CliRunner().invoke(main, ["validate", "--jobs=2", str(tmp_path)])
     (line,) = result.output.splitlines()
-    assert (result.exit_code, "got signal 9, so the run is incomplete" in line) == (2, True)
+    assert (result.exit_code, "was killed, so the run is incomplete" in line) == (2, True)

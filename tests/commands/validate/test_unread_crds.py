@@ -1,16 +1,24 @@
-"""`validate` reads a CRD's schemas only when an object needs them."""
+"""`validate` builds only the CRDs that an object may need, and that changes no answer."""
 
 import json
+import random
+from collections import Counter
+from functools import partial
 
 import pytest
 import yaml
 
 from tests.commands.validate.running import WIDGET_CRD, validate, widget, write
-from upgradegate._kube.files import Source, expand_lists, iter_manifests, outlines, read_text
-from upgradegate._kube.files.outlines import outline_manifests
+from tests.kube.files.samples import SLIPS, with_slips
+from tests.support.fuzzing import fuzz_cases, fuzz_seed
+from upgradegate._commands.validate import crds
+from upgradegate._kube.files import InputError, Source, expand_lists, iter_manifests, read_text
+from upgradegate._kube.files.reading import documents_mentioning
+from upgradegate._kube.objects import value_at
 
 GADGET_CRD = WIDGET_CRD.replace("idget", "adget")
-BROKEN_INSIDE = [("type: integer", "type: [integer"), ("openAPIV3Schema", "openApiV3Schema")]
+KIND = ("spec", "names", "kind")
+NAMELESS = WIDGET_CRD.replace("kind: Widget", "kind: KIND")
 WIDGETS, GADGETS = (read_text(text, "")[0].data for text in (WIDGET_CRD, GADGET_CRD))
 APPLIED = WIDGETS | {"metadata": WIDGETS["metadata"] | {"annotations": {"a": "{}\n\n"}}}
 LISTING = {"apiVersion": "v1", "items": [GADGETS, APPLIED], "kind": "List"}
@@ -26,8 +34,13 @@ WAYS_TO_KEEP = {
     "minified json": json.dumps(LISTING),
     "json from jq": f"{json.dumps(GADGETS, indent=2)}\n{json.dumps(APPLIED, indent=2)}\n",
     "json lines": f"{json.dumps(GADGETS)}\n{json.dumps(WIDGETS)}\n",
-}
-NEED_A_FULL_PARSE = {
+    "escaped letter": GADGET_CRD + "---\n" + NAMELESS.replace("KIND", '"W\\x69dget"'),
+    "broken line": GADGET_CRD + "---\n" + NAMELESS.replace("KIND", '"Wid\\\n      get"'),
+    "binary": GADGET_CRD + "---\n" + NAMELESS.replace("KIND", "!!binary V2lkZ2V0"),
+    "own tag": f"{GADGET_CRD}...\n%TAG !a! tag:yaml.org,2002:\n---\n"
+    + NAMELESS.replace("KIND", "!a!binary V2lkZ2V0"),
+    "rare line endings": f"# a\u2028# b\r# c\r\r\n{GADGET_CRD}---\n{WIDGET_CRD}",
+    "a text at the end": f"{WIDGET_CRD}note: |+\n  a\n\n---\n{GADGET_CRD}",
     "alias into the versions": WIDGET_CRD.replace("Namespaced", "&a Namespaced").replace(
         "default: red", "default: red, title: *a"
     ),
@@ -44,51 +57,83 @@ NEED_A_FULL_PARSE = {
 }
 
 
-@pytest.mark.parametrize("way", [*WAYS_TO_KEEP, *NEED_A_FULL_PARSE])
-def test_a_crd_is_the_same_however_it_is_kept(way, monkeypatch):
-    content = (WAYS_TO_KEEP | NEED_A_FULL_PARSE)[way].encode()
-    parsed = list(expand_lists(iter_manifests(Source.from_bytes(content, "a"))))
-    if way in WAYS_TO_KEEP:
-        monkeypatch.delattr(outlines._File, "parse")
-    read = [
-        each.whole() if isinstance(each, outlines.Outline) else each
-        for each in outline_manifests("a", content)
-    ]
-    assert repr([each.data for each in read]) == repr([each.data for each in parsed])
-    report = validate("--crd", write("crds", content), write("new.yaml", widget("size: 11")))
-    assert "less than or equal to 10" in report.finding["message"]
+@pytest.fixture(autouse=True, params=[0, 10**9], ids=["selecting", "reading all"])
+def either_way(request, monkeypatch):
+    monkeypatch.setattr(crds, "_SIZE_RATIO_WORTH_SELECTING", request.param)
 
 
 @pytest.mark.parametrize("text", WAYS_TO_KEEP.values(), ids=WAYS_TO_KEEP)
-def test_places_are_those_of_the_file(text):
-    path = ("spec", "versions", 0, "schema", "openAPIV3Schema", "type")
-    *_, outline = outline_manifests("a", text.encode())
-    *_, parsed = expand_lists(iter_manifests(Source.from_bytes(text.encode(), "a")))
-    assert outline.whole().locate(path) == parsed.locate(path)
+def test_a_crd_and_its_places_are_the_same_however_it_is_kept(text):
+    def widgets(documents):
+        return [
+            (repr(each.data), each.locate(("spec", "versions", 0, "schema")))
+            for each in expand_lists(documents)
+            if each.data["spec"]["names"]["kind"] == "Widget"
+        ]
+
+    source = Source.from_bytes(text.encode(), "a")
+    assert (
+        widgets(documents_mentioning(source, ["Widget"])) == widgets(iter_manifests(source)) != []
+    )
+    report = validate("--crd", write("crds", text), write("new.yaml", widget("size: 11")))
+    assert "less than or equal to 10" in report.finding["message"]
 
 
-@pytest.mark.parametrize(("good", "bad"), BROKEN_INSIDE)
-def test_broken_versions_fail_only_the_objects_that_need_them(good, bad):
-    crds = write("crds.yaml", f"{GADGET_CRD.replace(good, bad)}---\n{WIDGET_CRD}")
-    assert validate("--crd", crds, write("w.yaml", widget())).statuses == ["passed"]
+def test_a_document_that_does_not_mention_the_kind_is_not_built():
+    source = Source("a", f"{GADGET_CRD}---\n{WIDGET_CRD}---\n{GADGET_CRD}")
+    assert [each.data for each in documents_mentioning(source, ["Widget"])] == [WIDGETS]
+
+
+def test_with_random_slips_no_document_of_the_kind_and_no_syntax_error_is_missed():
+    def widgets(read):
+        found = (each for each in read() if value_at(each.data, KIND) == "Widget")
+        return [(repr(each.data), each.locate(KIND)) for each in found]
+
+    rng, outcomes = random.Random(fuzz_seed()), Counter()
+    bundle = "---\n".join(f"spec:\n  names:\n    kind: {kind}\n" for kind in ("A", "Widget") * 2)
+    for _ in range(fuzz_cases(2000)):
+        source = Source("a", with_slips(rng, bundle, SLIPS, most=3))
+        selecting = partial(documents_mentioning, source, ["Widget"])
+        try:
+            expected = widgets(partial(iter_manifests, source))
+        except InputError as error:
+            if error.cause.startswith("invalid YAML"):
+                outcomes["broken"] += 1
+                with pytest.raises(InputError):
+                    widgets(selecting)
+        else:
+            outcomes["read"] += 1
+            assert widgets(selecting) == expected, source.text
+    assert min(outcomes["broken"], outcomes["read"]) > outcomes.total() / 10
+
+
+def test_an_incomplete_crd_is_reported_only_if_an_object_may_need_it():
+    incomplete = GADGET_CRD.replace("openAPIV3Schema", "openApiV3Schema")
+    bundle = write("crds.yaml", f"{incomplete}---\n{WIDGET_CRD}")
+    assert validate("--crd", bundle, write("w.yaml", widget())).statuses == ["passed"]
     gadget = write("g.yaml", widget().replace("idget", "adget"))
-    report = validate("--crd", crds, gadget, "w.yaml")
-    assert (report.exit_code, report.statuses) == (2, ["unreadable", "passed"])
-    assert report.places[0].startswith(("crds.yaml:22:", "crds.yaml:13:"))
+    report = validate("--crd", bundle, gadget, "w.yaml")
+    assert (report.exit_code, report.statuses) == (2, ["unreadable", "failed", "passed"])
+    assert report.places[0].startswith("crds.yaml:13:")
+
+
+def test_the_hint_for_an_undefined_kind_draws_on_every_crd():
+    report = validate("--crd", "crd.yaml", write("w.yaml", widget().replace("Widget", "Widgte")))
+    assert report.finding["hint"] == 'did you mean "Widget"?'
 
 
 def test_a_misspelt_scope_is_not_taken_for_cluster():
     crd = write("crds.yaml", WIDGET_CRD.replace("Namespaced", "namespaced"))
     report = validate("--crd", crd, write("w.yaml", widget()))
-    assert (report.exit_code, report.places) == (2, ["crds.yaml:7:10"])
-    assert "Namespaced or Cluster" in report.finding["message"]
+    assert (report.exit_code, report.places[0]) == (2, "crds.yaml:7:10")
+    assert "Namespaced or Cluster" in report.findings[0]["message"]
 
 
 def test_an_unusable_crd_after_a_syntax_error_names_that_error():
-    gadgets = GADGET_CRD.replace(*BROKEN_INSIDE[0])
+    gadgets = GADGET_CRD.replace("type: integer", "type: [integer")
     crds = write("crds.yaml", f"{gadgets}---\n{WIDGET_CRD.replace('integer', 'whole')}")
     report = validate("--crd", crds, write("w.yaml", widget()))
-    assert (report.exit_code, report.finding["line"]) == (2, 22)
+    assert (report.exit_code, report.findings[0]["line"]) == (2, 22)
 
 
 @pytest.mark.parametrize(
@@ -96,12 +141,14 @@ def test_an_unusable_crd_after_a_syntax_error_names_that_error():
     [
         (GADGET_CRD.encode("utf-16"), "UTF-16"),
         (GADGET_CRD.replace("  scope:", " scope:"), "invalid YAML"),
-        (GADGET_CRD.replace("group:", "grope:"), "needs text at spec.group"),
-        (GADGET_CRD.replace("k8s.io/v1", "k8s.io/v1beta1"), "serves only"),
+        (GADGET_CRD.replace("type: integer", "type: [integer"), "invalid YAML"),
+        ("a: b", "no CustomResourceDefinition"),
+        (WIDGET_CRD.replace("group:", "grope:"), "needs text at spec.group"),
+        (WIDGET_CRD.replace("k8s.io/v1", "k8s.io/v1beta1"), "serves only"),
         (json.dumps(GADGETS)[:-9], "invalid YAML"),
     ],
 )
-def test_a_file_that_cannot_tell_what_it_defines_always_fails(content, cause):
+def test_a_broken_file_fails_the_run_though_another_defines_the_kind(content, cause):
     other = write("other.yaml", content)
     report = validate("--crd", "crd.yaml", "--crd", other, write("w.yaml", widget()))
     assert report.statuses == ["unreadable", "passed"]

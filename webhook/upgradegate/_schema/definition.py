@@ -4,7 +4,6 @@ import re
 from typing import Any
 
 from upgradegate._kube.files import Document
-from upgradegate._kube.files.outlines import Outline
 from upgradegate._kube.objects import DataPath, JsonObject, value_at
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.errors import ROOT
@@ -32,8 +31,8 @@ def _priority(version: str) -> tuple[int, int, int, str]:
     return [None, "beta", "alpha"].index(match[2]), -int(match[1]), -int(match[3] or 0), version
 
 
-class CrdHead:
-    """A CRD's names, for which an outline of its document is enough."""
+class Crd:
+    """A CRD. Raises InputError if it lacks what any use needs; `lint` checks all the rest."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
@@ -44,24 +43,6 @@ class CrdHead:
         self.kind: str = self._require(("spec", "names", "kind"), str)
         self.plural: str = self._require(("spec", "names", "plural"), str)
         self.namespaced: bool = self._require(("spec", "scope"), str) == "Namespaced"
-
-    def read(self) -> "Crd":
-        document = self.document
-        return Crd(document.whole() if isinstance(document, Outline) else document)
-
-    def _require(self, path: DataPath, shape: type) -> Any:
-        value = value_at(self.document.data, path)
-        if not isinstance(value, shape) or not value:
-            cause = f"the CRD needs {_SHAPES[shape]} at {ROOT.join(path)}{SEE_LINT}"
-            raise self.document.error(path, cause)
-        return value
-
-
-class Crd(CrdHead):
-    """Raises InputError if the document lacks what any use needs; `lint` checks all the rest."""
-
-    def __init__(self, document: Document) -> None:
-        super().__init__(document)
         if not self.namespaced and document.data["spec"]["scope"] != "Cluster":
             cause = f"the CRD needs Namespaced or Cluster at spec.scope{SEE_LINT}"
             raise document.error(("spec", "scope"), cause)
@@ -72,9 +53,6 @@ class Crd(CrdHead):
             location = ("spec", "versions", index, "schema", "openAPIV3Schema")
             self.schemas[name] = Schema(self._require(location, dict), ROOT.join(location))
             self.versions[name] = entry
-
-    def read(self) -> "Crd":
-        return self
 
     @property
     def served_versions(self) -> list[str]:
@@ -105,6 +83,13 @@ class Crd(CrdHead):
             deprecation=self._deprecation(version),
             kube_version=kube_version,
         )
+
+    def _require(self, path: DataPath, shape: type) -> Any:
+        value = value_at(self.document.data, path)
+        if not isinstance(value, shape) or not value:
+            cause = f"the CRD needs {_SHAPES[shape]} at {ROOT.join(path)}{SEE_LINT}"
+            raise self.document.error(path, cause)
+        return value
 
     def _storage_schema(self, version: str) -> Schema | None:
         """We cannot call a conversion webhook, so with one, each version counts as stored."""

@@ -6,7 +6,7 @@ from functools import cache
 from itertools import chain
 from os.path import commonpath
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from upgradegate._kube.bundled import bundled_folder
 from upgradegate._kube.files import (
@@ -18,16 +18,13 @@ from upgradegate._kube.files import (
     iter_manifests,
 )
 from upgradegate._kube.files.folders import absolute
-from upgradegate._kube.files.outlines import outline_manifests
-from upgradegate._kube.files.source import read_argument
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
-from upgradegate._schema.definition import Crd, CrdHead, is_crd
+from upgradegate._schema.definition import Crd, is_crd
 from upgradegate._schema.install.usability import require_usable
 from upgradegate._schema.write.resource import WritePath
 
 NO_CRD = "no CustomResourceDefinition is here"
-_Made = TypeVar("_Made", bound=CrdHead)
 
 
 class CrdMatch(NamedTuple):
@@ -38,49 +35,41 @@ class CrdMatch(NamedTuple):
 
 
 class CrdRegistry:
-    """A kind comes from `crds`, else from `fallback`, else from the bundled CRDs.
+    """The CRDs of a run. A kind comes from `crds`, else from `fallback`, else from those bundled.
 
-    It may have several files, such as one for each version or for each feature set. A CRD is
-    read when its kind is first asked for. If it is broken, one of `crds` raises InputError then,
-    and one of `fallback` is left out.
+    It may have several files, such as one for each version or for each feature set.
     """
 
     def __init__(
         self,
-        crds: Iterable[CrdHead],
-        fallback: Iterable[CrdHead] = (),
+        crds: Iterable[Crd],
+        fallback: Iterable[Crd] = (),
         kube_version: KubeVersion = DEFAULT_RELEASE,
     ) -> None:
         self._preferred = _by_kind(crds)
-        self._heads = _by_kind(fallback) | self._preferred
-        self._by_name: dict[str, list[CrdHead]] = {}
-        for head in chain.from_iterable(self._heads.values()):
-            self._by_name.setdefault(head.name, []).append(head)
+        self._by_kind = _by_kind(fallback) | self._preferred
+        self._by_name: dict[str, list[Crd]] = {}
+        for crd in chain.from_iterable(self._by_kind.values()):
+            self._by_name.setdefault(crd.name, []).append(crd)
         self._kube_version = kube_version
-        self._read = cache(self._read_one)
         self._matches: dict[tuple[str, str], CrdMatch | InputError | None] = {}
         self._narrowed: dict[tuple[Crd, ...], CrdRegistry] = {}
 
     def kinds(self) -> list[tuple[str, str]]:
-        """Each group and kind, the bundled ones aside."""
-        return [
-            key
-            for key, heads in self._heads.items()
-            if key in self._preferred or any(map(self._read, heads))
-        ]
+        """Return each group and kind, the bundled ones aside."""
+        return list(self._by_kind)
 
     def has_name(self, name: str) -> bool:
         return name in self._by_name
 
     def named(self, name: str, *, or_bundled: bool = False) -> list[Crd]:
-        crds = list(filter(None, map(self._read, self._by_name.get(name, ()))))
-        if crds or not or_bundled:
-            return crds
+        if name in self._by_name or not or_bundled:
+            return self._by_name.get(name, [])
         plural, _, group = name.partition(".")
         return [crd for crd in _bundled(group, plural) if crd.name == name]
 
     def defining(self, group: str, kind: str) -> list[Crd]:
-        given = list(filter(None, map(self._read, self._heads.get((group, kind), ()))))
+        given = self._by_kind.get((group, kind))
         return given or [crd for crd in _bundled(group, kind) if crd.kind == kind]
 
     def match(self, api_version: str, kind: str) -> CrdMatch | None:
@@ -109,14 +98,6 @@ class CrdRegistry:
         if nearest not in self._narrowed:
             self._narrowed[nearest] = CrdRegistry(nearest, kube_version=self._kube_version)
         return self._narrowed[nearest].match(api_version, kind)
-
-    def _read_one(self, head: CrdHead) -> Crd | None:
-        try:
-            return head.read()
-        except InputError:
-            if (head.group, head.kind) in self._preferred:
-                raise
-            return None
 
     def _find_match(self, api_version: str, kind: str) -> CrdMatch | None:
         group, _, version = api_version.rpartition("/")
@@ -149,26 +130,6 @@ def crds_in(documents: Iterable[Document], problems: list[InputError] | None = N
 
     A broken one raises InputError, unless there is a list of `problems` to add that to.
     """
-    return _among(documents, problems, Crd)
-
-
-def crd_heads_in(documents: Iterable[Document], problems: list[InputError]) -> list[CrdHead]:
-    return _among(documents, problems, CrdHead)
-
-
-def load_crds(paths: Iterable[Path], problems: list[InputError] | None = None) -> list[Crd]:
-    """As `crds_in`, for files and folders. Each path must hold a CRD."""
-    return _under(paths, problems, Crd, lambda file: iter_manifests(Source.from_argument(file)))
-
-
-def load_crd_heads(paths: Iterable[Path], problems: list[InputError]) -> list[CrdHead]:
-    """The same, without reading any schema yet."""
-    return _under(paths, problems, CrdHead, lambda file: outline_manifests(*read_argument(file)))
-
-
-def _among(
-    documents: Iterable[Document], problems: list[InputError] | None, make: type[_Made]
-) -> list[_Made]:
     found = [(doc, patched_name(doc.data)) for doc in expand_lists(documents) if is_crd(doc.data)]
     metadata = (doc.data.get("metadata") for doc, patched in found if patched is None)
     names = {str(each.get("name")) for each in metadata if isinstance(each, dict)}
@@ -176,25 +137,26 @@ def _among(
     for document, patched in found:
         if patched is None or patched not in names:
             with _collecting(problems):
-                crds.append(make(document))
+                crds.append(Crd(document))
     return crds
 
 
-def _under(
+def load_crds(
     paths: Iterable[Path],
-    problems: list[InputError] | None,
-    make: type[_Made],
-    read: Callable[[Path], Iterable[Document]],
-) -> list[_Made]:
+    problems: list[InputError] | None = None,
+    read: Callable[[Path], Source] = Source.from_argument,
+) -> list[Crd]:
+    """Return the CRDs in files and folders, as `crds_in` does. Each path must hold one."""
+
     def documents(path: Path) -> Iterator[Document]:
         for file in find_manifests([path]):
             with _collecting(problems):
-                yield from read(file)
+                yield from iter_manifests(read(file))
 
-    crds: list[_Made] = []
+    crds: list[Crd] = []
     for path in paths:
         problems_before = len(problems or ())
-        crds += (found := _among(documents(path), problems, make))
+        crds += (found := crds_in(documents(path), problems))
         with _collecting(problems):
             if not found and len(problems or ()) == problems_before:
                 raise InputError(str(path), NO_CRD)
@@ -211,8 +173,8 @@ def _collecting(problems: list[InputError] | None) -> Iterator[None]:
         problems.append(error)
 
 
-def _by_kind(crds: Iterable[CrdHead]) -> dict[tuple[str, str], list[CrdHead]]:
-    by_kind: dict[tuple[str, str], list[CrdHead]] = {}
+def _by_kind(crds: Iterable[Crd]) -> dict[tuple[str, str], list[Crd]]:
+    by_kind: dict[tuple[str, str], list[Crd]] = {}
     for crd in crds:
         by_kind.setdefault((crd.group, crd.kind), []).append(crd)
     return by_kind

@@ -1,7 +1,6 @@
 """One run of `validate`: gather the CRDs and the old objects, then check every file."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -11,16 +10,15 @@ from upgradegate._commands.manifests.identity import identify
 from upgradegate._commands.manifests.inputs import Input, find_inputs
 from upgradegate._commands.processes import map_in_processes
 from upgradegate._commands.validate.checker import Checker
+from upgradegate._commands.validate.crds import crds_among, given_crds
 from upgradegate._commands.validate.objects import ObjectChecker
 from upgradegate._commands.validate.old_objects import OldObjects
 from upgradegate._commands.validate.tree import Tree
 from upgradegate._commands.validate.unknown_values import without_sops_metadata
 from upgradegate._kube.files import Document, InputError, iter_manifests
 from upgradegate._kube.files.folders import Glob
-from upgradegate._kube.files.outlines import outline_manifests
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.definition import CrdHead, is_crd
-from upgradegate._schema.registry import CrdRegistry, crd_heads_in, load_crd_heads
+from upgradegate._schema.registry import CrdRegistry
 from upgradegate._schema.write.outcome import FieldValidation
 
 # Less than this is checked sooner than other processes could start and compile the same CRDs.
@@ -52,7 +50,7 @@ def validate_paths(paths: Sequence[Path], options: ValidateOptions) -> Iterator[
     files = find_inputs(paths, options.excludes)
     tree = Tree(files)
     problems: list[InputError] = []
-    named_crds = load_crd_heads(options.crd_paths, problems)
+    named_crds = given_crds(options.crd_paths, files, tree, options.kube_version, problems)
     if options.base is None:
         old = OldObjects(_old_documents(options.old_paths, problems), files)
     else:
@@ -63,7 +61,7 @@ def validate_paths(paths: Sequence[Path], options: ValidateOptions) -> Iterator[
 
         webhook = Webhook(options.config, old.objects)
     checker = Checker(
-        crds=CrdRegistry(named_crds, _crds_among(files, tree), options.kube_version),
+        crds=CrdRegistry(named_crds, crds_among(files, tree), options.kube_version),
         objects=ObjectChecker(
             tree=tree,
             old=old,
@@ -138,18 +136,6 @@ def _objects_at(ref: str, paths: Sequence[Path], files: Sequence[Input]) -> OldO
     # A file that is not being checked may still hold its object.
     as_they_are_now = [Input(file.name, file.given) for file in earlier]
     return OldObjects(documents, [*files, *as_they_are_now], are_history=True)
-
-
-def _crds_among(files: Iterable[Input], tree: Tree) -> list[CrdHead]:
-    """Whatever is wrong with a file or a CRD here is reported when the file is checked."""
-    outlines: list[Document] = []
-    for file in files:
-        with suppress(InputError):
-            source = file.source()
-            if "CustomResourceDefinition" in source.text and not tree.is_patch(file):
-                found = outline_manifests(source.name, source.text.encode())
-                outlines.extend(each for each in found if is_crd(each.data))
-    return crd_heads_in(outlines, problems=[])
 
 
 def _at_least_one(

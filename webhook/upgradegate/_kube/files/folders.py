@@ -1,8 +1,9 @@
 """The manifest files under some paths, and the patterns that leave some out."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from fnmatch import fnmatchcase
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,6 +54,8 @@ def _under(root: Path) -> Iterator[Path]:
 
 
 class Glob(NamedTuple):
+    """A pattern for files to leave out, as in `.gitignore`."""
+
     pattern: str
     root: Path | None = None
     """Where it starts. On a command line, that is the working folder or any folder named there."""
@@ -63,10 +66,12 @@ class Glob(NamedTuple):
         paths = [below for root in roots if (below := parts_below(root, file))]
         if not self.root and (not paths or self.pattern.startswith(("/", "../"))):
             paths += [file.parts[file.is_absolute() :], absolute(file).parts[1:]]
-        steps = [step for step in self.pattern.split("/") if step not in ("", ".")]
-        if "/" not in self.pattern.rstrip("/"):
-            steps.insert(0, "**")
-        return bool(self.pattern) and any(_starts_with(path, steps) for path in paths)
+        matches = _compiled(self.pattern)
+        return any(
+            matches("/".join(path[:depth]) + "/" * (depth < len(path)))
+            for path in paths
+            for depth in range(1, len(path) + 1)
+        )
 
 
 def absolute(path: Path) -> Path:
@@ -80,11 +85,16 @@ def parts_below(root: Path, file: Path) -> tuple[str, ...]:
     return parts[len(above) :] if parts[: len(above)] == above else ()
 
 
-def _starts_with(path: Sequence[str], steps: Sequence[str]) -> bool:
-    reached = {0}
-    for step in steps:
-        if step == "**":
-            reached = set(range(min(reached, default=len(path) + 1), len(path) + 1))
-        else:
-            reached = {at + 1 for at in reached if at < len(path) and fnmatchcase(path[at], step)}
-    return bool(reached)
+@cache
+def _compiled(pattern: str) -> Callable[[str], bool]:
+    """Return a test of a path. `./a` is `/a`, and a leading `!` or `#` stands for itself."""
+    from pathspec import GitIgnoreSpec
+
+    line = re.sub(r"(^\.)?/(\.?/)*", "/", re.sub("^(?=[!#])", r"\\", pattern))
+    # pathspec would take `a/**/` for `a` itself too.
+    line = re.sub(r"(?<=.)/\*\*/$", "/*/", line)
+    try:
+        return GitIgnoreSpec.from_lines([line], backend="simple").match_file
+    except ValueError:
+        # As for git, a malformed pattern matches nothing.
+        return lambda _: False

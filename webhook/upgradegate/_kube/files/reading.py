@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,6 +24,9 @@ _SEPARATOR_WITH_BOM = re.compile(r"^(---.*\n)\ufeff", re.MULTILINE)
 
 _NEXT_VALUE = re.compile(r"[^ \t\r\n]")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+# Ways to write a word without its letters: an escape, a line break inside it, or `!!binary`.
+_ESCAPE = re.compile(r"\\[xuU\r\n\x85\u2028\u2029]")
+_BEFORE_DOCUMENT = re.compile(r"\n(?=---[ \r\n])")
 
 
 def read_file(path: Path) -> list[Document]:
@@ -39,10 +42,14 @@ def iter_manifests(source: Source) -> Iterator[Document]:
 
     The last line gets its ending, `---#` separates, and any document may start with a BOM.
     """
+    return iter_documents(_as_kubectl_cuts_it(source))
+
+
+def _as_kubectl_cuts_it(source: Source) -> Source:
     text = source.text.replace("\n---#", "\n--- #")
     if "\ufeff" in text:
         text = _SEPARATOR_WITH_BOM.sub(r"\1", text)
-    return iter_documents(Source(source.name, text.removesuffix("\n") + "\n"))
+    return Source(source.name, text.removesuffix("\n") + "\n")
 
 
 def iter_documents(source: Source) -> Iterator[Document]:
@@ -57,6 +64,42 @@ def iter_documents(source: Source) -> Iterator[Document]:
     for index, (data, repeats_a_key) in enumerate(yaml_documents(source)):
         if data is not None:
             yield Document(source, data, partial(layout_at, index), repeats_a_key)
+
+
+def documents_mentioning(source: Source, words: Collection[str]) -> Iterator[Document]:
+    """Yield every document that has one of these alphanumeric words as a value, and maybe others.
+
+    libyaml checks the syntax of the rest, but their data is not built. Raises InputError.
+    """
+    source = _as_kubectl_cuts_it(source)
+    if _OPENS_AS_JSON.match(source.text) or not _is_plain_yaml(source.text):
+        return iter_documents(source)
+    parts = _BEFORE_DOCUMENT.split(source.text)
+    wanted = [any(word in part for word in words) or _ESCAPE.search(part) for part in parts]
+    if not any(wanted):
+        return iter(())
+    # A document that is left out keeps its lines, so that positions hold.
+    kept = (
+        part if is_wanted else _blank_document(part)
+        for part, is_wanted in zip(parts, wanted, strict=True)
+    )
+    return iter_documents(Source(source.name, "\n".join(kept)))
+
+
+def _blank_document(text: str) -> str:
+    # The split took the line feed of a final CR LF, and joining puts it back.
+    return "---" + "\n" * (Position.after(text.removesuffix("\r")).line - 1)
+
+
+def _is_plain_yaml(text: str) -> bool:
+    """Whether the text is well formed, with no directive and no standard tag."""
+    if re.search("![!<]", text) or re.search("%(TAG|YAML)", text):
+        return False
+    try:
+        yaml.CBaseLoader(text).raw_parse()
+    except yaml.YAMLError:
+        return False
+    return True
 
 
 def _read_json(source: Source) -> list[Document]:

@@ -5,7 +5,8 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from enum import Enum
 from functools import cache
-from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
+from types import UnionType
+from typing import Annotated, Any, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from upgradegate._kube.files import Document, InputError
 from upgradegate._kube.files.spelling import did_you_mean
@@ -124,10 +125,8 @@ def _read(annotation: Any, part: Document, label: str) -> Any:
         if complaint := arguments[1].complaint(value):
             raise part.error([], f"{label} {complaint}")
         return value
-    if type(None) in arguments:
-        # A key that takes a plain value or a record lists them in that order.
-        is_record = isinstance(part.data, dict) and dataclasses.is_dataclass(arguments[1])
-        return _read(arguments[is_record], part, label)
+    if origin in (Union, UnionType):
+        return _read(_member_for(part.data, arguments), part, label)
     _require(origin or annotation, part, label)
     if origin is tuple:
         indexes = range(len(part.data))
@@ -141,6 +140,23 @@ def _read(annotation: Any, part: Document, label: str) -> Any:
         if part.data not in choices:
             raise part.error([], f"{label} must be one of {', '.join(choices)}")
     return annotation(part.data)
+
+
+def _member_for(value: object, members: tuple[Any, ...]) -> Any:
+    """Return the member of a union that is written in the value's shape, or else a scalar one."""
+    by_shape = {_shape(member): member for member in members if member is not type(None)}
+    fallback = next(by_shape[shape] for shape in (None, list, dict) if shape in by_shape)
+    return by_shape.get(type(value), fallback)
+
+
+def _shape(annotation: Any) -> type | None:
+    """Return `dict` or `list` for what YAML writes as a collection, and None for a scalar."""
+    origin = get_origin(annotation) or annotation
+    if origin is Annotated:
+        return _shape(get_args(annotation)[0])
+    if origin is dict or dataclasses.is_dataclass(origin):
+        return dict
+    return list if origin in (list, tuple) else None
 
 
 def _read_fields(record: Any, part: Document, label: str, header: tuple[str, ...] = ()) -> Any:

@@ -84,8 +84,11 @@ class Source:
 
     @classmethod
     def from_argument(cls, path: Path) -> Self:
-        name, content = read_argument(path)
-        return cls.from_bytes(content, name)
+        """Read a file, or standard input for `-`."""
+        if str(path) != STANDARD_INPUT:
+            return cls.from_file(path)
+        stream = sys.stdin.buffer if sys.stdin else BytesIO()
+        return cls.from_bytes(_content(stream, "<stdin>"), "<stdin>")
 
     @classmethod
     def from_bytes(cls, content: bytes, name: str) -> Self:
@@ -105,13 +108,6 @@ class Source:
     @cached_property
     def _lines(self) -> list[str]:
         return _LINE_END.split(self.text)
-
-
-def read_argument(path: Path) -> tuple[str, bytes]:
-    """The name and the content of a file, or of standard input for `-`."""
-    if str(path) == STANDARD_INPUT:
-        return "<stdin>", _content(sys.stdin.buffer if sys.stdin else BytesIO(), "<stdin>")
-    return str(path), _file_content(path)
 
 
 def _file_content(path: Path) -> bytes:

@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 import yaml
 from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
-from upgradegate._kube.files.block_style import is_plain_text, read_block_style
 from upgradegate._kube.files.scalars import KEYWORDS, Scalar, key_text, plain_scalar, tagged_scalar
 from upgradegate._kube.files.source import MAX_DEPTH, InputError, Position, Source
 from upgradegate._kube.files.syntax_hints import syntax_hint
@@ -18,7 +15,6 @@ from upgradegate._kube.objects import JsonObject
 # More than the server takes in one request.
 MAX_ALIAS_EXPANSION = 4 * 2**20
 TOO_DEEP = f"values are nested deeper than the limit of {MAX_DEPTH} levels"
-_BEFORE_SEPARATOR = re.compile(r"\n(?=---$)", re.MULTILINE)
 
 
 _ESCAPED_APOSTROPHE = "\\'"
@@ -49,36 +45,12 @@ def depth_of(value: object) -> int:
 
 def yaml_documents(source: Source) -> Iterator[tuple[Any, bool]]:
     """Yield each document's data, and whether it repeats a key."""
-    done = 0
-    text = source.text.replace("\r\n", "\n")
-    if is_plain_text(text):
-        with suppress(InputError):
-            for part in _parts(text):
-                data = read_block_style(part)
-                found = [(data, False)] if data else list(parse_yaml(Source(source.name, part)))
-                yield from found
-                done += len(found)
-            return
-    # Only in the whole text does an error have its place and its hint.
-    yield from islice(parse_yaml(source), done, None)
-
-
-def _parts(text: str) -> Iterator[str]:
-    start = 0
-    for line_end in _BEFORE_SEPARATOR.finditer(text):
-        yield text[start : line_end.end()]
-        start = line_end.end()
-    yield text[start:]
-
-
-def parse_yaml(source: Source, depth: int = 0) -> Iterator[tuple[Any, bool]]:
-    """The same by libyaml alone, for documents that stand `depth` levels down in another."""
     next_event = event_reader(source.text)
     try:
         while event := next_event():
             if type(event) is yaml.DocumentStartEvent:
                 builder = _DataBuilder(source.name, next_event)
-                yield builder.value(next_event(), depth), builder.repeats_a_key
+                yield builder.value(next_event(), 0), builder.repeats_a_key
     except yaml.MarkedYAMLError as error:
         cause = f"invalid YAML: {error.problem}"
         if error.context_mark:
