@@ -5,11 +5,11 @@ from enum import Enum
 from typing import Annotated, Any, get_args, get_origin
 
 import yaml
+from upgradegate._gates.expressions import RESERVED_NAMES
 
 from tests.support.paths import ROOT
 from upgradegate._gates.config.overlay import _Definition as OverlayDefinition
 from upgradegate._gates.definition import Collection, GateDefinition, Related, Resource
-from upgradegate._gates.expressions import RESERVED_NAMES
 from upgradegate._gates.functions import FunctionsDefinition
 from upgradegate._gates.group import Group, Predecessor
 from upgradegate._kube.files.records import Matching, _fields_by_key

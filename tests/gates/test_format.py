@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.gates.judging import config_of, update
-from upgradegate._gates import LookupFailed
+from upgradegate._gates.lookup import LookupFailed
 from upgradegate._kube.files import InputError
 from upgradegate._server.admission.offline import ObjectsLookup
 

@@ -10,14 +10,14 @@ from tests.gates.fleet import EXAMPLES, GUIDE, group_documents, named, part, poo
 from tests.gates.judging import config_of, settings, update
 from tests.gates.situations.model import annotated, merged
 from tests.support.workloads import IDLE_DEPLOYMENT, ROLLING_DEPLOYMENT, running
+from upgradegate._commands.check.clashes import Upgrade, clashes
 from upgradegate._commands.check.groups import judge_together
 from upgradegate._commands.check.manifests import Manifest
 from upgradegate._commands.check.results import DryRun
 from upgradegate._commands.live.enforcement import Enforcement
 from upgradegate._commands.main import main
-from upgradegate._gates import LookupFailed
-from upgradegate._gates.decision import Write
-from upgradegate._gates.turns.batch import Upgrade, clashes
+from upgradegate._gates.lookup import LookupFailed
+from upgradegate._gates.state import Write
 from upgradegate._kube.files import InputError
 from upgradegate._server.admission.offline import ObjectsLookup, write_request
 from upgradegate._server.admission.policy import Policy

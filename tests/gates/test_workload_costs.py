@@ -3,7 +3,7 @@
 import pytest
 
 from tests.gates.built_in_cases import built_in_cases
-from upgradegate._gates.decision import decide
+from upgradegate._gates.decision import decide_alone
 from upgradegate._gates.lookup import Reader
 from upgradegate._gates.table import Change, State
 from upgradegate._server.admission.offline import ObjectsLookup
@@ -33,7 +33,7 @@ def test_a_return_takes_one_lookup(gate):
     case = case_of(gate)
     lookup = CrowdedLookup(case.related)
 
-    decision = decide(case.gate, case.attempts[0].write, Reader(lookup, 60), case.now)
+    decision = decide_alone(case.gate, case.attempts[0].write, Reader(lookup, 60), case.now)
 
     assert (decision.change, len(lookup.asked)) == (Change.RETURN, 1)
 
@@ -43,10 +43,10 @@ def test_five_thousand_pods_fit_the_budget_of_an_expression(gate):
     case = case_of(gate)
     lookup = CrowdedLookup(case.related, copies=5000)
 
-    decision = decide(case.gate, case.attempts[-1].write, Reader(lookup, 60), case.now)
+    decision = decide_alone(case.gate, case.attempts[-1].write, Reader(lookup, 60), case.now)
 
     assert "pods" in lookup.asked
-    assert (decision.rollout.state, decision.trail.errors) == (State.ROLLING_OUT, {})
+    assert (decision.rollout.state, decision.trace.errors) == (State.ROLLING_OUT, {})
 
 
 def test_an_idle_deployment_looks_for_rollouts_only_when_it_is_written():
@@ -54,7 +54,7 @@ def test_an_idle_deployment_looks_for_rollouts_only_when_it_is_written():
     write = case.attempts[0].write
     for_a_write, for_a_survey = CrowdedLookup([]), CrowdedLookup([])
 
-    decide(case.gate, write, Reader(for_a_write, 60), case.now)
-    decide(case.gate, write._replace(new=None), Reader(for_a_survey, 60), case.now)
+    decide_alone(case.gate, write, Reader(for_a_write, 60), case.now)
+    decide_alone(case.gate, write._replace(new=None), Reader(for_a_survey, 60), case.now)
 
     assert (for_a_write.asked, for_a_survey.asked) == (["rollouts"], [])

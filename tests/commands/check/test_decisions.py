@@ -16,7 +16,7 @@ from upgradegate._commands.check.release import reasons_to_wait
 from upgradegate._commands.check.report import Report
 from upgradegate._commands.check.results import DryRun, Refusal, Result, read_refusal
 from upgradegate._commands.live.enforcement import Enforcement
-from upgradegate._gates import Reader
+from upgradegate._gates.lookup import Reader
 from upgradegate._kube.client.rest import ApiError
 from upgradegate._schema.write.metadata import LAST_APPLIED
 from upgradegate._server.admission.offline import ObjectsLookup

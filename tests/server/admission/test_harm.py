@@ -4,7 +4,7 @@ import pytest
 
 from tests.gates.situations.model import SINCE
 from tests.server.reconcile.states import release
-from upgradegate._gates import LookupFailed, Reader
+from upgradegate._gates.lookup import LookupFailed, Reader
 from upgradegate._server.admission.harm import harm_of_refusing
 
 RETRIES = {"remediation": {"retries": 3}}

@@ -21,7 +21,7 @@ from tests.support.revisions import (
     readoption,
     revision,
 )
-from upgradegate._gates import LookupFailed, Reader
+from upgradegate._gates.lookup import LookupFailed, Reader
 from upgradegate._server.admission.migration import (
     mutate,
     needs_status,

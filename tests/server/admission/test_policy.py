@@ -13,7 +13,7 @@ from tests.gates.situations.model import annotated, merged
 from tests.gates.situations.openshift import UPGRADING, WORKING, cluster_version, update_to
 from tests.support.fuzzing import fuzz_cases
 from tests.support.paths import ROOT
-from upgradegate._gates import LookupFailed
+from upgradegate._gates.lookup import LookupFailed
 from upgradegate._server.admission.offline import ObjectsLookup, write_request
 from upgradegate._server.admission.policy import Policy
 from upgradegate._server.admission.review import parse_review, render_review

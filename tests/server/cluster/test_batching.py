@@ -10,7 +10,7 @@ import pytest
 from tests.support.gated import must
 from tests.support.stub_api import Answer, StubApi, listing
 from tests.support.waiting import eventually
-from upgradegate._gates import LookupFailed, Query
+from upgradegate._gates.lookup import LookupFailed, Query
 from upgradegate._kube.client.connection import connect
 from upgradegate._kube.client.list_stream import stream_items
 from upgradegate._kube.memory import MIB

@@ -14,7 +14,7 @@ from tests.support.gated import installed, must, our_crd, try_create
 from tests.support.ports import free_port
 from tests.support.revisions import revision
 from tests.support.webhook import Webhook, register
-from upgradegate._gates import LookupFailed, Query, Reader
+from upgradegate._gates.lookup import LookupFailed, Query, Reader
 from upgradegate._kube.client import connection
 from upgradegate._kube.client.connection import connect, connect_like_kubectl
 from upgradegate._kube.files import InputError

@@ -5,7 +5,7 @@ from unittest.mock import Mock
 import pytest
 
 from tests.gates.judging import config_of
-from upgradegate._gates import LookupFailed
+from upgradegate._gates.lookup import LookupFailed
 from upgradegate._server.admission.offline import ObjectsLookup
 from upgradegate._server.reconcile.gauges import MOST_SERIES, RolloutGauges
 

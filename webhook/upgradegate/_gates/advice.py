@@ -1,14 +1,15 @@
 """What a gate has to tell the user: the ways out that work, and its notes and warnings."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from upgradegate._gates.definition import HigherPatch
+from upgradegate._gates.definition import HigherPatch, Remark, WayOut
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.natives import versions
-from upgradegate._gates.scope import Scope
+from upgradegate._gates.state import WriteScope
 from upgradegate._gates.table import State
-from upgradegate._gates.target import OVERRIDE_VERB, Target
-from upgradegate._gates.wait import Wait
+from upgradegate._gates.target import OVERRIDE_VERB
+from upgradegate._gates.waiting.wait import Wait
 
 
 class Advice(NamedTuple):
@@ -20,34 +21,33 @@ class Advice(NamedTuple):
     override: str = ""
 
 
-def advise(scope: Scope, state: State, current: Target, installed: str) -> Advice:
-    definition = scope.gate.definition
+def advise(scope: WriteScope, state: State, installed: str) -> Advice:
+    """Word the ways out of a denial by the table."""
+    definition, ways = scope.gate.definition, scope.gate.definition.ways_out
     # Without `returns`, a return is a change of name, so there is none to the current name.
-    can_return = installed and (definition.returns or installed != current.name)
+    can_return = installed and (definition.returns or installed != scope.current.name)
     override = _usual_override(scope.gate)
-    go_back = _way_out(scope, "return", f"go back to {installed}" if can_return else "")
+    go_back = _way_out(scope, ways.return_, f"go back to {installed}" if can_return else "")
     if state is State.UNKNOWN:
         return Advice("try again", go_back, override=_if_permitted(scope.gate, override))
     can_fix = state is State.RETRYING and definition.fixes_forward
     return Advice(
-        wait=_way_out(scope, "wait", "let it finish"),
+        wait=_way_out(scope, ways.wait, "let it finish"),
         go_back=go_back,
-        fix_forward=_way_out(scope, "fixForward", _a_fix(scope, current)) if can_fix else "",
-        override=_if_permitted(scope.gate, _way_out(scope, "override", override)),
+        fix_forward=_way_out(scope, ways.fix_forward, _a_fix(scope)) if can_fix else "",
+        override=_if_permitted(scope.gate, _way_out(scope, ways.override, override)),
     )
 
 
 def advise_waiting(gate: Gate, wait: Wait) -> Advice:
-    words = "try again"
-    if wait.group and not wait.failure:
-        words += " when that is Complete" if wait.after else " when a place is free"
+    """Word the ways out for a write that must wait for other objects."""
+    words = f"try again {wait.ends}".rstrip()
     return Advice(wait=words, override=_if_permitted(gate, _usual_override(gate)))
 
 
-def remarks(scope: Scope, key: str, count: int) -> tuple[str, ...]:
-    """The texts under `notes` or `warnings` whose conditions hold."""
-    texts = (scope.text(key, i, "text") for i in range(count) if scope.holds(key, i, "when"))
-    return tuple(filter(None, texts))
+def remarks(scope: WriteScope, listed: Iterable[Remark]) -> tuple[str, ...]:
+    """Return the texts of those notes or warnings whose conditions hold."""
+    return tuple(filter(None, (scope.text(each.text) for each in listed if scope.holds(each.when))))
 
 
 def _usual_override(gate: Gate) -> str:
@@ -55,10 +55,8 @@ def _usual_override(gate: Gate) -> str:
     return f"override (on this object or its {holder})" if holder else "override"
 
 
-def _way_out(scope: Scope, key: str, usual_words: str) -> str:
-    if not scope.holds("waysOut", key, "when", default=True):
-        return ""
-    return scope.text("waysOut", key, "advice", default=usual_words)
+def _way_out(scope: WriteScope, way: WayOut, usual_words: str) -> str:
+    return scope.text(way.advice, usual_words) if scope.holds(way.when, default=True) else ""
 
 
 def _if_permitted(gate: Gate, override: str) -> str:
@@ -67,9 +65,10 @@ def _if_permitted(gate: Gate, override: str) -> str:
     return override
 
 
-def _a_fix(scope: Scope, current: Target) -> str:
-    if not isinstance(scope.gate.definition.fixes_forward, HigherPatch):
+def _a_fix(scope: WriteScope) -> str:
+    rule = scope.gate.definition.fixes_forward
+    if not isinstance(rule, HigherPatch):
         return "fix forward with a higher patch version"
-    failing = scope.text("fixesForward", "from", default=current.name)
+    failing = scope.text(rule.from_, default=scope.current.name)
     minor = versions.minor(failing)
     return minor and f"fix forward to a {minor} version above {failing}"

@@ -1,18 +1,39 @@
 """The `Gate` document. Each field is a key of the file, written there in camelCase."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, is_dataclass
 from enum import StrEnum
 from typing import Annotated
 
 from upgradegate._gates.table import State
-from upgradegate._kube.files.records import Between, Matching, Name
+from upgradegate._kube.cel import Program
+from upgradegate._kube.files.records import Between, Matching, Name, key_of
+from upgradegate._kube.objects import DataPath
 
-Expression = str
 Identifier = Annotated[str, Matching(r"[A-Za-z_][A-Za-z0-9_]*", "a CEL identifier")]
 BlockedAfterSeconds = Annotated[int, Between(1, 365 * 24 * 3600)]
 _DnsLabel = Annotated[str, Matching(r"[a-z]([-a-z0-9]*[a-z0-9])?", "a lower-case name")]
 _FieldPath = Annotated[str, Matching(r"[-\w]+(\.[-\w]+)*", "a path, such as spec.replicas")]
 _ApiGroup = Annotated[str, Matching(r"[-.a-z0-9]*", "an API group, such as apps")]
+
+
+class Expression(str):
+    """CEL that may give any value. `read_gate` compiles it, and notes where it stands."""
+
+    place: DataPath
+    program: Program
+
+
+class Condition(Expression):
+    """CEL that gives true or false."""
+
+
+class Text(Expression):
+    """CEL that gives a string."""
+
+
+class Labels(Expression):
+    """CEL that gives a map of strings."""
 
 
 class Operation(StrEnum):
@@ -50,7 +71,7 @@ class Resource(Collection):
 
 @dataclass(frozen=True)
 class PreflightRule:
-    when: Expression
+    when: Condition
     warning: str
 
 
@@ -61,9 +82,9 @@ class Related:
     resource: Collection | None = None
     # Another gate, whose objects these are, and which gives the state of each.
     gate: Name | None = None
-    namespace: Expression | None = None
-    name: Expression | None = None
-    labels: Expression | None = None
+    namespace: Text | None = None
+    name: Text | None = None
+    labels: Labels | None = None
     optional: bool = False
     # What to keep of each object, besides its metadata. By default, all of it.
     fields: tuple[_FieldPath, ...] | None = None
@@ -84,10 +105,10 @@ class Variable:
 @dataclass(frozen=True)
 class StateRule:
     state: State
-    when: Expression
-    subject: Expression | None = None
-    since: Expression | None = None
-    waiting_for: Expression | None = None
+    when: Condition
+    subject: Text | None = None
+    since: Text | None = None
+    waiting_for: Text | None = None
     # The rollout is another object's, so groups, locks and restarts leave it out of account.
     only_waits: bool = False
 
@@ -96,14 +117,14 @@ class StateRule:
 class HigherPatch:
     """A fix is a higher patch of one minor version. By default the targets' names are compared."""
 
-    from_: Expression | None = None
-    to: Expression | None = None
+    from_: Text | None = None
+    to: Text | None = None
 
 
 @dataclass(frozen=True)
 class WayOut:
-    when: Expression | None = None
-    advice: Expression | None = None
+    when: Condition | None = None
+    advice: Text | None = None
 
 
 @dataclass(frozen=True)
@@ -116,41 +137,59 @@ class WaysOut:
 
 @dataclass(frozen=True)
 class Remark:
-    when: Expression
-    text: Expression
+    when: Condition
+    text: Text
 
 
 @dataclass(frozen=True)
 class LockRule:
     """Writes that start a rollout under one name go one at a time, unless both are `shared`."""
 
-    name: Expression
+    name: Text
     shared: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class GateDefinition:
+    """An expression can use the results of only those above it here."""
+
     name: Name
     resources: tuple[Resource, ...]
     target: Expression
-    states: tuple[StateRule, ...]
     operations: tuple[Operation, ...] = (Operation.UPDATE,)
     warns_on_create: bool = False
     opt_in: bool = False
     failure_policy: FailurePolicy = FailurePolicy.FAIL
     blocked_after_seconds: BlockedAfterSeconds | None = None
-    target_name: Expression | None = None
+    target_name: Text | None = None
     preflight: PreflightRule | None = None
+    variables: tuple[Variable, ...] = ()
     related: dict[str, Related] = field(default_factory=dict)
+    installed: Text | None = None
+    states: tuple[StateRule, ...]
     override_from: str | None = None
     owner: str | None = None
-    restored_override: Expression | None = None
-    variables: tuple[Variable, ...] = ()
-    installed: Expression | None = None
-    continues: Expression | None = None
-    returns: Expression | None = None
-    fixes_forward: Expression | HigherPatch | None = None
+    restored_override: Text | None = None
+    continues: Condition | None = None
+    returns: Condition | None = None
+    fixes_forward: Condition | HigherPatch | None = None
     lock: LockRule | None = None
     ways_out: WaysOut = WaysOut()
     notes: tuple[Remark, ...] = ()
     warnings: tuple[Remark, ...] = ()
+
+
+def expressions_in(part: object, place: DataPath = ()) -> Iterator[tuple[DataPath, Expression]]:
+    """Yield every expression of a definition with its place, in the order of the fields."""
+    if isinstance(part, Expression):
+        yield place, part
+    elif is_dataclass(part):
+        yield from expressions_in({key_of(name): each for name, each in vars(part).items()}, place)
+    elif isinstance(part, tuple | dict):
+        for key, child in part.items() if isinstance(part, dict) else enumerate(part):
+            yield from expressions_in(child, (*place, key))
+
+
+def place_text(place: DataPath) -> str:
+    """Spell a place, such as `states[0].when`."""
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place)[1:]

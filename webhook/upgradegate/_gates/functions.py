@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from upgradegate._gates.definition import Expression, Identifier
-from upgradegate._gates.reading import find_cycle
+from upgradegate._gates.compiling import find_cycle
+from upgradegate._gates.definition import Identifier
 from upgradegate._kube.cel import CompileError, HostFunction, Program
 from upgradegate._kube.files import Document
 from upgradegate._kube.files.records import read_record
@@ -15,7 +15,7 @@ from upgradegate._kube.files.records import read_record
 @dataclass(frozen=True)
 class FunctionDefinition:
     name: Identifier
-    expression: Expression
+    expression: str
     parameters: tuple[Identifier, ...] = ()
 
 
@@ -28,7 +28,7 @@ class FunctionsDefinition:
 def read_functions(
     documents: Iterable[Document], known: Mapping[str, HostFunction]
 ) -> dict[str, HostFunction]:
-    """`known`, and the documents' functions, which hide any of their name. Raises InputError."""
+    """Compile functions, and add them to `known` or replace its own. Raises InputError."""
     found: dict[str, tuple[FunctionDefinition, Document]] = {}
     for document in documents:
         definition = read_record(FunctionsDefinition, document)

@@ -5,12 +5,17 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
-from upgradegate._gates.definition import Collection, GateDefinition, Related
+from upgradegate._gates.definition import (
+    Collection,
+    Expression,
+    GateDefinition,
+    Related,
+    expressions_in,
+)
 from upgradegate._gates.group import Group
 from upgradegate._gates.restarts import RestartMarkers
-from upgradegate._kube.cel import Program
 from upgradegate._kube.files import Document
-from upgradegate._kube.objects import DataPath, JsonObject
+from upgradegate._kube.objects import JsonObject
 
 
 class Action(StrEnum):
@@ -39,23 +44,22 @@ class NamespaceSettings:
 class Gate:
     definition: GateDefinition
     document: Document
-    # Each expression, by its place in the document.
-    programs: Mapping[DataPath, Program]
-    # The place of each variable's expression.
-    variables: Mapping[str, DataPath]
     # Every gate by name. One answers the others even where the config disables it.
     peers: Mapping[str, "Gate"] = field(default_factory=dict, repr=False)
     groups: Mapping[str, Group] = field(default_factory=dict)
     action: Action = Action.DENY
     admits_preflight: bool = False
     override_needs_permission: bool = False
-    uses_leases: bool = False
     namespaces: Mapping[str, NamespaceSettings] = field(default_factory=dict)
-    restart_markers: RestartMarkers = field(default_factory=RestartMarkers().with_the_usual)
+    restart_markers: RestartMarkers = field(default_factory=RestartMarkers().with_defaults)
 
     @property
     def name(self) -> str:
         return self.definition.name
+
+    @cached_property
+    def variables(self) -> dict[str, Expression]:
+        return {each.name: each.expression for each in self.definition.variables}
 
     @cached_property
     def opted_in_namespaces(self) -> frozenset[str]:
@@ -67,10 +71,11 @@ class Gate:
 
     @cached_property
     def reads_field_sets(self) -> bool:
-        """`fieldsV1` is bulky, so lookups keep it only for a gate that names it."""
+        """Whether its lookups must keep `fieldsV1`, which is bulky."""
         names = (each.gate for each in self.definition.related.values() if each.gate)
         asked = (self.peers[name].reads_field_sets for name in names)
-        return "fieldsV1" in repr(self.definition) or any(asked)
+        own = ("fieldsV1" in each for _, each in expressions_in(self.definition))
+        return any(own) or any(asked)
 
     def groups_of(self, old: JsonObject, new: JsonObject | None) -> list[Group]:
         return [each for each in self.groups.values() if each.selects(self.name, old, new)]
@@ -81,11 +86,7 @@ class Gate:
         return self.collections(self.definition.related[name]) if name else ()
 
     def collections(self, related: Related) -> Sequence[Collection]:
+        """The resources that an entry of `related` reads."""
         if related.resource:
             return [related.resource]
         return (self.peers[related.gate] if related.gate else self).definition.resources
-
-
-def place_text(place: DataPath) -> str:
-    """Such as `states[0].when`."""
-    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in place)[1:]

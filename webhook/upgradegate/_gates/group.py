@@ -1,4 +1,4 @@
-"""The `Group` document: gated objects whose upgrades wait for each other."""
+"""Groups: gated objects whose upgrades wait for each other."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -27,7 +27,7 @@ class Predecessor:
 
 @dataclass(frozen=True)
 class Group:
-    """Each field is a key of the file, written there in camelCase."""
+    """The `Group` document. Each field is a key of the file, written there in camelCase."""
 
     name: Name
     gates: tuple[Name, ...]
@@ -38,7 +38,7 @@ class Group:
     per_namespace: bool = False
 
     def selects(self, gate: str, old: JsonObject, new: JsonObject | None) -> bool:
-        """A change of labels in the same write does not get an upgrade out of a group."""
+        """Whether a write is to a member. Changing its labels at once does not get it out."""
         return gate in self.gates and any(self._matches(each) for each in (old, new) if each)
 
     def _matches(self, source: JsonObject) -> bool:
@@ -47,7 +47,7 @@ class Group:
         )
 
     def pool_of(self, namespace: str) -> str:
-        """Members wait for those of their own pool. Without `perNamespace` there is one."""
+        """Name the members that one in `namespace` competes with: its namespace's, or all."""
         return namespace if self.per_namespace else ""
 
     def only_in(self, namespace: str) -> str | None:
@@ -55,6 +55,6 @@ class Group:
         return namespace if self.per_namespace else None
 
     def predecessors(self, groups: Mapping[str, "Group"]) -> Iterator[tuple[Predecessor, "Group"]]:
-        """A gate stands for the group of all its objects."""
+        """Yield the groups that it comes after. A gate stands for that of all its objects."""
         for each in self.after:
             yield each, groups[each.group] if each.group else Group("", (each.gate or "",))

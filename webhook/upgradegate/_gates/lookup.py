@@ -76,7 +76,7 @@ class Reader:
         self._answers: dict[Hashable, Any] = {}
 
     def find(self, query: Query) -> list[JsonObject]:
-        """Raises LookupFailed. A name or label that no object can have finds nothing."""
+        """Read objects, or raise LookupFailed. A name that no object can have finds nothing."""
         if not _could_match(query):
             return []
         return self.once(repr(query), lambda: self._lookup.find(query, self.remaining()))
@@ -94,13 +94,13 @@ class Reader:
         return answer
 
     def afresh(self) -> Self:
-        """With the same deadline, and nothing remembered."""
+        """A reader with the same deadline, and nothing remembered."""
         fresh = copy.copy(self)
         fresh._answers = {}
         return fresh
 
     def extended(self) -> Self:
-        """With a third of its timeout from now, for one more question after the time is up."""
+        """A reader with a third of the timeout, for one more question after the time is up."""
         longer = self.afresh()
         longer._deadline = max(self._deadline, time.monotonic() + self._timeout / 3)
         return longer
@@ -112,14 +112,14 @@ class Reader:
         return failing
 
     def remaining(self) -> float:
-        """In seconds. Raises LookupFailed if there are none."""
+        """The seconds that are left. Raises LookupFailed if there are none."""
         if (seconds := self._deadline - time.monotonic()) <= 0:
             raise LookupFailed(f"the API did not answer within {self._timeout:.3g} s")
         return seconds
 
 
 def _could_match(query: Query) -> bool:
-    """Also keeps an object's own text from changing the meaning of a path or a selector."""
+    """Whether its names are valid, so that no text can change what a path or a selector means."""
     return all(
         segment is None or _PATH_SEGMENT.fullmatch(segment)
         for segment in (query.namespace, query.name)

@@ -6,7 +6,7 @@ from upgradegate._gates.decision import Decision
 from upgradegate._gates.state import Rollout
 from upgradegate._gates.table import Change, State
 from upgradegate._gates.target import OVERRIDE_ANNOTATION, Target
-from upgradegate._gates.wait import Holder, Wait
+from upgradegate._gates.waiting.wait import Holder, Wait
 from upgradegate._kube.text import printable
 
 NO_CLUSTER = "no cluster is configured, so this was judged without looking up related objects"
@@ -32,13 +32,13 @@ _ADMITTED = {
 
 
 def denial(kind: str, decision: Decision, rollout: Rollout) -> str:
-    """Ends with a way out, and no full stop, so that it can be copied."""
+    """Word a denial. It ends with a way out and no full stop, so that this can be copied."""
     current, requested = decision.current, decision.requested
     is_namesake = requested.name != "" and requested.name in (current.name, decision.installed)
     wanted = title(requested) + (" with other settings" if is_namesake else "")
     sentences = [f"{kind} cannot move to {wanted}: {describe(decision, rollout)}"]
-    if decision.failed_lookup and rollout.state is not State.UNKNOWN:
-        sentences.append(f"A related object is unreadable: {_quote(str(decision.failed_lookup))}")
+    if (failure := decision.trace.failed_lookup) and rollout.state is not State.UNKNOWN:
+        sentences.append(f"A related object is unreadable: {_quote(str(failure))}")
     if choices := _choices(decision):
         sentences.append(_capitalised(choices))
     return ". ".join(sentences)
@@ -47,14 +47,14 @@ def denial(kind: str, decision: Decision, rollout: Rollout) -> str:
 def _choices(decision: Decision) -> str:
     choices = [_line(words, _LONGEST_REMARK) for words in decision.advice if words]
     if decision.advice.override:
-        value = decision.requested.override_value(decision.current, decision.unusable_overrides)
-        choices[-1] += f" with the annotation {OVERRIDE_ANNOTATION}={value}"
+        choices[-1] += f" with the annotation {OVERRIDE_ANNOTATION}={decision.override}"
     if len(choices) > 1:
         choices[-1] = f"or {choices[-1]}"
     return ", ".join(choices)
 
 
 def warning(decision: Decision, rollout: Rollout) -> str:
+    """Word the warning for a write that passes in spite of a rollout."""
     if decision.leaves:
         return f"leaving the gate counts as an override, because {describe(decision, rollout)}"
     admitted = _ADMITTED[decision.change].format(target=title(decision.requested))
@@ -69,17 +69,9 @@ def describe(decision: Decision, rollout: Rollout) -> str:
 
 
 def waiting(wait: Wait) -> str:
-    group, holders = wait.group, _named(wait.holders)
-    if wait.failure:
-        what = f"group {group.name}" if group else "its lock"
-        return f"{what} cannot be checked, because {_quote(str(wait.failure))}"
-    if group is None:
-        return f"an upgrade that it must not overlap has just begun: {holders}"
-    if wait.after:
-        return f"group {group.name} comes after {wait.after}, which is not Complete: {holders}"
-    where = " in a namespace" if group.per_namespace else ""
-    limit = f"lets {group.max_concurrent} roll out at a time{where}"
-    return f"group {group.name} {limit}, and its places are held by {holders}"
+    """Say what a write waits for."""
+    details = _quote(str(wait.failure)) if wait.failure else _named(wait.holders)
+    return f"{wait.reason} {details}".rstrip()
 
 
 def _named(holders: Sequence[Holder]) -> str:
@@ -127,6 +119,6 @@ def _line(text: str, longest: int) -> str:
 
 
 def _capitalised(text: str) -> str:
-    """Only a plain word: a name such as `operator-controller` or `spec.paused` keeps its case."""
+    """Capitalise a plain first word. A name such as `spec.paused` keeps its case."""
     word = text.partition(" ")[0].rstrip(",")
     return text[0].upper() + text[1:] if word.isalpha() and word.islower() else text

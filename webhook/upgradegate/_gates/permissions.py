@@ -32,7 +32,7 @@ def _awaited(gate: Gate) -> Iterator[tuple[str, str]]:
             yield from ((verb, name) for verb in ("get", "list") for name in group.gates)
         for _, earlier in group.predecessors(gate.groups):
             yield from (("list", name) for name in earlier.gates)
-    if gate.definition.lock and gate.uses_leases:
+    if gate.definition.lock:
         enabled = (peer for peer in gate.peers.values() if peer.action is not Action.DISABLED)
         yield from (("get", peer.name) for peer in enabled if peer.definition.lock)
 

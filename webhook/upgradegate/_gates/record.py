@@ -16,6 +16,8 @@ RECORD_ANNOTATION = "upgradegate/rollout"
 
 
 class Record(NamedTuple):
+    """One gate's entry."""
+
     # The digests of the target that this describes.
     target: tuple[str, ...] = ()
     # When that target was requested, and by whom.
@@ -66,7 +68,7 @@ def digests_of(gate: Gate, source: JsonObject, target: Target) -> tuple[str, ...
 
 
 def stored_record(gate: Gate, stored: JsonObject, current: Target) -> Record:
-    """An empty record if there is none, or if it is damaged or copied from another object."""
+    """Read a gate's record. One that is damaged, or copied from another object, is empty."""
     entry = _entries(stored).get(gate.name)
     if not isinstance(entry, dict) or entry.get("uid") != metadata_of(stored).get("uid"):
         return Record()

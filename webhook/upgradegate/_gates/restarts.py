@@ -17,7 +17,7 @@ class RestartMarkers:
     annotations: tuple[_Marker, ...] = ()
     env: tuple[_Marker, ...] = ()
 
-    def with_the_usual(self) -> "RestartMarkers":
+    def with_defaults(self) -> "RestartMarkers":
         """These, and those of kubectl and Reloader. The chart lists the same."""
         return RestartMarkers(
             ("kubectl.kubernetes.io/restartedAt", "reloader.stakater.com/*", *self.annotations),

@@ -1,138 +1,116 @@
-"""The names that a gate's expressions can use, each worked out when it is first reached."""
+"""Evaluating a gate's expressions. Each name that they use is worked out when first reached."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from typing import Any
 
-from upgradegate._gates.gate import Gate, place_text
-from upgradegate._gates.lookup import LookupFailed
+from upgradegate._gates.definition import Condition, Expression, Text, place_text
+from upgradegate._gates.gate import Gate
+from upgradegate._gates.lookup import LookupFailed, Query
 from upgradegate._kube.cel import EvaluationError
 from upgradegate._kube.cel.errors import CostLimitError
-from upgradegate._kube.cel.values import NONE, Optional, Timestamp
+from upgradegate._kube.cel.values import NONE, Optional
 from upgradegate._kube.objects import DataPath, JsonObject
 
-if TYPE_CHECKING:
-    from upgradegate._gates.record import Record
 
+@dataclass
+class Trace:
+    """What the expressions of one decision did."""
 
-class Trail:
-    """What the expressions did during one decision."""
-
-    def __init__(self) -> None:
-        # The gate's name and the place of each condition that held.
-        self.held: set[tuple[str, DataPath]] = set()
-        # What went wrong, by the expression that it went wrong in.
-        self.errors: dict[str, str] = {}
-
-    def forget(self) -> None:
-        self.held.clear()
-        self.errors.clear()
-
-
-def _find_nothing(scope: "Scope", name: str) -> list[JsonObject]:
-    raise EvaluationError(f"{name} cannot be looked up here")
-
-
-def _refuse_to_find(scope: "Scope", name: str) -> list[JsonObject]:
-    raise LookupFailed(f"{name} has not been read")
+    # The gate's name and the place of each condition that held.
+    held: set[tuple[str, DataPath]] = field(default_factory=set)
+    # What went wrong, by the expression that it went wrong in.
+    errors: dict[str, str] = field(default_factory=dict)
+    # The lookups that found something, which a message may then quote.
+    quoted: list[Query] = field(default_factory=list)
+    failed_lookup: LookupFailed | None = None
+    skipped_a_lookup: bool = False
+    lacked_a_cluster: bool = False
 
 
 class Scope(dict[str, Any]):
-    """`self` is the stored object, so a status sent with a write can never be read."""
+    """The names for one object. `self` is the stored one, so a status in a write is never read."""
 
-    # Set for a scope that judges a rollout, and not for one that only reads a target.
-    record: "Record"
-
-    def __init__(
-        self,
-        gate: Gate,
-        stored: JsonObject,
-        trail: Trail,
-        now: float = 0.0,
-        find: Callable[["Scope", str], list[JsonObject]] = _find_nothing,
-    ) -> None:
+    def __init__(self, gate: Gate, stored: JsonObject, trace: Trace) -> None:
         self["self"] = stored
         self.gate = gate
-        self.trail = trail
-        self.now = now
-        self._find = find
-
-    def offer(self, name: str, value: Any) -> None:
-        """Bind a name, unless the gate has its own of that spelling."""
-        if name not in self.gate.variables and name not in self.gate.definition.related:
-            self[name] = value
+        self.trace = trace
+        # The names that the caller gives. The gate's own names hide them.
+        self.given: dict[str, Any] = {}
+        self._may_look_up = True
 
     @contextmanager
     def without_lookups(self) -> Iterator[None]:
-        """Meanwhile, a condition that needs related objects not yet read does not hold."""
-        find, self._find = self._find, _refuse_to_find
+        """Make a condition false, meanwhile, if it needs related objects that are not yet read."""
+        self._may_look_up = False
         try:
             yield
         finally:
-            self._find = find
+            self._may_look_up = True
+
+    def find_related(self, name: str) -> list[JsonObject]:
+        """Read an entry of `related`. Raises EvaluationError or LookupFailed."""
+        raise EvaluationError(f"{name} cannot be looked up here")
 
     def objects(self, name: str) -> list[JsonObject]:
-        """Those of an entry of `related`. Raises EvaluationError or LookupFailed."""
+        """Return the objects of an entry of `related`. Raises EvaluationError or LookupFailed."""
         asks_a_gate = self.gate.definition.related[name].gate
         return [each["object"] if asks_a_gate else each for each in self[name]]
 
-    def evaluate(self, *place: str | int) -> Any:
-        """Raises EvaluationError or LookupFailed."""
-        return self._value(place)
+    def evaluate(self, expression: Expression) -> Any:
+        """Return an expression's value. Raises EvaluationError or LookupFailed."""
+        value, _ = expression.program.run((), self)
+        if isinstance(value, EvaluationError):
+            raise self._note(expression, value)
+        return value
 
-    def test(self, *place: str | int) -> bool:
-        """A condition's value. Raises EvaluationError or LookupFailed."""
-        return self._truth(place)
+    def test(self, condition: Condition) -> bool:
+        """Return a condition's value. Raises EvaluationError or LookupFailed."""
+        value = self.evaluate(condition)
+        if not isinstance(value, bool):
+            raise self._note(condition, EvaluationError("the result is not true or false"))
+        if value:
+            self.trace.held.add((self.gate.name, condition.place))
+        return value
 
-    def holds(self, *place: str | int, default: bool = False) -> bool:
-        """An optional condition's value. One that fails does not hold."""
-        if place not in self.gate.programs:
-            return default
+    def holds(self, condition: Condition | None, default: bool = False) -> bool:
+        """Return an optional condition's value. One that fails does not hold."""
         try:
-            return self._truth(place)
+            return self.test(condition) if condition else default
         except (EvaluationError, LookupFailed):
             return False
 
-    def text(self, *place: str | int, default: str = "") -> str:
-        """An optional text's value. One that fails is empty."""
-        if place not in self.gate.programs:
+    def text(self, text: Text | None, default: str = "") -> str:
+        """Return an optional text's value. One that fails is empty."""
+        if not text:
             return default
         try:
-            value = _unwrapped(self._value(place))
+            value = _unwrapped(self.evaluate(text))
         except (EvaluationError, LookupFailed):
             return ""
-        if isinstance(value, str):
-            return value
-        if value is not None:
-            self._note(place, EvaluationError("the result is not a string"))
-        return ""
+        if not isinstance(value, str | None):
+            self._note(text, EvaluationError("the result is not a string"))
+        return value if isinstance(value, str) else ""
 
-    def _value(self, place: DataPath) -> Any:
-        value, _ = self.gate.programs[place].run((), self)
-        if isinstance(value, EvaluationError):
-            raise self._note(place, value)
-        return value
-
-    def _truth(self, place: DataPath) -> bool:
-        value = self._value(place)
-        if value is True:
-            self.trail.held.add((self.gate.name, place))
-        elif value is not False:
-            raise self._note(place, EvaluationError("the result is not true or false"))
-        return value is True
-
-    def _note(self, place: DataPath, error: EvaluationError) -> EvaluationError:
-        self.trail.errors[f"{place_text(place)} of gate {self.gate.name}"] = str(error)
+    def _note(self, expression: Expression, error: EvaluationError) -> EvaluationError:
+        self.trace.errors[f"{place_text(expression.place)} of gate {self.gate.name}"] = str(error)
         return error
 
     def __missing__(self, name: str) -> Any:
-        place = self.gate.variables.get(name)
-        value = self[name] = self._variable(name, place) if place else self._work_out(name)
+        value = self[name] = self._work_out(name)
         return value
 
     def _work_out(self, name: str) -> Any:
-        if name in self.gate.definition.related:
-            return self._find(self, name)
+        definition = self.gate.definition
+        if name in self.gate.variables:
+            return self._variable(name, self.gate.variables[name])
+        if name in definition.related:
+            if not self._may_look_up:
+                raise LookupFailed(f"{name} has not been read")
+            return self.find_related(name)
+        if name in self.given:
+            return self.given[name]
         match name:
             case "status":
                 return mapping_in(self["self"], "status")
@@ -140,22 +118,13 @@ class Scope(dict[str, Any]):
                 return _conditions_by_type(self["status"])
             case "generation":
                 return mapping_in(self["self"], "metadata").get("generation", 0)
-            case "now":
-                return Timestamp(int(self.now * 1e9))
-            case "record":
-                return self.record.for_expressions()
-            case "restartMarkers":
-                markers = self.gate.restart_markers
-                return {"annotations": list(markers.annotations), "env": list(markers.env)}
-            case "specChangedAt":
-                return spec_changed_at(self["self"])
-            case "installed" if self.gate.definition.installed:
-                return _unwrapped(self._variable(name, ("installed",)))
+            case "installed" if definition.installed:
+                return _unwrapped(self._variable(name, definition.installed))
         raise EvaluationError(f"the gate does not define {name}")
 
-    def _variable(self, name: str, place: DataPath) -> Any:
-        """Its failure is not noted: `&&` and `||` may yet do without it."""
-        value, _ = self.gate.programs[place].run((), self)
+    def _variable(self, name: str, expression: Expression) -> Any:
+        # A failure is not noted here, because `&&` and `||` may yet do without the variable.
+        value, _ = expression.program.run((), self)
         if isinstance(value, EvaluationError):
             is_fatal = isinstance(value, CostLimitError)
             raise value if is_fatal else EvaluationError(f"{value}, in {name}")
@@ -167,20 +136,6 @@ def mapping_in(source: JsonObject, key: str) -> JsonObject:
     if value is not None and not isinstance(value, dict):
         raise EvaluationError(f"{key} is not an object")
     return value or {}
-
-
-def spec_changed_at(stored: JsonObject) -> str:
-    """When a manager of the spec last wrote, which is no earlier than the spec last changed."""
-    try:
-        entries = stored["metadata"]["managedFields"]
-        times = (
-            str(entry.get("time", ""))
-            for entry in entries
-            if not entry.get("subresource") and "f:spec" in entry.get("fieldsV1", ())
-        )
-        return max(times, default="")
-    except (AttributeError, KeyError, TypeError):
-        return ""
 
 
 def _unwrapped(value: Any) -> Any:

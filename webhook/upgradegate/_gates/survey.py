@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from upgradegate._gates.coverage import is_covered
-from upgradegate._gates.decision import Decision, Write
+from upgradegate._gates.coverage import covered_objects, in_any_version, is_covered
+from upgradegate._gates.decision import Decision, decide
 from upgradegate._gates.definition import Resource
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.listing import covered_objects, in_any_version
 from upgradegate._gates.lookup import Lookup, Reader
-from upgradegate._gates.state import Rollout
+from upgradegate._gates.state import Rollout, Write
 from upgradegate._gates.target import can_roll_out
-from upgradegate._gates.turns.deciding import decide_in_turn
 
 
 class GatedObject(NamedTuple):
@@ -39,7 +37,7 @@ def survey(
     namespace: str = "",
     only: str | None = None,
 ) -> Iterator[GatedObject]:
-    """Every object, or the one called `only`. Raises LookupFailed if they cannot be read."""
+    """Ask about every object, or the one called `only`. Raises LookupFailed."""
     find = partial(lookup.find, timeout=timeout)
     if only:
         named = in_any_version(gate, resource, find, namespace, only)
@@ -53,6 +51,6 @@ def survey(
         name = "/".join(metadata[key] for key in ("namespace", "name") if key in metadata)
         groups = tuple(group.name for group in gate.groups_of(stored, None))
         reader = for_members if groups else Reader(lookup, timeout)
-        upgrade = decide_in_turn(gate, Write(resource, stored), reader, time.time())
+        upgrade = decide(gate, Write(resource, stored), reader, time.time())
         assert upgrade and upgrade.rollout
         yield GatedObject(gate, resource.kind, name, upgrade, upgrade.rollout, groups)

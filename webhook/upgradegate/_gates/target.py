@@ -10,7 +10,7 @@ from upgradegate._gates.authorship import managed_part
 from upgradegate._gates.definition import Operation
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.restarts import without_restarts
-from upgradegate._gates.scope import Scope, Trail
+from upgradegate._gates.scope import Scope, Trace
 from upgradegate._kube.cel import EvaluationError
 from upgradegate._kube.objects import JsonObject, metadata_entry
 
@@ -24,7 +24,7 @@ _SECOND_SPELLING = "-again"
 
 
 class Target(NamedTuple):
-    """A `value` of None asks for nothing. `name` is empty if the gate gives it none."""
+    """What an object asks for. A `value` of None asks for nothing, and `name` may be empty."""
 
     value: Any = None
     # The value without restart markers. Two targets with one release are one upgrade.
@@ -48,11 +48,11 @@ class Target(NamedTuple):
         return (self.release, self.is_preflight) == (other.release, other.is_preflight)
 
     def in_effect(self, gate: Gate) -> "Target":
-        """A request that was admitted as a mere check has asked for nothing."""
+        """This target, or none if it was admitted as a mere check."""
         return Target() if self.is_preflight and gate.admits_preflight else self
 
     def override_value(self, replaced: "Target", unusable: Container[str] = ()) -> str:
-        """The name, unless it is hard to type, fits the replaced target too, or is `unusable`."""
+        """The override for it: its name, unless that is hard to type, ambiguous or `unusable`."""
         digest = (self.is_injected and self.managed_digest) or self.digest
         names = [self.name] if self.name != replaced.name and _TYPEABLE.fullmatch(self.name) else []
         usable = (each for each in (*names, digest) if each not in unusable)
@@ -64,20 +64,20 @@ class Target(NamedTuple):
         return override == self.name or override.removesuffix(_SECOND_SPELLING) in self.digests
 
 
-def read_target(gate: Gate, source: JsonObject, trail: Trail) -> Target:
-    """Raises EvaluationError for an object that does not have the shape the gate expects."""
-    scope = Scope(gate, source, trail)
-    value = scope.evaluate("target")
-    is_preflight = bool(gate.definition.preflight) and scope.evaluate("preflight", "when") is True
+def read_target(gate: Gate, source: JsonObject, trace: Trace) -> Target:
+    """Read an object's target. Raises EvaluationError if it lacks the shape the gate expects."""
+    definition, scope = gate.definition, Scope(gate, source, trace)
+    value = scope.evaluate(definition.target)
+    is_preflight = bool(definition.preflight and scope.evaluate(definition.preflight.when) is True)
     own_name = value if isinstance(value, str) else ""
-    name = "" if value is None else scope.text("targetName", default=own_name)
+    name = "" if value is None else scope.text(definition.target_name, default=own_name)
     return Target(value, without_restarts(value, gate.restart_markers), name, is_preflight)
 
 
-def stored_target(gate: Gate, stored: JsonObject, trail: Trail) -> Target:
-    """A target that cannot be read counts as none, so that it can be corrected."""
+def stored_target(gate: Gate, stored: JsonObject, trace: Trace | None = None) -> Target:
+    """Read an object's target. One that is unreadable counts as none, so that it can be mended."""
     try:
-        return read_target(gate, stored, trail) if stored else Target()
+        return read_target(gate, stored, trace or Trace()) if stored else Target()
     except EvaluationError:
         return Target()
 
@@ -85,14 +85,14 @@ def stored_target(gate: Gate, stored: JsonObject, trail: Trail) -> Target:
 def managed_digest(gate: Gate, new: JsonObject, old: JsonObject | None = None) -> str:
     """The digest of the target without the fields that webhooks injected, or "" if it has none."""
     part = managed_part(new, old)
-    target = Target() if part is new else stored_target(gate, part, Trail())
+    target = Target() if part is new else stored_target(gate, part)
     return "" if target.value is None else target.digest
 
 
 def can_roll_out(gate: Gate, stored: JsonObject) -> bool:
-    """Where each upgrade is a new object, one that asks for nothing never will."""
+    """Whether it has or can get a target. Where each upgrade is a new object, it cannot change."""
     is_updated = Operation.UPDATE in gate.definition.operations
-    return is_updated or stored_target(gate, stored, Trail()).value is not None
+    return is_updated or stored_target(gate, stored).value is not None
 
 
 def override_of(source: JsonObject) -> str | None:

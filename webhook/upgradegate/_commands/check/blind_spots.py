@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from upgradegate._commands.check.results import DryRun, changes_target
 from upgradegate._commands.live.enforcement import Enforcement
-from upgradegate._gates import Reader
 from upgradegate._gates.coverage import is_covered
-from upgradegate._gates.decision import Write, decide
+from upgradegate._gates.decision import decide_alone
 from upgradegate._gates.definition import FailurePolicy, Resource
 from upgradegate._gates.gate import Action, Gate
+from upgradegate._gates.lookup import Reader
+from upgradegate._gates.state import Write
 from upgradegate._gates.table import Answer
 from upgradegate._kube.objects import JsonObject, metadata_of
 from upgradegate._schema.write.metadata import LAST_APPLIED
@@ -34,7 +35,7 @@ def resolve_doubt(run: DryRun, enforcement: Enforcement, reader: Reader) -> DryR
                 return run.unchecked(run.doubt, may_clear=True)
             if gate.definition.lock or gate.groups_of(run.stored, run.written):
                 return run.unchecked(run.doubt)
-            upgrade = decide(gate, Write(resource, run.stored), reader, time.time())
+            upgrade = decide_alone(gate, Write(resource, run.stored), reader, time.time())
             if upgrade and upgrade.answer is Answer.DENY:
                 return run.unchecked(run.doubt, may_clear=True)
     return replace(run, warnings=(*run.warnings, run.doubt))

@@ -6,19 +6,23 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from upgradegate._commands.check.blind_spots import NOT_TOGETHER, hidden_waits, resolve_doubt
+from upgradegate._commands.check.clashes import Upgrade, clashes, lock_waits, queues
 from upgradegate._commands.check.report import Report
 from upgradegate._commands.check.results import DryRun, Refusal, Result, changes_target
 from upgradegate._commands.live.enforcement import Enforcement
 from upgradegate._commands.live.probing import ask_for_places
-from upgradegate._gates import LookupFailed, Reader, messages
+from upgradegate._gates import messages
 from upgradegate._gates.coverage import is_covered
-from upgradegate._gates.decision import Write, decide
+from upgradegate._gates.decision import decide_alone
 from upgradegate._gates.definition import Operation, Resource
 from upgradegate._gates.gate import Action, Gate
 from upgradegate._gates.group import Group
+from upgradegate._gates.lookup import LookupFailed, Reader
+from upgradegate._gates.state import Write
 from upgradegate._gates.table import Change, State
-from upgradegate._gates.turns.batch import Upgrade, clashes, lock_waits, queues, standing_of
-from upgradegate._gates.wait import Holder, Wait
+from upgradegate._gates.waiting.members import Members
+from upgradegate._gates.waiting.places import no_place, place_holders
+from upgradegate._gates.waiting.wait import Holder, Wait, unchecked
 from upgradegate._kube.client.rest import ApiError, Client
 from upgradegate._server.cluster.lookup import LiveLookup
 
@@ -86,12 +90,14 @@ def _start(gate: Gate, resource: Resource, run: DryRun, reader: Reader) -> _Star
         return _StartedRollout(run, Upgrade(gate, write, must_wait=False))
     if not (run.written and changes_target(gate, run)):
         return None
-    decision = decide(gate, write, reader, time.time())
+    decision = decide_alone(gate, write, reader, time.time())
     if not (decision and decision.rollout):
         return None
     is_strict = gate.action_in(run.manifest.namespace) is Action.DENY
-    if decision.rollout.state is State.UNKNOWN and decision.failed_lookup:
-        return _StartedRollout(run, Upgrade(gate, write, is_strict), str(decision.failed_lookup))
+    if decision.rollout.state is State.UNKNOWN and decision.trace.failed_lookup:
+        return _StartedRollout(
+            run, Upgrade(gate, write, is_strict), str(decision.trace.failed_lookup)
+        )
     is_plain = decision.starts_a_rollout and decision.change is Change.OTHER
     is_idle = decision.rollout.state in (State.COMPLETE, State.BLOCKED)
     return _StartedRollout(run, Upgrade(gate, write, is_strict and is_plain, takes_a_place=is_idle))
@@ -128,12 +134,15 @@ def _left_without_a_place(
     try:
         taken, named = _places_taken(client, enforcement, group, queue[-1], reader)
     except LookupFailed as failure:
-        yield from ((each, _refusal_for(Wait(group, failure=failure))) for _, each in later)
+        yield from ((each, _refusal_for(unchecked(group, failure))) for _, each in later)
         return
     for ahead, each in later:
         if taken + ahead >= (group.max_concurrent or 0):
             earlier = [Holder(other.member, None) for other in queue[:ahead]]
-            yield each, _refusal_for(Wait(group, [*earlier, *named]), unnamed=taken - len(named))
+            yield (
+                each,
+                _refusal_for(no_place(group, [*earlier, *named]), unnamed=taken - len(named)),
+            )
 
 
 def _places_taken(
@@ -144,8 +153,9 @@ def _places_taken(
     failure = LookupFailed("the webhook did not say how many of its places are taken")
     if not enforcement.is_reported:
         try:
-            unordered = replace(group, after=())
-            holders = standing_of(unordered, upgrade.gate, namespace, reader, time.time()).holders
+            holders = list(
+                place_holders(group, namespace, Members(upgrade.gate, reader, time.time()))
+            )
             if all(each.state is not State.UNKNOWN for each in holders):
                 return len(holders), holders
         except LookupFailed as own:

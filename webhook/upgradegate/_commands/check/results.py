@@ -12,7 +12,6 @@ from upgradegate._commands.live.probing import failed_call
 from upgradegate._gates.coverage import is_covered
 from upgradegate._gates.definition import Operation
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.scope import Trail
 from upgradegate._gates.target import stored_target
 from upgradegate._kube.client.rest import ApiError
 from upgradegate._kube.objects import JsonObject
@@ -117,6 +116,6 @@ def starts_a_rollout(gates: Iterable[Gate], run: DryRun) -> bool:
 def changes_target(gate: Gate, run: DryRun) -> bool:
     """Whether the write asks for a new target. A mere restart does not."""
     current, requested = (
-        stored_target(gate, source, Trail()).in_effect(gate) for source in (run.stored, run.written)
+        stored_target(gate, source).in_effect(gate) for source in (run.stored, run.written)
     )
     return requested.value is not None and not requested.is_same_upgrade(current)

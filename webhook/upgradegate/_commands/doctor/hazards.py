@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from upgradegate._commands.doctor.observations import Level, Observation, ok, problem
+from upgradegate._gates.coverage import covered_objects
 from upgradegate._gates.gate import Action, Gate
-from upgradegate._gates.listing import covered_objects
-from upgradegate._gates.turns.members import member_of
-from upgradegate._gates.wait import Member
+from upgradegate._gates.waiting.wait import Member
 from upgradegate._kube.client.rest import Client, resource_path
 from upgradegate._kube.objects import JsonObject, metadata_entry, namespace_of, value_at
 from upgradegate._server.admission.harm import FLUX_GROUP, remediates, uninstalls_after
@@ -43,7 +42,7 @@ def _gated_objects(client: Client, gates: Sequence[Gate]) -> dict[_Owner, list[M
                 if gate.action_in(here := namespace_of(each)) is Action.DENY:
                     namespace = metadata_entry(each, "labels", f"{FLUX_GROUP}/namespace")
                     name = metadata_entry(each, "labels", f"{FLUX_GROUP}/name")
-                    gated[namespace or here, name or ""].append(member_of(gate, resource, each))
+                    gated[namespace or here, name or ""].append(Member.of(gate, resource, each))
     return gated
 
 

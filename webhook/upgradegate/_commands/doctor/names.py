@@ -9,10 +9,9 @@ from upgradegate._commands.doctor.observations import Level, Observation, ok, pr
 from upgradegate._commands.live.discovery import served_as
 from upgradegate._gates.config.loading import Config
 from upgradegate._gates.config.settings import Exempt
-from upgradegate._gates.coverage import OPT_IN_LABEL, OPT_IN_VALUE, OPT_OUT_VALUE
+from upgradegate._gates.coverage import OPT_IN_LABEL, OPT_IN_VALUE, OPT_OUT_VALUE, covered_objects
 from upgradegate._gates.group import Group
-from upgradegate._gates.listing import covered_objects
-from upgradegate._gates.turns.members import member_of
+from upgradegate._gates.waiting.wait import Member
 from upgradegate._kube.client.rest import Client, resource_path
 from upgradegate._kube.files.spelling import did_you_mean
 from upgradegate._server.cluster.lookup import LiveLookup
@@ -80,7 +79,7 @@ def _unknown_labels(client: Client, config: Config) -> Iterator[Observation]:
             for each in client.stream(path, selector, deadline, metadata_only=True):
                 value = each["metadata"]["labels"][OPT_IN_LABEL]
                 yield problem(
-                    f"{member_of(gate, resource, each)} has the label {OPT_IN_LABEL}={value}, "
+                    f"{Member.of(gate, resource, each)} has the label {OPT_IN_LABEL}={value}, "
                     "which means nothing",
                     f"set it to {OPT_IN_VALUE} or {OPT_OUT_VALUE}",
                 )

@@ -21,7 +21,7 @@ from upgradegate._gates.group import Group
 from upgradegate._kube.client.accounts import Account
 from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject
-from upgradegate._server.admission.setup import CustomGate, Setup, read_setups
+from upgradegate._server.admission.probe_config import CustomGate, Setup, read_setups
 
 
 @dataclass(frozen=True)

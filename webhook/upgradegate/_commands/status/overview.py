@@ -10,12 +10,12 @@ from upgradegate._commands.live.discovery import served_as
 from upgradegate._commands.live.enforcement import Enforcement
 from upgradegate._commands.live.installed import are_open
 from upgradegate._commands.live.probing import ask_for_places
-from upgradegate._gates import LookupFailed
 from upgradegate._gates.definition import Resource
 from upgradegate._gates.gate import Gate
+from upgradegate._gates.lookup import LookupFailed
 from upgradegate._gates.survey import GatedObject, survey
 from upgradegate._gates.table import Answer
-from upgradegate._gates.wait import Wait
+from upgradegate._gates.waiting.wait import Wait, unchecked
 from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.files.records import suggest
 from upgradegate._kube.objects import JsonObject
@@ -132,12 +132,13 @@ def with_reported_groups(
         try:
             places = ask_for_places(client, group, namespace)
         except ApiError as error:
-            return Wait(group, failure=LookupFailed(str(error)))
+            return unchecked(group, LookupFailed(str(error)))
         if places is None:
-            return Wait(group, failure=LookupFailed("the webhook did not say how it stands"))
+            return unchecked(group, LookupFailed("the webhook did not say how it stands"))
         if not places.is_in_order:
-            return Wait(group, after=group.after[0])
-        return Wait(group) if places.taken >= (group.max_concurrent or math.inf) else None
+            return Wait(f"group {name} comes after one that is not Complete", group=group)
+        is_full = places.taken >= (group.max_concurrent or math.inf)
+        return Wait(f"group {name} has no free place", group=group) if is_full else None
 
     def with_wait(gated: GatedObject) -> GatedObject:
         names = gated.groups if gated.upgrade.starts_a_rollout else ()

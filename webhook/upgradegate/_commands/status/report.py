@@ -44,7 +44,7 @@ def predict_upgrade(
     if action is not Action.DENY:
         return Prediction(f"admitted ({action})", True)
     # The lookup that failed was the caller's. The webhook makes its own.
-    is_unknown = gated.rollout.state is State.UNKNOWN and upgrade.failed_lookup
+    is_unknown = gated.rollout.state is State.UNKNOWN and upgrade.trace.failed_lookup
     if is_unknown or (upgrade.wait and upgrade.wait.failure):
         return Prediction("unknown", None)
     if upgrade.wait and upgrade.wait.group:
@@ -105,8 +105,4 @@ def _needs_explaining(gated: GatedObject) -> bool:
 
 
 def explain(gated: GatedObject) -> str:
-    wait = gated.upgrade.wait
-    if wait and wait.group and not (wait.holders or wait.failure):
-        cause = "comes after one that is not Complete" if wait.after else "has no free place"
-        return f"{gated.kind} {gated.name}: group {wait.group.name} {cause}"
     return f"{gated.kind} {gated.name}: {messages.describe(gated.upgrade, gated.rollout)}"

@@ -7,8 +7,8 @@ from typing import Any
 from upgradegate._commands.findings import Finding, Severity
 from upgradegate._commands.manifests.document_findings import finding_at
 from upgradegate._commands.manifests.identity import Identity, identify
-from upgradegate._gates import Query
 from upgradegate._gates.config.loading import load_config
+from upgradegate._gates.lookup import Query
 from upgradegate._kube.files import Document
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._server.admission.offline import ObjectsLookup, write_request

@@ -1,1 +1,1 @@
-"""The webhook's config file, with the gates and overlays that it holds, and the project file."""
+"""The webhook's config file, with the gates, groups and overlays that it holds."""

@@ -3,17 +3,17 @@
 from collections.abc import Collection, Iterable, Mapping
 from itertools import filterfalse
 
+from upgradegate._gates.compiling import find_cycle
 from upgradegate._gates.definition import Operation
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.group import Group, Predecessor
 from upgradegate._gates.lookup import LABEL_KEY
-from upgradegate._gates.reading import find_cycle
 from upgradegate._kube.files import Document
 from upgradegate._kube.files.records import read_record, require_known
 
 
 def read_groups(documents: Iterable[Document], gates: Mapping[str, Gate]) -> dict[str, Group]:
-    """In the order of their names, which is the order of taking places. Raises InputError."""
+    """Read groups, sorted by name, which is the order of taking places. Raises InputError."""
     groups: dict[str, Group] = {}
     sources: dict[str, Document] = {}
     for document in documents:
@@ -45,7 +45,7 @@ def _check(
 
 
 def _check_order(groups: Mapping[str, Group], sources: Mapping[str, Document]) -> None:
-    """A gate also waits for whatever a group of all its objects waits for."""
+    """Refuse a cycle. A gate also waits for whatever a group of all its objects waits for."""
     nodes = {str(Predecessor(group=name)): group for name, group in groups.items()}
     waits_for = {node: [str(each) for each in group.after] for node, group in nodes.items()}
     for node, group in nodes.items():

@@ -7,6 +7,7 @@ from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from upgradegate._gates.compiling import find_cycle, read_gate
 from upgradegate._gates.config.groups import read_groups
 from upgradegate._gates.config.overlay import Overlay, read_overlay
 from upgradegate._gates.config.settings import GateSettings, Preflight, Settings
@@ -15,7 +16,6 @@ from upgradegate._gates.gate import Action, Gate
 from upgradegate._gates.group import Group
 from upgradegate._gates.lookup import NAMESPACE
 from upgradegate._gates.natives import NATIVES
-from upgradegate._gates.reading import find_cycle, read_gate
 from upgradegate._kube.bundled import bundled_folder
 from upgradegate._kube.cel import HostFunction
 from upgradegate._kube.files import Document, find_manifests, is_file, is_folder, read_file
@@ -43,7 +43,7 @@ class _Rules(NamedTuple):
 
 
 def load_config(path: Path | None) -> Config:
-    """Raises InputError with the file, the line and the cause."""
+    """Load a config file, or the defaults. Raises InputError with the file, line and cause."""
     return read_config(read_file(path) if path else [])
 
 
@@ -88,7 +88,7 @@ def read_included(entry: Document) -> list[Document]:
 
 
 def read_documents(paths: Iterable[Path]) -> list[Document]:
-    """A gate's suite may lie beside it."""
+    """Read the files and folders of rules, without the suites that may lie beside them."""
     files = (file for file in find_manifests(paths) if not file.name.endswith(SUITE_SUFFIXES))
     return [document for file in files for document in read_file(file)]
 
@@ -100,7 +100,7 @@ def _built_in_rules() -> _Rules:
 
 
 def _with_rules(earlier: _Rules, documents: Sequence[Document]) -> _Rules:
-    """A later rule replaces one of its name. An earlier gate keeps the functions it had."""
+    """Add rules, each replacing any of its name. An earlier gate keeps the functions it had."""
     functions = read_functions(_of_kind("Functions", documents), earlier.functions)
     gates = _by_name(partial(read_gate, functions=functions), _of_kind("Gate", documents))
     overlays = _by_name(read_overlay, _of_kind("Overlay", documents))
@@ -146,10 +146,9 @@ def _configured(gate: Gate, settings: Settings) -> Gate:
             failure_policy=own.failure_policy or definition.failure_policy,
             blocked_after_seconds=own.blocked_after_seconds or definition.blocked_after_seconds,
         ),
-        uses_leases=settings.leases is not None,
         action=own.action,
         admits_preflight=settings.preflight is Preflight.ALLOW,
         override_needs_permission=settings.overrides.require_permission,
         namespaces=settings.namespaces,
-        restart_markers=settings.restart_markers.with_the_usual(),
+        restart_markers=settings.restart_markers.with_defaults(),
     )

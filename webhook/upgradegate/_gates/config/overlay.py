@@ -35,7 +35,7 @@ class Overlay:
 
 
 def read_overlay(document: Document) -> Overlay:
-    """Raises InputError at the first thing that is wrong."""
+    """Read an overlay. Raises InputError at the first thing that is wrong."""
     definition = read_record(_Definition, document)
     require_usable_schema(document.child("schema"))
     schema = Schema(definition.schema, ROOT.child("schema"))

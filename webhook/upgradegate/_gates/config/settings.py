@@ -22,7 +22,7 @@ class Preflight(StrEnum):
 
 @dataclass(frozen=True)
 class GateSettings:
-    """What is left out stays as the gate's own file has it."""
+    """Changes to one gate. What is left out stays as the gate's own file has it."""
 
     action: Action = Action.DENY
     failure_policy: FailurePolicy | None = None
@@ -96,7 +96,7 @@ class Settings:
     preflight: Preflight = Preflight.GATE
     # For all the lookups of one request. Keep it below the webhook's own timeout.
     lookup_timeout_seconds: Annotated[float, Between(0.01, 29)] = 3.0
-    # Only for a registration that sends no write but those that a rule is about, as the chart's.
+    # It has no effect, but stored configs hold it.
     warn_if_ungated: bool = False
     record_events: bool = True
     # The pause between `reconcile`'s surveys of the rollouts, for its gauges. None means no survey.

@@ -127,7 +127,7 @@ def _read(annotation: Any, part: Document, label: str) -> Any:
         return value
     if origin in (Union, UnionType):
         return _read(_member_for(part.data, arguments), part, label)
-    _require(origin or annotation, part, label)
+    _require(str if _is_text(annotation) else origin or annotation, part, label)
     if origin is tuple:
         indexes = range(len(part.data))
         return tuple(_read(arguments[0], part.child(i), f"{label}[{i}]") for i in indexes)
@@ -177,6 +177,11 @@ def _read_fields(record: Any, part: Document, label: str, header: tuple[str, ...
         raise part.error([], f"{label} {error}") from error
 
 
+def _is_text(annotation: Any) -> bool:
+    is_class = isinstance(annotation, type)
+    return is_class and issubclass(annotation, str) and not issubclass(annotation, Enum)
+
+
 def _require(expected: Any, part: Document, label: str) -> None:
     if expected in _PLAIN_TYPES:
         accepted, words = _PLAIN_TYPES[expected]
@@ -189,11 +194,11 @@ def _require(expected: Any, part: Document, label: str) -> None:
 def _fields_by_key(record: Any) -> dict[str, tuple[dataclasses.Field[Any], Any]]:
     annotations = get_type_hints(record, include_extras=True)
     return {
-        _camel_case(field.name): (field, annotations[field.name])
-        for field in dataclasses.fields(record)
+        key_of(field.name): (field, annotations[field.name]) for field in dataclasses.fields(record)
     }
 
 
-def _camel_case(name: str) -> str:
-    first, *rest = name.split("_")
+def key_of(field_name: str) -> str:
+    """Spell a field's name as a file has it, in camelCase."""
+    first, *rest = field_name.split("_")
     return first + "".join(word.title() for word in rest)

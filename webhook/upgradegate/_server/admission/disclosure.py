@@ -2,38 +2,38 @@
 
 from collections.abc import Callable
 
-from upgradegate._gates import Query
 from upgradegate._gates.advice import Advice
 from upgradegate._gates.decision import Decision
 from upgradegate._gates.gate import Gate
+from upgradegate._gates.lookup import Query
 from upgradegate._gates.messages import MOST_HOLDERS
 from upgradegate._gates.table import Answer, State
-from upgradegate._gates.wait import Holder, Member
-from upgradegate._server.admission.hearing import Hearing
+from upgradegate._gates.waiting.wait import Holder, Member
+from upgradegate._server.admission.context import RequestContext
 
 _LEFT_OUT = ("details are left out, as your access to related objects could not be confirmed",)
 
 
-def for_the_user(gate: Gate, decision: Decision, hearing: Hearing) -> Decision:
+def for_the_user(gate: Gate, decision: Decision, context: RequestContext) -> Decision:
     def may_read(query: Query) -> bool:
-        return hearing.user_may("get" if query.name else "list", query)
+        return context.user_may("get" if query.name else "list", query)
 
     if decision.answer is Answer.ALLOW and not decision.warnings:
         return decision
-    if not all(map(may_read, decision.quoted)):
+    if not all(map(may_read, decision.trace.quoted)):
         decision = _without_quotes(decision)
     return _naming_only(decision, lambda member: any(map(may_read, _queries(gate, member))))
 
 
 def for_the_namespace(decision: Decision, namespace: str) -> Decision:
-    """For an Event, which others in the object's namespace can read."""
-    if any(query.namespace not in (None, namespace) for query in decision.quoted):
+    """Keep what an Event may say, which others in the object's namespace can read."""
+    if any(query.namespace not in (None, namespace) for query in decision.trace.quoted):
         decision = _without_quotes(decision)
     return _naming_only(decision, lambda member: member.namespace in ("", namespace))
 
 
 def _without_quotes(decision: Decision) -> Decision:
-    """Any of a gate's own texts may come from a related object, so the plain ones replace them."""
+    """Replace the gate's own texts with plain ones, as any may come from a related object."""
     rollout = decision.rollout
     if rollout and rollout.state is not State.UNKNOWN:
         rollout = rollout._replace(subject="", since="", waiting_for="")

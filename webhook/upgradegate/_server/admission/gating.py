@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from upgradegate._gates import messages
 from upgradegate._gates.coverage import OPT_IN_LABEL, is_covered
-from upgradegate._gates.decision import Decision, Write
+from upgradegate._gates.decision import Decision, decide
 from upgradegate._gates.definition import Resource
 from upgradegate._gates.gate import Action, Gate
+from upgradegate._gates.state import Write
 from upgradegate._gates.table import Answer, Change
-from upgradegate._gates.turns.deciding import decide_in_turn
 from upgradegate._server.admission import disclosure, overrides
+from upgradegate._server.admission.context import RequestContext
 from upgradegate._server.admission.harm import harm_of_refusing
-from upgradegate._server.admission.hearing import Hearing
 from upgradegate._server.admission.review import Request
 from upgradegate._server.admission.verdict import Outcome, Verdict
 
@@ -23,15 +23,15 @@ _OUTCOMES = {
 }
 
 
-def check(gate: Gate, resource: Resource, hearing: Hearing, now: float) -> Verdict | None:
-    """None for a write that the gate does not cover."""
-    request = hearing.request
+def check(gate: Gate, resource: Resource, context: RequestContext, now: float) -> Verdict | None:
+    """Give a gate's verdict, or None for a write that it does not cover."""
+    request = context.request
     write = Write(resource, request.old_object, request.object, request.dry_run)
-    decision = decide_in_turn(gate, write, hearing.reader, now, hearing.claims)
+    decision = decide(gate, write, context.reader, now, context.claims)
     if decision is None:
         return None
-    verdict = verdict_of(gate, resource.kind, disclosure.for_the_user(gate, decision, hearing))
-    if hearing.is_believed and verdict.outcome in (Outcome.DENIED, Outcome.OVERRIDDEN):
+    verdict = verdict_of(gate, resource.kind, disclosure.for_the_user(gate, decision, context))
+    if context.is_trusted and verdict.outcome in (Outcome.DENIED, Outcome.OVERRIDDEN):
         public = disclosure.for_the_namespace(decision, request.namespace)
         verdict = replace(verdict, event_message=verdict_of(gate, resource.kind, public).message)
     if decision.leaves and not request.may_override:
@@ -39,17 +39,19 @@ def check(gate: Gate, resource: Resource, hearing: Hearing, now: float) -> Verdi
     return verdict
 
 
-def unless_harmful(verdict: Verdict, gate: Gate, resource: Resource, hearing: Hearing) -> Verdict:
-    """Turns a denial into an override, where the writer would answer it by deleting the object."""
-    request = hearing.request
+def unless_harmful(
+    verdict: Verdict, gate: Gate, resource: Resource, context: RequestContext
+) -> Verdict:
+    """Turn a denial into an override, where the writer would answer it by deleting the object."""
+    request = context.request
     if verdict.outcome is not Outcome.DENIED:
         return verdict
     # The denial may be for lookups that ran out of time.
-    hearing = replace(hearing, reader=hearing.reader and hearing.reader.extended())
-    if not (harm := harm_of_refusing(request.old_object, request.object, hearing.reader)):
+    context = replace(context, reader=context.reader and context.reader.extended())
+    if not (harm := harm_of_refusing(request.old_object, request.object, context.reader)):
         return verdict
     # One who may delete the object gains nothing by this: a new object is not gated either.
-    if gate.override_needs_permission and not hearing.user_may("delete", hearing.about(resource)):
+    if gate.override_needs_permission and not context.user_may("delete", context.about(resource)):
         return verdict
     because = f"admitted because {harm}. It would have been denied: "
     return replace(
@@ -63,7 +65,7 @@ def unless_harmful(verdict: Verdict, gate: Gate, resource: Resource, hearing: He
 
 
 def not_stored(gate: Gate, request: Request) -> Verdict:
-    """The same words for every cause, so that they tell a stranger nothing."""
+    """Deny a review of an object that is not stored, in words that tell a stranger nothing."""
     message = f"this {request.kind} has changed or gone since the write began. Try again"
     return enforce(gate.action_in(request.namespace), Verdict(gate.name, Outcome.DENIED, message))
 
@@ -86,16 +88,16 @@ def verdict_of(gate: Gate, kind: str, decision: Decision) -> Verdict:
     warnings: tuple[str, ...] = (message,) if answer in (Answer.WARN, Answer.AUDIT) else ()
     warnings += tuple(map(messages.remark, decision.warnings))
     outcome = Outcome.WARNED if answer is Answer.ALLOW and warnings else _OUTCOMES[answer]
-    if decision.lacked_a_cluster:
+    if decision.trace.lacked_a_cluster:
         warnings += (messages.NO_CLUSTER,)
-    errors = tuple(f"{place}: {error}" for place, error in decision.trail.errors.items())
+    errors = tuple(f"{place}: {error}" for place, error in decision.trace.errors.items())
     return Verdict(
         gate.name, outcome, message, warnings=warnings, audit=audit, expression_errors=errors
     )
 
 
 def uncovered_version(gate: Gate, request: Request) -> Verdict | None:
-    """For a write to a gated kind, in a version that the gate does not list."""
+    """Warn of a write to a gated kind, in a version that the gate does not list."""
     if not is_covered(gate, request.object):
         return None
     message = f"gate {gate.name} does not cover version {request.version}, so this was not gated"
@@ -103,7 +105,7 @@ def uncovered_version(gate: Gate, request: Request) -> Verdict | None:
 
 
 def enforce(action: Action, verdict: Verdict) -> Verdict:
-    """Only Deny refuses, and Audit says nothing to the client."""
+    """Apply a gate's action: only Deny refuses, and Audit says nothing to the client."""
     if action is Action.DENY:
         return verdict
     if not verdict.allowed:

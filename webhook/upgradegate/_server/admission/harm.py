@@ -2,8 +2,8 @@
 
 import re
 
-from upgradegate._gates import LookupFailed, Query, Reader
 from upgradegate._gates.authorship import authors_of, managers_of
+from upgradegate._gates.lookup import LookupFailed, Query, Reader
 from upgradegate._kube.objects import JsonObject, metadata_entry, value_at
 
 RELEASE_NAME = "meta.helm.sh/release-name"
@@ -40,7 +40,7 @@ def harm_of_refusing(old: JsonObject, new: JsonObject, reader: Reader | None) ->
 
 
 def _is_adoption(old: JsonObject, new: JsonObject) -> bool:
-    """The chart's CEL asks the same. People may set Helm's annotation ahead of the install."""
+    """Whether Helm takes the object over. People may set its annotation ahead of the install."""
     keys = RELEASE_NAME, RELEASE_NAMESPACE
     before, after = (
         [metadata_entry(each, "annotations", key) or "" for key in keys] for each in (old, new)

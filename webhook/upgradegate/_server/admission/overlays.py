@@ -15,7 +15,7 @@ from upgradegate._server.admission.verdict import Outcome, Verdict
 
 
 def check(overlay: Overlay, request: Request) -> Verdict | None:
-    """None if the write brings in nothing that the overlay forbids."""
+    """Deny a write that brings in something that the overlay forbids."""
     new, old = request.object, request.old_object or None
     applies = any(value_at(new, path) is not None for path in overlay.constrained)
     if applies and (errors := check_overlay(overlay.schema, new, old)):
@@ -33,7 +33,7 @@ def check(overlay: Overlay, request: Request) -> Verdict | None:
 
 
 def _pruned_fields(overlay: Overlay, request: Request) -> Iterator[str]:
-    """Pruning comes before any webhook, but client-side apply leaves a copy of its input."""
+    """Yield the fields that the apiserver dropped, from client-side apply's copy of its input."""
     text = metadata_entry(request.object, "annotations", LAST_APPLIED)
     if not text or text == metadata_entry(request.old_object, "annotations", LAST_APPLIED):
         return

@@ -16,7 +16,7 @@ from upgradegate._server.admission.verdict import Outcome, Verdict
 
 
 def check(gates: Iterable[Gate], request: Request) -> Verdict | None:
-    """For a user who may not override. None if the write needs no such permission.
+    """Deny a write that needs the permission to override, of a user who lacks it.
 
     Setting one is what is refused, and not using one: a controller may make the write it admits.
     """

@@ -7,22 +7,21 @@ from dataclasses import replace
 from http import HTTPStatus
 from typing import ParamSpec
 
-from upgradegate._gates import Lookup, Reader
 from upgradegate._gates.config.loading import Config
 from upgradegate._gates.config.overlay import Overlay
 from upgradegate._gates.definition import Resource
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.turns.claims import Claims
+from upgradegate._gates.lookup import Lookup, Reader
+from upgradegate._gates.waiting.claims import ClaimStore
 from upgradegate._server.admission import (
-    annotating,
     gating,
     migration,
+    mutating,
     overlays,
     overrides,
     probe,
-    ungated,
 )
-from upgradegate._server.admission.hearing import Authorizer, Hearing, NotStored, verified
+from upgradegate._server.admission.context import Authorizer, NotStored, RequestContext, verified
 from upgradegate._server.admission.review import Request
 from upgradegate._server.admission.verdict import Outcome, Verdict, combine
 
@@ -31,20 +30,20 @@ _Kind = tuple[str, str, str]
 
 
 class Policy:
-    """Safe to share between threads. Neither call raises."""
+    """The rules of one config. It is safe to share between threads, and no call raises."""
 
     def __init__(
         self,
         config: Config,
         lookup: Lookup | None,
-        claims: Claims | None = None,
+        claims: ClaimStore | None = None,
         authorizer: Authorizer | None = None,
     ) -> None:
-        """With no `authorizer` there is no cluster to protect, so every review is believed."""
+        """With no `authorizer` there is no cluster to protect, so every review is trusted."""
         # The names that each call's verdicts can carry.
         always = {Verdict().rule, "migration"}
         configured = {gate.name for gate in config.gates} | {each.name for each in config.overlays}
-        recording = {gate.name for gate in config.gates if annotating.keeps_a_record(gate)}
+        recording = {gate.name for gate in config.gates if mutating.keeps_a_record(gate)}
         self.rule_names = {
             "validate": sorted(always | configured),
             "mutate": sorted(always | recording),
@@ -52,11 +51,10 @@ class Policy:
         self.group_names = [group.name for group in config.groups]
         self._claims = claims
         self._authorizer = authorizer
-        self._believes_all = not authorizer or bool(config.settings.server.client_ca_file)
+        self._trusts_all = not authorizer or bool(config.settings.server.client_ca_file)
         self._exempt = config.settings.exempt
         self._lookup = lookup
         self._timeout = config.settings.lookup_timeout_seconds
-        self._warn_if_ungated = config.settings.warn_if_ungated
         self._every_gate = config.gates
         self._overlays: dict[_Kind, list[Overlay]] = defaultdict(list)
         self._gates: dict[_Kind, list[tuple[Gate, Resource]]] = defaultdict(list)
@@ -79,62 +77,60 @@ class Policy:
         return combine([verdict for verdict in verdicts if verdict])
 
     def validate_without_permission(self, request: Request) -> Verdict:
-        """The apiserver calls this in place of `validate` for a user who may not override."""
+        """Validate the write of a user who, the apiserver has found, may not override."""
         return self.validate(replace(request, may_override=False))
 
     def _judge(self, request: Request) -> Verdict:
         kind = request.group, request.version, request.kind
         gates, schemas = self._gates.get(kind, []), self._overlays.get(kind, [])
-        hearing = self._hearing(request)
+        context = self._context(request)
         is_exempt = self._exempt.includes(request.user, request.groups)
-        verdicts = [probe.answer(self._every_gate, request, hearing.reader, is_exempt=is_exempt)]
+        verdicts = [probe.answer(self._every_gate, request, context.reader, is_exempt=is_exempt)]
         verdicts += (_guarded(each.name, overlays.check, each, request) for each in schemas)
         if not is_exempt:
             try:
-                hearing = verified(hearing, gates)
-                verdicts += self._gate_verdicts(gates, hearing)
+                context = verified(context, gates)
+                verdicts += self._gate_verdicts(gates, context)
             except NotStored:
                 verdicts.append(gating.not_stored(gates[0][0], request))
-        if self._warn_if_ungated and request.may_override and not any(verdicts):
-            verdicts.append(ungated.check([gate for gate, _ in gates], schemas, request))
         verdict = combine([verdict for verdict in verdicts if verdict])
         # Nothing stored bears out a create, so only a gate that judged one may vouch for it.
-        is_vouched_for = hearing.is_believed if request.old_object else self._believes_all
+        is_vouched_for = context.is_trusted if request.old_object else self._trusts_all
         if is_vouched_for and verdict.event_message is None:
             return replace(verdict, event_message=verdict.message)
         return verdict
 
     def _gate_verdicts(
-        self, gates: list[tuple[Gate, Resource]], hearing: Hearing
+        self, gates: list[tuple[Gate, Resource]], context: RequestContext
     ) -> Iterator[Verdict | None]:
-        request, now = hearing.request, time.time()
+        request, now = context.request, time.time()
         if not request.may_override and (refusal := overrides.check(self._every_gate, request)):
             yield refusal
             return
         for gate, resource in gates:
-            if verdict := _guarded(gate.name, gating.check, gate, resource, hearing, now):
+            if verdict := _guarded(gate.name, gating.check, gate, resource, context, now):
                 verdict = gating.enforce(gate.action_in(request.namespace), verdict)
-                yield gating.unless_harmful(verdict, gate, resource, hearing)
+                yield gating.unless_harmful(verdict, gate, resource, context)
         other = self._gate_in_any_version.get((request.group, request.kind))
         if other and not gates:
             yield gating.uncovered_version(other, request)
 
     def mutate(self, request: Request) -> Verdict:
-        """Fails open, as its webhook does: a crash admits the write unchanged."""
-        hearing = self._hearing(request)
-        verdict = _guarded("migration", migration.mutate, request, hearing.reader)
+        """Patch a write. This fails open, as its webhook does: a crash admits it unchanged."""
+        context = self._context(request)
+        verdict = _guarded("migration", migration.mutate, request, context.reader)
         gates = self._gates.get((request.group, request.version, request.kind), [])
-        gates = [each for each in gates if annotating.keeps_a_record(each[0])]
+        gates = [each for each in gates if mutating.keeps_a_record(each[0])]
         if not verdict and gates and request.operation == "UPDATE" and not request.subresource:
-            verdict = _guarded(gates[0][0].name, annotating.annotate, gates, hearing, time.time())
+            verdict = _guarded(gates[0][0].name, mutating.annotate, gates, context, time.time())
         if verdict and not verdict.allowed:
             return replace(verdict, outcome=Outcome.WARNED, warnings=(verdict.message,))
         return verdict or Verdict()
 
-    def _hearing(self, request: Request) -> Hearing:
+    def _context(self, request: Request) -> RequestContext:
         seconds = min(self._timeout, max(request.deadline - time.monotonic(), 0))
         reader = None if self._lookup is None else Reader(self._lookup, seconds)
-        return Hearing(request, reader, self._claims, self._authorizer, self._believes_all)
+        return RequestContext(request, reader, self._claims, self._authorizer, self._trusts_all)
 
 
 def _kinds(resource: Resource) -> list[_Kind]:

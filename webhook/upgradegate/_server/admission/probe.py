@@ -11,14 +11,17 @@ import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import NamedTuple
 
-from upgradegate._gates import LookupFailed, Query, Reader
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.turns.batch import standing_of
+from upgradegate._gates.lookup import LookupFailed, Query, Reader
+from upgradegate._gates.waiting.members import Members
+from upgradegate._gates.waiting.order import unfinished_predecessor
+from upgradegate._gates.waiting.places import place_holders
 from upgradegate._kube.objects import metadata_entry, metadata_of
+from upgradegate._server.admission.probe_config import write_setup
 from upgradegate._server.admission.review import Request
-from upgradegate._server.admission.setup import write_setup
 from upgradegate._server.admission.verdict import Verdict
 
 # Its value is the name of one webhook configuration, or `ANY_INSTALLATION`.
@@ -99,9 +102,10 @@ def _page_of(text: str, wanted: str) -> Iterator[str]:
 def _about_a_group(gates: Sequence[Gate], name: str, here: str, reader: Reader) -> Iterator[str]:
     group = gates[0].groups.get(name) if gates else None
     if group and (not group.namespaces or here in group.namespaces):
-        standing = standing_of(group, gates[0], here, reader, time.time())
-        order = "out of" if standing.unfinished else "in"
-        yield f"upgradegate group: {len(standing.holders)} taken, {order} order"
+        members = Members(gates[0], reader, time.time())
+        taken = len(list(islice(place_holders(group, here, members), group.max_concurrent or 0)))
+        order = "out of" if unfinished_predecessor(group, here, members) else "in"
+        yield f"upgradegate group: {taken} taken, {order} order"
 
 
 def was_answered(warnings: Iterable[str]) -> bool:
@@ -114,7 +118,7 @@ def read_pages(warnings: Iterable[str]) -> list[Page]:
 
 
 def read_places(warnings: Iterable[str]) -> Places | None:
-    """The worst that any server says. None if none says."""
+    """Return the worst that any server says of a group, or None if none says."""
     found = list(filter(None, map(_PLACES.fullmatch, warnings)))
     if not found:
         return None

@@ -70,7 +70,7 @@ def check_size(length: int) -> None:
 
 
 def count_values(body: bytes) -> int:
-    """No fewer than it holds, found without decoding it. Raises BadReview past either limit."""
+    """Bound a body's JSON values from above, undecoded. Raises BadReview past either limit."""
     check_size(len(body))
     # This also counts the marks inside strings, so it alone refuses nothing.
     count = 1 + len(body) - len(body.translate(None, b",[{"))
@@ -81,7 +81,7 @@ def count_values(body: bytes) -> int:
 
 
 def parse_review(body: bytes, deadline: float = math.inf) -> Request:
-    """Raises BadReview. The parser itself refuses nesting past 1,024 levels."""
+    """Read a review's request. Raises BadReview, also for nesting past 1,024 levels."""
     check_size(len(body))
     try:
         review = orjson.loads(body)

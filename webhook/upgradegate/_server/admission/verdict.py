@@ -8,7 +8,7 @@ from upgradegate._kube.objects import JsonObject
 
 
 class Outcome(StrEnum):
-    """From the mildest to the gravest."""
+    """What came of a request, from the mildest to the gravest."""
 
     ALLOWED = "allowed"
     PATCHED = "patched"
@@ -24,7 +24,7 @@ _GRAVITY = {outcome: rank for rank, outcome in enumerate(Outcome)}
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """`rule` and `outcome` come from fixed sets, so they can label a metric."""
+    """A rule's answer. `rule` and `outcome` come from fixed sets, so they can label a metric."""
 
     rule: str = "none"
     outcome: Outcome = Outcome.ALLOWED

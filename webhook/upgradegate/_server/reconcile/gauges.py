@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from prometheus_client.core import GaugeMetricFamily, Metric
 
-from upgradegate._gates import Lookup, LookupFailed
 from upgradegate._gates.gate import Gate
+from upgradegate._gates.lookup import Lookup, LookupFailed
 from upgradegate._gates.survey import GatedObject, survey
 from upgradegate._gates.table import State
 

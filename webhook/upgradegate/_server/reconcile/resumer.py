@@ -12,13 +12,13 @@ from http import HTTPStatus
 from threading import Event
 from typing import NamedTuple
 
-from upgradegate._gates import Lookup, LookupFailed, Reader
-from upgradegate._gates.decision import Decision, Write
+from upgradegate._gates.coverage import in_any_version
+from upgradegate._gates.decision import Decision, decide
 from upgradegate._gates.gate import Action, Gate
-from upgradegate._gates.listing import in_any_version
+from upgradegate._gates.lookup import Lookup, LookupFailed, Reader
+from upgradegate._gates.state import Write
 from upgradegate._gates.table import Answer, State
 from upgradegate._gates.target import OVERRIDE_ANNOTATION, override_of
-from upgradegate._gates.turns.deciding import decide_in_turn
 from upgradegate._kube.client.rest import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject, namespace_of
 from upgradegate._server.reconcile.deployers import Denied, Deployer, Stall
@@ -167,7 +167,7 @@ def is_still_denied(denied: Denied, message: str, gates: Sequence[Gate], lookup:
                 denies = gate.action_in(namespace_of(stored)) is Action.DENY
                 if denies and override_of(stored) not in offered:
                     reader = Reader(lookup, _TIMEOUT_SECONDS)
-                    upgrade = decide_in_turn(gate, Write(resource, stored), reader, time.time())
+                    upgrade = decide(gate, Write(resource, stored), reader, time.time())
                     if upgrade and _admits_no_upgrade(upgrade):
                         return True
     return False

@@ -7,9 +7,17 @@ from upgradegate._commands.lint.gates.expressions import server_findings, type_f
 from upgradegate._commands.lint.gates.object_types import ANY_OBJECT, type_of
 from upgradegate._commands.lint.gates.resources import misnamed, schemas_of, unchecked
 from upgradegate._commands.manifests.document_findings import finding_at
-from upgradegate._gates.definition import Collection
-from upgradegate._gates.expressions import GateSlot, Gives, slots
-from upgradegate._gates.gate import Gate, place_text
+from upgradegate._gates.compiling import runs_in_apiserver
+from upgradegate._gates.definition import (
+    Collection,
+    Condition,
+    Expression,
+    Labels,
+    Text,
+    expressions_in,
+    place_text,
+)
+from upgradegate._gates.gate import Gate
 from upgradegate._gates.record import Record
 from upgradegate._kube.cel.checker.lenient import HostTypes, infer_leniently, record
 from upgradegate._kube.cel.checker.types import (
@@ -28,7 +36,7 @@ from upgradegate._kube.cel.checker.types import (
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.registry import CrdRegistry
 
-_WANTED = {Gives.BOOL: "true or false", Gives.TEXT: "a string", Gives.LABELS: "a map of strings"}
+_WANTED = {Condition: "true or false", Text: "a string", Labels: "a map of strings"}
 _RECORD_FIELDS = {
     key: BOOL if type(value) is bool else STRING
     for key, value in Record().for_expressions().items()
@@ -50,17 +58,17 @@ def lint_gate(
     own = dict.fromkeys(gate.variables, DYN) | _related_types(gate, crds)
     given = _given_types(stored)
     checked = []
-    for slot in slots(definition):
-        entry = document.child(*slot.place)
+    for _, expression in expressions_in(definition):
+        entry = document.child(*expression.place)
         inferred = infer_leniently(entry.data, given | own, hosts)
         checked.append((entry, inferred))
         result = inferred.result
-        if not _can_give(slot, result):
-            message = f"{place_text(slot.place)} must give {_WANTED[slot.gives]}, not {result}"
+        if not _can_give(expression, result):
+            message = f"{place_text(expression.place)} must give {_WANTED[type(expression)]}, not {result}"
             yield finding_at(entry, (), "BadExpression", message)
-        if slot.runs_in_apiserver and not inferred.issues:
+        if runs_in_apiserver(expression) and not inferred.issues:
             yield from server_findings(entry, release)
-        match slot.place:
+        match expression.place:
             case ("target",):
                 given |= dict.fromkeys(("current", "requested"), result)
             case ("installed",):
@@ -107,15 +115,15 @@ def _field(owner: Type, name: str) -> Type:
     return (owner.field and owner.field(name)) or DYN
 
 
-def _can_give(slot: GateSlot, result: Type) -> bool:
-    if slot.gives is Gives.ANYTHING or result in (DYN, ERROR):
+def _can_give(expression: Expression, result: Type) -> bool:
+    if type(expression) is Expression or result in (DYN, ERROR):
         return True
-    if slot.gives is Gives.BOOL:
+    if isinstance(expression, Condition):
         return result == BOOL
-    if slot.gives is Gives.LABELS:
+    if isinstance(expression, Labels):
         return result.name == "map" and {*result.params} <= {STRING, DYN, ERROR}
     # A message can do without a text, but a lookup cannot.
-    if slot.place[0] == "related":
+    if expression.place[0] == "related":
         return result == STRING
     return _unwrapped(result) in (STRING, NULL, DYN, ERROR)
 

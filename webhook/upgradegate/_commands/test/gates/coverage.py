@@ -6,9 +6,14 @@ from collections.abc import Iterable, Iterator
 from upgradegate._commands.test.coverage import CLAUSE, STATE, Coverage, CoverageItem
 from upgradegate._commands.test.gates.runner import GateRun
 from upgradegate._gates.decision import Decision
-from upgradegate._gates.definition import GateDefinition, HigherPatch
-from upgradegate._gates.expressions import Gives, slots
-from upgradegate._gates.gate import Gate, place_text
+from upgradegate._gates.definition import (
+    Condition,
+    GateDefinition,
+    HigherPatch,
+    expressions_in,
+    place_text,
+)
+from upgradegate._gates.gate import Gate
 from upgradegate._gates.table import Answer, Change, State
 from upgradegate._kube.objects import DataPath
 
@@ -32,10 +37,10 @@ def _targets(gate: GateDefinition) -> Iterator[tuple[DataPath, str, str]]:
         yield ("states", index, "when"), STATE, rule.state
     if not any(each.state is State.COMPLETE or each.when == "true" for each in gate.states):
         yield _NO_STATE_HOLDS, STATE, State.COMPLETE
-    for slot in slots(gate):
+    for _, each in expressions_in(gate):
         # `when: "false"` is how a gate says that a way out never works.
-        if slot.gives is Gives.BOOL and slot.place[0] != "states" and slot.source != "false":
-            yield slot.place, CLAUSE, ""
+        if isinstance(each, Condition) and each.place[0] != "states" and each != "false":
+            yield each.place, CLAUSE, ""
     if gate.installed and not gate.returns:
         yield ("installed",), CLAUSE, "by going back"
     if isinstance(gate.fixes_forward, HigherPatch):
@@ -43,7 +48,7 @@ def _targets(gate: GateDefinition) -> Iterator[tuple[DataPath, str, str]]:
 
 
 def _reached(gate: Gate, decision: Decision) -> Iterator[DataPath]:
-    yield from (place for name, place in decision.trail.held if name == gate.name)
+    yield from (place for name, place in decision.trace.held if name == gate.name)
     if decision.rollout and decision.rollout.state is State.COMPLETE:
         yield _NO_STATE_HOLDS
     if decision.requested.is_preflight or (decision.reason and decision.answer is Answer.WARN):

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from upgradegate._commands.findings import CheckResult, Finding
 from upgradegate._commands.test.gates.definition import VerdictName
 from upgradegate._commands.test.gates.suite import Attempt, FaultyCase, GateCase, Wording
-from upgradegate._gates import LookupFailed, Query, Reader, messages
+from upgradegate._gates import messages
 from upgradegate._gates.coverage import OPT_IN_LABEL, OPT_IN_VALUE, is_covered
-from upgradegate._gates.decision import Decision, Write
+from upgradegate._gates.decision import Decision, decide
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.turns.deciding import decide_in_turn
+from upgradegate._gates.lookup import LookupFailed, Query, Reader
+from upgradegate._gates.state import Write
 from upgradegate._kube.files import Document
 from upgradegate._kube.objects import JsonObject
 from upgradegate._server.admission.gating import verdict_of
@@ -52,8 +53,8 @@ def run_case(case: GateCase | FaultyCase) -> GateRun:
     now = time.time() if case.now is None else case.now
     described = case.stored if case.state or case.wording.says or case.wording.never_says else None
     try:
-        status = decide_in_turn(case.gate, described, reader, now) if described else None
-        answers = [decide_in_turn(case.gate, each.write, reader, now) for each in case.attempts]
+        status = decide(case.gate, described, reader, now) if described else None
+        answers = [decide(case.gate, each.write, reader, now) for each in case.attempts]
     except RecursionError:
         fault = case.document.error([], "an object is nested too deeply")
         return run_case(FaultyCase(case.document, case.name, fault))
@@ -131,7 +132,7 @@ def _judge_words(wording: Wording, subject: str, said: str) -> Iterator[Finding]
 
 
 def _errors(decisions: Iterable[Decision]) -> list[str]:
-    failures = (each for decision in decisions for each in decision.trail.errors.items())
+    failures = (each for decision in decisions for each in decision.trace.errors.items())
     return list(dict.fromkeys(f"{place}: {error}" for place, error in failures))
 
 

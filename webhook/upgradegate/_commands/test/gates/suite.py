@@ -13,12 +13,11 @@ from upgradegate._commands.test.gates.definition import (
 )
 from upgradegate._commands.test.objects import build_object
 from upgradegate._gates.config.loading import read_config, read_included
-from upgradegate._gates.decision import Write
 from upgradegate._gates.definition import Resource
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.permissions import permissions_of
 from upgradegate._gates.record import RECORD_ANNOTATION, Record, annotation_for
-from upgradegate._gates.scope import Trail
+from upgradegate._gates.state import Write
 from upgradegate._gates.table import State
 from upgradegate._gates.target import stored_target
 from upgradegate._kube.files import Document, InputError
@@ -134,11 +133,11 @@ def _with_record(
     stored: JsonObject, definition: RecordDefinition, case: Document, suite: Document, gate: Gate
 ) -> JsonObject:
     """`stored`, with the annotation that the webhook would have kept on it."""
-    digests = (stored_target(gate, stored, Trail()).digest,)
+    digests = (stored_target(gate, stored).digest,)
     record = Record(digests, definition.since, definition.by, restarted=definition.restarted)
     if definition.last_good is not None:
         earlier = build_object(case.child("record", "lastGood"), suite, base=stored)
-        good = stored_target(gate, earlier, Trail())
+        good = stored_target(gate, earlier)
         record = record._replace(last_good=(good.digest,), last_good_name=good.name)
     metadata = metadata_of(stored)
     annotations = metadata.get("annotations")

@@ -1,22 +1,21 @@
 """One request, with what the rules may do on its behalf.
 
 Anyone who can reach the server can post a review. Only a reader of an object knows its uid and its
-target, so a review that has them right is believed, and is then judged by the stored object.
+target, so a review that has them right is trusted, and is then judged by the stored object.
 """
 
+import time
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from upgradegate._gates import LookupFailed, Query, Reader
 from upgradegate._gates.coverage import is_covered
-from upgradegate._gates.decision import Write, scope_of
 from upgradegate._gates.definition import Resource
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.related import Surroundings
-from upgradegate._gates.scope import Trail
-from upgradegate._gates.target import Target, stored_target
-from upgradegate._gates.turns.claims import Claims
+from upgradegate._gates.lookup import LookupFailed, Query, Reader
+from upgradegate._gates.state import Write, WriteScope
+from upgradegate._gates.target import stored_target
+from upgradegate._gates.waiting.claims import ClaimStore
 from upgradegate._kube.cel import EvaluationError
 from upgradegate._kube.objects import JsonObject, metadata_of, namespace_of, owner_uids
 from upgradegate._server.admission.review import Request
@@ -32,23 +31,25 @@ class NotStored(Exception):
 
 
 @dataclass(frozen=True)
-class Hearing:
+class RequestContext:
+    """A request, and the ways to the cluster that its rules may use."""
+
     request: Request
     # Each of these is None where there is no cluster.
     reader: Reader | None
-    claims: Claims | None
+    claims: ClaimStore | None
     authorizer: Authorizer | None
     # If not, the review may be a stranger's.
-    is_believed: bool
+    is_trusted: bool
 
     def user_may(self, verb: str, query: Query) -> bool:
-        """False too if that cannot be found out."""
+        """Whether the review's user is known to be allowed this."""
         if not (self.authorizer and self.reader):
             return True
         try:
             seconds = self.reader.remaining()
             user = self.request.user_info
-            return self.is_believed and self.authorizer.allows(user, verb, query, seconds)
+            return self.is_trusted and self.authorizer.allows(user, verb, query, seconds)
         except LookupFailed:
             return False
 
@@ -59,34 +60,34 @@ class Hearing:
         return Query(resource.group, request.version, resource.plural, namespace, request.name)
 
 
-def verified(hearing: Hearing, gates: Iterable[tuple[Gate, Resource]]) -> Hearing:
-    """`hearing`, believed if the cluster bears it out, or else unable to do harm.
+def verified(context: RequestContext, gates: Iterable[tuple[Gate, Resource]]) -> RequestContext:
+    """Return the context, trusted if the cluster bears it out, or else unable to do harm.
 
     `gates` are those of the object's kind. Raises NotStored.
     """
-    request, reader = hearing.request, hearing.reader
+    request, reader = context.request, context.reader
     objects = list(filter(None, (request.old_object, request.object)))
     covering = [each for each in gates if any(is_covered(each[0], one) for one in objects)]
-    if hearing.is_believed or reader is None or not covering:
-        return hearing
+    if context.is_trusted or reader is None or not covering:
+        return context
     gate, resource = covering[0]
     if not request.old_object:
         if _names_its_owner(gate, resource, request, reader):
-            return replace(hearing, is_believed=True)
-        return replace(hearing, claims=None)
+            return replace(context, is_trusted=True)
+        return replace(context, claims=None)
     try:
-        found = reader.find(hearing.about(resource))
+        found = reader.find(context.about(resource))
     except LookupFailed as failure:
-        return replace(hearing, reader=reader.failing_with(failure), claims=None)
+        return replace(context, reader=reader.failing_with(failure), claims=None)
     if not (found and _is_known(found[0], gate, request)):
         raise NotStored
-    return replace(hearing, request=replace(request, old_object=found[0]), is_believed=True)
+    return replace(context, request=replace(request, old_object=found[0]), is_trusted=True)
 
 
 def _is_known(stored: JsonObject, gate: Gate, request: Request) -> bool:
-    """Its status and its other fields may have changed since the apiserver read it."""
+    """Whether the review has its uid and target. The rest may have changed meanwhile."""
     target, *told = (
-        stored_target(gate, each, Trail()) for each in (stored, request.old_object, request.object)
+        stored_target(gate, each) for each in (stored, request.old_object, request.object)
     )
     is_it = _uids([stored]) == _uids([request.old_object])
     is_there = namespace_of(stored) == namespace_of(request.object)
@@ -94,12 +95,10 @@ def _is_known(stored: JsonObject, gate: Gate, request: Request) -> bool:
 
 
 def _names_its_owner(gate: Gate, resource: Resource, request: Request, reader: Reader) -> bool:
-    """A new object has nothing stored to compare. Without the key `owner`, it is believed."""
+    """Whether a new object has the uid of its `owner`, if the gate asks for one."""
     if not (name := gate.definition.owner):
         return True
-    surroundings = Surroundings(reader, 0)
-    surroundings.reads_optional = True
-    scope = scope_of(gate, Write(resource, {}, request.object), Target(), Target(), surroundings)
+    scope = WriteScope(gate, Write(resource, {}, request.object), reader, time.time())
     try:
         owners = scope.objects(name)
     except (EvaluationError, LookupFailed):

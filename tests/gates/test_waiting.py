@@ -8,7 +8,7 @@ from tests.gates.fleet import group_documents, named, part, pool
 from tests.gates.judging import config_of
 from tests.gates.situations.model import annotated, merged
 from tests.support.workloads import IDLE_DEPLOYMENT, ROLLING_DEPLOYMENT, running
-from upgradegate._gates import LookupFailed, Reader
+from upgradegate._gates.lookup import LookupFailed, Reader
 from upgradegate._server.admission.offline import ObjectsLookup, write_request
 from upgradegate._server.admission.policy import Policy
 
@@ -18,12 +18,13 @@ ONE_POOL = {"gates": ["nodepool"], "maxConcurrent": 1}
 
 
 class Cluster(ObjectsLookup):
-    """Both the lookup and the claims. An admitted write is never stored."""
+    """Both the lookup and the claims. An admitted write is stored only by `store`."""
 
     lifetime = 35
 
     def __init__(self, folder, groups, *objects, more=""):
         super().__init__(objects)
+        self.objects, self.unreadable = list(objects), ()
         self.pools, self.calls = defaultdict(list), []
         self.policy = Policy(config_of(folder, group_documents(groups) + more), self, self)
 
@@ -31,8 +32,17 @@ class Cluster(ObjectsLookup):
         self.calls.clear()
         return self.policy.validate(write_request(merged(stored, *patches), stored))
 
+    def store(self, *written):
+        def key(each):
+            return each["kind"], each["metadata"]["name"]
+
+        self.objects = list({key(each): each for each in (*self.objects, *written)}.values())
+        super().__init__(self.objects)
+
     def find(self, query, timeout):
         self.calls.append(query)
+        if query.plural in self.unreadable:
+            raise LookupFailed(f"{query.plural} is forbidden")
         return super().find(query, timeout)
 
     def read(self, pool, timeout):
@@ -45,6 +55,16 @@ class Cluster(ObjectsLookup):
         assert len(self.calls) == asked, "a lookup held up everyone who waits for the Lease"
         if revised is not None:
             self.pools[pool] = revised
+
+
+class Overtaken(Cluster):
+    """Another write is stored, and its claim is gone, just before the first Lease is read."""
+
+    meanwhile = ()
+
+    def read(self, pool, timeout):
+        self.store(*self.meanwhile)
+        return super().read(pool, timeout)
 
 
 def pools(count):
@@ -168,3 +188,43 @@ def test_members_that_take_too_long_to_read_are_not_blamed(tmp_path, monkeypatch
     denial = cluster.upgrade(IDLE_DEPLOYMENT, running("2.0.0"))
 
     assert "group g cannot be checked, because the time is up" in denial.message
+
+
+def test_members_are_counted_as_they_are_after_the_claim(tmp_path):
+    """The order is checked first, and has read the same list."""
+    first, second = pools(2)
+    groups = {"g": ONE_POOL, "h": {"gates": ["nodepool"], "after": [{"group": "g"}]}}
+    cluster = Overtaken(tmp_path, groups, CLUSTER, first, second)
+    cluster.meanwhile = [pool("p0", "rolling", resourceVersion="2")]
+
+    assert "held by NodePool default/p0 (RollingOut)" in cluster.upgrade(second, UPGRADE).message
+
+
+def test_the_state_is_found_again_once_the_lock_is_taken(tmp_path):
+    [member] = pools(1)
+    cluster = Overtaken(tmp_path, {}, CLUSTER, member)
+    cluster.meanwhile = [part("nodepool", "cluster", "clusterRolling")]
+
+    assert not cluster.upgrade(member, UPGRADE).allowed
+    assert not any(cluster.pools.values())
+
+
+@pytest.mark.parametrize(
+    ("change", "holder"),
+    [
+        ({}, "just admitted"),
+        ({"metadata": {"resourceVersion": "2"}, "status": {"conditions": "?"}}, "Unknown"),
+        ({"metadata": {"resourceVersion": "2"}}, None),
+    ],
+)
+def test_a_lock_is_held_until_its_holders_state_is_known(tmp_path, change, holder):
+    [member] = pools(1)
+    hosted = merged(part("hostedcluster", "idle"), CLUSTER, {"metadata": {"resourceVersion": "1"}})
+    cluster = Cluster(tmp_path, {}, hosted, member)
+    assert cluster.upgrade(member, UPGRADE).allowed
+    cluster.store(merged(member, change))
+
+    verdict = cluster.upgrade(hosted, {"spec": {"release": {"image": "ocp:4.21.9-x86_64"}}})
+
+    assert verdict.allowed is (holder is None)
+    assert holder is None or f"has just begun: NodePool default/p0 ({holder})" in verdict.message

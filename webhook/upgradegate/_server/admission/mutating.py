@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from jsonpointer import escape
 
 from upgradegate._gates.coverage import is_covered
-from upgradegate._gates.decision import Write, restores_override
 from upgradegate._gates.definition import Operation, Resource
 from upgradegate._gates.gate import Action, Gate
+from upgradegate._gates.mutation import record_after, restores_override
 from upgradegate._gates.record import RECORD_ANNOTATION, annotation_for
-from upgradegate._gates.recording import record_after
+from upgradegate._gates.state import Write, WriteScope
 from upgradegate._gates.target import OVERRIDE_ANNOTATION
 from upgradegate._kube.objects import JsonObject, metadata_of
-from upgradegate._server.admission.hearing import Hearing, NotStored, verified
+from upgradegate._server.admission.context import NotStored, RequestContext, verified
 from upgradegate._server.admission.verdict import Outcome, Verdict
 
 _RESTORED = (
@@ -26,31 +26,35 @@ def keeps_a_record(gate: Gate) -> bool:
 
 
 def annotate(
-    gates: Sequence[tuple[Gate, Resource]], hearing: Hearing, now: float
+    gates: Sequence[tuple[Gate, Resource]], context: RequestContext, now: float
 ) -> Verdict | None:
-    """For an update. Once stored, a restored override could not be told from a real one."""
+    """Patch an update's annotations."""
     try:
-        hearing = verified(hearing, gates)
+        context = verified(context, gates)
     except NotStored:
         return None
-    request, reader = hearing.request, hearing.reader
+    request, reader = context.request, context.reader
     old, new = request.old_object, request.object
     covering = [(gate, resource) for gate, resource in gates if is_covered(gate, new)]
     sent = metadata_of(new).get("annotations")
     if not covering or not isinstance(sent, dict | None):
         return None
     wanted = dict(sent or {})
+    # Once stored, a restored override could not be told from a real one.
     is_restored = any(
-        gate.definition.restored_override
-        and gate.action_in(request.namespace) is Action.DENY
-        and restores_override(gate, Write(resource, old, new), reader, now)
+        gate.action_in(request.namespace) is Action.DENY
+        and restores_override(
+            WriteScope(gate, Write(resource, old, new), reader, now, skips_optional=True)
+        )
         for gate, resource in covering
     )
     if is_restored:
         del wanted[OVERRIDE_ANNOTATION]
         new = {**new, "metadata": {**new["metadata"], "annotations": dict(wanted)}}
     records = {
-        gate.name: record_after(gate, Write(resource, old, new), request.user, reader, now)
+        gate.name: record_after(
+            WriteScope(gate, Write(resource, old, new), reader, now), request.user
+        )
         for gate, resource in covering
     }
     wanted[RECORD_ANNOTATION] = annotation_for(records, old)

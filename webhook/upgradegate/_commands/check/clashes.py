@@ -5,16 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from upgradegate._gates.decision import Write
+from upgradegate._gates.decision import decide
 from upgradegate._gates.gate import Gate
-from upgradegate._gates.group import Group, Predecessor
+from upgradegate._gates.group import Group
 from upgradegate._gates.lookup import Reader
+from upgradegate._gates.state import Write
 from upgradegate._gates.table import Answer
-from upgradegate._gates.turns.claims import PrivateClaims
-from upgradegate._gates.turns.deciding import decide_in_turn
-from upgradegate._gates.turns.members import member_of
-from upgradegate._gates.turns.turn import Turn
-from upgradegate._gates.wait import Holder, Member, Wait
+from upgradegate._gates.waiting.claims import PrivateClaims
+from upgradegate._gates.waiting.wait import Member, Wait
 
 
 class Upgrade(NamedTuple):
@@ -27,54 +25,25 @@ class Upgrade(NamedTuple):
 
     @property
     def member(self) -> Member:
-        return member_of(self.gate, self.write.resource, self.write.new or self.write.old)
+        return Member.of(self.gate, self.write.resource, self.write.new or self.write.old)
 
     def is_in(self, group: Group) -> bool:
         return group.selects(self.gate.name, self.write.old, self.write.new)
 
 
-class Standing(NamedTuple):
-    """What a member would meet now. Claims are left out."""
-
-    holders: Sequence[Holder]
-    unfinished: Predecessor | None
-
-
-def standing_of(group: Group, asker: Gate, namespace: str, reader: Reader, now: float) -> Standing:
-    """Raises LookupFailed."""
-    turn = Turn(
-        asker, Member(asker.name, "", namespace, ""), None, reader, None, now, only_looks=True
-    )
-
-    def wait_in(variant: Group) -> Wait | None:
-        wait = turn.in_groups([variant])
-        if wait and wait.failure:
-            raise wait.failure
-        return wait
-
-    holders: Sequence[Holder] = ()
-    # A turn names the holders only of a group that is full.
-    for limit in range(1, (group.max_concurrent or 0) + 1):
-        if not (full := wait_in(replace(group, max_concurrent=limit, after=()))):
-            break
-        holders = full.holders
-    early = wait_in(replace(group, max_concurrent=None))
-    return Standing(holders, early.after if early else None)
-
-
 def lock_waits(
     upgrades: Sequence[Upgrade], reader: Reader, now: float
 ) -> Iterator[tuple[Upgrade, Wait]]:
-    """Those that would find their lock taken, if the ones before them had just been admitted."""
+    """Yield those that would find their lock taken, if the earlier ones were just admitted."""
     claims = PrivateClaims()
     for each in (each for each in upgrades if each.gate.definition.lock):
-        decision = decide_in_turn(replace(each.gate, groups={}), each.write, reader, now, claims)
+        decision = decide(replace(each.gate, groups={}), each.write, reader, now, claims)
         if each.must_wait and decision and decision.answer is Answer.DENY and decision.wait:
             yield each, decision.wait
 
 
 def queues(group: Group, upgrades: Sequence[Upgrade]) -> Iterator[list[Upgrade]]:
-    """For each pool, those that take a place, in their order and up to the last that must wait."""
+    """Yield each pool's upgrades that take a place, up to the last that must wait."""
     pools: dict[str, list[Upgrade]] = defaultdict(list)
     for each in upgrades:
         if each.takes_a_place and each.is_in(group):
@@ -87,7 +56,7 @@ def queues(group: Group, upgrades: Sequence[Upgrade]) -> Iterator[list[Upgrade]]
 
 
 def clashes(groups: Mapping[str, Group], upgrades: Sequence[Upgrade]) -> Iterator[str]:
-    """Why a group would never admit them together, however long one waited."""
+    """Yield the reasons why a group would never admit them together."""
     positions = {each.member: index for index, each in enumerate(upgrades)}
     for group in groups.values():
         # A predecessor that is not known has no members among these.

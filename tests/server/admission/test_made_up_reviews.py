@@ -9,8 +9,8 @@ from tests.gates.situations import olm
 from tests.gates.situations.model import annotated, merged
 from tests.gates.situations.openshift import UPGRADING, WORKING, cluster_version, update_to
 from tests.support.revisions import extension, owned_by, revision
-from upgradegate._gates import LookupFailed
-from upgradegate._gates.turns.claims import PrivateClaims
+from upgradegate._gates.lookup import LookupFailed
+from upgradegate._gates.waiting.claims import PrivateClaims
 from upgradegate._server.admission.offline import ObjectsLookup, write_request
 from upgradegate._server.admission.policy import Policy
 
@@ -77,7 +77,7 @@ def test_the_refusal_of_a_create_leaves_no_event(change):
 
 
 @pytest.mark.parametrize("knows_the_uid", [True, False])
-def test_a_new_revision_is_believed_only_with_its_owners_uid(knows_the_uid):
+def test_a_new_revision_is_trusted_only_with_its_owners_uid(knows_the_uid):
     new = revision(KIND, "demo", 3, "2.2.0")
     request = write_request(new if knows_the_uid else merged(new, owned_by("demo", "a-guess")))
     claims = Counted()

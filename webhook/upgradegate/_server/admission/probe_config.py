@@ -33,7 +33,7 @@ class Setup(NamedTuple):
 
 
 def write_setup(gates: Sequence[Gate], here: str, *, is_exempt: bool) -> str:
-    """It names no other namespace or user, and no group that has no members in this one."""
+    """Describe the config as it holds in one namespace, naming no other, and no user."""
     groups = gates[0].groups.values() if gates else ()
     concerned = (each for each in groups if not each.namespaces or here in each.namespaces)
     setup = {
@@ -73,7 +73,7 @@ def _of_a_group(group: Group) -> dict[str, Any]:
 
 
 def read_setups(texts: Iterable[tuple[str, str]], built_in: Sequence[Gate]) -> Setup:
-    """Each text comes with its namespace. Raises ValueError.
+    """Make gates from the descriptions of some namespaces. Raises ValueError.
 
     The gates know which groups their objects are in, but not the limits: members in namespaces that
     were not asked about are left out, so only the server can count them.

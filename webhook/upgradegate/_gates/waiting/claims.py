@@ -1,0 +1,140 @@
+"""Claims: notes that a write has been admitted, which stand in for it until it can be seen.
+
+Admission sees no transaction, so two writes can both find a free place. Each therefore puts a claim
+in the pool by compare-and-swap, and only then looks at the members. It counts the claims that were
+there before its own, so of several that come at once, the first ones pass.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import NamedTuple, Protocol
+
+from upgradegate._gates.lookup import LookupFailed
+from upgradegate._gates.state import Write
+from upgradegate._gates.waiting.members import Members
+from upgradegate._gates.waiting.wait import Holder, Member
+from upgradegate._kube.objects import metadata_of
+
+_WITHDRAWAL_SECONDS = 1.0
+# An object's earlier writes may still be under way, but retries must not fill the Lease.
+_EARLIER_CLAIMS_KEPT = 3
+
+
+class Claim(NamedTuple):
+    member: Member
+    # The resourceVersion that the write replaces, or None if it creates. Once the object has
+    # any other, the write has either been stored or must come through admission again.
+    # An empty one stands for a rollout that was already stored.
+    replaces: str | None
+    expires: float
+    is_shared: bool = False
+
+    def competes_with(self, other: "Claim") -> bool:
+        return other.member != self.member and not (self.is_shared and other.is_shared)
+
+
+Revision = Callable[[list[Claim]], list[Claim] | None]
+
+
+class ClaimStore(Protocol):
+    """Pools of claims, shared by every worker of every replica."""
+
+    lifetime: float
+
+    def read(self, pool: str, timeout: float) -> list[Claim]:
+        """Return a pool's unexpired claims. Raises LookupFailed."""
+
+    def revise(self, pool: str, revision: Revision, timeout: float) -> None:
+        """Replace a pool's unexpired claims with what `revision` gives, unless that is None.
+
+        It is called again if they have changed meanwhile. Raises LookupFailed.
+        """
+
+
+class PrivateClaims:
+    """A store for trying writes out in turn. Nobody else sees it, and nothing in it expires."""
+
+    lifetime = math.inf
+
+    def __init__(self) -> None:
+        self._pools: dict[str, list[Claim]] = {}
+
+    def read(self, pool: str, timeout: float) -> list[Claim]:
+        return self._pools.get(pool, [])
+
+    def revise(self, pool: str, revision: Revision, timeout: float) -> None:
+        if (revised := revision(self.read(pool, timeout))) is not None:
+            self._pools[pool] = revised
+
+
+class OwnClaims:
+    """The claims of one write. A dry run looks at the others', and makes none."""
+
+    def __init__(
+        self, store: ClaimStore | None, member: Member, write: Write, members: Members
+    ) -> None:
+        self.store = store
+        self.pools: list[str] = []
+        self._members = members
+        self._only_looks = write.is_dry_run or write.new is None
+        expires = members.now + (store.lifetime if store else 0)
+        self._claim = Claim(member, metadata_of(write.old).get("resourceVersion"), expires)
+
+    def add(
+        self, pool: str, limit: int, holds: Callable[[Holder], bool], *, is_shared: bool = False
+    ) -> list[Holder]:
+        """Claim a place unless `limit` are taken, and return those who came first.
+
+        Raises LookupFailed.
+        """
+        if self.store is None:
+            return []
+        ours = self._claim._replace(is_shared=is_shared)
+        # Claimants are looked up before the swap, for which every write to the Lease queues.
+        seen = self.store.read(pool, self._members.reader.remaining())
+        members = self._members.afresh()
+        holding: dict[Member, Holder] = {}
+        own = [claim for claim in seen if claim.member == ours.member]
+        spent = set(own[_EARLIER_CLAIMS_KEPT:])
+        for claim in filter(ours.competes_with, seen):
+            if (holder := members.claimant(claim.member, claim.replaces)) and holds(holder):
+                holding[claim.member] = holder
+            else:
+                spent.add(claim)
+            if len(holding) == limit:
+                break
+        ahead = list(holding.values())
+
+        def with_ours(claims: list[Claim]) -> list[Claim] | None:
+            # A claim that has come since the first look is for a write just admitted.
+            kept = [claim for claim in claims if claim not in spent]
+            rivals = dict.fromkeys(claim.member for claim in filter(ours.competes_with, kept))
+            ahead[:] = (holding.get(member, Holder(member, None)) for member in rivals)
+            return [ours, *kept] if len(ahead) < limit else None
+
+        if len(ahead) < limit and not self._only_looks:
+            self.store.revise(pool, with_ours, members.reader.remaining())
+            if len(ahead) < limit:
+                self.pools.append(pool)
+        return ahead
+
+    def withdraw(self, pool: str, in_favour_of: Iterable[Member] = ()) -> None:
+        """Take back the claim in a pool, if there is one. If that fails, it expires."""
+        if not (self.store and pool in self.pools):
+            return
+        self.pools.remove(pool)
+        member, _, expires, _ = self._claim
+
+        def without_ours(claims: list[Claim]) -> list[Claim]:
+            others = [each for each in claims if (each.member, each.expires) != (member, expires)]
+            unclaimed = set(in_favour_of).difference(each.member for each in others)
+            return [*others, *(Claim(each, "", expires) for each in sorted(unclaimed))]
+
+        with suppress(LookupFailed):
+            self.store.revise(pool, without_ours, _WITHDRAWAL_SECONDS)
+
+    def withdraw_all(self) -> None:
+        """Take back every claim of a write that is denied."""
+        for pool in self.pools[::-1]:
+            self.withdraw(pool)
