@@ -54,7 +54,7 @@ def test_an_idle_deployment_looks_for_rollouts_only_when_it_is_written():
     write = case.attempts[0].write
     for_a_write, for_a_survey = CrowdedLookup([]), CrowdedLookup([])
 
-    decide_alone(case.gate, write, Reader(for_a_write, 60), case.now)
-    decide_alone(case.gate, write._replace(new=None), Reader(for_a_survey, 60), case.now)
+    decide_alone(case.gate, write, Reader(for_a_write, 60), 0)
+    decide_alone(case.gate, write._replace(new=None), Reader(for_a_survey, 60), 0)
 
     assert (for_a_write.asked, for_a_survey.asked) == (["rollouts"], [])

@@ -58,17 +58,17 @@ def lint_gate(
     own = dict.fromkeys(gate.variables, DYN) | _related_types(gate, crds)
     given = _given_types(stored)
     checked = []
-    for _, expression in expressions_in(definition):
-        entry = document.child(*expression.place)
+    for place, expression in expressions_in(definition):
+        entry = document.child(*place)
         inferred = infer_leniently(entry.data, given | own, hosts)
         checked.append((entry, inferred))
         result = inferred.result
         if not _can_give(expression, result):
-            message = f"{place_text(expression.place)} must give {_WANTED[type(expression)]}, not {result}"
+            message = f"{place_text(place)} must give {_WANTED[type(expression)]}, not {result}"
             yield finding_at(entry, (), "BadExpression", message)
         if runs_in_apiserver(expression) and not inferred.issues:
             yield from server_findings(entry, release)
-        match expression.place:
+        match place:
             case ("target",):
                 given |= dict.fromkeys(("current", "requested"), result)
             case ("installed",):
