@@ -15,7 +15,7 @@ CONTROL_PLANE := .tools/$(KUBE_VERSION)/bin/kube-apiserver
 endif
 endif
 
-.PHONY: run install test test-quick test-alerts e2e lint bench chart
+.PHONY: run install test test-quick test-alerts e2e lint bench chart kube-release
 
 run: .venv/installed
 	@echo "From another terminal, in this folder, ask for an upgrade during a rollout:"
@@ -52,6 +52,10 @@ bench: .venv/installed-dev $(CONTROL_PLANE)
 
 chart: .venv/installed
 	$(BIN)/python -m tools.chart_files
+
+kube-release: .venv/installed
+	@test -n "$(SWAGGER)" || { echo "Set SWAGGER to the path or URL of the release's swagger.json." >&2; exit 1; }
+	$(BIN)/python -m tools.kube_release "$(SWAGGER)"
 
 # The editable install holds a copy of schemas/, so a change there installs again.
 .venv/installed: pyproject.toml requirements.txt $(shell find schemas)

@@ -8,7 +8,8 @@ from upgradegate import Validator
 from upgradegate._commands.main import main
 from upgradegate._kube.releases import KubeVersion
 
-TOO_NEW = "Kubernetes 1.41 is newer than upgradegate knows: answering as 1.37"
+NEWEST = str(max(KubeVersion))
+TOO_NEW = f"Kubernetes 1.999 is newer than upgradegate knows: answering as {NEWEST}"
 
 
 @pytest.mark.parametrize("text", ["1.30", "v1.30", "1.30.3"])
@@ -18,11 +19,11 @@ def test_a_release_is_read_with_or_without_its_patch(text):
 
 @pytest.mark.parametrize("text", ["1.29", "1.3", "2.0", "latest", ""])
 def test_anything_older_is_refused(text):
-    with pytest.raises(ValueError, match=r"use one from 1\.30 to 1\.37"):
+    with pytest.raises(ValueError, match=f"use one from 1.30 to {NEWEST}"):
         KubeVersion.parse(text)
 
 
-@pytest.mark.parametrize(("release", "said"), [("1.37", ""), ("1.41", f"warning: {TOO_NEW}\n")])
+@pytest.mark.parametrize(("release", "said"), [(NEWEST, ""), ("1.999", f"warning: {TOO_NEW}\n")])
 def test_a_command_warns_once_of_a_newer_release(release, said):
     crds = str(ROOT / "schemas/crds")
     result = CliRunner().invoke(main, ["lint", "--kube-version", release, crds])
@@ -31,5 +32,5 @@ def test_a_command_warns_once_of_a_newer_release(release, said):
 
 def test_the_api_warns_its_caller_of_a_newer_release():
     with pytest.warns(UserWarning, match=TOO_NEW) as caught:
-        Validator(kube_version="1.41")
+        Validator(kube_version="1.999")
     assert [warning.filename for warning in caught] == [__file__]

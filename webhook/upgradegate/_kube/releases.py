@@ -87,6 +87,8 @@ _SINCE: dict[Feature | CelFeature, int] = {
 
 
 class KubeVersion(IntEnum):
+    """The one list of the releases that we answer as. `make kube-release` adds the next."""
+
     V1_30 = 30
     V1_31 = 31
     V1_32 = 32

@@ -3,14 +3,31 @@
 from typing import Final
 
 # Here, so that a run with only custom kinds never opens the table. A suffix cannot tell:
-# `gateway.networking.k8s.io` is custom.
-GROUPS: Final = frozenset(
-    {"", "apps", "autoscaling", "batch", "extensions", "policy"}
-    | {
-        f"{name}.k8s.io"
-        for name in """admissionregistration apiextensions apiregistration authentication
-        authorization certificates coordination discovery events flowcontrol.apiserver
-        internal.apiserver lifecycle networking node rbac.authorization resource scheduling storage
-        storagemigration""".split()  # noqa: SIM905
-    }
-)
+# `gateway.networking.k8s.io` is custom. `make kube-release` adds to it.
+GROUPS: Final = {
+    "",
+    "admissionregistration.k8s.io",
+    "apiextensions.k8s.io",
+    "apiregistration.k8s.io",
+    "apps",
+    "authentication.k8s.io",
+    "authorization.k8s.io",
+    "autoscaling",
+    "batch",
+    "certificates.k8s.io",
+    "coordination.k8s.io",
+    "discovery.k8s.io",
+    "events.k8s.io",
+    "extensions",
+    "flowcontrol.apiserver.k8s.io",
+    "internal.apiserver.k8s.io",
+    "lifecycle.k8s.io",
+    "networking.k8s.io",
+    "node.k8s.io",
+    "policy",
+    "rbac.authorization.k8s.io",
+    "resource.k8s.io",
+    "scheduling.k8s.io",
+    "storage.k8s.io",
+    "storagemigration.k8s.io",
+}

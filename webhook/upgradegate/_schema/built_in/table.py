@@ -1,8 +1,9 @@
-"""Reads `table.json`, which `python -m tools.built_in_table` writes.
+"""Built-in kinds by release, from the `table.json` that `make kube-release` extends.
 
 `kinds` gives each kind's scope, plural and struct, and `structs` each field's type: a leaf, a
 struct, or either after `[]` for a list or `{}` for a map. What differs between releases is keyed by
-the first and last minor version, as in `{"32-37": "int32"}`.
+the first and last minor version, as in `{"32-34": "int32", "35-": "int64"}`. What the newest
+release has is left open, so the table has no list of releases to disagree with `KubeVersion`.
 """
 
 from collections.abc import Sequence
@@ -45,7 +46,10 @@ class BuiltInKind(NamedTuple):
 
 @cache
 def find_kind(name: KindName, release: KubeVersion) -> BuiltInKind | None:
-    """Alpha and beta APIs count, as a cluster may have switched them on."""
+    """Return a kind as a release serves it, if it does.
+
+    Alpha and beta APIs count, as a cluster may have switched them on.
+    """
     row = _in_release(_table()["kinds"].get(" ".join(name), {}), release)
     if row is None:
         return None
@@ -69,8 +73,8 @@ def _table() -> dict[str, Any]:
 
 @cache
 def _releases(span: str) -> list[KubeVersion]:
-    first, last = map(int, span.split("-"))
-    return list(map(KubeVersion, range(first, last + 1)))
+    first, last = span.split("-")
+    return [each for each in KubeVersion if int(first) <= each <= int(last or each)]
 
 
 def _in_release(entry: str | dict[str, str], release: KubeVersion) -> str | None:
@@ -93,7 +97,7 @@ def _go_type(text: str, release: KubeVersion) -> go.GoType:
 
 
 def history(having: Sequence[KubeVersion], release: KubeVersion) -> str:
-    """For something that `release` lacks. Empty if every release does."""
+    """Return when something that `release` lacks came or went, or "" if no release has it."""
     if later := [each for each in having if each > release]:
         return f"added in Kubernetes {later[0]}, and --kube-version is {release}"
     return f"removed in Kubernetes {KubeVersion(having[-1] + 1)}" if having else ""
