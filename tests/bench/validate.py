@@ -47,13 +47,12 @@ def renamed(value, number):
     }
 
 
-def write_routes(folder, count, *, distinct=False):
-    """The standard examples' HTTPRoutes, cycled."""
+def write_routes(folder, count):
+    """The standard examples' HTTPRoutes, cycled and renamed."""
     files = find_manifests([GATEWAY / "examples" / "standard"])
     examples = [each.data for file in files for each in read_file(file)]
     routes = cycle(each for each in examples if each["kind"] == "HTTPRoute")
-    if distinct:
-        routes = (renamed(route, number) for number, route in enumerate(routes))
+    routes = (renamed(route, number) for number, route in enumerate(routes))
     folder.mkdir()
     for number in range(count // ROUTES_IN_A_FILE):
         text = yaml.dump_all(islice(routes, ROUTES_IN_A_FILE), Dumper=yaml.CSafeDumper)
@@ -116,9 +115,9 @@ def peak_mebibytes(command):
     return int(subprocess.check_output([sys.executable, "-c", PEAK_KIB, *command])) / 1024
 
 
-def beside_loading(work, folder, target):
+def beside_loading(work, folder):
     times = median_seconds([*VALIDATE_ROUTES, folder], [sys.executable, "-c", ONLY_LOAD, folder])
-    return Row(f"validate {work}, beside loading them", "s", *times, target)
+    return Row(f"validate {work}, beside loading them", "s", *times)
 
 
 def measure():
@@ -134,13 +133,10 @@ def measure():
         for way, crds in write_many_crds(Path(scratch, "crds")):
             times = median_seconds([*VALIDATE, "--crd", crds, route], imports, rounds=15)
             work = f"validate one HTTPRoute, given 145 CRDs as {way}, beside three imports"
-            yield Row(work, "s", *times, "at most 2")
+            yield Row(work, "s", *times)
 
         usual, tenfold = (write_routes(Path(scratch, str(n)), n) for n in (5_000, 50_000))
-        yield beside_loading("5,000 HTTPRoutes", usual, "at most 0.75")
-        # The engine remembers small values that passed, which favours cycled examples.
-        distinct = write_routes(Path(scratch, "distinct"), 5_000, distinct=True)
-        yield beside_loading("5,000 HTTPRoutes with no name in common", distinct, "at most 1.2")
+        yield beside_loading("5,000 HTTPRoutes with no name in common", usual)
 
         commands = [*VALIDATE_ROUTES, tenfold], [*VALIDATE_ROUTES, usual]
         work = "validate 50,000 HTTPRoutes, beside 5,000"

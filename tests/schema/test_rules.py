@@ -131,3 +131,13 @@ def test_a_remembered_value_is_not_taken_for_a_similar_one_or_for_an_update():
     schema = Schema(record(spec={"x-kubernetes-validations": rules}))
     writes = [(1, ABSENT), (True, ABSENT), (True, ABSENT), (1.0, ABSENT), (1, 2)]
     assert [len(errors(schema, *write)) for write in writes] == [0, 1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("in_a_list", [False, True])
+def test_a_value_below_an_untyped_one_is_still_typed_for_its_own_rule(in_a_list):
+    number = {"type": "number", "x-kubernetes-validations": [{"rule": "type(self) == double"}]}
+    untyped = {"items": number} if in_a_list else {"properties": {"b": number}}
+    outer = {"type": "object", "x-kubernetes-validations": [{"rule": "true"}]}
+    root = Schema({"properties": {"spec": outer | {"properties": {"a": untyped}}}})
+    value = {"spec": {"a": [1] if in_a_list else {"b": 1}}}
+    assert check_rules(root, value, ABSENT, path=ROOT, version=KubeVersion.V1_34) == []

@@ -101,11 +101,11 @@ class CheckResult(NamedTuple):
 
     @property
     def is_remark(self) -> bool:
-        """Warnings about a whole file are shown, but they are not something that passed."""
+        """Whether this only holds warnings about a whole file, and so does not count as passed."""
         return self.status is Status.PASSED and not self.name
 
     def strictly(self) -> Self:
-        """The same, with its warnings as errors."""
+        """Return this result with its warnings as errors."""
         if not self.findings or self.status is Status.UNREADABLE:
             return self
         errors = [
@@ -123,7 +123,7 @@ class CheckResult(NamedTuple):
         stored: JsonObject | None = None,
         **more: Any,
     ) -> Self:
-        """Failed if any finding is an error. What fails is not stored."""
+        """Return a result that is failed if any finding is an error. What fails is not stored."""
         if any(finding.severity is Severity.ERROR for finding in findings):
             return cls(file, name, Status.FAILED, findings, **more)
         return cls(file, name, Status.PASSED, findings, stored=stored, **more)

@@ -16,7 +16,10 @@ _COMMANDS = (*_SINGLE_MODULES, *_SHORT_LIVED, "check", "status", "doctor")
 
 
 def _collect_garbage_less_often() -> None:
-    """Scanning modules and parsed files finds no garbage, and takes a fifth of a short run."""
+    """Tune the garbage collector for a short run.
+
+    Scanning modules and parsed files finds no garbage, and takes a fifth of a short run.
+    """
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
 

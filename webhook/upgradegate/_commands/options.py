@@ -32,7 +32,7 @@ def read_standard_input_once(*arguments: Iterable[Path]) -> None:
 
 
 def _crd_source(text: str) -> Any:
-    """A URL stands for its copy in the cache."""
+    """Return the path of a `--crd`. A URL stands for its copy in the cache."""
     if not is_url(str(text)):
         return EXISTING_OR_PIPED(text)
     from upgradegate._kube.files.downloads import PinnedUrl

@@ -19,7 +19,10 @@ from upgradegate._schema.write.outcome import FieldValidation
 
 @dataclass(frozen=True, kw_only=True)
 class Project:
-    """Paths and globs start at the file's folder. None leaves an option's default alone."""
+    """The keys of the project file.
+
+    Paths and globs start at the file's folder. None leaves an option's default alone.
+    """
 
     kube_version: str | None = None
     crds: tuple[str, ...] = ()
@@ -33,7 +36,10 @@ class Project:
 
 
 def read_project(path: Path) -> Project:
-    """Raises InputError with the line and the cause. `crds` come back ready to be opened."""
+    """Read the project file.
+
+    Raises InputError with the line and the cause. `crds` come back ready to be opened.
+    """
     documents = read_file(path)
     if not documents:
         return Project()
@@ -57,7 +63,10 @@ def read_project(path: Path) -> Project:
 
 
 def _with_header_and_release(document: Document) -> Document:
-    """The header may be left out, and the release unquoted, though YAML reads 1.30 as 1.3."""
+    """Return the document with its header filled in, and its release as text.
+
+    The header may be left out, and the release unquoted, though YAML reads 1.30 as 1.3.
+    """
     if not isinstance(document.data, dict):
         return document
     data = {"apiVersion": "upgradegate/v1", "kind": "Project"} | document.data
@@ -80,7 +89,7 @@ def _crd_source(entry: Document, folder: Path) -> str:
 
 
 def _defaults(path: Path) -> dict[str, Any]:
-    """By the name of the parameter. A command takes those that it has."""
+    """Return the file's settings by parameter name. A command takes those that it has."""
     project = read_project(path)
     defaults = {
         "kube_version": project.kube_version,

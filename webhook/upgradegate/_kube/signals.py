@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def deferred(*signals: int) -> Iterator[None]:
-    """These signals arrive when the block ends. A process forked inside it never gets them."""
+    """Hold signals back until the block ends. A process forked inside it keeps them blocked."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return

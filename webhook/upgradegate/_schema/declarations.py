@@ -39,7 +39,7 @@ _CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 
 
 class Declaration:
-    """`name` is what messages call the value if it is an object."""
+    """A schema node as rules see it. `name` is what messages call it if it is an object."""
 
     def __init__(self, node: Schema, name: str = "selfType") -> None:
         self.node = node
@@ -47,7 +47,10 @@ class Declaration:
 
     @classmethod
     def of_rules_at(cls, node: Schema) -> Declaration:
-        """Below a resource's rules, its names are as every resource has them, not as written."""
+        """Return the declaration of `self` for a node's rules.
+
+        Below a resource's rules, its names are as every resource has them, not as written.
+        """
         lineage = node.rule_scope()
         for depth, step in enumerate(lineage):
             if depth and step.is_resource_field:
@@ -59,7 +62,7 @@ class Declaration:
 
     @cached_property
     def type(self) -> Type | None:
-        """None for a value that rules cannot see, because its schema names no type."""
+        """The CEL type, or None if the schema names no type, which hides the value from rules."""
         node = self.node
         if node.int_or_string:
             return types.DYN

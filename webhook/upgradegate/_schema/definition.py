@@ -92,7 +92,10 @@ class Crd:
         return value
 
     def _storage_schema(self, version: str) -> Schema | None:
-        """We cannot call a conversion webhook, so with one, each version counts as stored."""
+        """Return the schema that objects are stored under, if it is another version's.
+
+        We cannot call a conversion webhook, so with one, each version counts as stored.
+        """
         stored = self.storage_version or version
         return None if self.has_conversion_webhook or stored == version else self.schemas[stored]
 

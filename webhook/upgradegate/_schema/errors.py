@@ -94,7 +94,10 @@ class GoValue(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Violation:
-    """`constraint` is the path, in the CRD's document, of the keyword or rule that failed."""
+    """One field error.
+
+    `constraint` is the path, in the CRD's document, of the keyword or rule that failed.
+    """
 
     path: FieldPath
     reason: Reason
@@ -104,7 +107,10 @@ class Violation:
     older_details: tuple[tuple[Feature | CelFeature, str], ...] = ()
 
     def before(self, feature: Feature | CelFeature, detail: str) -> "Violation":
-        """The same, with the detail of releases that lack `feature`. Add the oldest last."""
+        """Return this error with another detail for releases that lack `feature`.
+
+        Add the oldest last.
+        """
         return replace(self, older_details=((feature, detail), *self.older_details))
 
     def render(self, version: KubeVersion) -> str:

@@ -86,7 +86,10 @@ class CrdRegistry:
         return found
 
     def match_near(self, file: str, api_version: str, kind: str) -> CrdMatch | None:
-        """Each cluster's folder may hold its own copy of a `fallback` CRD: the nearest counts."""
+        """Return the match for an object in `file`.
+
+        Each cluster's folder may hold its own copy of a `fallback` CRD: the nearest counts.
+        """
         match = self.match(api_version, kind)
         if not (match and match.passed_over) or (match.crd.group, kind) in self._preferred:
             return match
@@ -182,7 +185,10 @@ def _by_kind(crds: Iterable[Crd]) -> dict[tuple[str, str], list[Crd]]:
 
 @cache
 def _bundled(group: str, kind_or_plural: str) -> list[Crd]:
-    """Each is in `schemas/crds/PLURAL.GROUP.yaml`, so only likely files need to be read."""
+    """Return the bundled CRDs that may define a kind.
+
+    Each is in `schemas/crds/PLURAL.GROUP.yaml`, so only likely files need to be read.
+    """
     stem = kind_or_plural.lower()[:-1]
     files = sorted(bundled_folder("crds").iterdir())
     return load_crds(

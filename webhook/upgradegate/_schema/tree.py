@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import dropwhile
-from typing import Any, Final, TypeVar, TypeVarTuple
+from typing import Any, Final, TypeAlias, TypeVar, TypeVarTuple
 
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._schema.errors import ROOT, FieldPath
@@ -103,7 +103,10 @@ class Schema:
 
     @cached_property
     def keeps_unknown_fields(self) -> bool:
-        """A list passes `x-kubernetes-preserve-unknown-fields` on to its items."""
+        """Whether unknown fields survive pruning here.
+
+        A list passes `x-kubernetes-preserve-unknown-fields` on to its items.
+        """
         owner = self.parent if self.keyword == "items" else None
         return self.preserves_unknown or bool(owner and owner.keeps_unknown_fields)
 
@@ -134,7 +137,7 @@ class Schema:
         return is_named_so and self.parent is not None and self.parent.is_resource
 
     def lineage(self) -> list[Schema]:
-        """The root first, and this node last."""
+        """Return the nodes from the root down to this one."""
         return [*self.parent.lineage(), self] if self.parent else [self]
 
     def rule_scope(self) -> list[Schema]:
@@ -168,20 +171,63 @@ def once_per_schema(
     return remembered
 
 
-def values_with(
-    trait: Trait, schema: Schema, value: Any, path: FieldPath
-) -> Iterator[tuple[Schema, Any, FieldPath]]:
-    """Yield each such value with its schema and path, parents first."""
-    if trait(schema.raw):
-        yield schema, value, path
+class Subtree:
+    """The part of a schema that leads to the nodes with some trait. A walk can skip the rest."""
+
+    def __init__(self, schema: Schema, trait: Trait) -> None:
+        self.schema = schema
+        self.has_trait = trait(schema.raw)
+        self._trait = trait
+
+    @cached_property
+    def properties(self) -> dict[str, Subtree | None]:
+        return {name: self._below(child) for name, child in self.schema.properties.items()}
+
+    @cached_property
+    def additional(self) -> Subtree | None:
+        return self._below(self.schema.additional)
+
+    @cached_property
+    def items(self) -> Subtree | None:
+        return self._below(self.schema.items)
+
+    def _below(self, child: Schema | None) -> Subtree | None:
+        return Subtree(child, self._trait) if child and reaches(child, self._trait) else None
+
+
+subtree_with = once_per_schema(Subtree)
+# The way back to the root: the parent's own, a name or an index, and whether that is a map's key.
+# Most values have no error, and this is far cheaper to build than a FieldPath.
+Breadcrumbs: TypeAlias = "tuple[Breadcrumbs, str | int, bool] | None"
+
+
+def follow(root: FieldPath, crumbs: Breadcrumbs) -> FieldPath:
+    """Return the path that `crumbs` lead to from `root`."""
+    if crumbs is None:
+        return root
+    parent, part, is_key = crumbs
+    path = follow(root, parent)
+    return path.key(str(part)) if is_key else path.join([part])
+
+
+def values_with(trait: Trait, schema: Schema, value: Any) -> list[tuple[Schema, Any, Breadcrumbs]]:
+    """Return each value whose schema has the trait, with its schema and place, parents first."""
+    found: list[tuple[Schema, Any, Breadcrumbs]] = []
+    _collect(subtree_with(schema, trait), value, None, found)
+    return found
+
+
+def _collect(node: Subtree, value: Any, crumbs: Breadcrumbs, found: list[Any]) -> None:
+    if node.has_trait:
+        found.append((node.schema, value, crumbs))
     if type(value) is dict:
+        properties, additional = node.properties, node.additional
         for name, item in value.items():
-            if (child := schema.field(name)) and reaches(child, trait):
-                child_path = path.child(name) if name in schema.properties else path.key(name)
-                yield from values_with(trait, child, item, child_path)
-    elif type(value) is list and (items := schema.items) and reaches(items, trait):
+            if child := properties.get(name, additional):
+                _collect(child, item, (crumbs, name, name not in properties), found)
+    elif type(value) is list and (items := node.items):
         for index, item in enumerate(value):
-            yield from values_with(trait, items, item, path.index(index))
+            _collect(items, item, (crumbs, index, False), found)
 
 
 @once_per_schema

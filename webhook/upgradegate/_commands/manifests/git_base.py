@@ -99,5 +99,8 @@ def _git(folder: Path, *arguments: str) -> "subprocess.CompletedProcess[bytes]":
 
 
 def _environment() -> dict[str, str]:
-    """A hook runs with GIT_DIR set, which would make any folder the top of the repository."""
+    """Return the environment for git.
+
+    A hook runs with GIT_DIR set, which would make any folder the top of the repository.
+    """
     return {name: value for name, value in os.environ.items() if name != "GIT_DIR"}

@@ -6,7 +6,7 @@ _TYPE_KEYS = {"apiversion", "kind"}
 
 
 class Identity(NamedTuple):
-    """A part that is missing, or is not text, is empty."""
+    """What names an object. A part that is missing, or is not text, is empty."""
 
     api_version: str
     kind: str
@@ -36,7 +36,10 @@ class Identity(NamedTuple):
 
 
 def identify(data: object) -> Identity | None:
-    """None for YAML that is not meant for Kubernetes, such as a chart's values or Chart.yaml."""
+    """Return a document's identity.
+
+    None for YAML that is not meant for Kubernetes, such as a chart's values or Chart.yaml.
+    """
     if not isinstance(data, dict):
         return None
     api_version, kind = _text(data, "apiVersion"), _text(data, "kind")

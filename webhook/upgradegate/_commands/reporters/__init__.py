@@ -37,7 +37,10 @@ def report(
 
 
 def echo(line: str | bytes, *, to_stderr: bool = False) -> None:
-    """Characters that the locale lacks are spelt out. A full disk exits with 2, not with 1."""
+    """Print a line.
+
+    Characters that the locale lacks are spelt out. A full disk exits with 2, not with 1.
+    """
     try:
         click.echo(line, err=to_stderr)
     except UnicodeEncodeError:

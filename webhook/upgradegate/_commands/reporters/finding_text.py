@@ -16,7 +16,10 @@ _IDENTITY = ("apiVersion", "kind", "metadata")
 
 
 def line_start(file: str) -> str:
-    """GitHub's runner takes a line that starts with `::` for a command."""
+    """Return a file's name, made safe to start a line.
+
+    GitHub's runner takes a line that starts with `::` for a command.
+    """
     return printable(f"./{file}" if file.lstrip().startswith("::") else file)
 
 
@@ -45,7 +48,9 @@ def full_message(result: CheckResult, finding: Finding) -> str:
 
 
 def witness_lines(finding: Finding) -> Iterator[str]:
-    """What matters is the finding's focus, what changes between writes, and what is refused.
+    """Yield each write of a witness, cut down to what matters, with its verdict.
+
+    What matters is the finding's focus, what changes between writes, and what is refused.
 
     Of a refused value that holds a part of the focus, only that part is shown.
     """

@@ -88,7 +88,7 @@ def render(run: Run) -> Iterator[str]:
 
 
 def _rule(code: str) -> JsonObject:
-    """GitHub requires all three texts."""
+    """Return the description of a code. GitHub requires all three texts."""
     return {
         "id": code,
         "shortDescription": {"text": title(code)},
@@ -110,7 +110,7 @@ def _result(result: CheckResult, finding: Finding) -> JsonObject:
 
 
 def _literal(text: str) -> str:
-    """SARIF reads `{0}` as a placeholder, and `[words](address)` as a link."""
+    """Escape a message. SARIF reads `{0}` as a placeholder, and `[words](address)` as a link."""
     return text.replace("{", "{{").replace("}", "}}").replace("](", "\\](")
 
 

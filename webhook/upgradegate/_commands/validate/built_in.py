@@ -61,7 +61,7 @@ def write_built_in(kind: "BuiltInKind", obj: JsonObject, *, is_update: bool) -> 
 
 
 def is_built_in(identity: Identity) -> bool:
-    """In any version and release."""
+    """Whether any release has served this kind, in any version."""
     if identity.group not in GROUPS:
         return False
     from upgradegate._schema.built_in.unserved import is_known_kind
@@ -87,7 +87,10 @@ def is_aggregated(identity: Identity) -> bool:
 
 
 def configures_a_tool(identity: Identity) -> bool:
-    """Such as a Kustomization. A CRD's group has a dot, so `skaffold/v4` cannot be one."""
+    """Whether a document is a tool's config, such as a Kustomization.
+
+    A CRD's group has a dot, so `skaffold/v4` cannot be one.
+    """
     group = identity.group
     if identity.kind in _NOT_RESOURCES.get(group, "").split():
         return True

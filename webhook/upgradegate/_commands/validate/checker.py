@@ -147,7 +147,7 @@ def _without_identity(document: Document) -> CheckResult:
 
 
 def _bare_list(document: Document) -> Finding | None:
-    """Objects in a bare list, as `jq .items` prints them, must not pass unchecked."""
+    """Return the error for objects in a bare list, as `jq .items` prints them."""
     items = document.data if isinstance(document.data, list) else []
     if not items or not all(identify(item) and "metadata" in item for item in items):
         return None
@@ -156,7 +156,7 @@ def _bare_list(document: Document) -> Finding | None:
 
 
 def _hidden_by_spaces(document: Document) -> Finding | None:
-    """With no-break spaces after its colons, a whole manifest reads as one piece of text."""
+    """Return the error for a manifest that no-break spaces have made one piece of text."""
     if isinstance(document.data, str) and f"apiVersion:{NO_BREAK_SPACE}" in document.data:
         return finding_at(document, (), "NoMatch", "apiVersion not set", hint=NO_BREAK_SPACE_HINT)
     return None
@@ -185,7 +185,9 @@ class KnownKinds:
 
 
 def _slips(kind: str) -> list[str]:
-    """Two kinds share one of these if a small letter was added, lost, changed or moved.
+    """Return the spellings by which a kind is compared with others.
+
+    Two kinds share one of these if a small letter was added, lost, changed or moved.
 
     Capitals and digits tell real kinds apart, such as TCPRoute and UDPRoute.
     """

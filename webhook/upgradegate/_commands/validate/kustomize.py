@@ -36,7 +36,10 @@ _ROLES = {
 
 
 def configures_kustomize(document: Document) -> bool:
-    """A kustomization needs no apiVersion. Flux's kind of that name is sometimes in such a file."""
+    """Whether a document is a kustomization, or the config of a Kustomize plugin.
+
+    A kustomization needs no apiVersion. Flux's kind of that name is sometimes in such a file.
+    """
     if not isinstance(document.data, dict):
         return False
     if api_version := document.data.get("apiVersion"):
@@ -70,7 +73,7 @@ def files_under(folder: str, kustomization: JsonObject, keys: str) -> Iterator[s
 
 
 class Kustomizations:
-    """Files and folders are absolute paths, as text."""
+    """What kustomizations say of each file. Files and folders are absolute paths, as text."""
 
     def __init__(self, by_folder: Iterable[tuple[str, JsonObject]]) -> None:
         self.by_folder = dict(by_folder)
@@ -84,13 +87,19 @@ class Kustomizations:
                     self._included_by[path].append(folder)
 
     def role_of(self, file: str) -> str:
-        """Empty for a file of objects, even if some kustomization has another use for it too."""
+        """Return what Kustomize uses a file for.
+
+        Empty for a file of objects, even if some kustomization has another use for it too.
+        """
         if self.include(file):
             return ""
         return self._roles.get(file) or (PATCH if self._is_spare_patch(file) else "")
 
     def _is_spare_patch(self, file: str) -> bool:
-        """Kubebuilder leaves patches beside a kustomization that names them only in comments."""
+        """Whether a file is a patch that no kustomization uses.
+
+        Kubebuilder leaves patches beside a kustomization that names them only in comments.
+        """
         if "patch" not in file:
             return False
         path = Path(file)

@@ -107,7 +107,7 @@ class ObjectChecker(NamedTuple):
         return CheckResult.judged(file, name, findings, checked_as="create")
 
     def check_without_schema(self, subject: Subject, reason: str) -> CheckResult:
-        """With no schema, only the webhook's rules apply."""
+        """Check an object by the webhook's rules alone, or else skip it for `reason`."""
         document, name = subject.document, str(subject.identity)
         if self.webhook:
             old, doubts = self._counterpart(subject, namespaced=True)
@@ -132,7 +132,7 @@ class ObjectChecker(NamedTuple):
         )
 
     def _is_stray_patch(self, subject: Subject, outcome: WriteResult) -> bool:
-        """One whose kustomization is out of sight gives itself away by a key such as `$patch`."""
+        """Whether a key like `$patch` gives away a patch whose kustomization is out of sight."""
         has_directive = any(is_patch_directive(f.path.parts[-1]) for f in outcome.unknown_fields)
         is_sent = subject.file.is_standard_input or self.tree.is_a_resource(subject.file)
         return has_directive and not (is_sent or self.is_literal)
@@ -162,7 +162,10 @@ class ObjectChecker(NamedTuple):
         return None, [warning]
 
     def _may_be_in_another_namespace(self, subject: Subject, old: OldObject) -> bool:
-        """In a tree with a folder for each namespace, a move makes a new object."""
+        """Whether a moved file may have taken its object to another namespace.
+
+        In a tree with a folder for each namespace, a move makes a new object.
+        """
         return (
             not subject.identity.namespace
             and self.old.has_left_its_folder(old, subject.file)
@@ -171,7 +174,10 @@ class ObjectChecker(NamedTuple):
         )
 
     def _old_in_another_namespace(self, subject: Subject) -> Iterator[Finding]:
-        """Rendered charts often leave the namespace out, while exported objects always have one."""
+        """Yield a warning if `--old` has this name in another namespace.
+
+        Rendered charts often leave the namespace out, while exported objects always have one.
+        """
         if namespaces := self.old.other_namespaces(subject.identity, subject.file):
             here = subject.identity.namespace or "default"
             yield finding_at(

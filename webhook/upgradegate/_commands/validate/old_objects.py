@@ -43,7 +43,7 @@ class _Place(NamedTuple):
 
 
 class _Closeness(NamedTuple):
-    """In order of weight. The numbers count the parts that two paths share."""
+    """How alike two paths are, in order of weight. The numbers count the parts that they share."""
 
     is_same: bool
     at_the_end: int

@@ -88,7 +88,10 @@ def _mends(written: _Field, data: JsonObject, error: Violation) -> bool:
 
 
 def _contents(entry: Any, folder: str, inline_key: str) -> list[Any]:
-    """An entry is text or a file's name, bare or under a key. Kustomize reports a broken one."""
+    """Return the data of a patch or a replacement.
+
+    An entry is text or a file's name, bare or under a key. Kustomize reports a broken one.
+    """
     text = value_at(entry, [inline_key]) or value_at(entry, ["path"]) or entry
     with suppress(InputError):
         if isinstance(text, str):

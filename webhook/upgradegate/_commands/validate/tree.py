@@ -37,7 +37,7 @@ class PassedOver(NamedTuple):
 
 
 def is_local_config(data: JsonObject) -> bool:
-    """Kustomize and kpt leave such an object out of their output."""
+    """Whether an object is marked for Kustomize and kpt to leave out of their output."""
     match data:
         case {"metadata": {"annotations": {"config.kubernetes.io/local-config": "true" | True}}}:
             return True
@@ -45,7 +45,10 @@ def is_local_config(data: JsonObject) -> bool:
 
 
 class Tree:
-    """It looks above the files too, since a hook or a pull request may name only a few."""
+    """The repository around some files.
+
+    It looks above the files too, since a hook or a pull request may name only a few.
+    """
 
     def __init__(self, files: Sequence[Input]) -> None:
         self._files = [file for file in files if not file.is_standard_input]
@@ -132,7 +135,10 @@ class Tree:
         return self._kustomizations.role_of(str(path))
 
     def _why_it_need_not_parse(self, file: Input, path: Path) -> str:
-        """A file that was named, or that may be a broken manifest, has no excuse."""
+        """Return the reason to skip a file that does not parse, or "".
+
+        A file that was named, or that may be a broken manifest, has no excuse.
+        """
         if file.is_named:
             return ""
         text = _text(file)

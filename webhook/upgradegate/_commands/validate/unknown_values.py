@@ -19,7 +19,7 @@ _FLUX_SUBSTITUTE = "kustomize.toolkit.fluxcd.io/substitute"
 
 
 def may_hold_unknown_values(text: str) -> bool:
-    """A quick look at a whole file or object."""
+    """Whether the text of a file or an object may hold an encrypted value or a variable."""
     return "${" in text or "ENC[" in text or "sops" in text
 
 
@@ -39,7 +39,7 @@ def without_sops_metadata(document: Document) -> Document:
 
 
 class UnknownValues(NamedTuple):
-    """Those of one object."""
+    """The encrypted values and variables of one object."""
 
     data: JsonObject
     is_unknown: IsUnknown
@@ -66,7 +66,10 @@ class UnknownValues(NamedTuple):
         return is_inside or is_about_unknown(error, self.data, self.is_unknown)
 
     def write_apart(self, write: Callable[[JsonObject], WriteResult]) -> WriteResult:
-        """The answer to the rest. Where a decoder stops at one, it is asked again without it."""
+        """Return the answer to a write, less what depends on the unknown values.
+
+        Where a decoder stops at one, it is asked again without it.
+        """
         data = deep_copy(self.data)
         outcome = write(data)
         while stops := [

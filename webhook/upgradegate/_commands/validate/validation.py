@@ -46,7 +46,10 @@ class ValidateOptions:
 
 
 def validate_paths(paths: Sequence[Path], options: ValidateOptions) -> Iterator[CheckResult]:
-    """An unreadable file is one more result. A bad config or `base` raises InputError at once."""
+    """Return the result of each document under the paths.
+
+    An unreadable file is one more result. A bad config or `base` raises InputError at once.
+    """
     files = find_inputs(paths, options.excludes)
     tree = Tree(files)
     problems: list[InputError] = []
@@ -103,7 +106,10 @@ def _check_files(
 def _old_documents(
     paths: Sequence[Path], problems: list[InputError]
 ) -> Iterator[tuple[Input, Document]]:
-    """An export that failed must not turn updates into creates. An empty List is an answer."""
+    """Yield the documents of `--old`, each with its file.
+
+    An export that failed must not turn updates into creates. An empty List is an answer.
+    """
     files = find_inputs(paths)
     tree = Tree(files)
     for file in files:
@@ -122,7 +128,10 @@ def _old_documents(
 
 
 def _objects_at(ref: str, paths: Sequence[Path], files: Sequence[Input]) -> OldObjects:
-    """What was broken in that commit is left out: this change may be the one that mends it."""
+    """Return the objects of an earlier commit.
+
+    What was broken in that commit is left out: this change may be the one that mends it.
+    """
     from upgradegate._commands.manifests.git_base import files_at
 
     earlier = files_at(ref, paths, files)
@@ -141,7 +150,10 @@ def _objects_at(ref: str, paths: Sequence[Path], files: Sequence[Input]) -> OldO
 def _at_least_one(
     results: Iterator[CheckResult], paths: Sequence[Path], excludes: Sequence[Glob]
 ) -> Iterator[CheckResult]:
-    """A pipeline whose generator printed nothing must not pass."""
+    """Yield the results, or an error if there are none.
+
+    A pipeline whose generator printed nothing must not pass.
+    """
     cause = "no objects to validate: the input is empty" + (" everywhere" if paths[1:] else "")
     cause += ", or excluded" if excludes else ""
     yield next(results, None) or CheckResult.unreadable(InputError(str(paths[0]), cause))
@@ -151,7 +163,10 @@ def _at_least_one(
 def _after_problems(
     problems: list[InputError], results: Iterator[CheckResult]
 ) -> Iterator[CheckResult]:
-    """A file may be given both with `--crd` and as input; what is wrong with it is said once."""
+    """Yield the problems, then the results that do not repeat one.
+
+    A file may be given both with `--crd` and as input; what is wrong with it is said once.
+    """
     first = [CheckResult.unreadable(problem) for problem in problems]
     yield from first
     for result in results:

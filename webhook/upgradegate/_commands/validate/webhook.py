@@ -56,7 +56,10 @@ class Webhook:
         ]
 
     def review_as_written(self, document: Document, old: JsonObject | None) -> list[Finding]:
-        """With no schema nothing is defaulted. An update keeps what only the server writes."""
+        """Judge an object that has no schema, and so no defaults.
+
+        An update keeps what only the server writes.
+        """
         new = document.data
         if old and isinstance(new.get("metadata"), dict):
             kept = {key: old["metadata"][key] for key in _SERVER_METADATA if key in old["metadata"]}
@@ -74,7 +77,7 @@ class Webhook:
 
 
 def _first_change(new: Any, old: Any, path: DataPath) -> DataPath | None:
-    """A verdict names no field, so its finding points at the edit."""
+    """Return the path of the first edit, for a verdict, which names no field."""
     if new == old:
         return None
     if isinstance(new, dict) and isinstance(old, dict):

@@ -86,7 +86,10 @@ def expand_lists(documents: Iterable[Document]) -> Iterator[Document]:
 
 
 def _item(listing: Document, index: int) -> Document:
-    """The server leaves the type out of a typed list's items, and kubectl puts it back."""
+    """Return one item of a list, with its apiVersion and kind.
+
+    The server leaves the type out of a typed list's items, and kubectl puts it back.
+    """
     item = listing.child("items", index)
     kind = str(listing.data["kind"]).removesuffix("List")
     if not isinstance(item.data, dict) or item.data.keys() & {"apiVersion", "kind"} or not kind:

@@ -32,7 +32,7 @@ class PinnedUrl(NamedTuple):
         return cls(url, pin[1])
 
     def __str__(self) -> str:
-        """Without the query, which may hold a token."""
+        """Return the URL without its query, which may hold a token."""
         return self.url.partition("?")[0]
 
     def fetch(self) -> Path:

@@ -13,7 +13,10 @@ PROJECT_FILE = ".upgradegate.yaml"
 
 
 def is_folder(path: Path) -> bool:
-    """Unlike `Path.is_dir`, this says no to a path that may not or cannot be examined."""
+    """Whether the path is a folder.
+
+    Unlike `Path.is_dir`, this says no to a path that may not or cannot be examined.
+    """
     return os.path.isdir(path)  # noqa: PTH112
 
 
@@ -75,12 +78,12 @@ class Glob(NamedTuple):
 
 
 def absolute(path: Path) -> Path:
-    """Without `..`, and with links left as they are."""
+    """Return the absolute path, without `..` and with links left as they are."""
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def parts_below(root: Path, file: Path) -> tuple[str, ...]:
-    """Empty unless the file is inside the folder."""
+    """Return the parts of a file's path below a folder, or none if it is not inside."""
     above, parts = absolute(root).parts, absolute(file).parts
     return parts[len(above) :] if parts[: len(above)] == above else ()
 

@@ -38,9 +38,9 @@ def read_text(text: str, name: str) -> list[Document]:
 
 
 def iter_manifests(source: Source) -> Iterator[Document]:
-    """As `iter_documents`, with what follows from kubectl cutting a file into lines first.
+    """Yield the documents of a manifest file, which kubectl first cuts into lines.
 
-    The last line gets its ending, `---#` separates, and any document may start with a BOM.
+    As a result the last line gets its ending, `---#` separates, and any document may have a BOM.
     """
     return iter_documents(_as_kubectl_cuts_it(source))
 
@@ -103,7 +103,10 @@ def _is_plain_yaml(text: str) -> bool:
 
 
 def _read_json(source: Source) -> list[Document]:
-    """As for kubectl, text that opens with a brace is JSON if it parses, and YAML if not."""
+    """Return the documents of a JSON stream, or none if the text is YAML.
+
+    As for kubectl, text that opens with a brace is JSON if it parses, and YAML if not.
+    """
     if not _OPENS_AS_JSON.match(source.text):
         return []
     try:
@@ -188,5 +191,5 @@ def _float(digits: str) -> int | float:
 
 
 def _without_lone_surrogates(data: Any) -> Any:
-    """Go reads half a surrogate pair as U+FFFD; Python would keep it and fail to print it."""
+    """Return the data with U+FFFD for each half of a surrogate pair, as Go reads it."""
     return json.loads(re.sub("[\ud800-\udfff]", "\ufffd", json.dumps(data, ensure_ascii=False)))

@@ -91,7 +91,10 @@ def optional(mapping: Document, key: str, shape: type) -> Any:
 def unknown_keys(
     mapping: Document, known: Collection[str], hints: Mapping[str, str] | None = None
 ) -> Iterator[InputError]:
-    """`hints` has what to say of particular keys, such as those that belong somewhere else."""
+    """Yield an error for each key that is not known.
+
+    `hints` has what to say of particular keys, such as those that belong somewhere else.
+    """
     for key in mapping.data:
         if key not in known:
             hint = f"; {hints[key]}" if hints and key in hints else suggest(key, known)

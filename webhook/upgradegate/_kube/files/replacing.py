@@ -10,7 +10,10 @@ from upgradegate._kube.signals import deferred
 
 
 def replace_file(path: Path, content: bytes) -> None:
-    """An existing file keeps its owner and its mode, and no draft is left. Raises OSError."""
+    """Write a file atomically.
+
+    An existing file keeps its owner and its mode, and no draft is left. Raises OSError.
+    """
     draft = path.with_name(f".upgradegate-{os.urandom(6).hex()}")
     with deferred(*signal.valid_signals()):
         try:
@@ -25,7 +28,10 @@ def replace_file(path: Path, content: bytes) -> None:
 
 
 def _copy_owner(path: Path, draft: Path) -> None:
-    """As far as this user may: only root gives a file away, and any member sets its group."""
+    """Give the draft the file's owner and group.
+
+    As far as this user may: only root gives a file away, and any member sets its group.
+    """
     if hasattr(os, "chown"):
         status = path.stat()
         for owner in (-1, status.st_gid), (status.st_uid, -1):

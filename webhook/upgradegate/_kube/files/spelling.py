@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 
 def closest(written: str, known: Iterable[str]) -> str:
-    """Empty if nothing is close. Case does not count against a match."""
+    """Return the known name that is closest in any case, or "" if none is close."""
     from difflib import get_close_matches
 
     by_lower_case = {name.lower(): name for name in known}

@@ -14,7 +14,7 @@ _JSON_TOKEN = r'"(?:[^"\\\n]|\\.)*"?|#.*|(?P<comment>(?<![^\s,{}\[\]"\d])/[/*])'
 
 
 def syntax_hint(source: Source, position: Position) -> str:
-    """The end of a message, or nothing."""
+    """Return the likely cause of a syntax error as the end of a message, or ""."""
     line = source.line(position.line)
     if fence := re.search(_FENCE, source.text):
         return f"; {_line_of(source, fence)} is a Markdown code fence, which must be removed"

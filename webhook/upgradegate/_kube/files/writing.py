@@ -20,7 +20,10 @@ def _represent_text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
 
 
 def _reads_as_text(text: str) -> bool:
-    """PyYAML would leave `y` and `1e3` unquoted, and go-yaml would not read those as text."""
+    """Whether kubectl reads the text as a string when it is not quoted.
+
+    PyYAML would leave `y` and `1e3` unquoted, and go-yaml would not read those as text.
+    """
     try:
         return isinstance(plain_scalar(text), str)
     except ValueError:
@@ -35,7 +38,10 @@ def dump_yaml(data: object) -> str:
 
 
 def dump_yaml_line(data: object) -> str:
-    """In flow style. Text with line breaks is quoted, so that it takes one line too."""
+    """Return the data as one line of YAML.
+
+    Text with line breaks is quoted, so that it takes one line too.
+    """
     text = yaml.dump(
         [data],
         Dumper=_Dumper,

@@ -103,7 +103,7 @@ class _DataBuilder:
         merged: set[str] = set()
         next_event, value = self._next_event, self.value
         while type(event := next_event()) is not MappingEndEvent:
-            # Half of all events are keys, and nearly every key is a word that stands for itself.
+            # Nearly every key, and most values, are words that stand for themselves.
             key: Any = event.value if type(event) is ScalarEvent else ""
             if not key.isalpha() or key in KEYWORDS or event.anchor or event.tag:
                 key = value(event, depth)
@@ -116,7 +116,13 @@ class _DataBuilder:
                 merged.remove(key)
             elif key in mapping:
                 self.repeats_a_key = True
-            mapping[key] = value(next_event(), depth)
+            event = next_event()
+            if type(event) is ScalarEvent and not (event.anchor or event.tag):
+                text = event.value
+                if text[:1].isalpha() and text not in KEYWORDS:
+                    mapping[key] = text
+                    continue
+            mapping[key] = value(event, depth)
         return mapping, event
 
     def _key(self, key: object, event: Any) -> str:
@@ -126,7 +132,10 @@ class _DataBuilder:
             raise self._error(event, str(error)) from error
 
     def _merge(self, mapping: JsonObject, merged: object, event: Any) -> set[str]:
-        """As in go-yaml, a merge overwrites the keys above it, and its first mapping wins."""
+        """Apply a `<<` key, and return the keys that it set.
+
+        As in go-yaml, a merge overwrites the keys above it, and its first mapping wins.
+        """
         keys: set[str] = set()
         for entries in reversed(merged) if isinstance(merged, list) else [merged]:
             if not isinstance(entries, dict):

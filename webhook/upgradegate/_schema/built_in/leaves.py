@@ -13,7 +13,10 @@ from upgradegate._kube.go.text import marshal
 
 
 def _quantity(value: Any) -> Any:
-    """The server parses the value's JSON text, so an escape such as `\\n` is not white space."""
+    """Return a value that is a valid quantity, or raise ValueError.
+
+    The server parses the value's JSON text, so an escape such as `\n` is not white space.
+    """
     text = marshal(value)
     try:
         with suppress(CostLimitError):

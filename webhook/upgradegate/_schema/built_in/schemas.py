@@ -12,7 +12,7 @@ _TYPES: dict[tuple[type, ...], str] = {(str,): "string", (int,): "integer", (boo
 
 @cache
 def kinds_in(group: str) -> list[BuiltInKind]:
-    """Of every release, since a gate may read a field that only some have."""
+    """Return a group's kinds in every release: a gate may read a field that only some have."""
     return [
         kind
         for name, releases in releases_by_kind().items()
@@ -27,7 +27,7 @@ def schema_of(kind: BuiltInKind) -> Schema:
 
 
 def _as_openapi(go_type: go.GoType, holders: tuple[str, ...]) -> JsonObject:
-    """A struct that holds itself is open from there on."""
+    """Return the schema of a Go type. A struct that holds itself is open from there on."""
     match go_type:
         case go.Struct(name=name, fields=fields) if name not in holders:
             properties = {

@@ -60,7 +60,7 @@ def is_known_kind(group: str, kind: str) -> bool:
 
 
 def is_meant_as_built_in(name: KindName) -> bool:
-    """A built-in kind in a group that no CRD could have, or that is a slip from its own."""
+    """Whether this is a built-in kind in a group that no CRD could have, or in a misspelt one."""
     groups = {each.group for each in _all_names() if each.kind == name.kind}
     return any("." not in name.group or _is_slip(name.group, group) for group in groups)
 
@@ -96,7 +96,10 @@ def _respelt(name: KindName, served: list[KindName]) -> str:
 
 
 def _is_slip(written: str, group: str) -> bool:
-    """`rbac.k8s.io` or `networking.k8.io`, but not `scheduling.x-k8s.io`, a group for CRDs."""
+    """Whether `written` is a misspelling of a built-in group.
+
+    `rbac.k8s.io` or `networking.k8.io`, but not `scheduling.x-k8s.io`, a group for CRDs.
+    """
     if written in GROUPS or set(written.split(".")) < set(group.split(".")):
         return True
     is_close = SequenceMatcher(None, written.lower(), group).ratio() >= 0.92

@@ -51,7 +51,10 @@ _SYSTEM_PRIORITIES = ("system-cluster-critical", "system-node-critical")
 
 
 def check_write(kind: BuiltInKind, sent: JsonObject, *, is_update: bool) -> WriteResult:
-    """Nothing is defaulted, so the result has no stored object even if it has no errors."""
+    """Return the server's answer to a write of a built-in kind.
+
+    Nothing is defaulted, so the result has no stored object even if it has no errors.
+    """
     if refusal := refusal_by_size(sent):
         return refusal
     obj, extra, malformed = decode_past_errors(kind.go_type, sent)
@@ -81,7 +84,10 @@ def _check_metadata(kind: BuiltInKind, obj: JsonObject, is_update: bool) -> Iter
 
 
 def with_own_name(kind: BuiltInKind, metadata: JsonObject) -> JsonObject:
-    """Two kinds do not name an unnamed object by adding a suffix to its `generateName`."""
+    """Return the metadata with the name that the kind gives to an unnamed object.
+
+    Two kinds do not name an unnamed object by adding a suffix to its `generateName`.
+    """
     if kind.name.kind == "IPAddress" and "generateName" in metadata:
         return {"name": metadata["generateName"]} | metadata
     if kind.name.kind == "LimitRange" and "generateName" not in metadata:
@@ -90,7 +96,10 @@ def with_own_name(kind: BuiltInKind, metadata: JsonObject) -> JsonObject:
 
 
 def name_rule(kind: BuiltInKind, obj: JsonObject) -> NameCheck:
-    """For a new object. A name that is already stored only has to fit in a URL."""
+    """Return the check of a new object's name.
+
+    A name that is already stored only has to fit in a URL.
+    """
     spec = obj.get("spec", {})
     if kind.name.kind in _ANY_NAME or kind.name == ("v1", "Event"):
         return path_segment_problems
@@ -110,7 +119,10 @@ def name_rule(kind: BuiltInKind, obj: JsonObject) -> NameCheck:
 
 
 def unqualified_finalizers(kind: BuiltInKind, metadata: JsonObject) -> Iterator[Violation]:
-    """A custom resource gets only a warning for these."""
+    """Yield an error for each finalizer with no domain.
+
+    A custom resource gets only a warning for these.
+    """
     if (
         kind.name.kind in _ANY_FINALIZER | _UNTRIED
         or kind.name.group == "admissionregistration.k8s.io"

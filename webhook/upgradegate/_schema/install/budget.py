@@ -99,7 +99,7 @@ class Extent:
 
 
 class _Keys:
-    """The server counts nothing for the length of a map's keys."""
+    """The extent of a map's keys, for whose length the server counts nothing."""
 
     max_size = 0
 
@@ -108,7 +108,7 @@ class _Keys:
 
 
 def enclosing_bounds(node: Schema) -> list[Bound]:
-    """One for each list and map that the node is in."""
+    """Return the bound of each list and map that the node is in."""
     return [bound for step in node.lineage()[:-1] if (bound := _count_bound(step))]
 
 
@@ -120,7 +120,7 @@ def most_occurrences(declared: Declaration, enclosing: list[Bound]) -> int:
 
 
 def _name_bound(implied: Schema) -> Bound:
-    """As long as a name can be, unless the resource's schema says less."""
+    """Return the bound of a resource's name: the longest allowed, unless its schema says less."""
     *_, resource, metadata, _ = implied.lineage()
     written = resource.properties.get("metadata")
     name = written.properties.get(implied.key) if written else None

@@ -39,7 +39,10 @@ def renamed(path: FieldPath, name: str, *written: str) -> FieldPath:
 
 
 def rule_text(rule: JsonObject) -> GoValue:
-    """Before 1.34 the server prints the addresses of optional fields; we print their values."""
+    """Return a rule as the server prints it.
+
+    Before 1.34 the server prints the addresses of optional fields; we print their values.
+    """
     pointers = {"reason": "*apiextensions.FieldValueErrorReason", "optionalOldSelf": "*bool"}
     as_go, as_json = [], []
     for key in ("rule", "message", "messageExpression", "reason", "fieldPath", "optionalOldSelf"):

@@ -21,7 +21,10 @@ _BARE_RESOURCE = {"apiVersion": "validation/v1", "kind": "Validation"}
 def default_errors(
     node: Schema, version: KubeVersion, unrunnable: Collection[Schema]
 ) -> Iterator[Violation]:
-    """`unrunnable` are the nodes with a rule, at any depth, that does not compile."""
+    """Yield the errors in a node's default.
+
+    `unrunnable` are the nodes with a rule, at any depth, that does not compile.
+    """
     # The server does not look at the defaults of a map's values.
     if "default" not in node.raw or any(
         step.keyword == "additionalProperties" for step in node.lineage()
@@ -43,7 +46,10 @@ def default_errors(
 
 
 def _keyword_errors(node: Schema, value: Any, version: KubeVersion) -> Iterator[Violation]:
-    """The server checks a default almost as it does an object, but gives int-or-string no type."""
+    """Yield the errors of a default against the OpenAPI keywords.
+
+    The server checks a default almost as it does an object, but gives int-or-string no type.
+    """
     copy = Schema(deep_copy(node.raw))
     for below in copy.subtree():
         below.raw.pop(INT_OR_STRING, None)
@@ -55,7 +61,7 @@ def _keyword_errors(node: Schema, value: Any, version: KubeVersion) -> Iterator[
 
 
 def _rule_errors(node: Schema, value: Any, version: KubeVersion) -> list[Violation]:
-    """As an update from itself, with nothing ratcheted, and then as a create."""
+    """Return a default's rule errors: as an unratcheted update from itself, then as a create."""
     path = node.at("default")
     ratcheted: list[Violation] = []
     errors = check_rules(node, value, value, path=path, version=version, ratcheted=ratcheted)
@@ -74,7 +80,7 @@ def _embedded_errors(
 
 
 def _path_from_resource(node: Schema) -> list[Schema]:
-    """For a node in a resource's type or metadata, the steps from that resource. Else empty."""
+    """Return the steps from a resource to a node in its type or metadata, or else none."""
     steps: list[Schema] = []
     for step in node.lineage():
         if step.is_resource:

@@ -51,7 +51,7 @@ def is_set(node: Schema, keyword: str) -> bool:
 
 
 def unsupported_keywords(node: Schema) -> Iterator[Violation]:
-    """What no structural schema can express."""
+    """Yield an error for each keyword that no structural schema can express."""
     for keyword in _UNSUPPORTED:
         if keyword in node.raw and is_set(node, keyword):
             yield forbidden(node.at(keyword), f"{keyword} is not supported")
@@ -69,7 +69,7 @@ def is_never_structural(node: Schema) -> bool:
 
 
 def declared_dialect(node: Schema) -> Iterator[Violation]:
-    """`$schema` is unsupported too, but the server tells of it last and names only the root."""
+    """Yield the error for a `$schema`, which the server tells last and places at the root."""
     if node.raw.get("$schema"):
         root = node.lineage()[0].path
         place = root.pointing_at(*node.at("$schema").parts[len(root.parts) :])
@@ -112,7 +112,10 @@ def _where_defaults_are_forbidden(node: Schema) -> str | None:
 
 
 def root_errors(root: Schema, *, has_status: bool) -> Iterator[Violation]:
-    """The status is validated on its own, so the root may say nothing that would bear on it."""
+    """Yield the errors of keywords that the root may not have.
+
+    The status is validated on its own, so the root may say nothing that would bear on it.
+    """
     condition = "at the root of the schema if the status subresource is enabled"
     if has_status and root.type not in ("", "object"):
         yield invalid(

@@ -99,7 +99,10 @@ class Expression(NamedTuple):
 
 
 def compile_rules(node: Schema, features: CelFeatures) -> Iterator[Expression]:
-    """A message expression is looked at only once its rule compiles."""
+    """Yield each expression of a node's rules, type-checked.
+
+    A message expression is looked at only once its rule compiles.
+    """
     declared = Declaration.of_rules_at(node)
     if (fault := _typing_fault(node)) or declared.type is None:
         yield Expression(node, declared, 0, "rule", None, fault or _UNTYPED)
@@ -114,7 +117,10 @@ def compile_rules(node: Schema, features: CelFeatures) -> Iterator[Expression]:
 
 
 def _typing_fault(node: Schema) -> str:
-    """Below other rules, a rule needs a type for every value on the way down to its own."""
+    """Return why the node's rules cannot be typed, or "".
+
+    Below other rules, a rule needs a type for every value on the way down to its own.
+    """
     for parent, child in pairwise(node.rule_scope()):
         holder = Declaration(parent).type
         if holder is None:

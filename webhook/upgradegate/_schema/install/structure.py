@@ -107,7 +107,10 @@ def _kept_keywords(node: Schema, version: KubeVersion) -> set[str]:
 
 
 def _undeclared(branch: Schema, structure: Schema) -> Iterator[Violation]:
-    """What a junctor tests must be declared. The server asks this of the root's junctors only."""
+    """Yield an error for each field that a junctor tests and the schema does not declare.
+
+    The server asks this of the root's junctors only.
+    """
     for part in branch.children:
         if part.keyword in JUNCTORS:
             yield from _undeclared(part, structure)
@@ -131,7 +134,10 @@ def _nested_errors(node: Schema, version: KubeVersion) -> Iterator[Violation]:
 
 
 def _spells_int_or_string(node: Schema, version: KubeVersion) -> bool:
-    """The one use of `type` in a junctor: integer or string, alone or first in an `allOf`."""
+    """Whether the node is a branch of int-or-string's `anyOf`.
+
+    The one use of `type` in a junctor: integer or string, alone or first in an `allOf`.
+    """
     holder = node.parent
     if node.keyword != "anyOf" or holder is None:
         return False

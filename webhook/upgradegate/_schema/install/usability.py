@@ -44,7 +44,7 @@ def require_usable(crd: Crd, kube_version: KubeVersion = DEFAULT_RELEASE) -> Non
 
 
 def require_usable_schema(document: Document) -> None:
-    """The same for a schema on its own, in which an unknown keyword is a mistake too."""
+    """Raise InputError for an unusable schema on its own, or for an unknown keyword in it."""
     try:
         raw, extra = decode(go_types.SCHEMA, document.data)
     except DecodeError as refusal:
@@ -56,7 +56,10 @@ def require_usable_schema(document: Document) -> None:
 
 
 def _obstacles(root: Schema, features: CelFeatures) -> Iterator[Violation]:
-    """Only the first counts, since each check relies on those before it."""
+    """Yield the errors that make a schema unusable.
+
+    Only the first counts, since each check relies on those before it.
+    """
     nodes = root.subtree()
     for node in nodes:
         yield from unknown_type(node)
@@ -71,13 +74,16 @@ def _obstacles(root: Schema, features: CelFeatures) -> Iterator[Violation]:
 
 
 def _holds_resource_fields(node: Schema) -> bool:
-    """Such a default goes in after metadata is decoded, so no stage would catch its shape."""
+    """Whether the node's default would set a resource's type or metadata.
+
+    Such a default goes in after metadata is decoded, so no stage would catch its shape.
+    """
     is_inside = any(step.is_resource_field for step in node.lineage())
     return is_inside or any(below.is_resource for below in node.subtree())
 
 
 def _brief(error: Violation, version: KubeVersion) -> str:
-    """One line, without the copy of a whole rule."""
+    """Return the error as one line, without the copy of a whole rule."""
     if isinstance(error.value, GoValue):
         error = replace(error, value=OMITTED)
     return error.render(version).partition("\n")[0]

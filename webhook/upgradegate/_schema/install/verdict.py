@@ -27,14 +27,20 @@ class LintReport(NamedTuple):
 
 
 def is_meant_as_crd(data: object) -> bool:
-    """Either half of the type is enough, so that a slip in the other does not go unreported."""
+    """Whether a document is meant to be a CRD.
+
+    Either half of the type is enough, so that a slip in the other does not go unreported.
+    """
     return isinstance(data, dict) and (
         data.get("kind") == _KIND or str(data.get("apiVersion")).startswith("apiextensions.k8s.io")
     )
 
 
 def lint_crd(data: JsonObject, release: KubeVersion) -> LintReport:
-    """The server stops at unknown fields; this goes on to what it would say next."""
+    """Return what the server would say to the creation of a CRD.
+
+    The server stops at unknown fields; this goes on to what it would say next.
+    """
     kind, api_version = (str(data.get(field) or "") for field in ("kind", "apiVersion"))
     if (kind, api_version) != (_KIND, _API_VERSION):
         path = ROOT.child("apiVersion" if kind == _KIND else "kind")

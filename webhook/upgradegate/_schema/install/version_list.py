@@ -52,7 +52,10 @@ class _Section(NamedTuple):
 
 
 def _sections(versions: Sequence[JsonObject], field: str, shared_name: str = "") -> list[_Section]:
-    """Where all versions agree on a field, the server checks it once, as a field of `spec`."""
+    """Return each version's value of a field, with the path that the server gives it.
+
+    Where all versions agree on a field, the server checks it once, as a field of `spec`.
+    """
     values = [entry.get(field) for entry in versions]
     if values and all(same(value, values[0]) for value in values):
         path = FieldPath(f"spec.{shared_name or field}", (*_VERSIONS.parts, 0, field))
@@ -96,7 +99,10 @@ def _selection_errors(
 
 
 def _no_schema_to_select_from(path: FieldPath, *, is_shared: bool) -> Violation:
-    """The server also says this when versions share their schema or these fields, but not both."""
+    """Return the error for selectable fields with no schema.
+
+    The server also says this when versions share their schema or these fields, but not both.
+    """
     field = "validations.schema" if is_shared else "version.schema.openAPIV3Schema"
     state = "included" if is_shared else "not included"
     error = invalid(path, "", f"selectableFields may only be set when {field} is {state}")

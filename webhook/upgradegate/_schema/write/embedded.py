@@ -14,7 +14,7 @@ from upgradegate._schema.errors import (
     invalid,
     required,
 )
-from upgradegate._schema.tree import EMBEDDED, Schema, values_with
+from upgradegate._schema.tree import EMBEDDED, Schema, follow, values_with
 from upgradegate._schema.write.metadata import (
     MalformedMetadata,
     check_metadata,
@@ -31,8 +31,8 @@ def _is_embedded(raw: JsonObject) -> bool:
 
 
 def _embedded(schema: Schema, value: Any, path: FieldPath) -> list[tuple[JsonObject, FieldPath]]:
-    found = values_with(_is_embedded, schema, value, path)
-    return [(resource, at) for _, resource, at in found if type(resource) is dict]
+    found = values_with(_is_embedded, schema, value)
+    return [(resource, follow(path, at)) for _, resource, at in found if type(resource) is dict]
 
 
 def decode_embedded(
@@ -62,7 +62,7 @@ def _malformed(path: FieldPath, value: Any, cause: str, version: KubeVersion) ->
 def check_embedded(
     schema: Schema, value: Any, version: KubeVersion, path: FieldPath = ROOT
 ) -> Iterator[Violation]:
-    """`value` has been through `decode_embedded`."""
+    """Yield the errors of embedded resources, which have been through `decode_embedded`."""
     for resource, at in _embedded(schema, value, path):
         for field in _TYPE_FIELDS:
             if field not in resource:

@@ -6,28 +6,30 @@ from typing import Any
 
 from upgradegate._kube.objects import JsonObject, identity
 from upgradegate._schema.errors import ROOT, FieldPath, Reason, Violation, invalid
-from upgradegate._schema.tree import LIST_TYPE, Schema, values_with
+from upgradegate._schema.tree import LIST_TYPE, Breadcrumbs, Schema, follow, values_with
 
 
 def check_list_types(schema: Schema, value: Any, path: FieldPath = ROOT) -> list[Violation]:
     return [
         error
-        for list_schema, items, list_path in values_with(is_unique_list, schema, value, path)
+        for list_schema, items, crumbs in values_with(_is_unique_list, schema, value)
         if type(items) is list
-        for error in check_list(list_schema, items, list_path)
+        for error in _check_list(list_schema, items, path, crumbs)
     ]
 
 
-def is_unique_list(raw: JsonObject) -> bool:
+def _is_unique_list(raw: JsonObject) -> bool:
     return raw.get(LIST_TYPE) in ("set", "map")
 
 
-def check_list(schema: Schema, items: list[Any], path: FieldPath) -> Iterator[Violation]:
+def _check_list(
+    schema: Schema, items: list[Any], root: FieldPath, crumbs: Breadcrumbs
+) -> Iterator[Violation]:
     if schema.list_type == "map":
         for index, item in enumerate(items):
             if item is not None and type(item) is not dict:
                 detail = "must be an object for an array of list-type map"
-                yield invalid(path.index(index), item, detail)
+                yield invalid(follow(root, crumbs).index(index), item, detail)
                 return
     if len(items) < 2:
         return
@@ -39,11 +41,12 @@ def check_list(schema: Schema, items: list[Any], path: FieldPath) -> Iterator[Vi
         ]
     for index in _first_repeats(list(map(identity, keys))):
         constraint = (*schema.location, LIST_TYPE)
-        yield Violation(path.index(index), Reason.DUPLICATE, keys[index], "", constraint)
+        path = follow(root, crumbs).index(index)
+        yield Violation(path, Reason.DUPLICATE, keys[index], "", constraint)
 
 
 def _first_repeats(keys: list[Hashable]) -> Iterator[int]:
-    """The server reports a value's second occurrence, and no later one."""
+    """Yield the index of each key's second occurrence: the server reports no later one."""
     if len(set(keys)) == len(keys):
         return
     seen: Counter[Hashable] = Counter()

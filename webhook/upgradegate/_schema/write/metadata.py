@@ -85,7 +85,10 @@ def check_metadata(
 def check_metadata_write(
     metadata: JsonObject, old: JsonObject | None, version: KubeVersion
 ) -> Iterator[Violation]:
-    """For the object's own metadata. `old` is None on create, when names are checked in full."""
+    """Yield the errors in an object's own metadata.
+
+    `old` is None on create, when names are checked in full.
+    """
     name_problems = subdomain_problems if old is None else path_segment_problems
     yield from check_metadata(metadata, METADATA, name_problems, version)
     if old and "deletionTimestamp" in old and (added := _added_finalizers(metadata, old)):
@@ -185,7 +188,10 @@ def _incomplete_owner(path: FieldPath, key: str, value: str, version: KubeVersio
 
 
 def _owner_text(owner: JsonObject) -> GoValue:
-    """Before 1.34 the server prints memory addresses for the flags; we print their values."""
+    """Return an owner reference as the server prints it.
+
+    Before 1.34 the server prints memory addresses for the flags; we print their values.
+    """
     texts = {"apiVersion": "APIVersion", "kind": "Kind", "name": "Name", "uid": "UID"}
     flags = {"controller": "Controller", "blockOwnerDeletion": "BlockOwnerDeletion"}
     as_go = [f"{field}:{go_text.quote(owner[key])}" for key, field in texts.items()] + [

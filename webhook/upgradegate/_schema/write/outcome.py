@@ -17,7 +17,9 @@ class FieldValidation(StrEnum):
 
 @dataclass(frozen=True)
 class WriteResult:
-    """`stored` is the object as it reads back, or None if the write is refused with `message`.
+    """The server's answer to one write.
+
+    `stored` is the object as it reads back, or None if the write is refused with `message`.
 
     `unknown_fields` lists the pruned fields whatever the field validation was.
     """

@@ -103,7 +103,10 @@ def _take_status(obj: JsonObject, source: JsonObject) -> JsonObject:
 
 
 def _require_same_object(metadata: JsonObject, old: JsonObject) -> None:
-    """A name or a namespace that is left out means the stored object's."""
+    """Raise BadRequest if an update names another object.
+
+    A name or a namespace that is left out means the stored object's.
+    """
     if "name" in old and metadata.get("name", old["name"]) != old["name"]:
         raise BadRequest(
             ROOT.child("metadata", "name"),

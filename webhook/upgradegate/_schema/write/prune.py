@@ -42,7 +42,11 @@ class _Pruner:
             if is_resource and name in RESOURCE_FIELDS:
                 copy[name] = deep_copy(item)
             elif child:
-                copy[name] = item if type(item) is str else self.copy(child, item, (*path, name))
+                if type(item) is dict:
+                    item = self._copy_object(child, item, (*path, name))
+                elif type(item) is list:
+                    item = self._copy_list(child, item, (*path, name))
+                copy[name] = item
             elif schema.keeps_unknown_fields:
                 copy[name] = deep_copy(item)
             elif schema.raw.get("additionalProperties") is not None:

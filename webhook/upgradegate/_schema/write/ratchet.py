@@ -28,7 +28,7 @@ def old_items(schema: Schema, items: list[Any], old: Any) -> list[Any]:
 
 
 def _key(schema: Schema, item: Any) -> Hashable:
-    """None unless each key field holds a scalar."""
+    """Return a map list item's key, or None unless each key field holds a scalar."""
     values = [old_field(item, name) for name in schema.map_keys]
     if all(type(value) in (str, int, float, bool) for value in values):
         return identity(values)
@@ -36,7 +36,10 @@ def _key(schema: Schema, item: Any) -> Hashable:
 
 
 def unchanged(schema: Schema, value: Any, old: Any) -> bool:
-    """Order in a map list is no change. A field that has no schema always counts as one."""
+    """Whether a value is the same as its old one.
+
+    Order in a map list is no change. A field that has no schema always counts as one.
+    """
     if type(value) is not type(old):
         return False
     if type(value) is dict:

@@ -63,7 +63,10 @@ RULES_NOT_CHECKED = invalid(
 
 @dataclass(frozen=True, kw_only=True)
 class WritePath:
-    """No method changes its arguments. `old` is a stored object; it need not be valid."""
+    """The endpoint of one version of a custom resource.
+
+    No method changes its arguments. `old` is a stored object; it need not be valid.
+    """
 
     group: str
     version: str
@@ -182,7 +185,10 @@ class WritePath:
         return apply_defaults(self.schema, obj), unknown
 
     def _read_back(self, obj: JsonObject) -> JsonObject:
-        """Reading changes a written object only by another schema, or by a default status."""
+        """Return a written object as it reads back.
+
+        Reading changes a written object only by another schema, or by a default status.
+        """
         if self.storage_schema or ("status" not in obj and "status" in self.schema.defaults):
             return self._through_storage(obj)
         return obj
@@ -260,6 +266,9 @@ def run_rules(
 
 
 def _check_lists(schema: Schema, obj: JsonObject, old: Any) -> list[Violation]:
-    """An object stored with a duplicate anywhere is spared this check everywhere."""
+    """Return the duplicates in set and map lists.
+
+    An object stored with a duplicate anywhere is spared this check everywhere.
+    """
     errors = check_list_types(schema, obj)
     return [] if errors and check_list_types(schema, old) else errors

@@ -10,7 +10,7 @@ IsUnknown: TypeAlias = Callable[[str], bool]
 
 
 class UnknownText(str):
-    """It fits every keyword, and a rule that reads it gives no answer."""
+    """A placeholder. It fits every keyword, and a rule that reads it gives no answer."""
 
     # For the error in which CEL names it. As a map's key, it reaches a rule unconverted.
     type_name = "string"
@@ -26,7 +26,10 @@ def marked(value: Any, is_unknown: IsUnknown) -> Any:
 
 
 def unknown_places(value: Any, path: DataPath = ()) -> Iterator[DataPath]:
-    """In marked data. The last part of a path is itself UnknownText where the key is unknown."""
+    """Yield the path of each unknown value or key in marked data.
+
+    The last part of a path is itself UnknownText where the key is unknown.
+    """
     if type(value) is UnknownText or (path and type(path[-1]) is UnknownText):
         yield path
     elif type(value) is dict or type(value) is list:
@@ -35,7 +38,10 @@ def unknown_places(value: Any, path: DataPath = ()) -> Iterator[DataPath]:
 
 
 def is_about_unknown(error: Violation, data: Any, is_unknown: IsUnknown) -> bool:
-    """A label's key and its value share a place, so the error's own value tells them apart."""
+    """Whether an error is about an unknown value or key.
+
+    A label's key and its value share a place, so the error's own value tells them apart.
+    """
     parts = error.path.parts
     is_about_key = isinstance(error.value, str) and (error.value,) == parts[-1:]
     subject = error.value if is_about_key else value_at(data, parts)

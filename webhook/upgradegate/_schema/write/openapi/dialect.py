@@ -187,7 +187,7 @@ def _not(_: Validator, branches: list[KeywordCheck], value: Any, schema: JsonObj
 
 
 def _closest(branches: list[KeywordCheck], results: list[Failures], value: Any) -> Failures:
-    """Of failed alternatives, the server explains the first that got furthest into the value."""
+    """Return the failures that the server shows: of the first branch that got furthest."""
     reach = [_reach(branch.node, value, branch.formats) for branch in branches]
     return results[reach.index(max(reach))]
 

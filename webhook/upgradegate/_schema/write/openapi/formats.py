@@ -87,7 +87,7 @@ def _without_leading_zeros(text: str) -> str:
 
 
 def _address_bits(text: str) -> int:
-    """32 or 128 for an address with no zone, and 0 for anything else."""
+    """Return 32 or 128 for an IP address with no zone, and 0 for anything else."""
     try:
         address, zone = parse_address(text)
     except ValueError:

@@ -28,7 +28,10 @@ _GO_NUMBER_TYPES = {"integer": "int64", "number": "float64"}
 
 
 class Complaint(NamedTuple):
-    """The server may show something other than the value, and blame another keyword."""
+    """One failure of a keyword.
+
+    The server may show something other than the value, and blame another keyword.
+    """
 
     message: str
     shown: object = None
@@ -39,7 +42,10 @@ Complaints = list[Complaint]
 
 
 class Keyword(NamedTuple):
-    """`check` takes the keyword's setting, all of `settings`, and a value of one of `types`."""
+    """How one keyword is checked.
+
+    `check` takes the keyword's setting, all of `settings`, and a value of one of `types`.
+    """
 
     check: Callable[[Any, JsonObject, Any], Complaints]
     types: Collection[type]
@@ -90,7 +96,10 @@ def _wrong_type(wanted: str, actual: str) -> Complaints:
 
 
 def _is_nearly_whole(number: float, version: KubeVersion) -> bool:
-    """The server allows for rounding, at first only just above a positive whole number."""
+    """Whether a float passes for an integer.
+
+    The server allows for rounding, at first only just above a positive whole number.
+    """
     if not abs(number) < 2**53:
         return False
     if version.has(Feature.NEAREST_WHOLE_NUMBER):
@@ -128,7 +137,10 @@ def _enum(choices: list[Any], schema: JsonObject, value: Any) -> Complaints:
 
 
 def _converted(value: Any, like: Any) -> Any:
-    """Go converts a value to each choice's type: a fraction is cut, and a number is a rune."""
+    """Return the value in the type of an enum's choice.
+
+    Go converts a value to each choice's type: a fraction is cut, and a number is a rune.
+    """
     if type(value) is float and type(like) is int:
         return int(value)
     if type(value) is int and type(like) is str:
@@ -145,7 +157,10 @@ def _required(names: list[str], schema: JsonObject, value: Any) -> Complaints:
 
 
 def _like(value: Number, bound: Number) -> Number:
-    """Against an integer, the server cuts a bound down to an integer too, with overflow."""
+    """Return a bound in the type of the value.
+
+    Against an integer, the server cuts a bound down to an integer too, with overflow.
+    """
     if type(value) is int:
         return int(bound) if abs(bound) < 2**63 else -(2**63)
     return float(bound)

@@ -95,7 +95,7 @@ screen_for = once_per_schema(Screen)
 
 
 def looks_at_unknown(node: Schema, value: Any) -> bool:
-    """If so, an alternative that matched may not match once the value is filled in."""
+    """Whether a schema tests an unknown part of the value, and so may not match in the end."""
     below = [(branch, value) for junctor in JUNCTORS for branch in node.children_under(junctor)]
     if type(value) is dict:
         below += [(child, value[name]) for name, child in node.properties.items() if name in value]

@@ -2,17 +2,17 @@
 
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any
 
-from upgradegate._kube.cel import CompileError, EvaluationError
+from upgradegate._kube.cel import EvaluationError, Program
 from upgradegate._kube.cel.errors import CostLimitError
 from upgradegate._kube.cel.values import NONE, Optional, Unreadable
 from upgradegate._kube.go.text import quote, trim_space
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import FieldPath, Violation
-from upgradegate._schema.tree import RULES, Schema, once_per_schema, reaches
-from upgradegate._schema.write.ratchet import ABSENT, Comparison, old_items
+from upgradegate._schema.tree import RULES, Breadcrumbs, Schema, follow, once_per_schema, reaches
+from upgradegate._schema.write.ratchet import ABSENT, Comparison, old_field, old_items
 from upgradegate._schema.write.rules.rule import Rule
 from upgradegate._schema.write.rules.typed import Converter, converter
 from upgradegate._schema.write.unknown import UnknownText, unknown_places
@@ -23,16 +23,14 @@ _STOPPING = "no further validation rules will be run"
 _OUT_OF_BUDGET = f"failed due to running out of cost budget, {_STOPPING}"
 _NO_OLD_SELF = Unreadable("no such attribute(s): oldSelf")
 
-# The way back to the root: (the parent's trail, a name or index, whether it is a map's key).
-# Most values have no error, and this is far cheaper to build than a FieldPath.
-_Trail: TypeAlias = "tuple[_Trail, str | int, bool] | None"
-
 
 def has_rules(raw: JsonObject) -> bool:
     return bool(raw.get(RULES))
 
 
 class RulePlan:
+    """The rules of one schema node, and the children that lead to more. Built as reached."""
+
     def __init__(self, schema: Schema, version: KubeVersion) -> None:
         self._version = version
         self.schema = schema
@@ -54,6 +52,13 @@ class RulePlan:
         return converter(self.schema, self._version)
 
     @cached_property
+    def converts_fields_alike(self) -> bool:
+        """Whether a field of the converted object is what its own converter would make of it."""
+        # A resource has implied fields, and an escaped name can stand in another's place.
+        is_usual = not (self.schema.is_resource or any("__" in name for name in self.properties))
+        return is_usual and self.convert is not None
+
+    @cached_property
     def properties(self) -> dict[str, "RulePlan"]:
         return {
             name: plan
@@ -63,7 +68,7 @@ class RulePlan:
 
     @cached_property
     def elements(self) -> "RulePlan | None":
-        """For the items of a list, or the values of a map."""
+        """The plan for the items of a list, or the values of a map."""
         return self._below(self.schema.items or self.schema.additional)
 
     def _below(self, schema: Schema | None) -> "RulePlan | None":
@@ -88,14 +93,17 @@ def check_rules(
     """
     run = _Run(schema, value, old, path)
     with suppress(_BudgetSpentError):
-        run.visit(plan_for(schema, version), value, old, None)
+        run.visit(plan_for(schema, version), value, None, old, None)
     if ratcheted is not None:
         ratcheted += run.ratcheted
     return run.errors
 
 
 def _hangs_on_unknown(result: Any, *values: Any) -> bool:
-    """A rule that reads an unknown value ends in an error. An unknown key, it reads as text."""
+    """Whether a rule's failure may be due to an unknown value or key.
+
+    A rule that reads an unknown value ends in an error. An unknown key, it reads as text.
+    """
     places = (place for value in values for place in unknown_places(value))
     if isinstance(result, EvaluationError):
         return not isinstance(result, CostLimitError) and next(places, None) is not None
@@ -115,44 +123,51 @@ class _Run:
         self._path = path
         self._budget = OBJECT_BUDGET
 
-    def visit(self, plan: RulePlan, value: Any, old: Any, trail: _Trail) -> None:
+    def visit(self, plan: RulePlan, value: Any, typed: Any, old: Any, crumbs: Breadcrumbs) -> None:
+        """Run the rules at and below a value. `typed` is its converted form, if a parent has it."""
         if value is None:
             return
-        if old is not ABSENT and old is not None:
-            self._apply(plan.rules, plan, value, old, trail)
-        elif plan.rules_without_old:
-            self._apply(plan.rules_without_old, plan, value, None, trail)
-        self._descend(plan, value, old, trail)
-
-    def _descend(self, plan: RulePlan, value: Any, old: Any, trail: _Trail) -> None:
+        if old is ABSENT:
+            old = None
+        if rules := plan.rules_without_old if old is None else plan.rules:
+            if typed is None and plan.convert:
+                typed = plan.convert(value)
+            self._apply(rules, plan, value, value if typed is None else typed, old, crumbs)
         if type(value) is dict:
-            olds = old if type(old) is dict else {}
             if properties := plan.properties:
+                parts: Any = typed if type(typed) is dict and plan.converts_fields_alike else None
                 for name, item in value.items():
                     if name in properties:
-                        self.visit(properties[name], item, olds.get(name), (trail, name, False))
+                        old_item = old.get(name) if type(old) is dict else None
+                        below: Breadcrumbs = (crumbs, name, False)
+                        self.visit(properties[name], item, parts and parts[name], old_item, below)
             elif elements := plan.elements:
                 for key, item in value.items():
-                    self.visit(elements, item, olds.get(key), (trail, key, True))
+                    self.visit(elements, item, None, old_field(old, key), (crumbs, key, True))
         elif type(value) is list and (elements := plan.elements):
+            parts = typed if isinstance(typed, list) and plan.convert else None
             for index, old_item in enumerate(old_items(plan.schema, value, old)):
-                self.visit(elements, value[index], old_item, (trail, index, False))
+                below = (crumbs, index, False)
+                self.visit(elements, value[index], parts and parts[index], old_item, below)
 
     def _apply(
-        self, rules: list[Rule], plan: RulePlan, value: Any, old: Any, trail: _Trail
+        self,
+        rules: list[Rule],
+        plan: RulePlan,
+        value: Any,
+        typed: Any,
+        old: Any,
+        crumbs: Breadcrumbs,
     ) -> None:
-        if not rules:
-            return
-        convert = plan.convert
-        typed, typed_old = convert(value) if convert else value, _NO_OLD_SELF
+        typed_old = _NO_OLD_SELF
         if old is not None and any(rule.is_transition for rule in rules):
-            typed_old = convert(old) if convert else old
+            typed_old = plan.convert(old) if plan.convert else old
         arguments = (typed, typed_old)
         for rule in rules:
             program = rule.program
-            if isinstance(program, CompileError):
+            if type(program) is not Program:
                 detail = f"rule compile error: compilation failed: {program}"
-                self.errors.append(rule.fault(self._locate(trail), detail))
+                self.errors.append(rule.fault(follow(self._path, crumbs), detail))
                 continue
             if rule.optional_old:
                 result, cost = program.run((typed, NONE if old is None else Optional(typed_old)))
@@ -160,7 +175,7 @@ class _Run:
                 result, cost = program.run(arguments)
             self._budget -= cost
             if self._budget < 0 or not (result is True or _hangs_on_unknown(result, value, old)):
-                self._report(rule, result, value, arguments, self._locate(trail))
+                self._report(rule, result, value, arguments, follow(self._path, crumbs))
 
     def _report(
         self, rule: Rule, result: Any, value: Any, arguments: tuple[Any, Any], path: FieldPath
@@ -196,10 +211,3 @@ class _Run:
     @cached_property
     def _comparison(self) -> Comparison:
         return Comparison(*self._root)
-
-    def _locate(self, trail: _Trail) -> FieldPath:
-        if trail is None:
-            return self._path
-        parent, part, is_key = trail
-        path = self._locate(parent)
-        return path.key(str(part)) if is_key else path.join([part])

@@ -52,7 +52,10 @@ class Rule:
             return error
 
     def _empty_sums(self, source: str) -> dict[int, Any]:
-        """The one result that depends on a static type: `sum` of an empty list, by its offset."""
+        """Return what each `sum` of an empty list gives, by its offset.
+
+        It is the one result that depends on a static type.
+        """
         new = Declaration(self._schema).type or types.DYN
         old = types.optional_of(new) if self.optional_old else new
         try:

@@ -143,7 +143,7 @@ def _plain_type(schema: Schema) -> type | None:
 
 
 def _resource_fields(schema: Schema) -> dict[str, Schema]:
-    """A resource has a type and names, whether or not its schema says so."""
+    """Return a resource's fields, with the type and names that its schema need not declare."""
     metadata = schema.properties.get("metadata")
     declared = (metadata.raw.get("properties") if metadata else None) or {}
     implied: JsonObject = {
@@ -168,7 +168,7 @@ def _hide(data: dict[str, Any], known: set[str], version: KubeVersion) -> dict[s
 
 
 class SetList(UnorderedList):
-    """Membership is by the items as stored, so a date or a whole `number` matches nothing."""
+    """A set list of its items as stored, so a date or a whole `number` matches nothing."""
 
     def __init__(self, items: Sequence[Any], stored: Sequence[Any]) -> None:
         super().__init__(items)
@@ -191,7 +191,7 @@ def _member(item: Any) -> tuple[type, Any]:
 
 
 class TypedSetList(UnorderedList):
-    """Membership is by the items as rules see them."""
+    """A set list whose members are its items as rules see them."""
 
     def has_items(self, items: list[Any]) -> bool:
         return set(map(_scalar, self)) == set(map(_scalar, items))
@@ -237,7 +237,7 @@ class MapList(UnorderedList):
 
 
 class StrictMapList(MapList):
-    """Equal only to a list that has every one of its keys."""
+    """A map list that is equal only to a list with every one of its keys."""
 
     def has_items(self, items: list[Any]) -> bool:
         return super().has_items(items) and set(map(self._key, items)) == set(map(self._key, self))
