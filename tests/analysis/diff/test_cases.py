@@ -68,3 +68,9 @@ def test_a_rule_too_long_for_a_proof_still_gets_its_witness():
     rule = " && ".join(f"self != {number}" for number in range(1500))
     old, new, _ = at_x(NUMBER, ruled(NUMBER, rule))
     assert [change.code for change in diff_crds(old, new)] == ["NowRefused"]
+
+
+def test_an_exported_crd_knows_its_earlier_storage_versions():
+    old, new, _ = CASES["another version is removed"]
+    [change] = diff_crds(old | {"status": {"storedVersions": ["v2", "v1"]}}, new)
+    assert change.message.startswith('status.storedVersions[0]: Invalid value: "v2": missing')

@@ -1,4 +1,4 @@
-"""Whatever installs can be searched for hazards."""
+"""Whatever installs can be searched for warnings."""
 
 import random
 from itertools import product

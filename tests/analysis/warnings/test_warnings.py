@@ -137,6 +137,12 @@ def test_a_crd_too_large_to_apply_is_told_what_would_fit():
     assert "drop the descriptions" not in warnings_of(crd)[0].hint
 
 
+@pytest.mark.parametrize("character", "<>&\u2028\u2029")
+def test_a_character_that_go_escapes_takes_six_bytes(character):
+    plain, escaped = (crd_around({"description": text}) for text in ("a" * 12, character * 2))
+    assert applied_size(escaped) == applied_size(plain)
+
+
 def test_cluster_monitoring_refuses_its_default_send_policy(corpus):
     (path,) = corpus.glob("openshift-api/config/v1alpha1/**/*clustermonitorings.crd.yaml")
     findings = warnings_of(read_file(path)[0].data)

@@ -42,6 +42,7 @@ FIELDS = {
         (ruled(FIELDS, "!has(oldSelf.size) || has(self.size)"), "rule"),
         (ruled(FIELDS, "self.mode == 'On' || self.mode in ['Off']"), "rule"),
         (ruled(FIELDS, "self.names.size() < 9"), "rule"),
+        (ruled(NUMBER, "self >= 0 || self < 0"), "rule"),
         (keyed_list(with_fields(name=ruled(text(), "self == oldSelf")), "name"), "rule"),
     ],
 )
@@ -55,6 +56,8 @@ def test_what_cannot_fail_is_left_out(spec, keyword):
         (text(pattern="^.*$"), "pattern"),
         ({**FIELDS, "minProperties": 3}, "minProperties"),
         ({**FIELDS, "maxProperties": 4}, "maxProperties"),
+        (ruled({**NUMBER, "minimum": 1}, "self > 0"), "rule"),
+        (ruled(text(pattern="^a$"), "self != 'b'"), "rule"),
         (ruled(FIELDS, "has(self.maybe)"), "rule"),
         (ruled(FIELDS, "self.mode == 'On'"), "rule"),
         (ruled(FIELDS, "self.other in ['On', 'Off']"), "rule"),

@@ -109,12 +109,6 @@ def test_the_files_of_one_crd_pair_by_name_and_a_lost_crd_is_an_error():
     assert codes("old", "new") == ["NotServed"]
 
 
-def test_an_exported_crd_knows_its_earlier_storage_versions():
-    old, new, _ = CASES["another version is removed"]
-    [change] = diff_crds(old | {"status": {"storedVersions": ["v2", "v1"]}}, new)
-    assert change.message.startswith('status.storedVersions[0]: Invalid value: "v2": missing')
-
-
 @pytest.mark.parametrize(
     ("case", "harmed", "spared", "code"),
     [

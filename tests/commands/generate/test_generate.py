@@ -87,7 +87,7 @@ def test_a_piped_crd_is_left_to_the_crd_option(run):
 
 def test_what_has_no_case_is_listed(run):
     crd = backup_crd()
-    always = {"rule": "self >= 0 || self < 0", "message": "is\tany number"}
+    always = {"rule": "self * 0 == 0", "message": "is\tany number"}
     spec_schema(crd)["properties"]["copies"]["x-kubernetes-validations"] = [always]
     result = generate(save("crd.yaml", crd))
     assert 'have no case:\n# - spec.copies breaks "is any number": no value' in result.stdout

@@ -129,7 +129,7 @@ def test_every_format_carries_the_finding(lint, output_format):
 LOOSE = dump_yaml(crd_with_spec({"type": "string", "pattern": "^daily|weekly$"}))
 
 
-def test_a_hazard_is_shown_with_its_witness_and_fails_only_when_strict(lint):
+def test_a_warning_is_shown_with_its_witness_and_fails_only_when_strict(lint):
     result = lint("a.yaml", a=LOOSE)
     assert result.output.startswith(f"a.yaml:{place_of(LOOSE, '^daily')}: warning: ")
     assert "| - create: {spec: " in result.output
@@ -163,11 +163,11 @@ def test_a_misspelt_code_gets_a_suggestion(lint, tmp_path):
         assert 'did you mean "LoosePattern"?' in result.output
 
 
-def test_validate_is_quiet_about_hazards_and_loads_no_search(tmp_path):
+def test_validate_is_quiet_about_warnings_and_loads_no_search(tmp_path):
     (tmp_path / "a.yaml").write_text(LOOSE)
     command = [sys.executable, "-X", "importtime", "-m", "upgradegate", "validate", "a.yaml"]
     result = subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, text=True)
     assert result.stdout == "1 passed, 0 failed\n"
-    assert "_crd.lint.verdict" in result.stderr
-    assert "_crd.witness.search" not in result.stderr
-    assert "_crd.hazards.survey" not in result.stderr
+    assert "_schema.install." in result.stderr
+    assert "_analysis.witness.search" not in result.stderr
+    assert "_analysis.warnings.survey" not in result.stderr

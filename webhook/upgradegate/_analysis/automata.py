@@ -74,7 +74,7 @@ def counterexample(old: str, new: str, shortest: int = 0, longest: int | None = 
 
 
 def covers(new: str, old: str, shortest: int = 0, longest: int | None = None) -> bool:
-    """False also where that cannot be decided."""
+    """Return whether `new` matches all that `old` does. False also where that is undecidable."""
     try:
         return new == old or counterexample(old, new, shortest, longest) is None
     except Undecidable:
@@ -124,7 +124,7 @@ class _PatternParser:
         self._tokens = deque(_TOKEN.findall(source))
 
     def group(self, flags: str) -> _PatternTree:
-        """Up to the closing parenthesis. Each class carries the flags that hold for it."""
+        """Parse up to the closing parenthesis. Each class carries the flags that hold for it."""
         branches: list[list[_PatternTree]] = [[]]
         while self._tokens and (token := self._tokens.popleft()) != ")":
             parts = branches[-1]

@@ -9,7 +9,7 @@ from upgradegate._schema.write.resource import RULES_NOT_CHECKED
 
 
 def field_name(node: Schema) -> str:
-    """Such as `spec.ports[*].name`."""
+    """Return the node's path in an object, such as `spec.ports[*].name`."""
     steps = node.lineage()[1:]
     return "".join(
         f".{each.key}" if each.keyword == "properties" else "[*]" for each in steps

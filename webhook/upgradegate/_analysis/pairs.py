@@ -18,7 +18,7 @@ _TEXTS_BY_KEY: JsonObject = {"type": "object", "additionalProperties": _TEXT}
 
 
 def kept_field(node: Schema, name: str) -> Schema | None:
-    """None if the field is pruned, or is forbidden."""
+    """Return the schema of a field, or None if it is pruned or forbidden."""
     is_open = node.raw.get("additionalProperties", node.keeps_unknown_fields) is True
     return node.field(name) or _implied(node).get(name) or (ANYTHING if is_open else None)
 
@@ -46,16 +46,22 @@ def types_of(node: Schema) -> set[str]:
 
 
 class NodePair:
-    """`name` is the field's name in its parent, and None for items and a map's values."""
+    """A node in both schemas. `name` is its field's, and None for items and a map's values."""
 
     def __init__(
         self, old: Schema, new: Schema, parent: NodePair | None = None, name: str | None = None
     ) -> None:
         self.old, self.new, self.parent, self.name = old, new, parent, name
 
+    @classmethod
+    def unchanged(cls, node: Schema) -> NodePair:
+        """Return the node paired with itself, for a question about one schema."""
+        name = node.key if node.keyword == "properties" else None
+        return cls(node, node, cls.unchanged(node.parent) if node.parent else None, name)
+
     @cached_property
     def field(self) -> str:
-        """Such as `spec.ports[*].name`."""
+        """The path in an object, such as `spec.ports[*].name`."""
         if self.parent is None:
             return ""
         return f"{self.parent.field}[*]" if self.name is None else self.parent.below(self.name)
@@ -68,7 +74,7 @@ class NodePair:
 
     @cached_property
     def is_same(self) -> bool:
-        return same(self.old.raw, self.new.raw)
+        return self.old is self.new or same(self.old.raw, self.new.raw)
 
     @cached_property
     def elements(self) -> NodePair | None:
@@ -119,14 +125,14 @@ class NodePair:
 
     @cached_property
     def default_matters(self) -> bool:
-        """It does not if it replaces `required` or gives way to it: no rule finds it missing."""
+        """Whether a rule can see a change of default. Not if it swaps with `required`."""
         required = self.parent.new.raw.get("required") or () if self.parent else ()
         is_lost = self.has_other_default and self.new.default is None
         return self.has_new_default or (is_lost and self.name not in required)
 
     @property
     def was_always_sent(self) -> bool:
-        """Then no write that the old schema accepted meets a default here."""
+        """Whether every write to the old schema set the field, and so meets no default."""
         required = self.parent.old.raw.get("required") or () if self.parent else ()
         return self.name in required and self.old.default is None and not self.old.nullable
 

@@ -59,7 +59,8 @@ def refusals_of_the_update(old: Crd, new: Crd, release: KubeVersion) -> Iterator
 
 
 def _stored_versions(crd: Crd) -> list[str]:
-    """A CRD that was exported from a cluster knows its whole past."""
+    """Return the versions that objects may be stored in."""
+    # A CRD that was exported from a cluster knows its whole past.
     recorded = value_at(crd.document.data, ("status", "storedVersions"))
     return [name for name in dict.fromkeys([*(recorded or ()), crd.storage_version]) if name]
 
@@ -69,7 +70,7 @@ def _location(crd: Crd, version: str, *below: str) -> DataPath:
 
 
 def withdrawn(old: Crd, new: Crd) -> Iterator[Difference]:
-    """Versions and names that clients may be using."""
+    """Yield a difference for each version or name that clients lose."""
     for name in old.served_versions:
         message = f"{name} is no longer served, so its clients and manifests get a 404"
         if name in new.versions and name not in new.served_versions:

@@ -16,7 +16,7 @@ _SWEPT = {Effect.REFUSED: "tighter", Effect.DEFAULT: "new"}
 
 @dataclass(frozen=True)
 class Difference:
-    """`location` is in the new CRD's document. What is gone is at its nearest parent."""
+    """One finding. `location` is in the new CRD; what is gone is at its nearest parent."""
 
     effect: Effect
     message: str
@@ -32,7 +32,7 @@ class Difference:
 
 
 def with_sweeps_folded(differences: Sequence[Difference]) -> list[Difference]:
-    """A release that bounds every string does so for one reason. The first stands for them all."""
+    """Fold many like changes, such as a new bound on every string, into the first of them."""
     sweeps: dict[object, list[Difference]] = {}
     for index, each in enumerate(differences):
         is_plain = each.effect in _SWEPT and each.keyword not in ("", "rule")

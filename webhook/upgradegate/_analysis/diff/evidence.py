@@ -15,7 +15,7 @@ from upgradegate._analysis.diff.stored import (
 )
 from upgradegate._analysis.diff.suspects import Suspect
 from upgradegate._analysis.pairs import NodePair
-from upgradegate._analysis.rules.proof.prover import rule_never_faults
+from upgradegate._analysis.rules.proof.prover import new_rule_never_errors
 from upgradegate._analysis.witness.constraints import Constraint
 from upgradegate._analysis.witness.search import Placed, Search
 from upgradegate._analysis.witness.steps import Witness, replay, send
@@ -55,7 +55,8 @@ class WitnessFinder:
 
     @cached_property
     def _in_new(self) -> Search:
-        """It must not mend an object with a field that the old CRD would refuse."""
+        """The search of the new schema, less its added fields."""
+        # It must not mend an object with a field that the old CRD would refuse.
         old, new, _ = self.upgrade
         shared = NodePair(old.schema, new.schema).without_added_fields()
         return Search(replace(new, schema=Schema(shared, new.schema.path)))
@@ -89,11 +90,11 @@ class WitnessFinder:
         return [*replay(self.upgrade.old, held, "old"), replace(removal, object=sent)]
 
     def _candidates(self, suspect: Suspect) -> Iterator[tuple[Witness, DataPath | None]]:
-        """The cheapest first, except that a rule's error does more harm than its being false."""
+        """Yield writes to try: those that make a rule end in an error, then the cheapest."""
         pair, old = suspect.pair, self.upgrade.old
         constraint = suspect.constraint and self._as_searched(suspect.constraint)
         rule = constraint if constraint and constraint.keyword == "rule" else None
-        if rule and not rule_never_faults(pair, rule.node.rules[int(rule.place[1])]):
+        if rule and not new_rule_never_errors(pair, rule.node.rules[int(rule.place[1])]):
             yield self._in_new.faulting(rule, accepted_by=old) or (), None
         for obj, path in self._suggested(suspect):
             yield self.writes(obj), path
@@ -161,7 +162,7 @@ class WitnessFinder:
         return None
 
     def _under_new(self, accepted: Witness) -> Iterator[Witness]:
-        """From the start, and then as the next write to what the old CRD stored."""
+        """Replay under the new CRD: from the start, then as the next write to what was stored."""
         yield replay(self.upgrade.new, accepted, "new")
         *earlier, last = accepted
         if earlier:
@@ -177,7 +178,7 @@ def _blames(suspect: Suspect, error: Violation, path: DataPath | None) -> bool:
 
 
 def witness_of(accepted: Witness, again: Witness) -> Witness:
-    """If the old CRD's last write changed nothing, the new CRD can go on from there."""
+    """Join the writes under both CRDs. After an old write that changed nothing, only the last."""
     if again[0].crd == "old" and accepted[-1].result.stored == accepted[-2].result.stored:
         return [*accepted, again[-1]]
     return [*accepted, *again]

@@ -18,7 +18,7 @@ _FOR_TEXT = ("pattern", "minLength", "maxLength")
 
 
 def still_holds(pair: NodePair, constraint: Constraint, formats: Formats) -> bool:
-    """True is a proof. False only means that none was found."""
+    """Return whether it is proved that the constraint passes all that the old schema did."""
     old, new, keyword = pair.old.raw, pair.new.raw, constraint.keyword
     if keyword == "rule":
         return rule_follows(pair, pair.new.rules[int(constraint.place[1])])
@@ -50,7 +50,7 @@ def still_holds(pair: NodePair, constraint: Constraint, formats: Formats) -> boo
 
 
 def _count_fits(pair: NodePair, keyword: str) -> bool:
-    """Defaults are counted, so they matter as much as the limit."""
+    """Return whether every old object keeps a limit on properties, defaults counted."""
     old, new = pair.old, pair.new
     limit: int = new.raw[keyword]
     gained, lost = new.defaults.keys() - old.defaults, old.defaults.keys() - new.defaults
@@ -66,7 +66,7 @@ def _count_fits(pair: NodePair, keyword: str) -> bool:
 
 
 def _applies(keyword: str, node: Schema) -> bool:
-    """A keyword for numbers does nothing to text, as when text becomes int-or-string."""
+    """Return whether the keyword tests any type that the node accepts."""
     if keyword in (*_FOR_TEXT, "format"):
         return "string" in types_of(node)
     return keyword not in ("minimum", "maximum", "multipleOf") or "integer" in types_of(node)

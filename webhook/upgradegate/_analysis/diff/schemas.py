@@ -90,7 +90,8 @@ def _is_echo(suspect: Suspect, keyword: str) -> bool:
 
 
 def _cause(suspect: Suspect) -> tuple[Effect, str, str]:
-    """An enum is known by its values, and a storage version by its name, whatever the field."""
+    """Return the key under which suspects share a finding."""
+    # An enum is known by its values, and a storage version by its name, whatever the field.
     is_enum = suspect.effect is Effect.NEW_VALUE and suspect.place == ("enum",)
     name = "" if is_enum or suspect.is_in_storage else suspect.field.rpartition(".")[2]
     return suspect.effect, suspect.change, name
@@ -118,7 +119,7 @@ def _unproven(occurrences: Sequence[_Occurrence]) -> Difference | None:
 def _proven(
     proof: _Confirmed, occurrences: Sequence[_Occurrence], blamed: set[DataPath | None]
 ) -> Difference:
-    """`blamed` holds the constraints whose own findings say that they leave an object stuck."""
+    """Word a confirmed change. `blamed` are the constraints already reported as `Stuck`."""
     occurrence, evidence, stuck = proof
     last, release = evidence.again[-1], occurrence.finder.upgrade.new.kube_version
     notes = refusal_notes(evidence.refusals, release)
@@ -149,7 +150,8 @@ def _proven(
 
 
 def _condition(suspect: Suspect, evidence: Evidence) -> str:
-    """Ratcheting spares an unchanged value. In a list with no keys, the whole list must be."""
+    """Word what an update must leave alone to be accepted."""
+    # Ratcheting spares an unchanged value. In a list with no keys, the whole list must be.
     if evidence.lost or suspect.place == (LIST_TYPE,) or evidence.again[-1].write == "update":
         return ""
     lineage = suspect.pair.lineage()

@@ -44,7 +44,7 @@ def with_finalizer(obj: JsonObject) -> JsonObject:
 
 
 def finalizer_removal(resource: WritePath, stored: JsonObject) -> Step:
-    """A client reads the object, and writes it back with no other change."""
+    """Read the object and write it back without its finalizer, as a client does."""
     metadata = stored["metadata"].items()
     kept = {name: value for name, value in metadata if name not in ("finalizers", "generation")}
     sent = {**resource.read(stored), "metadata": kept}
@@ -89,7 +89,7 @@ def harm_to(stored: JsonObject, upgrade: EndpointPair) -> Iterator[Difference]:
 
 
 def _errors_afresh(resource: WritePath, stored: JsonObject) -> list[Violation]:
-    """As when it is restored from a backup. What is pruned has been reported."""
+    """Return the errors of a restore from a backup, unknown fields aside."""
     errors = resource.create(stored, FieldValidation.IGNORE).errors
     if resource.has_status and "status" in stored:
         bare = without_status(stored)
@@ -98,7 +98,7 @@ def _errors_afresh(resource: WritePath, stored: JsonObject) -> list[Violation]:
 
 
 def _only_new(before: Sequence[Violation], after: Sequence[Violation]) -> list[Violation]:
-    """An object may already break the old CRD, whose messages may since have been reworded."""
+    """Return the errors that `before` lacks, comparing by field and keyword and not by words."""
 
     def kind(error: Violation) -> Hashable:
         keywords = [part for part in error.constraint or () if isinstance(part, str)]

@@ -88,7 +88,7 @@ def suspects_in(pair: NodePair, release: KubeVersion) -> Iterator[Suspect]:
 
 
 def suspects_in_storage(upgrade: EndpointPair, storage_version: str) -> Iterator[Suspect]:
-    """With no conversion webhook, an object is pruned by the schema of the storage version too."""
+    """Yield the fields that the storage version newly prunes, where no webhook converts."""
     old, new, _ = upgrade
     old_store, new_store = old.storage_schema or old.schema, new.storage_schema
     if new_store is None or same(old_store.raw, new_store.raw):

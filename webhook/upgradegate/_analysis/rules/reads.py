@@ -1,27 +1,27 @@
 """The fields that a rule reads, each with the tests that it lacks to be sure that they exist."""
 
-import operator
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from upgradegate._analysis.rules.syntax import is_has, syntax_tree, unfiltered
+from upgradegate._analysis.rules.syntax import (
+    AND,
+    COMPARISONS,
+    IF,
+    NOT,
+    is_call,
+    is_comparison,
+    is_has,
+    syntax_tree,
+    unfiltered,
+)
 from upgradegate._kube.cel.nodes import Call, Comprehension, Ident, Literal, Node, Select, children
 from upgradegate._kube.cel.parser import RESERVED_WORDS
 from upgradegate._kube.objects import JsonObject
 from upgradegate._schema.declarations import Declaration
 from upgradegate._schema.tree import RESOURCE_FIELDS, Schema
 
-AND, OR, _NOT, _IF = "_&&_", "_||_", "!_", "_?_:_"
-OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    "_==_": operator.eq,
-    "_!=_": operator.ne,
-    "_<_": operator.lt,
-    "_<=_": operator.le,
-    "_>_": operator.gt,
-    "_>=_": operator.ge,
-}
 _MOST_INDEXES = 64
 
 
@@ -74,8 +74,7 @@ def reads_of(node: Schema, entry: JsonObject) -> list[Read]:
 
 
 def _reads(node: Node, scope: _Variables, known: frozenset[str], test: Condition) -> Iterator[Read]:
-    is_comparison = isinstance(node, Call) and node.function in (*OPERATORS, "@in")
-    if node is not test.node and (is_comparison or is_has(node)):
+    if node is not test.node and (is_comparison(node) or is_has(node)):
         test = Condition(node, None)
     if value := _value(node, scope):
         missing = tuple(each for each in value.needs if each not in known)
@@ -95,14 +94,12 @@ def _reads(node: Node, scope: _Variables, known: frozenset[str], test: Condition
                 )
         case Call(function="!_", args=[operand]):
             opposite = None if wanted is None else not wanted
-            yield from _reads(
-                operand, scope, known, Condition(operand, opposite, _NOT, is_decisive)
-            )
+            yield from _reads(operand, scope, known, Condition(operand, opposite, NOT, is_decisive))
         case Call(function="_?_:_", args=[condition, *branches]):
-            yield from _reads(condition, scope, known, Condition(condition, None, _IF))
+            yield from _reads(condition, scope, known, Condition(condition, None, IF))
             for branch, answer in zip(branches, (True, False), strict=True):
                 sure = known | _implied(condition, answer, scope)
-                around = Condition(branch, wanted, _IF) if node is test.node else test
+                around = Condition(branch, wanted, IF) if node is test.node else test
                 yield from _reads(branch, scope, sure, around)
         case Comprehension():
             yield from _reads_in_macro(node, scope, known, test)
@@ -166,9 +163,11 @@ def _implied(node: Node, answer: bool, scope: _Variables) -> frozenset[str]:
             tested = Call(node.offset, "value", [], target)
         case Call(function="hasValue", target=Call() | Select() as chain) if answer:
             tested = chain
-        case Call(function=function, args=[left, Literal(value=literal)]) if function in OPERATORS:
+        case Call(function=function, args=[left, Literal(value=literal)]) if (
+            function in COMPARISONS
+        ):
             return _implied_by_comparison(
-                left, lambda it: OPERATORS[function](it, literal) is answer, scope
+                left, lambda it: COMPARISONS[function](it, literal) is answer, scope
             )
         case _:
             return frozenset()
@@ -179,8 +178,8 @@ def _implied(node: Node, answer: bool, scope: _Variables) -> frozenset[str]:
 def _implied_by_comparison(
     node: Node, holds: Callable[[Any], bool], scope: _Variables
 ) -> frozenset[str]:
-    """A comparison with a literal may rule out small sizes, or what `orValue` gives."""
-    is_size = isinstance(node, Call) and node.function == "size"
+    """Return the guards that a comparison implies, of a size or of what `orValue` gives."""
+    is_size = is_call(node, "size")
     inner = children(node)[0] if is_size else node
     with suppress(TypeError):
         match inner:
@@ -240,7 +239,8 @@ def _element(holder: ObjectPart, key: object) -> ObjectPart | None:
 
 
 def _is_always_there(node: Schema) -> bool:
-    """To a rule, a null is absent. Nobody wants an object with no spec, so that is there."""
+    """Return whether a read of the field is not worth a guard."""
+    # To a rule, a null is absent. Nobody wants an object with no spec, so that is there.
     parent = node.parent
     if parent is None or node.nullable:
         return False

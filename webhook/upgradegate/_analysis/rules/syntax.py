@@ -1,20 +1,42 @@
 """The shapes of a rule's syntax tree."""
 
-from collections.abc import Iterator
+import operator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import Any
 
 from upgradegate._kube.cel import CompileError
 from upgradegate._kube.cel.features import CelFeature
-from upgradegate._kube.cel.nodes import Call, Comprehension, Ident, Literal, Node, Select, children
+from upgradegate._kube.cel.nodes import (
+    Call,
+    Comprehension,
+    Ident,
+    Literal,
+    Node,
+    Select,
+    children,
+    qualified_name,
+)
 from upgradegate._kube.cel.parser import parse
 from upgradegate._schema.declarations import escape
 from upgradegate._schema.tree import Schema, once_per_schema
+
+AND, OR, NOT, IF = "_&&_", "_||_", "!_", "_?_:_"
+COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
+    "_==_": operator.eq,
+    "_!=_": operator.ne,
+    "_<_": operator.lt,
+    "_<=_": operator.le,
+    "_>_": operator.gt,
+    "_>=_": operator.ge,
+}
+QUANTIFIERS = ("all", "exists", "exists_one")
 
 _EVERY_FEATURE = frozenset(CelFeature)
 
 
 def syntax_tree(source: str) -> Node:
-    """In the syntax of any release. A rule that does not parse has nothing to steer by."""
+    """Parse a rule in the syntax of any release. One that does not parse is a null literal."""
     try:
         return parse(source, _EVERY_FEATURE)
     except CompileError:
@@ -37,18 +59,43 @@ def within(expression: Node) -> Iterator[Node]:
         pending += reversed(operands(part))
 
 
-def terms_of(operator: str, expression: Node) -> list[Node]:
+def terms_of(function: str, expression: Node) -> list[Node]:
     """The terms of a run of `&&` or of `||`. Any other expression is its own one term."""
-    if isinstance(expression, Call) and expression.function == operator:
-        return [term for side in expression.args for term in terms_of(operator, side)]
+    if isinstance(expression, Call) and expression.function == function:
+        return [term for side in expression.args for term in terms_of(function, side)]
     return [expression]
 
 
 def unfiltered(expression: Node) -> Node:
-    """`list`, for `list.filter(...).filter(...)`."""
+    """Return `list` for `list.filter(...).filter(...)`."""
     while isinstance(expression, Comprehension) and expression.macro == "filter":
         expression = expression.range
     return expression
+
+
+def is_call(expression: Node, *functions: str) -> bool:
+    return isinstance(expression, Call) and expression.function in functions
+
+
+def is_comparison(expression: Node) -> bool:
+    return is_call(expression, *COMPARISONS, "@in")
+
+
+def is_condition(expression: Node) -> bool:
+    """Return whether its form alone shows that the expression is true or false."""
+    if isinstance(expression, Comprehension):
+        return expression.macro in QUANTIFIERS
+    return is_call(expression, AND, OR, NOT) or is_comparison(expression) or is_has(expression)
+
+
+def is_unchanged_test(expression: Node) -> bool:
+    """Return whether it is `self == oldSelf`, either way round."""
+    names = set(map(qualified_name, children(expression)))
+    return is_call(expression, "_==_") and names == {"self", "oldSelf"}
+
+
+def is_presence_test(expression: Node) -> bool:
+    return is_has(expression) or is_call(expression, "hasValue")
 
 
 def is_has(expression: Node) -> bool:

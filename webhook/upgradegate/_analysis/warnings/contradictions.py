@@ -46,7 +46,8 @@ def _dead_values(site: Site) -> list[tuple[Any, list[Violation]]]:
 
 
 def _errors_of(value: Any, site: Site) -> list[Violation]:
-    """A rule that names values narrows the enum on purpose, as one does for a shared type."""
+    """Return the errors that the node's own keywords and rules give an enum value."""
+    # A rule that names values narrows the enum on purpose, as one does for a shared type.
     node = site.node
     if errors := check_openapi(node, value, formats=Formats(site.release)):
         return errors
@@ -112,7 +113,7 @@ def _crossed_bounds(node: Schema) -> Iterator[_Conflict]:
 
 
 def _undeclared(node: Schema) -> Iterator[_Conflict]:
-    """The server prunes a field that the schema lacks, and then misses it."""
+    """Yield each required field that the schema lacks, which is pruned and then missed."""
     required = node.raw.get("required")
     if not required or node.type != "object":
         return
@@ -132,7 +133,8 @@ def _undeclared(node: Schema) -> Iterator[_Conflict]:
 
 
 def _out_of_range(node: Schema, release: KubeVersion) -> Iterator[_Conflict]:
-    """Older releases are told too, as a CRD outlives the release that it was written for."""
+    """Yield each bound that the node's number format cannot hold."""
+    # Older releases are told too, as a CRD outlives the release that it was written for.
     for keyword in ("minimum", "maximum", "multipleOf"):
         if (bound := node.raw.get(keyword)) is None:
             continue

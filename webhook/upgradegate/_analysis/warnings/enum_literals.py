@@ -15,7 +15,8 @@ from upgradegate._schema.tree import RULES
 
 
 def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicion]:
-    """An empty string stands for no value, and a stored object may hold a value of the past."""
+    """Yield each literal that a rule compares with a field whose enum lacks it."""
+    # An empty string stands for no value, and a stored object may hold a value of the past.
     source, seen = site.node.rules[index]["rule"], {""}
     for read in reads:
         choices = read.value.declared.node.raw.get("enum")

@@ -9,8 +9,8 @@ from itertools import pairwise, takewhile
 from operator import attrgetter
 from typing import Any
 
-from upgradegate._analysis.rules.reads import AND, OPERATORS, OR, Condition, Read, reads_of
-from upgradegate._analysis.rules.syntax import is_has
+from upgradegate._analysis.rules.reads import Condition, Read, reads_of
+from upgradegate._analysis.rules.syntax import AND, COMPARISONS, OR, is_call, is_has
 from upgradegate._analysis.warnings.codes import CrdWarningCode
 from upgradegate._analysis.warnings.sites import CrdWarning, Example, Site, Suspicion
 from upgradegate._analysis.witness.steps import Witness, replay
@@ -59,7 +59,8 @@ def _is_paired(read: Read) -> bool:
 
 
 def _lacks_guard(read: Read, paired: set[str]) -> bool:
-    """Below `has(self.a) == has(oldSelf.a)`, a guard of one of the two is a guard of the other."""
+    """Return whether the read can meet an absent field."""
+    # Below `has(self.a) == has(oldSelf.a)`, a guard of one of the two is a guard of the other.
     is_old = read.value.spelling.startswith("oldSelf")
     own, other = ("(oldSelf", "(self") if is_old else ("(self", "(oldSelf")
     twins = (guard.replace(own, other, 1) for guard in read.missing_guards)
@@ -67,7 +68,8 @@ def _lacks_guard(read: Read, paired: set[str]) -> bool:
 
 
 def _sharing_a_gap(reads: Sequence[Read], unguarded: Sequence[Read]) -> list[Read]:
-    """With the opposite guards, a test no longer shields the reads after it."""
+    """Return the reads that need a guard which some unguarded read lacks."""
+    # With the opposite guards, a test no longer shields the reads after it.
     gaps = {guard for read in unguarded for guard in read.missing_guards}
     nodes = {read.node for read in unguarded}
     return [
@@ -85,14 +87,14 @@ def _by_test(reads: Sequence[Read]) -> dict[Condition, list[Read]]:
 
 
 def _can_help(test: Condition, reads: Sequence[Read], answer: _AnswerIfAbsent) -> bool:
-    """An unwanted answer in place of an error lets nothing more pass."""
+    """Return whether a guard with this answer lets more pass than the error does."""
     return test.wanted in (None, answer(test, reads)) or _compares_unguarded_pair(test, reads)
 
 
 def _examine(
     site: Site, index: int, reads: Sequence[Read], rewrites: dict[str, str]
 ) -> CrdWarning | None:
-    """An error is a fault only if it refuses an object that the guarded rule accepts.
+    """Return a warning if the rule's error refuses an object that the guarded rule accepts.
 
     Such an object breaks the opposite guards, and the search finds a broken rule far sooner than
     the one error among many that matters.
@@ -130,7 +132,7 @@ def _fields_read(node: Schema, reads: Sequence[Read], witness: Witness) -> list[
 
 
 def _without_other_errors(site: Site) -> Site:
-    """Two rules with one gap would hide each other, and a missing spec would hide any gap."""
+    """Guard every rule and require a spec, so that no other error hides the one sought."""
     node = site.node
     changes: JsonObject = {RULES: [_reading_zeros(node, entry) for entry in node.rules]}
     if not node.parent and "spec" in node.properties:
@@ -148,9 +150,9 @@ def _as_if_empty(test: Condition, reads: Sequence[Read]) -> bool:
     match test.node:
         case Comprehension(macro="all"):
             return True
-        case Call(function=function, args=[left, right]) if function in OPERATORS:
+        case Call(function=function, args=[left, right]) if function in COMPARISONS:
             with suppress(LookupError, TypeError):
-                return bool(OPERATORS[function](_zero(left, reads), _zero(right, reads)))
+                return bool(COMPARISONS[function](_zero(left, reads), _zero(right, reads)))
             return function == "_!=_"
     return False
 
@@ -158,7 +160,7 @@ def _as_if_empty(test: Condition, reads: Sequence[Read]) -> bool:
 def _zero(node: Node, reads: Sequence[Read]) -> Any:
     if isinstance(node, Literal):
         return node.value
-    if isinstance(node, Call) and node.function == "size":
+    if is_call(node, "size"):
         return 0
     types = {read.node: read.value.declared.node.type for read in reads}
     return _ZEROS[types[node]]
@@ -176,7 +178,7 @@ def _in_favour(test: Condition, reads: Sequence[Read]) -> bool:
 
 
 def _pins_a_value(test: Condition) -> bool:
-    """A rule such as `self.apiGroup == 'example.com'` is likely to ask for its field."""
+    """Return whether the test is like `self.group == 'a'`, and so asks for its field."""
     match test.node:
         case Call(function="_==_", args=[_, Literal()] | [Literal(), _]):
             return bool(test.wanted)
@@ -193,8 +195,7 @@ def _limits_a_value(node: Node) -> bool:
 
 
 def _compares_with_old(test: Condition) -> bool:
-    is_equality = isinstance(test.node, Call) and test.node.function == "_==_"
-    return is_equality and "oldSelf" in map(_first_name, children(test.node))
+    return is_call(test.node, "_==_") and "oldSelf" in map(_first_name, children(test.node))
 
 
 def _compares_unguarded_pair(test: Condition, reads: Sequence[Read]) -> bool:
@@ -253,7 +254,7 @@ def _tokens(source: str) -> list[Token]:
 
 
 def on_one_line(source: str) -> str:
-    """Without its comments, which would swallow the rest."""
+    """Return a rule on one line, without its comments, which would swallow the rest."""
     tokens = _tokens(source)
     return "".join(
         token.text + " " * (token.offset + len(token.text) < following.offset)

@@ -43,7 +43,7 @@ def _applies(keyword: str, node: Schema) -> bool:
 
 
 def _is_ignored(site: Site, keyword: str) -> bool:
-    """Where the keyword would limit nothing, or is also in its right place, nothing is lost."""
+    """Return whether the keyword is never applied, limits something, and has no working copy."""
     node = site.node
     if _applies(keyword, node):
         return False

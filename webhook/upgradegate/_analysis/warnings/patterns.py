@@ -66,7 +66,7 @@ def _wide_range(tokens: list[str]) -> PatternSlip | None:
 
 
 def _range_as_meant(low: str, high: str) -> str:
-    """Empty for a range such as `a-f` or `!-~`, which is meant as it is written."""
+    """Return a range without its stray punctuation, or "" for one like `a-f` or `!-~`."""
     runs = [run for run in _RUNS if low <= run[-1] and run[0] <= high]
     if (low + high).isascii() and (low + high).isalnum():
         return "".join(f"{max(low, run[0])}-{min(high, run[-1])}" for run in runs if runs[1:])
@@ -119,14 +119,14 @@ def _branches(tokens: list[str]) -> list[list[str]]:
 
 
 def _describes_a_whole(tokens: list[str]) -> bool:
-    """`[0-9]` and `\\S+` may well ask that the text contain something. `[a-z]+` hardly does."""
+    """Return whether a pattern is meant for a whole text, as `[a-z]+` is and `[0-9]` is not."""
     first = next((each for each in tokens if each[0] != "("), "")
     starts_with_class = first in (r"\d", r"\w") or (first[:1] == "[" and first[1:2] != "^")
     return starts_with_class and any(each in "*+{" for each in tokens)
 
 
 def unwrapped(pattern: str) -> str:
-    """Without the quotes or slashes of the language that the pattern was copied from."""
+    """Strip the quotes or slashes of the language that the pattern was copied from."""
     match = re.fullmatch(r"""\s*r?(['"`/]?)(\^.*?|.*?\$)\1g?\s*""", pattern, re.S)
     return match[2] if match else pattern
 
@@ -179,7 +179,7 @@ def suspects(site: Site) -> Iterator[Suspicion]:
 
 @lru_cache(maxsize=1024)
 def _why_unmatchable(pattern: str, least: int, most: int | None) -> PatternSlip | None:
-    """`meant` is empty where it cannot be guessed."""
+    """Return why nothing matches, if so. `meant` is empty where it cannot be guessed."""
     if not covers(NOTHING, pattern, least, most):
         return None
     if not covers(NOTHING, pattern):
@@ -202,7 +202,7 @@ def _unmatchable(site: Site, slip: PatternSlip, *, is_certain: bool) -> CrdWarni
 
 
 def _loose(site: Site, slip: PatternSlip) -> CrdWarning | None:
-    """It is a fault only if the server takes a value that the pattern as meant would refuse."""
+    """Return a warning if the server takes a value that the pattern as meant would refuse."""
     written, meant = compile_pattern(site.node.raw["pattern"]), compile_pattern(slip.meant)
     candidates = (
         text for text in _near_misses(slip) if written.matches(text) and not meant.matches(text)

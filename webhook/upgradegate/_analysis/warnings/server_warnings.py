@@ -29,7 +29,8 @@ def suspects(site: Site) -> Iterator[Suspicion]:
 
 
 def _is_unrecognized(node: Schema, formats: Formats) -> bool:
-    """Releases before 1.34 ignore the same formats of strings, without a word."""
+    """Return whether the server drops the node's format."""
+    # Releases before 1.34 ignore the same formats of strings, without a word.
     is_looked_at = node.type == "string" or formats.version.has(Feature.NUMBER_FORMATS)
     return is_looked_at and not formats.kept(node)
 

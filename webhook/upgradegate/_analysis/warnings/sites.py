@@ -36,7 +36,7 @@ class CrdWarning(NamedTuple):
 
 
 class Suspicion(NamedTuple):
-    """Those with one code and one `copy_key` are copies, and get one warning between them."""
+    """A possible warning. Those with one code and one `copy_key` are reported once."""
 
     code: CrdWarningCode
     copy_key: Hashable
@@ -84,7 +84,7 @@ class Site:
         return self.node.at(RULES).index(index).child("rule")
 
     def constraint(self, *place: str | int) -> Constraint | None:
-        """None if no write can break what is at that place in the node."""
+        """Return the constraint at that place in the node, or None if no write can break it."""
         constraints = constraints_at(self.node, self.release)
         return next((each for each in constraints if each.place == place), None)
 

@@ -31,7 +31,7 @@ _PLAIN = frozenset({"type", "description", "default"})
 def find_warnings(
     crd: Crd, release: KubeVersion, ignored: Collection[str] = ()
 ) -> Iterator[CrdWarning]:
-    """For a CRD that the server accepts."""
+    """Yield the warnings about a CRD that the server accepts."""
     if CrdWarningCode.TOO_LARGE_TO_APPLY not in ignored:
         yield from filter(None, [size_warning(crd.document.data, release)])
     copies: defaultdict[Hashable, list[tuple[Site, Suspicion]]] = defaultdict(list)
@@ -51,7 +51,7 @@ def find_warnings(
 
 
 def _sites(crd: Crd, release: KubeVersion) -> Iterator[Site]:
-    """The stored version comes first, as its witnesses need no conversion webhook."""
+    """Yield the nodes to check, the stored version first: its witnesses need no conversion."""
     for name in sorted(crd.served_versions, key=lambda name: name != crd.storage_version):
         version = SearchedVersion(crd.resource(name, release))
         for node in crd.schemas[name].subtree():

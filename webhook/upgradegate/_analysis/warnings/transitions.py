@@ -6,12 +6,18 @@ from functools import partial
 from typing import Any
 
 from upgradegate._analysis.messages import field_name
-from upgradegate._analysis.rules.reads import OR, Read
-from upgradegate._analysis.rules.syntax import is_has, syntax_tree, terms_of
+from upgradegate._analysis.rules.reads import Read
+from upgradegate._analysis.rules.syntax import (
+    OR,
+    is_presence_test,
+    is_unchanged_test,
+    syntax_tree,
+    terms_of,
+)
 from upgradegate._analysis.warnings.codes import CrdWarningCode
 from upgradegate._analysis.warnings.sites import CrdWarning, Example, Site, Suspicion, replaced
 from upgradegate._analysis.witness.steps import Witness, send
-from upgradegate._kube.cel.nodes import Call, Node, children, qualified_name
+from upgradegate._kube.cel.nodes import Node
 from upgradegate._kube.objects import DataPath, JsonObject, value_at
 from upgradegate._schema.declarations import escape
 from upgradegate._schema.tree import RULES, Schema
@@ -34,25 +40,17 @@ def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicio
 
 
 def _is_immutable(node: Schema) -> bool:
-    """Then no rule below it can be escaped, unless its own can."""
-    return any(_is_unchanged_test(syntax_tree(entry["rule"])) for entry in node.rules)
+    """Return whether a rule keeps the node, and so all below it, from changing."""
+    return any(is_unchanged_test(syntax_tree(entry["rule"])) for entry in node.rules)
 
 
 def _holds_a_value(rule: Node, reads: Sequence[Read]) -> bool:
-    """Not a rule on presence alone, nor `self == oldSelf || valid`, which spares old values."""
+    """Return whether the rule limits how a value may change."""
+    # Not a rule on presence alone, nor `self == oldSelf || valid`, which spares old values.
     old = [read for read in reads if read.value.spelling.startswith("oldSelf")]
-    if len(old) == 1 and rule is not old[0].test.node and _is_unchanged_test(old[0].test.node):
+    if len(old) == 1 and rule is not old[0].test.node and is_unchanged_test(old[0].test.node):
         return old[0].test.node not in terms_of(OR, rule)
-    return any(not _tests_presence(read.test.node) for read in old)
-
-
-def _tests_presence(node: Node) -> bool:
-    return is_has(node) or (isinstance(node, Call) and node.function == "hasValue")
-
-
-def _is_unchanged_test(node: Node) -> bool:
-    is_equality = isinstance(node, Call) and node.function == "_==_"
-    return is_equality and set(map(qualified_name, children(node))) == {"self", "oldSelf"}
+    return any(not is_presence_test(read.test.node) for read in old)
 
 
 def _fields_up(node: Schema) -> list[Schema]:
@@ -109,7 +107,7 @@ def _without(obj: JsonObject, path: DataPath, node: Schema) -> Any:
 
 
 def _hint(removed: Schema) -> str:
-    """The guard goes on a parent that cannot itself be removed."""
+    """Word the rule that closes the gap, on a parent that cannot itself be removed."""
     fields = _fields_up(removed)
     while fields[1:] and not _is_removable(fields[-1]):
         fields.pop()

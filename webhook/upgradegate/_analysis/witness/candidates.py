@@ -41,7 +41,7 @@ def is_scalar(node: Schema) -> bool:
 
 
 class Candidates:
-    """`mend` makes a rough object or list keep the rules and junctors of its node."""
+    """A source of values. `mend` makes an object or list keep its node's rules and junctors."""
 
     def __init__(self, version: KubeVersion, mend: Callable[[Schema, Any], Any]) -> None:
         self.version = version
@@ -85,7 +85,7 @@ class Candidates:
         return self._problems[node, key]
 
     def ranked(self, node: Schema, values: Iterator[Any], spared: DataPath = ()) -> Iterator[Any]:
-        """The values that break nothing at the node come first. `spared` does not count."""
+        """Put first the values that break nothing at the node, `spared` aside."""
 
         def flaws(value: Any) -> int:
             found = () if value is ABSENT else self.problems(node, value)

@@ -23,7 +23,7 @@ _TAKE_PATTERNS = ("matches", "find", "findAll")
 
 
 class Clues(NamedTuple):
-    """`kinds` holds the names of formats, and of functions such as `isURL` that imply one."""
+    """Hints at values to try. `kinds` are formats, and functions like `isURL` that imply one."""
 
     values: tuple[Any, ...] = ()
     sizes: tuple[int, ...] = ()
@@ -87,7 +87,7 @@ def _segment_read(call: Call) -> tuple[str, int] | None:
 
 @once_per_schema
 def clues_at(node: Schema) -> Clues:
-    """From the node's keywords, its junctors and its rules."""
+    """Return the clues in the node's keywords, junctors and rules."""
     raw = node.raw
     bounds = [raw.get(keyword) for keyword in ("default", "minimum", "maximum", "multipleOf")]
     own = Clues(

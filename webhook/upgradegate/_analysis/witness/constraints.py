@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from upgradegate._analysis.messages import field_name
-from upgradegate._analysis.witness.proofs import always_holds
+from upgradegate._analysis.rules.proof.prover import always_holds
+from upgradegate._analysis.rules.proof.translation import junctors_of
 from upgradegate._kube.cel.patterns import PatternError, compile_pattern
 from upgradegate._kube.objects import DataPath
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
-from upgradegate._schema.tree import JUNCTORS, LIST_TYPE, RESOURCE_FIELDS, RULES, Schema
+from upgradegate._schema.tree import LIST_TYPE, RESOURCE_FIELDS, RULES, Schema
 from upgradegate._schema.write.openapi.formats import is_known_format
 
 _KEYWORDS_BY_TYPE = {
@@ -20,12 +21,10 @@ _KEYWORDS_BY_TYPE = {
     "integer": ("minimum", "maximum", "multipleOf"),
     "number": ("minimum", "maximum", "multipleOf"),
 }
-_EITHER_TYPE = [{"type": "integer"}, {"type": "string"}]
-_INT_OR_STRING_SPELT = (_EITHER_TYPE, [{"anyOf": _EITHER_TYPE}])
 
 
 class Constraint(NamedTuple):
-    """`place` is where in the node the constraint is."""
+    """A keyword or rule that a write can break. `place` is where in the node it is."""
 
     node: Schema
     keyword: str
@@ -73,12 +72,6 @@ def constraints_at(node: Schema, release: KubeVersion) -> Iterator[Constraint]:
         yield Constraint(node, junctor, (junctor,), "")
 
 
-def junctors_of(node: Schema) -> list[str]:
-    """Those that test more than the node's type. An empty `not` does: it refuses every value."""
-    idle: list[object] = [None, [], *(_INT_OR_STRING_SPELT if node.int_or_string else ())]
-    return [junctor for junctor in JUNCTORS if node.raw.get(junctor) not in idle]
-
-
 def takes_any_name(node: Schema) -> bool:
     return "additionalProperties" in node.raw or node.keeps_unknown_fields
 
@@ -89,7 +82,7 @@ def _is_always_there(node: Schema, name: str) -> bool:
 
 
 def _keywords_for_type(node: Schema) -> list[str]:
-    """A keyword of another type, such as `maxLength` on a list, is never applied."""
+    """Return the keywords that the server applies to the node's type."""
     types = ["string", "integer"] if node.int_or_string else [node.type]
     keywords = (
         _KEYWORDS_BY_TYPE.get(each, ()) for each in (types if any(types) else _KEYWORDS_BY_TYPE)
@@ -118,7 +111,8 @@ def _can_fail(node: Schema, keyword: str, release: KubeVersion) -> bool:
 
 
 def _matches_everything(pattern: str) -> bool:
-    """A pattern that needs no text and is free at one end matches at the other end of any text."""
+    """Return whether no text can break the pattern."""
+    # A pattern that needs no text and is free at one end matches at the other end of any text.
     is_held_at_both_ends = re.search(r"(?<!\[)\^|\\\[\^|\\A", pattern) and re.search(
         r"\$|\\z", pattern
     )

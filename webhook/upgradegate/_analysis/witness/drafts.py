@@ -24,7 +24,7 @@ _TEXT = {"type": "string"}
 
 
 class Slot(NamedTuple):
-    """`path` starts with NEW or OLD. With `is_key`, the slot is a map's key and not its value."""
+    """A place in a draft. `path` starts with NEW or OLD; `is_key` means a map's key itself."""
 
     node: Schema
     path: DataPath
@@ -41,7 +41,7 @@ class Slot(NamedTuple):
         return slot
 
     def key(self, position: int) -> Slot:
-        """A key is found by its position, which stays the same when the key is changed."""
+        """Return the slot of a map's key, by its position, which outlasts a change to the key."""
         return Slot(_key_schema(self.node), (*self.path, position), self, is_key=True)
 
     def on_side(self, side: int) -> Slot:
@@ -118,7 +118,7 @@ def node_of_part(node: Schema, part: str | int) -> Schema:
 
 @once_per_schema
 def _metadata(resource: Schema) -> Schema:
-    """Rules can read a resource's names, whether or not its schema declares them."""
+    """Return the schema of `metadata`, with the names that rules can read though undeclared."""
     declared = resource.properties.get("metadata")
     raw = declared.raw if declared else {}
     names = {"name": _TEXT, "generateName": _TEXT, **(raw.get("properties") or {})}
@@ -144,7 +144,7 @@ _KEYWORDS_THAT_STOP_RULES = {
 
 
 class Problem(NamedTuple):
-    """`place` is where in the slot's node the constraint is. The server's own checks have none."""
+    """An error at a slot. `place` is the constraint's in the node, or () for the server's own."""
 
     slot: Slot
     place: DataPath
@@ -155,12 +155,12 @@ class Problem(NamedTuple):
 
     @property
     def weight(self) -> int:
-        """An error that keeps the rules from running may hide many more."""
+        """How bad it is. An error that keeps the rules from running may hide many more."""
         return 20 if self.place and self.place[0] in _KEYWORDS_THAT_STOP_RULES else 1
 
 
 def problems_in(errors: Iterable[Violation], root: Slot) -> list[Problem]:
-    """The deepest come first, since mending them often mends what holds them."""
+    """Return the errors as problems, deepest first: mending those often mends their parents."""
     found = (_problem(error, root) for error in errors if error is not RULES_NOT_CHECKED)
     return sorted(dict.fromkeys(found), key=lambda problem: -len(problem.slot.path))
 

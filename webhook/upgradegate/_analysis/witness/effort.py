@@ -32,7 +32,7 @@ class Effort:
 
 
 def key_of(value: Any) -> bytes:
-    """Equal for equal JSON."""
+    """Return bytes that are equal for equal JSON."""
     return b"" if value is ABSENT else orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
 
 

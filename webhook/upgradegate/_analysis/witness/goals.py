@@ -159,7 +159,7 @@ _ROUNDS = 2
 
 
 class Goals:
-    """`propose` guesses at drafts that meet one goal. Only those that do are passed on."""
+    """Finds drafts that meet goals. `propose` guesses at them, and each guess is checked."""
 
     def __init__(
         self, evaluator: Evaluator, propose: Callable[[Term, RuleResult, Draft], Drafts]
@@ -181,7 +181,7 @@ class Goals:
         yield from (each for each in proposed if self.outcome(term, each) is wanted)
 
     def all_of(self, goals: Sequence[Goal], draft: Draft, rounds: int = _ROUNDS) -> Drafts:
-        """Meeting one goal may undo an earlier one, which is then met again."""
+        """Yield drafts that meet every goal. One that a later goal undoes is met again."""
         undone: list[Draft] = []
         for each in self._in_order(goals, draft):
             if all(self.outcome(term, each) is wanted for term, wanted in goals[:-1]):

@@ -29,7 +29,7 @@ def breaks(candidates: Candidates, node: Schema, place: DataPath, value: Any) ->
 def breaking_values(
     candidates: Candidates, node: Schema, place: DataPath, current: Any
 ) -> Iterator[Any]:
-    """Those that break nothing else at the node come first."""
+    """Yield values that break a keyword, first those that break nothing else at the node."""
     keyword = str(place[0])
     limit = node.raw[keyword]
     values: Iterator[Any]

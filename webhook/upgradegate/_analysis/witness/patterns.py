@@ -55,7 +55,7 @@ _TOKEN = re.compile(
 
 
 def matching(pattern: str) -> Iterator[str]:
-    """The shortest and plainest come first."""
+    """Yield texts that match the pattern, the shortest and plainest first."""
     seen = set()
     for attempt in range(_ATTEMPTS):
         text = _attempt(pattern, attempt)
@@ -78,7 +78,7 @@ def _attempt(pattern: str, attempt: int) -> str | None:
 
 
 class _Choices(Random):
-    """Attempt 0 takes the first branch and the fewest repeats. Later ones stray further.
+    """Repeatable choices for rstr: attempt 0 takes the plainest, and later ones stray further.
 
     Of `Random`, only `random()` gives the same in every Python, and rstr's sets have no order.
     """

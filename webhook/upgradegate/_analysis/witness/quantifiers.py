@@ -39,7 +39,7 @@ class LoopMember(NamedTuple):
 
 
 class Iteration(NamedTuple):
-    """`stages` holds the macro itself, after any `filter` and `map` that feed it."""
+    """A macro over a slot. `stages` ends with it, after any `filter` and `map` that feed it."""
 
     slot: Slot
     stages: list[tuple[Term, Comprehension]]
@@ -93,7 +93,7 @@ class Iteration(NamedTuple):
 
 
 def loop_of(term: Term, evaluator: Evaluator, draft: Draft) -> Iteration | None:
-    """None if the macro runs over something computed, such as the parts of a text."""
+    """Trace a macro back to its list or map. None if it runs over something computed."""
     macro = term.expression
     if not isinstance(macro, Comprehension):
         return None
@@ -104,7 +104,6 @@ def loop_of(term: Term, evaluator: Evaluator, draft: Draft) -> Iteration | None:
     return inner and Iteration(inner.slot, [*inner.stages, (term, macro)])
 
 
-QUANTIFIERS = ("all", "exists", "exists_one")
 # How many members of a list are each tried, and how many may have to change.
 MOST_MEMBERS = 8
 _MOST_CHANGED = 64
@@ -137,7 +136,7 @@ class Quantifiers:
     def members_giving(
         self, loop: Iteration, predicate: Node, outcome: bool, draft: Draft
     ) -> list[LoopMember]:
-        """An error counts as well, since it must be mended too."""
+        """Return the members whose predicate has this outcome, or an error, to be mended too."""
         return [
             member
             for member in loop.members(draft)
@@ -153,7 +152,7 @@ class Quantifiers:
         draft: Draft,
         besides: Sequence[LoopMember] = (),
     ) -> Drafts:
-        """One more member gives `wanted`: one that is there, or else one that is added."""
+        """Yield drafts in which one more member, present or added, gives `wanted`."""
 
         def steered(member: LoopMember, start: Draft) -> Drafts:
             guards: list[Goal] = [(guard, True) for guard in member.guards]

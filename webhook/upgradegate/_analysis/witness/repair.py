@@ -33,7 +33,7 @@ _NOTHING_SPARED = Spared()
 
 
 class JudgedDraft(NamedTuple):
-    """If it is `usable`, its problems only make it a less clear witness."""
+    """A draft with its problems. If it is `usable`, they only make it a less clear witness."""
 
     draft: Draft
     problems: list[Problem]
@@ -51,7 +51,7 @@ class JudgedDraft(NamedTuple):
 
 @dataclass(frozen=True)
 class Aim:
-    """`holds` is a quick test of what the draft must show, and `judge` the slow, whole one."""
+    """What a draft must show: `holds` is a quick test, and `judge` the slow, whole one."""
 
     judge: Callable[[Draft], JudgedDraft]
     holds: Callable[[Draft], bool] = lambda draft: True
@@ -98,7 +98,7 @@ class Repair:
         return judged
 
     def _judged_drafts(self, seeds: Iterator[Draft], aim: Aim) -> Iterator[JudgedDraft]:
-        """Best first: a source of drafts loses rank with its problems, its depth and each try."""
+        """Judge drafts best first: a source loses rank with its problems, depth and tries."""
         order = count()
         queue = [(0, next(order), 0, seeds)]
         seen = set()

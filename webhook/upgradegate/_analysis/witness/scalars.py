@@ -77,7 +77,7 @@ _MOST_SEGMENTS = 32
 
 
 def texts(clues: Clues, current: Any, fits: Callable[[str], bool]) -> Iterator[str]:
-    """`fits` tells the texts that the node's keywords accept, which others are then made from."""
+    """Yield texts to try. Those that `fits` accepts are the stems that others are made from."""
     literals = list(dict.fromkeys(value for value in clues.values if type(value) is str))
     samples = [text for kind in dict.fromkeys(clues.kinds) for text in _BY_KIND.get(kind, ())]
     patterns = list(dict.fromkeys(clues.patterns))
@@ -123,7 +123,7 @@ def texts(clues: Clues, current: Any, fits: Callable[[str], bool]) -> Iterator[s
 
 
 def encoded(clues: Clues, current: Any, fits: Callable[[str], bool]) -> Iterator[str]:
-    """For the `byte` format, where keywords see base64 and rules see what it stands for."""
+    """Yield texts for the `byte` format, where keywords see base64 and rules what it encodes."""
     try:
         decoded = b64decode(current).decode() if type(current) is str else None
     except ValueError:

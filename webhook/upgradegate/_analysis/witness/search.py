@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from upgradegate._analysis.rules.proof.prover import never_errors
 from upgradegate._analysis.rules.syntax import reads_old_self, syntax_tree
 from upgradegate._analysis.witness import keywords
 from upgradegate._analysis.witness.candidates import Candidates
@@ -20,7 +21,6 @@ from upgradegate._analysis.witness.drafts import (
     problems_in,
 )
 from upgradegate._analysis.witness.effort import LONGEST_LIST, LONGEST_TEXT, key_of
-from upgradegate._analysis.witness.faults import may_fault
 from upgradegate._analysis.witness.goals import Fault, RuleResult, rule_term
 from upgradegate._analysis.witness.repair import STEPS, Aim, JudgedDraft, Repair
 from upgradegate._analysis.witness.steps import Step, Witness, replay, send, without_status
@@ -38,7 +38,7 @@ class Placed(NamedTuple):
 
 
 class Search:
-    """Lazy and repeatable: no answer depends on what was asked before.
+    """Finds witnesses in one version of a CRD. No answer depends on what was asked before.
 
     Objects share their parts with each other and with the schema, so copy one to change it.
     """
@@ -144,7 +144,7 @@ class Search:
         return Placed(judged.draft[NEW], self._slot(node).path[1:]) if judged.is_clean else None
 
     def _reach(self, node: Schema) -> JudgedDraft:
-        """If no object is accepted, the nearest still serves to break a constraint."""
+        """Return an accepted draft with a value at the node, or else the nearest that was found."""
         for step in () if node in self._reached else node.lineage():
             if step not in self._reached:
                 self._reached[step] = self._reach_from_parent(step)
@@ -205,10 +205,10 @@ class Search:
     def _breaking_rule(
         self, constraint: Constraint, outcome: RuleResult, accepted_by: WritePath | None, steps: int
     ) -> Iterator[JudgedDraft]:
-        """First by a create, and then, if the rule reads `oldSelf`, by an update."""
+        """Try to break a rule by a create, and then, if it reads `oldSelf`, by an update."""
         slot, index = self._slot(constraint.node), int(constraint.place[1])
         rule = constraint.node.rules[index]
-        if outcome is Fault.ERROR and not may_fault(constraint.node, index):
+        if outcome is Fault.ERROR and never_errors(constraint.node, index):
             return
         base = self._reach(constraint.node).draft
         is_transition = reads_old_self(syntax_tree(rule["rule"]))
@@ -238,7 +238,8 @@ class Search:
 
 
 def _are_objects(draft: Draft) -> bool:
-    """A root can have an enum of texts, or be an int-or-string, but a request holds an object."""
+    """Return whether the draft can be sent."""
+    # A root can have an enum of texts, or be an int-or-string, but a request holds an object.
     return all(type(each) is dict for each in draft)
 
 

@@ -9,7 +9,12 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from upgradegate._analysis.rules.syntax import is_has, operands, reads_old_self
+from upgradegate._analysis.rules.syntax import (
+    QUANTIFIERS,
+    is_condition,
+    operands,
+    reads_old_self,
+)
 from upgradegate._analysis.witness.candidates import Candidates, is_scalar
 from upgradegate._analysis.witness.clues import Clues, Spared, clues_in
 from upgradegate._analysis.witness.drafts import Draft, Slot
@@ -27,12 +32,11 @@ from upgradegate._analysis.witness.goals import (
 )
 from upgradegate._analysis.witness.quantifiers import (
     MOST_MEMBERS,
-    QUANTIFIERS,
     Quantifiers,
     loop_of,
 )
 from upgradegate._analysis.witness.scalars import near
-from upgradegate._kube.cel.nodes import Call, Comprehension, Node, Select
+from upgradegate._kube.cel.nodes import Call, Comprehension, Select
 from upgradegate._schema.write.ratchet import ABSENT
 
 
@@ -44,7 +48,7 @@ class Steering:
         self._probing = _Probing(self._goals, candidates, spared)
 
     def has_outcome(self, rule: Term, wanted: RuleResult, draft: Draft) -> bool:
-        """A rule does not run where its node has no value."""
+        """Return whether the rule runs in this draft, and has the outcome."""
         slot = rule.scope["self"]
         is_run = isinstance(slot, Slot) and slot.read(draft) not in (ABSENT, None)
         return is_run and self._goals.outcome(rule, draft) is wanted
@@ -95,7 +99,7 @@ class Steering:
 
 
 def _plans(left: Term, right: Term, decisive: bool, wanted: RuleResult) -> list[list[Goal]]:
-    """For `||`, true is decisive, and for `&&`, false. A decisive side hides the other's error."""
+    """Return the ways to give `&&` or `||` an outcome. A decisive side hides the other's error."""
     if wanted is decisive:
         return [[(left, wanted)], [(right, wanted)]]
     if wanted is Fault.ERROR:
@@ -106,7 +110,6 @@ def _plans(left: Term, right: Term, decisive: bool, wanted: RuleResult) -> list[
     return [[(left, wanted), (right, wanted)]]
 
 
-_CONDITIONS = ("_&&_", "_||_", "!_", "_==_", "_!=_", "_<_", "_<=_", "_>_", "_>=_", "@in")
 # How many drafts that an edit did not bring to the goal get a further edit.
 _DETOURS = 12
 
@@ -159,7 +162,7 @@ class _Probing:
         return math.inf
 
     def _by_filling_lists(self, term: Term, wanted: RuleResult, draft: Draft) -> Drafts:
-        """A sum of sizes may pass its limit only when several lists are full."""
+        """Fill one list after another, as a sum of sizes may need several to pass its limit."""
         limit = max(clues_in(term.expression).sizes, default=0)
         slots = dict.fromkeys(self._slots_read(term, draft) if limit else ())
         lists = [
@@ -226,7 +229,7 @@ class _Probing:
         expression = term.expression
         if slot := self._goals.evaluator.slot(term, draft):
             yield draft, slot
-        elif not is_whole and _is_condition(expression) and not _is_on_scalar(term):
+        elif not is_whole and is_condition(expression) and not _is_on_scalar(term):
             yield draft, term
         elif isinstance(expression, Comprehension):
             yield from self._loop_inputs(term, expression, draft, clues)
@@ -295,12 +298,3 @@ def _is_on_scalar(term: Term) -> bool:
     """Whether the term is part of a rule on a text or a number."""
     slot = term.scope.get("self")
     return isinstance(slot, Slot) and is_scalar(slot.node)
-
-
-def _is_condition(expression: Node) -> bool:
-    match expression:
-        case Call(function=function):
-            return function in _CONDITIONS
-        case Comprehension(macro=macro):
-            return macro in QUANTIFIERS
-    return is_has(expression)

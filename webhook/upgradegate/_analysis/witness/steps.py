@@ -14,7 +14,7 @@ CrdSide: TypeAlias = Literal["", "old", "new"]
 
 @dataclass(frozen=True)
 class Step:
-    """`object` is whole and named, and field validation is strict. A create starts afresh."""
+    """One write, with strict field validation, and its answer. A create starts afresh."""
 
     write: WriteKind
     object: JsonObject

@@ -1,1 +1,1 @@
-"""What `diff` does with files."""
+"""`upgradegate diff`."""

@@ -62,7 +62,7 @@ def _is_under(file: Path, paths: Sequence[Path], excludes: Sequence[Glob]) -> bo
 
 
 def _read(files: Sequence[Input], name_of: Callable[[Input], str]) -> Release:
-    """Helm's templates and Kustomize's patches are passed over, as in `validate`."""
+    """Read the CRDs in files, passing over Helm's templates and Kustomize's patches."""
     release, tree = Release(), Tree(files)
     documents: dict[Document, str] = {}
     for file in filter(_may_hold_a_crd, files):
@@ -84,14 +84,14 @@ def _may_hold_a_crd(file: Input) -> bool:
 
 
 class Succession(NamedTuple):
-    """`old` is None for a CRD that is added, and `new` for one that is removed."""
+    """A CRD in two releases. `old` is None if it is added, and `new` if it is removed."""
 
     old: Crd | None
     new: Crd | None
 
 
 def pair_up(old: Release, new: Release) -> Iterator[Succession]:
-    """By name. A CRD may have several files, such as one for each feature set."""
+    """Pair CRDs by name. One may have several files, such as one for each feature set."""
     by_name: dict[str, tuple[list[Crd], list[Crd]]] = {}
     for side, release in ((1, new), (0, old)):
         for crd in release.crds:

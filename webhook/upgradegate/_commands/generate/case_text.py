@@ -31,7 +31,7 @@ _LONGEST_EXPECTED_RULE = 120
 
 
 def case_names(constraints: Iterable[Constraint]) -> Iterator[str]:
-    """One for each, in order, and no two alike."""
+    """Yield a name for each constraint's case, in order, and no two alike."""
     seen: Counter[str] = Counter()
     for name in map(_case_name, constraints):
         seen[name] += 1
@@ -55,7 +55,7 @@ def expected_text(error: Violation, constraint: Constraint, *, in_status: bool) 
 
 
 def _heading(error: Violation) -> str:
-    """Such as `spec.name: Too long`."""
+    """Return an error's field and reason, such as `spec.name: Too long`."""
     return replace(error, value=OMITTED, detail="", older_details=()).render(max(KubeVersion))
 
 

@@ -113,14 +113,14 @@ def _output_file() -> Path | None:
 
 
 def _existing_suites(paths: Sequence[Path], output: Path | None) -> list[Path]:
-    """The shell has already made the output file, perhaps among them."""
+    """Return the suites under the paths, less the output file that the shell has just made."""
     if any(path.resolve() == output for path in paths):
         raise click.UsageError("The new cases are a suite of their own: send them to another file.")
     return [file for path in paths for file in find_suites(path) if file.resolve() != output]
 
 
 def _crd_path(crd: Crd, output: Path | None) -> str:
-    """A suite's `crd` starts at its own folder. Empty for a CRD that came through a pipe."""
+    """Return the CRD's path from the suite's folder, or "" if it came through a pipe."""
     file = Path(crd.document.source.name)
     if not is_file(file):
         return ""

@@ -56,7 +56,7 @@ class VersionDraft:
 
 
 class Drafter:
-    """`covered` has the locations of the constraints that need no case."""
+    """Finds a case for each constraint of a CRD whose location is not in `covered`."""
 
     def __init__(
         self, crd: Crd, release: KubeVersion, covered: Collection[object], jobs: int | None
@@ -150,7 +150,7 @@ def _with_regular_value(case: Case, path: DataPath) -> Iterator[Case]:
 
 
 def _objects(witness: Witness) -> _Objects:
-    """`initial` and `updated`. A case writes each one's status after the rest of it."""
+    """Return a witness as `initial` and `updated`, each with the status that is written to it."""
     created, *later = witness
     if not later:
         return created.object, None
@@ -176,7 +176,7 @@ class ExistingCoverage:
 
 
 def read_existing(files: Iterable[Path], crd: Crd, release: KubeVersion) -> ExistingCoverage:
-    """Suites of other CRDs are passed over. Raises InputError for one that cannot be read."""
+    """Run the suites that are for this CRD. Raises InputError for one that cannot be read."""
     existing, runner = ExistingCoverage(), Runner(kube_version=release)
     for file in files:
         document = only_document(Source.from_file(file))

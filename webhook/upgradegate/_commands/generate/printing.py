@@ -82,7 +82,7 @@ def share_objects(
 
 
 def _unused_name(prefix: str, field: str, taken: Iterable[str]) -> str:
-    """Such as `with-azure`, or else `with-platform.azure`."""
+    """Name an object after its field: `with-azure`, or else `with-platform.azure`."""
     words = field.replace("[*]", "").split(".")
     names = [f"{prefix}with-{'.'.join(words[start:])}" for start in reversed(range(len(words)))]
     return next((name for name in names if name not in taken), names[-1])
@@ -98,7 +98,7 @@ _HEADER = "# Written by `upgradegate generate`. The cases record what the CRD do
 def suite_text(
     crd: Crd, crd_path: str, drafts: Sequence[VersionDraft], *, accepted: set[str]
 ) -> str:
-    """The versions in `accepted` get no case for their minimal object."""
+    """Return the suite. The versions in `accepted` get no case for their minimal object."""
     sections: dict[str, list[str]] = {section: [] for section in ("objects", *SECTIONS)}
     for draft in drafts:
         wants_minimal = draft.version not in accepted
@@ -174,7 +174,7 @@ def _block_entry(key: str, value: object) -> str:
 
 
 def _entry(key: str, value: object) -> str:
-    """Outside brackets, less text needs quotes."""
+    """Return one line of YAML. A text is written outside brackets, where it needs fewer quotes."""
     if isinstance(value, str) and value.isprintable():
         return dump_yaml({key: value}).removesuffix("\n")
     return f"{dump_yaml_line(key)}: {dump_yaml_line(value)}"

@@ -25,7 +25,7 @@ def lint_paths(
     excludes: Sequence[Glob] = (),
     ignored: Collection[str] = (),
 ) -> Iterator[CheckResult]:
-    """`ignored` are the codes of warnings to leave out. An error with such a code stays."""
+    """Yield a result for each document, less the warnings whose codes are in `ignored`."""
     for result in _lint_all(paths, release, crd_paths, excludes, ignored):
         kept = [
             finding
@@ -42,7 +42,7 @@ def _lint_all(
     excludes: Sequence[Glob],
     ignored: Collection[str],
 ) -> Iterator[CheckResult]:
-    """Other documents are skipped, but a run that finds nothing to check does not pass."""
+    """Check CRDs and our own documents. A run that finds nothing to check does not pass."""
     files = find_inputs(paths, excludes)
     rules: list[Document] = []
     without_crds = []
@@ -70,7 +70,7 @@ def _lint_all(
 def _lint_file(
     file: Input, release: KubeVersion, ignored: Collection[str]
 ) -> Iterator[CheckResult | Document]:
-    """Our own documents are handed back, as they need the CRDs of every file."""
+    """Check a file's CRDs, and hand back our own documents, which need the CRDs of every file."""
     for document in file.documents():
         if isinstance(document, InputError):
             yield CheckResult.unreadable(document)
@@ -88,7 +88,7 @@ def _lint_file(
 def _lint_crd(
     document: Document, name: str, release: KubeVersion, ignored: Collection[str]
 ) -> CheckResult:
-    """Warnings wait for a CRD that installs, since only that can be sent writes."""
+    """Check a CRD as the server does, and if it installs, look for warnings."""
     result = CheckResult.judged(document.source.name, name, crd_findings(document, release))
     if result.status is Status.FAILED or all(code in ignored for code in CrdWarningCode):
         return result

@@ -145,7 +145,7 @@ def _shortfalls(coverage: Coverage, least: float | None, least_of_rules: float |
 def _then_print_notes(
     results: list[CheckResult], notes: list[str], output_format: str
 ) -> Iterator[CheckResult]:
-    """Notes go just above the closing line, and stay out of a report that a program reads."""
+    """Yield the results, then print the notes: to stderr if a program reads the report."""
     yield from results
     for note in notes:
         echo(note, to_stderr=output_format != "text")

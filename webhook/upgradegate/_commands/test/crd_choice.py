@@ -61,13 +61,13 @@ class Variant:
 
 
 class FeatureGates:
-    """Reads each folder of FeatureGate manifests once."""
+    """The FeatureGate manifests above suites, each folder read once."""
 
     def __init__(self) -> None:
         self._folders: dict[Path, list[tuple[Variant, set[str]]]] = {}
 
     def allow(self, wanted: list[str], crd: Variant, suite: Path) -> bool:
-        """Raises InputError if the manifests that would decide are not there."""
+        """Return whether the CRD has these gates. Raises InputError if no manifest can tell."""
         required = {gate for gate in wanted if not gate.startswith("-")}
         forbidden = {gate[1:] for gate in wanted if gate.startswith("-")}
         if "CustomNoUpgrade" in crd.feature_sets:
@@ -118,7 +118,7 @@ _GENERATED = "../../zz_generated.crd-manifests"
 
 
 class CrdChooser:
-    """Reads each file once, however many suites use it.
+    """Finds the CRD files of suites, and reads each only once.
 
     `given` are the paths of `--crd`. The `spare` ones serve a suite that has no CRD of its own.
     """
@@ -132,7 +132,7 @@ class CrdChooser:
         self._parse = cache(lambda source: crds_in(iter_manifests(source)))
 
     def choose(self, suite: Suite) -> list[Crd]:
-        """Raises InputError if no file applies."""
+        """Return the files that the suite runs against. Raises InputError if there is none."""
         candidates = self._candidates(suite)
         chosen = [crd for crd in candidates if self._has_feature_gates(suite, crd)]
         if not chosen:
@@ -187,6 +187,6 @@ def _beside(suite: Suite, relative: str) -> Path:
 
 
 def _spelling(file: Path) -> Path:
-    """One for each file, so that its coverage adds up, and a short one under the working folder."""
+    """Return one path for each file, so that coverage adds up; relative if that is possible."""
     path = Path(os.path.realpath(file))
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path

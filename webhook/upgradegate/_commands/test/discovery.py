@@ -9,7 +9,7 @@ from upgradegate._kube.files.folders import SUITE_SUFFIXES
 
 
 def is_suite(path: Path) -> bool:
-    """`tests/testdata` is where Go projects keep the fixtures of their other tests."""
+    """Return whether its path makes a file a suite. `tests/testdata` holds Go's fixtures."""
     folder = Path(os.path.normpath(path.absolute())).parent
     in_tests_folder = folder.parent.name == "tests" and folder.name != "testdata"
     return (in_tests_folder and path.suffix == ".yaml") or path.name.endswith(SUITE_SUFFIXES)
@@ -27,7 +27,7 @@ def find_suites(path: Path) -> list[Path]:
 
 
 def batches(suites: Iterable[Path]) -> list[list[Path]]:
-    """The suites of one folder under `tests` share CRD files, so they go to one process."""
+    """Group suites for the processes. Those of one folder under `tests` share CRD files."""
     grouped: dict[Path, list[Path]] = {}
     for path in suites:
         grouped.setdefault(path if path.name.endswith(SUITE_SUFFIXES) else path.parent, []).append(

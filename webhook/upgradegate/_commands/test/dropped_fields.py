@@ -40,7 +40,7 @@ def dropped_fields(runs: Sequence[CaseRun], mode: FieldValidation) -> Iterator[F
 
 
 def _unknown_to_all(obj: JsonObject, runs: Sequence[CaseRun]) -> list[UnknownField]:
-    """A field behind a feature gate is in only some of a CRD's files."""
+    """Return the fields that every CRD file prunes. One behind a feature gate is in only some."""
     common: dict[DataPath, UnknownField] | None = None
     for run in runs:
         unknown = prune(run.crd.schemas[run.version], obj, is_resource=True)[1]

@@ -29,7 +29,7 @@ class _YamlText:
         return next(_LINE.finditer(self.text, offset))[0].rstrip("\r\n")
 
     def comments(self, node: Span | None, start: int, end: int) -> list[str]:
-        """Those between two offsets. A `#` in one of the node's scalars starts none."""
+        """Return the comments between two offsets. A `#` in a scalar of the node starts none."""
         found = []
         for scalar in sorted(_scalars(node), key=lambda each: each.start) if node else ():
             if start <= (first := self.offset(scalar.start)) < end:
@@ -41,7 +41,7 @@ class _YamlText:
 
 
 def _comments_in(text: str) -> list[str]:
-    """In text that is not YAML, whatever follows a `#` counts."""
+    """Return the comments in a text. If it is not YAML, whatever follows a `#` counts."""
     try:
         root = next((document.node() for document in read_text(text, "")), None)
     except InputError:
@@ -74,7 +74,7 @@ class _Entry(NamedTuple):
 
 
 def with_expectations(text: str, changes: Sequence[tuple[Case, Expectation]]) -> str:
-    """The caller must check the result: aliases can tie an expectation to other cases."""
+    """Return the edited text. The caller must check it, as aliases can tie cases together."""
     source = _YamlText(text)
     edits = {edit for case, expectation in changes for edit in _edits(source, case, expectation)}
     pieces, done = [], 0
@@ -191,7 +191,7 @@ def _flow_entry(expectation: Expectation) -> str:
 
 
 def _quoted(text: str) -> str:
-    """In double quotes, with only the escapes that YAML and JSON have in common."""
+    """Put a text in double quotes, with only the escapes that YAML and JSON have in common."""
     escapes = {'"': '\\"', "\\": "\\\\", "\n": "\\n"}
     characters = (
         escapes.get(char, char if char.isprintable() or ord(char) > 0xFFFF else _escaped(char))

@@ -113,7 +113,7 @@ class Expectation(NamedTuple):
 
 
 def observed(case: Case, writes: Sequence[StepResult], version: KubeVersion) -> Expectation | None:
-    """One that holds for the case's write under every CRD file, if there is any."""
+    """Return an expectation that the case meets under every CRD file, if there is one."""
     for expectation in _candidates(case, writes[0], version):
         if not any(
             judge(case.expecting(expectation.key, expectation.value), write) for write in writes
@@ -123,7 +123,7 @@ def observed(case: Case, writes: Sequence[StepResult], version: KubeVersion) -> 
 
 
 def stored_object(case: Case, stored: JsonObject) -> Expectation:
-    """For a case that builds on another object, as a patch to what the case sent."""
+    """Expect the stored object: as a patch to what was sent, if the case builds on another."""
     key, sent = ("initial", case.initial) if case.updated is None else ("updated", case.updated)
     stored = without_generated(stored)
     patch = None if case.spells_out(key) else short_patch(without_generated(sent), stored)
@@ -133,7 +133,7 @@ def stored_object(case: Case, stored: JsonObject) -> Expectation:
 
 
 def _candidates(case: Case, write: StepResult, version: KubeVersion) -> list[Expectation]:
-    """Of several errors only one can be expected, as the server lists them in no fixed order."""
+    """Return what a write could be expected to give: each error alone, as their order varies."""
     if write.outcome.stored is not None:
         return [stored_object(case, write.outcome.stored)]
     texts = [error.render(version) for error in write.outcome.errors if error != RULES_NOT_CHECKED]

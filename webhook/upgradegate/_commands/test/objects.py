@@ -66,7 +66,7 @@ def merge_parts(parts: list[Part], base: JsonObject | None = None) -> JsonObject
 
 
 def locate_field(parts: list[Part], path: DataPath) -> Position:
-    """In the last of the parts that have the most of the path."""
+    """Return where a field is written: in the last of the parts that have the most of its path."""
     written = [(part, _as_written(part.data, path)) for part in reversed(parts)]
     part, place = max(written, key=lambda each: len(each[1]))
     return part.locate(place)
@@ -88,7 +88,7 @@ def read_yaml(entry: Document, label: str) -> Part | None:
 
 
 def is_name(text: str, named: Mapping[str, Document]) -> bool:
-    """Any other string is YAML. A misspelt name is a name too."""
+    """Return whether a string is an object's name, even a misspelt one, and not YAML."""
     return text in named or not (":" in text or "\n" in text or text[:1] in "{#")
 
 

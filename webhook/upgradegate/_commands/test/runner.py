@@ -49,13 +49,13 @@ class Runner:
         server: ApiServer | None = None,
         spare_crd_paths: Sequence[Path] = (),
     ) -> None:
-        """Raises InputError if `crd_paths` cannot be read."""
+        """Read the CRDs of `crd_paths`. Raises InputError if that fails."""
         self._kube_version = kube_version
         self._server = server or Engine(kube_version)
         self._chooser = CrdChooser(crd_paths, spare_crd_paths)
 
     def crds_for(self, suite: Suite) -> list[Crd]:
-        """Raises InputError if no file applies, or one that does cannot be used."""
+        """Return the suite's CRD files. Raises InputError if none applies, or one is unusable."""
         crds = self._chooser.choose(suite)
         for crd in crds:
             require_usable(crd, self._kube_version)

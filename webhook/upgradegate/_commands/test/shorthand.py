@@ -22,7 +22,7 @@ class PartError(Exception):
 
 
 def patched(base: Any, patch: Any, path: DataPath = ()) -> Any:
-    """Mappings merge, null removes a key, and anything else replaces. Raises PartError."""
+    """Merge mappings; null removes a key, and anything else replaces. Raises PartError."""
     if not isinstance(patch, dict):
         return patch
     if patch and not isinstance(base, dict) and all(map(_ITEM.fullmatch, patch)):
@@ -37,7 +37,7 @@ def patched(base: Any, patch: Any, path: DataPath = ()) -> Any:
 
 
 def short_patch(base: JsonObject, obj: JsonObject) -> JsonObject | None:
-    """None if no patch can make `obj`, as when that has a new null."""
+    """Return a short patch from `base` to `obj`. None if there is none, as for a new null."""
     patch = _shortened(base, obj)
     try:
         return patch if same(patched(base, patch), obj) else None
@@ -71,7 +71,7 @@ _MOST_MODELS = 5
 
 
 def expanded(obj: JsonObject) -> JsonObject:
-    """Raises PartError for one that is written wrongly, or too large to send."""
+    """Write out each `$repeat`. Raises PartError for one that is wrong, or too large to send."""
     room = MAX_REQUEST_BYTES
 
     def expand(value: Any, path: DataPath) -> Any:

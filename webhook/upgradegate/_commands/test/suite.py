@@ -29,7 +29,7 @@ MISPLACED |= dict.fromkeys(SECTIONS, "it belongs directly under tests, and its c
 
 @dataclass(frozen=True)
 class Case:
-    """A case that is written wrongly has a `fault`, and fails without stopping the others."""
+    """One case. If it is written wrongly it has a `fault`, and fails without stopping others."""
 
     document: Document = field(compare=False)
     name: str
@@ -128,7 +128,7 @@ def _is_whole_object_of(case: Document, part: Part) -> bool:
 def _parts(
     case: Document, key: str, named: Mapping[str, Document], earlier: dict[str, Document]
 ) -> list[Part]:
-    """`earlier` are the case's own objects that this one may build on."""
+    """Return the parts of one of a case's objects, which may build on those in `earlier`."""
     value = case.data.get(key)
     if value is None:
         return []
@@ -165,13 +165,14 @@ class Suite:
 
 
 def is_gate_suite(document: Document) -> bool:
-    """Either key will do, so that a mistake in the other is reported as that."""
+    """Return whether a suite tests a gate."""
+    # Either key will do, so that a mistake in the other is reported as that.
     data = document.data if isinstance(document.data, dict) else {}
     return data.get("kind") == "GateSuite" or ("cases" in data and "tests" not in data)
 
 
 def read_suite(document: Document) -> Suite:
-    """Raises InputError if the file as a whole cannot be run."""
+    """Read a CRD suite. Raises InputError if the file as a whole cannot be run."""
     if not isinstance(document.data, dict) or "tests" not in document.data:
         raise document.error((), "this is not a suite: it has no tests")
     file = document.source.name

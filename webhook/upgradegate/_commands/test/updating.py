@@ -18,7 +18,7 @@ _CaseUpdate = tuple[Case, Expectation]
 def update_suite(
     suite: Suite, runs: Sequence[CaseRun], version: KubeVersion, *, also_failing: bool
 ) -> tuple[int, list[Finding]]:
-    """Returns how many cases were written, and why others were left. Raises InputError."""
+    """Write the actual results. Return how many, and why others were left. Raises InputError."""
     by_case: dict[int, list[CaseRun]] = {}
     for run in runs:
         by_case.setdefault(id(run.case), []).append(run)
@@ -54,7 +54,7 @@ def update_suite(
 
 
 def _writes_another_type(run: CaseRun) -> bool:
-    """Its error would make the case pass, with nothing of the CRD tested."""
+    """Return whether the case sends another kind, whose error would test nothing of the CRD."""
     wanted = f"{run.crd.group}/{run.version}", run.crd.kind
     objects = filter(None, (run.case.initial, run.case.updated))
     return any((obj.get("apiVersion"), obj.get("kind")) != wanted for obj in objects)

@@ -41,10 +41,7 @@ class ApiServer(Protocol):
 
 
 class Engine:
-    """Variants of a CRD often have the same schema, and cases the same initial object.
-
-    The engine always gives one request the same answer, so each is worked out once.
-    """
+    """Our write path as a server. Cases repeat requests, so each answer is worked out once."""
 
     def __init__(self, kube_version: KubeVersion) -> None:
         self._kube_version = kube_version
@@ -62,7 +59,7 @@ class Engine:
 
 
 def served_alone(crd: Crd, version: str, kube_version: KubeVersion) -> WritePath:
-    """The version is then also the one that is stored."""
+    """Return the write path of a version, as if it were the only one and so the stored one."""
     return replace(crd.resource(version, kube_version), storage_schema=None)
 
 
@@ -136,7 +133,7 @@ def _then_status(
 
 
 def _with_metadata(obj: JsonObject, identity: JsonObject) -> JsonObject:
-    """The server drops the namespace of a cluster-scoped object, and refuses bad metadata."""
+    """Add a name prefix and a namespace. Bad metadata is left for the server to refuse."""
     metadata = {} if obj.get("metadata") is None else obj["metadata"]
     if isinstance(metadata, dict):
         metadata = {**metadata, "generateName": NAME_PREFIX, "namespace": "default", **identity}
@@ -147,7 +144,7 @@ _KEY = "initialCRDPatches"
 
 
 def serve_patched(server: ApiServer, crd: Crd, version: str, case: Case) -> CrdApi:
-    """Raises InputError, at the patches, if they do not apply or leave no usable CRD."""
+    """Serve the CRD as `initialCRDPatches` makes it. Raises InputError if they break it."""
     # The quickest deep copy, and one that separates what a YAML alias shares.
     data = orjson.loads(orjson.dumps(crd.document.data))
     for index in range(len(case.patches)):

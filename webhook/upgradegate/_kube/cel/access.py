@@ -150,7 +150,7 @@ def _holds(container: Any, key: Any) -> bool:
 
 
 def unwrapped(step: Step) -> Step:
-    """For a literal's `?` element: the optional's value, or a mark to leave it out."""
+    """A step for a literal's `?` element: the optional's value, or a mark to leave it out."""
 
     def run(frame: Frame) -> Any:
         value = step(frame)

@@ -90,7 +90,7 @@ def collect_list(loop: Loop, predicate: Branch | None, transform: Branch) -> Ste
 
 
 def collect_map(loop: Loop, predicate: Branch | None, transform: Branch, key: Step | None) -> Step:
-    """With a `key`, the transform gives its value; without, a map of entries to add."""
+    """A step that builds a map. The transform gives the value for `key`, or else entries."""
     step, cost = transform
     cost += 3 if key else 2
 

@@ -56,5 +56,5 @@ class Pattern:
 
 @lru_cache(maxsize=2048)
 def compile_pattern(source: str) -> Pattern:
-    """Raises PatternError."""
+    """Compile a pattern. Raises PatternError."""
     return Pattern(source)

@@ -208,7 +208,7 @@ class _Comparison:
         self._parts = 0
 
     def same_items(self, left: Any, right: Any) -> bool:
-        """`left` and `right` are two lists or two maps, of the same shape."""
+        """Whether two lists, or two maps, of the same shape have equal items."""
         if self._known and (parts := self._known.get((id(left), id(right)))):
             self._parts += parts
             require_walkable_size(self._parts)

@@ -9,7 +9,7 @@ def is_uuid(text: str) -> bool:
 
 
 def is_base64(text: str) -> bool:
-    """The standard alphabet, padded, and not empty."""
+    """Whether the text is base64 in the standard alphabet, padded, and not empty."""
     return len(text) % 4 == 0 and bool(re.fullmatch("[A-Za-z0-9+/]+={0,2}", text))
 
 
@@ -28,7 +28,7 @@ def decode_base64(text: str) -> bytes:
 
 
 def require_standard_base64(text: str) -> str:
-    """For a `[]byte` field, in which line breaks do not count. Raises ValueError."""
+    """Check the text of a `[]byte` field, where line breaks do not count. Raises ValueError."""
     letter, gap = "[A-Za-z0-9+/]", "[\r\n]*+"
     whole = re.match(f"{gap}(?:(?:{letter}{gap}){{4}})*+", text)
     start = whole.end() if whole else 0

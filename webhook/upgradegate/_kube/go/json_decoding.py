@@ -97,7 +97,7 @@ def decode(go_type: GoType, value: object) -> tuple[Any, list[ExtraField]]:
 def decode_past_errors(
     go_type: GoType, value: object
 ) -> tuple[Any, list[ExtraField], list[DecodeError]]:
-    """Go reports one error. This finds all, and reads each value that it refuses as null."""
+    """Decode, finding every error where Go reports one. A refused value is read as null."""
     decoder = _Decoder(go_type)
     return decoder.read(go_type, value, ()), decoder.extra, decoder.errors
 
@@ -172,7 +172,7 @@ class _Decoder:
                 go_type = go_type.element
 
     def _mismatch(self, wanted: GoType, value: Any, parts: _Parts) -> DecodeError:
-        """Go names the innermost struct, and then every field on the way from the outermost."""
+        """Word a wrong type as Go does: the innermost struct, then every field on the way there."""
         found = _JSON_KINDS.get(type(value), "object")
         if found == "number" and type(wanted) is Scalar and wanted.bits:
             found += f" {marshal(value)}"

@@ -22,7 +22,7 @@ def parse_int(text: str) -> int:
 
 
 def parse_float(text: str) -> float:
-    """Raises ValueError, also for a number too large to hold."""
+    """Go's `ParseFloat`. Raises ValueError, also for a number too large to hold."""
     if re.fullmatch(_SPECIAL, text):
         return float(text)
     if re.fullmatch(_DECIMAL, text) and math.isfinite(value := float(text)):

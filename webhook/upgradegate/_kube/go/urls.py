@@ -37,7 +37,7 @@ class Url(NamedTuple):
         return name[1:-1] if name.startswith("[") and name.endswith("]") else name, port
 
     def query_values(self) -> dict[str, list[str]]:
-        """Malformed pairs are left out."""
+        """The query's values by key. Malformed pairs are left out."""
         values: dict[str, list[str]] = {}
         for pair in (self.query or "").replace("+", " ").split("&"):
             if pair and ";" not in pair and not re.search(_BAD_ESCAPE, pair):
@@ -55,7 +55,7 @@ def parse_request_uri(text: str) -> Url:
 
 
 def parse_url(text: str) -> Url:
-    """Raises ValueError."""
+    """Go's `url.Parse`. Raises ValueError."""
     culprit, _, fragment = text.partition("#")
     try:
         url = _parse(culprit, is_request=False)

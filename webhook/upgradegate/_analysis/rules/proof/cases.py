@@ -48,7 +48,7 @@ class Assumptions:
         return options[index]
 
     def choose(self, key: Hashable, options: Sequence[Any] = (True, False)) -> Any:
-        """The same answer whenever the same is asked."""
+        """Pick an option, and the same one whenever the same key is asked."""
         if key not in self.known:
             self.known[key] = self.pick(options)
         return self.known[key]

@@ -5,6 +5,7 @@ A function that is not modelled may give anything, or fail, but does the same fo
 """
 
 from collections.abc import Callable, Hashable, Sequence
+from enum import Enum, auto
 from typing import Any, TypeAlias
 
 from upgradegate._analysis.pairs import kept_field
@@ -15,6 +16,7 @@ from upgradegate._analysis.rules.proof.cases import (
     EQUAL,
     Assumptions,
     Contradiction,
+    Limit,
     Signs,
 )
 from upgradegate._analysis.rules.proof.symbols import (
@@ -34,6 +36,7 @@ from upgradegate._analysis.rules.proof.symbols import (
     type_of,
 )
 from upgradegate._analysis.rules.proof.translation import KEYWORD, as_pattern, program_for
+from upgradegate._analysis.rules.syntax import QUANTIFIERS
 from upgradegate._kube.cel import EvaluationError, nodes
 from upgradegate._kube.cel.checker import types
 from upgradegate._kube.cel.patterns import compile_pattern
@@ -44,6 +47,8 @@ from upgradegate._schema.write.default import apply_defaults
 
 PLACES = "places"
 """Under this key, a case keeps the references that it has met."""
+
+STATUS_DROPPED = "the status is dropped"
 
 # A macro's predicate. It is also put to the elements that turn up later.
 _Predicate: TypeAlias = Callable[[Assumptions, Reference], Any]
@@ -61,27 +66,46 @@ _COMPARISONS = {
 _TEXT_TESTS = {"startsWith": "^{}", "endsWith": "{}$", "contains": "{}"}
 
 
-class Evaluation:
-    """With `trusts_new_keywords`, objects that the new keywords refuse anyway are left out."""
+class Trust(Enum):
+    """The keywords that the unknown object is taken to keep."""
 
-    def __init__(self, case: Assumptions, side: Side, *, trusts_new_keywords: bool) -> None:
+    BLOCKING = auto()
+    """Types, enums, required fields and upper sizes: the server runs no rule until these hold."""
+    OLD = auto()
+    OLD_AND_NEW = auto()
+
+
+class Evaluation:
+    """One case of a rule's evaluation. `side` is the schema whose defaults and types it sees."""
+
+    def __init__(self, case: Assumptions, side: Side, trust: Trust) -> None:
         self._case = case
         self._side = side
-        self._trusts_new_keywords = trusts_new_keywords
+        self._trust = trust
+        self._trusts_new_keywords = trust is Trust.OLD_AND_NEW
 
     def truth(self, node: nodes.Node, scope: Symbols) -> Any:
-        """True, False or FAILS."""
+        """Evaluate a condition to True, False or FAILS."""
         value = self._settled(self._value(node, scope))
         if value is FAILS:
             return FAILS
         if isinstance(value, Known):
             return value.value if type(value.value) is bool else FAILS
+        # A field that is still unsettled may hold something other than a boolean.
+        if isinstance(value, Reference) and self._opaque(("bool", self._name(value))) is FAILS:
+            return FAILS
         return self._case.choose(("true", self._name(value)))
 
     def _field(self, holder: Reference, name: str) -> Any:
-        """None if the object lacks it. To a rule, a null is as good as absent."""
+        """Return a field's value, or None if it is absent. To a rule, a null is absent."""
         place = holder.child(name)
         old, new = place.pair.old, place.pair.new
+        # A create drops a status that has its own subresource, even one that a default gave.
+        is_status = place.key == ("self", "status") and (old.default, new.default) != (None, None)
+        if is_status and self._case.choose(STATUS_DROPPED, (False, True)):
+            return None
+        if is_null_item(holder, self._case):
+            return None
         requirers = [holder.pair.old, *[holder.pair.new] * self._trusts_new_keywords]
         is_required = any(
             name in (node.raw.get("required") or ()) and name not in node.defaults
@@ -179,9 +203,8 @@ class Evaluation:
             case _ if FAILS in values:
                 return FAILS
             case "_?._", [holder, Known(name)]:
-                return self._select(
-                    holder if type(holder) is OptionalValue else OptionalValue(holder), name, False
-                )
+                optional = holder if type(holder) is OptionalValue else OptionalValue(holder)
+                return self._select(optional, name, False)
             case "hasValue", [OptionalValue(held)]:
                 return Known(held is not None)
             case "value", [OptionalValue(held)]:
@@ -224,13 +247,19 @@ class Evaluation:
             CallResult(name, is_size=True) if function == "size" and result is not FAILS else result
         )
 
+    def _bounds(self, value: Any) -> list[Limit]:
+        return list(bounds_of(value, only_blocking=self._trust is Trust.BLOCKING))
+
     def _matches(self, text: Any, pattern: str) -> Any:
         name = self._name(text)
         if not is_typed(text) and self._opaque(("text", name)) is FAILS:
             return FAILS
+        if self._trust is Trust.BLOCKING:
+            # This is asked of every rule, and comparing patterns is the slow part of a proof.
+            return Known(self._case.choose(("matches", name, pattern)))
         if not (isinstance(text, Reference) and is_plain_text(text)):
             return Known(self._case.matches(name, pattern, "", ()))
-        sizes = list(bounds_of(self._apply("size", [text], None)))
+        sizes = self._bounds(self._apply("size", [text], None))
         return Known(self._case.matches(name, pattern, text.pair.old.raw.get("pattern", ""), sizes))
 
     def _compare(self, left: Any, signs: Signs, right: Any) -> Any:
@@ -246,7 +275,8 @@ class Evaluation:
             left, right, signs = right, left, frozenset(-sign for sign in signs)
         constant = right.value if type(right) is Known else None
         if type(constant) is str and isinstance(left, Reference) and is_plain_text(left):
-            if not compile_pattern(left.pair.old.raw.get("pattern") or "").matches(constant):
+            pattern = None if self._trust is Trust.BLOCKING else left.pair.old.raw.get("pattern")
+            if pattern and not compile_pattern(pattern).matches(constant):
                 self._case.add(("bounds", self._name(left)), (constant, ANY_SIGN - EQUAL))
             if constant == "":
                 left, constant = self._apply("size", [left], None), 0
@@ -254,7 +284,7 @@ class Evaluation:
             return Known(self._case.compares(("nanos", self._name(left)), (constant.nanos, signs)))
         if type(constant) in (int, float, str):
             is_whole = getattr(left, "is_size", False) or type_of(left) == types.INT
-            bounds = list(bounds_of(left))
+            bounds = self._bounds(left)
             return Known(self._case.compares(self._name(left), (constant, signs), bounds, is_whole))
         return Known(self._compare_unknowns(left, signs, right))
 
@@ -272,7 +302,7 @@ class Evaluation:
         return self._case.compares(names, (0, signs))
 
     def _is_unchanged(self, path: tuple[Hashable, ...]) -> bool:
-        """If it is, so is everything in it."""
+        """Return whether the update keeps the value at the path, and so all that is in it."""
         known = self._case.known
         for key, answer in known.items():
             match key:
@@ -294,7 +324,7 @@ class Evaluation:
         if over is FAILS:
             return FAILS
         name = fingerprint(node, scope, self._side)
-        is_test = node.macro in ("all", "exists", "exists_one", "filter")
+        is_test = node.macro in (*QUANTIFIERS, "filter")
         if not (is_test and node.predicate and len(node.variables) == 1):
             return self._opaque(name)
         if isinstance(over, Defaulted) and over.data == []:
@@ -321,7 +351,7 @@ class Evaluation:
         return CallResult(fingerprint(node, scope, self._side, whole=node.macro != "filter"))
 
     def _answer_in(self, items: Reference, test: _Predicate, usual: bool, label: Hashable) -> Any:
-        """None if every element gives the usual answer, or else that of one which decides."""
+        """Return the answer of an element that decides, or None if all give the usual one."""
         case = self._case
         if case.choose(("usual", label)):
             case.add(("tests", items.key), (test, usual))
@@ -342,7 +372,13 @@ class Evaluation:
         return answer
 
     def _continued(self, case: Assumptions) -> "Evaluation":
-        return Evaluation(case, self._side, trusts_new_keywords=self._trusts_new_keywords)
+        return Evaluation(case, self._side, self._trust)
+
+
+def is_null_item(place: Reference, case: Assumptions) -> bool:
+    """Return whether the item or map value is null in this case. A null field is just absent."""
+    may_be_null = place.pair.name is None and place.pair.old.nullable
+    return bool(may_be_null and case.choose(("null", place.key)))
 
 
 def _result_for_no_match(macro: str) -> Known:

@@ -1,4 +1,7 @@
-"""Proving that a rule or a keyword holds for every write that the old schema accepts."""
+"""Proving that a rule holds, or has an answer: in one schema, or for all that an old one accepts.
+
+True is a proof. False means only that none was found.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -6,11 +9,21 @@ from typing import Any, NamedTuple
 
 from upgradegate._analysis.pairs import NodePair
 from upgradegate._analysis.rules.proof.cases import Assumptions, CaseAnalysis, TooManyCases
-from upgradegate._analysis.rules.proof.evaluation import PLACES, Evaluation
+from upgradegate._analysis.rules.proof.evaluation import (
+    PLACES,
+    STATUS_DROPPED,
+    Evaluation,
+    Trust,
+    is_null_item,
+)
 from upgradegate._analysis.rules.proof.symbols import OptionalValue, Reference, Side, fingerprint
-from upgradegate._analysis.rules.proof.translation import keyword_rule
-from upgradegate._analysis.rules.syntax import reads_old_self, syntax_tree, terms_of
-from upgradegate._analysis.witness.constraints import junctors_of
+from upgradegate._analysis.rules.proof.translation import junctors_of, keyword_rule
+from upgradegate._analysis.rules.syntax import (
+    is_unchanged_test,
+    reads_old_self,
+    syntax_tree,
+    terms_of,
+)
 from upgradegate._kube.cel import nodes
 from upgradegate._kube.cel.parser import RESERVED_WORDS
 from upgradegate._kube.objects import JsonObject
@@ -18,6 +31,8 @@ from upgradegate._schema.declarations import escape
 from upgradegate._schema.tree import Schema, once_per_schema
 
 _MOST_CHOICES = 20_000
+# Every rule of a CRD is asked whether it can fail, and not only those that a release changes.
+_MOST_CHOICES_IN_ONE_SCHEMA = 2_000
 
 
 class _Conjunct(NamedTuple):
@@ -29,8 +44,32 @@ class _Conjunct(NamedTuple):
     may_be_false: bool = False
 
 
+@once_per_schema
+def always_holds(node: Schema, index: int) -> bool:
+    """Return whether one of the node's rules is true whenever the server runs it."""
+    entry = node.rules[index]
+    if is_unchanged_test(syntax_tree(entry["rule"])) and _is_list_key(node):
+        return True
+    pair = NodePair.unchanged(node)
+    return all(_is_proved(pair, each, "old", Trust.BLOCKING) for each in _conjuncts(entry))
+
+
+def never_errors(node: Schema, index: int) -> bool:
+    """Return whether one of the node's rules is true or false whenever the server runs it."""
+    goal = _has_an_answer(node.rules[index])
+    return _is_proved(NodePair.unchanged(node), goal, "old", Trust.BLOCKING)
+
+
+def _is_list_key(node: Schema) -> bool:
+    # An item is compared only with the old item that has the same keys.
+    items = node.parent
+    return bool(
+        items and items.parent and items.keyword == "items" and node.key in items.parent.map_keys
+    )
+
+
 def rule_follows(pair: NodePair, entry: JsonObject) -> bool:
-    """For a new rule. Writes that the new keywords refuse anyway do not count."""
+    """Return whether a new rule passes all that the old schema and the new keywords accept."""
     conjuncts = _conjuncts(entry)
     # A value that was absent, or was stored from the old default, now meets the new default.
     if conjuncts[0].is_transition and any(step.has_new_default for step in pair.lineage()):
@@ -38,18 +77,19 @@ def rule_follows(pair: NodePair, entry: JsonObject) -> bool:
     return all(_follows(pair, conjunct, "new") for conjunct in conjuncts)
 
 
-def rule_never_faults(pair: NodePair, entry: JsonObject) -> bool:
-    """Whether a new rule at least has an answer, true or false."""
-    tree = syntax_tree(entry["rule"])
-    conjunct = _Conjunct(
-        tree, reads_old_self(tree), bool(entry.get("optionalOldSelf")), may_be_false=True
-    )
-    return _follows(pair, conjunct, "new")
+def new_rule_never_errors(pair: NodePair, entry: JsonObject) -> bool:
+    """Return whether a new rule is true or false for all that the old schema accepts."""
+    return _follows(pair, _has_an_answer(entry), "new")
 
 
 def keyword_follows(pair: NodePair, keyword: str, raw: JsonObject, side: Side = "old") -> bool:
-    """For a keyword of `raw`, as old rules may have said the same. `side` gives the defaults."""
+    """Return whether old rules imply a keyword of `raw`. `side` gives the defaults."""
     return _follows(pair, _Conjunct(keyword_rule(keyword, raw, pair.old)), side)
+
+
+def _has_an_answer(entry: JsonObject) -> _Conjunct:
+    tree = syntax_tree(entry["rule"])
+    return _Conjunct(tree, reads_old_self(tree), bool(entry.get("optionalOldSelf")), True)
 
 
 def _conjuncts(entry: JsonObject) -> list[_Conjunct]:
@@ -67,26 +107,33 @@ def _facts(node: Schema) -> list[_Conjunct]:
 
 
 def _follows(pair: NodePair, goal: _Conjunct, side: Side) -> bool:
-    """It does if, in each case where it is not true, some old rule cannot be true either."""
-    if _is_restated(pair, goal, side):
-        return True
-    analysis = CaseAnalysis(_MOST_CHOICES)
+    trust = Trust.OLD_AND_NEW if side == "new" else Trust.OLD
+    return _is_restated(pair, goal, side) or _is_proved(pair, goal, side, trust)
 
-    def evaluation(case: Assumptions, side_read: Side) -> Evaluation:
-        return Evaluation(case, side_read, trusts_new_keywords=side == "new")
+
+def _is_proved(pair: NodePair, goal: _Conjunct, side: Side, trust: Trust) -> bool:
+    """Return whether each case that fails the goal fails some old rule too.
+
+    Rules do not block each other, so with `Trust.BLOCKING` no case may fail it.
+    """
+    is_alone = trust is Trust.BLOCKING
+    analysis = CaseAnalysis(_MOST_CHOICES_IN_ONE_SCHEMA if is_alone else _MOST_CHOICES)
 
     def goal_holds(case: Assumptions) -> bool:
-        return _holds(goal, _reach(pair, case), case, evaluation(case, side))
+        return _holds(goal, _reach(pair, case), case, Evaluation(case, side, trust))
 
     def can_hold(fact: _Conjunct, place: Reference, earlier: Assumptions) -> bool:
-        cases = analysis.cases(lambda c: _holds(fact, place, c, evaluation(c, "old")), earlier)
+        cases = analysis.cases(
+            lambda c: _holds(fact, place, c, Evaluation(c, "old", trust)), earlier
+        )
         return any(holds for holds, _ in cases)
 
+    def is_ruled_out(case: Assumptions) -> bool:
+        facts = () if is_alone else _facts_in(case, pair)
+        return not all(can_hold(*fact, case) for fact in facts)
+
     try:
-        return all(
-            holds or not all(can_hold(*fact, case) for fact in _facts_in(case, pair))
-            for holds, case in analysis.cases(goal_holds)
-        )
+        return all(holds or is_ruled_out(case) for holds, case in analysis.cases(goal_holds))
     except (TooManyCases, RecursionError):
         return False
 
@@ -122,6 +169,8 @@ def _reach(pair: NodePair, case: Assumptions) -> Reference:
         key = (*places[-1].key, ("element", "") if step.name is None else step.name)
         places.append(Reference(key, step))
         case.known["sent", key] = True
+        if key == ("self", "status"):
+            case.known[STATUS_DROPPED] = False
         if step.name is None:
             case.add(("elements", key[:-1]), places[-1])
     case.known[PLACES] = {place.key: place for place in places}
@@ -158,14 +207,14 @@ def _names_in(tree: nodes.Node) -> frozenset[str | None]:
 def _holds(
     conjunct: _Conjunct, place: Reference, case: Assumptions, evaluation: Evaluation
 ) -> bool:
-    """A rule that does not run holds."""
+    """Return whether the conjunct holds in this case, as it does where it is not run."""
     scope: dict[str, Any] = {"self": place}
     if conjunct.is_transition:
         stored = _stored(place, case, evaluation)
         if stored is None and not conjunct.optional_old:
             return True
         scope["oldSelf"] = OptionalValue(stored) if conjunct.optional_old else stored
-    if place.pair.name is None and place.pair.old.nullable and case.choose(("null", place.key)):
+    if is_null_item(place, case):
         return True
     answer = evaluation.truth(conjunct.tree, scope)
     return answer is True or (answer is False and conjunct.may_be_false)

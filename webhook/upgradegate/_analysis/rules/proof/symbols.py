@@ -8,7 +8,12 @@ from typing import Any, Final, Literal, NamedTuple, TypeAlias
 
 from upgradegate._analysis.pairs import ANYTHING, NodePair, kept_field
 from upgradegate._analysis.rules.proof.cases import AT_LEAST, AT_MOST, EQUAL, Limit
-from upgradegate._analysis.rules.syntax import field_named, properties_by_spelling, unfiltered
+from upgradegate._analysis.rules.syntax import (
+    QUANTIFIERS,
+    field_named,
+    properties_by_spelling,
+    unfiltered,
+)
 from upgradegate._kube.cel import nodes
 from upgradegate._kube.cel.checker import types
 from upgradegate._schema.declarations import Declaration, escape
@@ -27,7 +32,7 @@ class Reference:
     pair: NodePair
 
     def name_on(self, side: Side, *, whole: bool = True) -> Hashable:
-        """The same on both sides only if both schemas give a rule the same value."""
+        """Return a name that both sides share only if both give a rule the same value."""
         differs = self.pair.reads_otherwise if whole else self.pair.is_retyped_for_rules
         return (self.key, side) if differs else self.key
 
@@ -107,16 +112,17 @@ def is_plain_text(place: Reference) -> bool:
     return type_of(place) == types.STRING
 
 
-def bounds_of(value: Any) -> Iterator[Limit]:
-    """What the old keywords say of a number or a size."""
+def bounds_of(value: Any, *, only_blocking: bool) -> Iterator[Limit]:
+    """Yield the old keywords' limits on a number or a size. Only upper sizes are blocking."""
     if isinstance(value, CallResult) and value.is_size:
         yield 0, AT_LEAST
         if value.of and (value.of.is_list or is_plain_text(value.of)):
             node = value.of.pair.old
-            for keyword, signs in (("min", AT_LEAST), ("max", AT_MOST)):
+            lower = [] if only_blocking else [("min", AT_LEAST)]
+            for keyword, signs in (*lower, ("max", AT_MOST)):
                 if (limit := node.raw.get(keyword + _SIZES[node.type])) is not None:
                     yield limit, signs
-    elif type_of(value) in (types.INT, types.DOUBLE):
+    elif not only_blocking and type_of(value) in (types.INT, types.DOUBLE):
         raw = value.pair.old.raw
         for keyword, signs in (("Minimum", AT_LEAST), ("Maximum", AT_MOST)):
             if (limit := raw.get(keyword.lower())) is not None:
@@ -140,7 +146,7 @@ def name_of(value: Any, side: Side) -> Hashable:
     return value  # type: ignore[no-any-return]
 
 
-_OVER_ELEMENTS = ("all", "exists", "exists_one", "filter", "map")
+_OVER_ELEMENTS = (*QUANTIFIERS, "filter", "map")
 # How many loops enclose an expression. It is kept in the scope, under a name that no variable has.
 _DEPTH = " depth"
 

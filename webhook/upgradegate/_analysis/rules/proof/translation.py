@@ -12,6 +12,8 @@ from upgradegate._schema.tree import JUNCTORS, Schema
 KEYWORD = "@keyword"
 """A function that cannot fail, and stands for a keyword that has no equal in CEL."""
 _SELF = nodes.Ident(0, "self")
+_EITHER_TYPE = [{"type": "integer"}, {"type": "string"}]
+_INT_OR_STRING_SPELT = (_EITHER_TYPE, [{"anyOf": _EITHER_TYPE}])
 _KEYWORDS = (
     *("enum", "required", "properties", "items", "pattern", "format", "multipleOf"),
     *("minimum", "maximum", "minLength", "maxLength", "minItems", "maxItems"),
@@ -19,10 +21,16 @@ _KEYWORDS = (
 )
 
 
+def junctors_of(node: Schema) -> list[str]:
+    """Return the junctors that test more than the node's type. An empty `not` does."""
+    idle: list[object] = [None, [], *(_INT_OR_STRING_SPELT if node.int_or_string else ())]
+    return [junctor for junctor in JUNCTORS if node.raw.get(junctor) not in idle]
+
+
 def keyword_rule(
     keyword: str, raw: JsonObject, node: Schema, value: nodes.Node = _SELF
 ) -> nodes.Node:
-    """`raw` holds the keyword, and `node` gives `value` its structure."""
+    """Return a keyword of `raw` as a rule on `value`, whose structure `node` gives."""
     limit = raw[keyword]
     literal: Callable[[Any], nodes.Node] = partial(nodes.Literal, 0)
     declared = Declaration(node).type
@@ -86,7 +94,7 @@ _NAME_FORMATS: dict[str, tuple[str, int]] = {
 
 
 def as_pattern(node: nodes.Call) -> nodes.Call | None:
-    """`format.dns1123Label().validate(text).hasValue()` is true of text that breaks a pattern."""
+    """Rewrite `format.dns1123Label().validate(text).hasValue()` as a size and a pattern."""
     match node:
         case nodes.Call(_, "hasValue", _, nodes.Call(_, "validate", [text], nodes.Call() as named)):
             if named.function in _NAME_FORMATS:
@@ -101,7 +109,7 @@ def as_pattern(node: nodes.Call) -> nodes.Call | None:
 
 @lru_cache(maxsize=256)
 def program_for(function: str, count: int, is_method: bool) -> Program | None:
-    """One call, on parameters. The result of `sum` depends on a type that is not known here."""
+    """Compile one call on parameters. Not `sum`, whose result depends on a static type."""
     names = [f"a{index}" for index in range(count)]
     operator = "_ in _" if function == "@in" else function
     if operator.count("_") == count and not operator[0].isalpha():

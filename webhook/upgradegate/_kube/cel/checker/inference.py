@@ -120,7 +120,7 @@ class Inference:
         return found
 
     def _holds_an_open_type(self, node: Node) -> bool:
-        """Such as that of `[]`, `optional.none()` or the macros that expand to them."""
+        """Whether a part's type is still open, as that of `[]` or `optional.none()` is."""
         found = self.types.get(node, DYN)
         return _is_open(found) or any(map(self._holds_an_open_type, children(node)))
 

@@ -96,7 +96,7 @@ def semantic_versions() -> Iterator[Signature]:
 
 
 def authorization() -> Iterator[Signature]:
-    """Declared for every expression, though a CRD's rules are given no authorizer."""
+    """The authorizer's functions: declared for every expression, though CRDs get none."""
     authorizer, path, group, resource, decision = (
         Type(f"kubernetes.authorization.{name}")
         for name in ("Authorizer", "PathCheck", "GroupCheck", "ResourceCheck", "Decision")

@@ -77,7 +77,7 @@ def record(label: str, fields: Mapping[str, Type]) -> Type:
 
 
 def infer_leniently(source: str, variables: Mapping[str, Type], hosts: HostTypes) -> Inferred:
-    """`source` must compile."""
+    """Infer the types in an expression, which must compile."""
     inference = _LenientInference(hosts)
     try:
         result = inference.final(inference.visit(parse(source), variables))
@@ -102,7 +102,7 @@ def join(first: Type, second: Type) -> Type:
 
 
 def _says_nothing(candidate: Type) -> bool:
-    """Null, and the literals `[]` and `{}`, stand in for a value of any type."""
+    """Whether a type stands in for any other, as that of null, `[]` or `{}` does."""
     is_empty = bool(candidate.params) and all(param.is_variable for param in candidate.params)
     return candidate == NULL or candidate.is_variable or (is_empty and candidate.name == "map")
 
@@ -112,7 +112,7 @@ def _field_of_either(one: Fields, other: Fields, name: str) -> Type:
 
 
 def _list_extensions() -> Iterator[Signature]:
-    """Without the server's demands on the type of the items."""
+    """The list functions, without the server's demands on the type of the items."""
     yield from methods("sort reverse distinct", list_of(A), to=list_of(A))
     yield from methods("slice", list_of(A), INT, INT, to=list_of(A))
     yield from methods("@sortByAssociatedKeys", list_of(A), list_of(B), to=list_of(A))

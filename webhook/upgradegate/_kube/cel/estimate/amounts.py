@@ -18,7 +18,7 @@ class Unsized(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Amount:
-    """Arithmetic stops at CEILING. `causes` are the places and unsized values behind `most`."""
+    """A range of sizes or costs, up to CEILING. `causes` are what lies behind `most`."""
 
     most: int
     least: int = 0
@@ -40,7 +40,7 @@ class Amount:
         return self._with(other, max(self.most, other.most), min(self.least, other.least))
 
     def scaled(self, factor: float) -> Amount:
-        """Rounded up, in floating point as on the server."""
+        """Multiply and round up, in floating point as on the server."""
         return self._with(self, ceil(self.most * factor), ceil(self.least * factor))
 
     def _with(self, other: Amount, most: int, least: int) -> Amount:

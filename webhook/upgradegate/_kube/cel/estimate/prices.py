@@ -36,7 +36,7 @@ _FORMULAS: dict[str, list[tuple[CelFeature | None, _Formula]]] = {}
 
 
 def _prices(names: str, until: CelFeature | None = None) -> Callable[[_Formula], _Formula]:
-    """An older formula comes after the one that replaced it."""
+    """Register a price formula. An older one comes after the one that replaced it."""
 
     def register(formula: _Formula) -> _Formula:
         for name in names.split():
@@ -221,14 +221,14 @@ def _slicing(_: Signature, items: Operand, start: Operand, end: Operand) -> Pric
 
 @_prices("reverse flatten")
 def _copying(_: Signature, items: Operand, *depths: Operand) -> Price:
-    """The server takes a flattened list to be no longer than it was."""
+    """The price of copying a list. The server takes a flattened list to be no longer."""
     per_item = _constant(depths[0], depths[0].unbounded) if depths else ONE
     return _new_list(items.size, float(per_item.most))
 
 
 @_prices("distinct sort @sortByAssociatedKeys")
 def _comparing_all_pairs(signature: Signature, *operands: Operand) -> Price:
-    """The server takes the result to be as long as the number of pairs."""
+    """The price of comparing all items. The server sizes the result by the number of pairs."""
     keys = operands[-1]
     has_text = signature.params[-1].params[0] in (STRING, BYTES)
     return _new_list(keys.size * keys.size, 2 + _PER_CHARACTER * has_text)

@@ -29,7 +29,7 @@ def _load(modules: Sequence[str]) -> Mapping[str, Sequence[Overload]]:
 
 
 def find_overloads(name: str) -> Sequence[Overload]:
-    """Empty for an unknown name, and for what the compiler does itself, such as `_&&_`."""
+    """Return a name's overloads: none if it is unknown, or the compiler's own, like `_&&_`."""
     for modules in _GROUPS:
         if overloads := _load(modules).get(name):
             return overloads

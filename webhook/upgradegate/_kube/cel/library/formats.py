@@ -15,7 +15,7 @@ LIBRARY = Library()
 
 
 class Format(Opaque):
-    """`pattern_length` is the length of pattern that the server charges a check as."""
+    """A named check. The server charges it as a pattern of `pattern_length` characters."""
 
     type_name = "kubernetes.NamedFormat"
 

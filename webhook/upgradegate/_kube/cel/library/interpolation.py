@@ -93,7 +93,7 @@ def _digits(value: Any, verb: str) -> str:
 
 
 def _double(value: Any, verb: str, precision: int) -> str:
-    """As the server's American English number printer writes it."""
+    """Format a double as the server's American English number printer does."""
     if type(value) is float and not math.isfinite(value):
         value = "NaN" if math.isnan(value) else "Infinity" if value > 0 else "-Infinity"
     if type(value) is str and value in _NOT_FINITE:

@@ -77,7 +77,7 @@ def _is_link_local_multicast(address: Address) -> bool:
 
 
 def _is_global_unicast(address: Address) -> bool:
-    """Unlike Python's `is_global`, this holds for private addresses too."""
+    """Go's `IsGlobalUnicast`. Unlike Python's `is_global`, it holds for private addresses."""
     return not (
         address.is_unspecified
         or address.is_loopback

@@ -86,7 +86,7 @@ def _power_of_ten(suffix: str) -> int:
 
 
 def _rounded_up(quantity: Quantity) -> Quantity:
-    """Away from zero, to a whole number of billionths."""
+    """Round away from zero, to a whole number of billionths."""
     if quantity.exponent >= _NANO:
         return Quantity(quantity.digits_at(_NANO), _NANO, compact=False)
     billionths = quantity.key.scaleb(-_NANO, EXACT).to_integral_value(ROUND_UP)

@@ -21,7 +21,7 @@ _UNEXPLAINED = frozenset(
 
 
 class Overload(NamedTuple):
-    """A method's target is its first parameter. `object` accepts any value."""
+    """One form of a function. A method's target is its first parameter; `object` takes any."""
 
     name: str
     is_method: bool

@@ -45,7 +45,7 @@ def parse_semver(text: str, normalize: bool = False) -> Semver:
 
 
 def _normalized(text: str) -> str:
-    """Without a `v` or leading zeros, and with three numbers."""
+    """Return a version without a `v` or leading zeros, and with three numbers."""
     parts = [_without_leading_zeros(part) for part in text.removeprefix("v").split(".", 2)]
     if len(parts) < 3 and re.search("[-+]", parts[-1]):
         raise EvaluationError("short version cannot contain PreRelease/Build meta data")

@@ -60,7 +60,7 @@ def _search_backwards(text: str, part: str, start: int) -> int:
 
 
 def _declare_search(name: str, search: Callable[[str, str, int], int]) -> None:
-    """What a search does with a start outside the text has changed twice."""
+    """Declare a search for each release: its answer to a start outside the text differs."""
     declare = partial(LIBRARY.method, name, str, str, int, cost=traversal)
 
     @declare()

@@ -3,7 +3,9 @@
 import random
 from itertools import product
 
-from tests.analysis.diff.cases import MODE, NUMBER, list_of, ruled
+import pytest
+
+from tests.analysis.diff.cases import EITHER, MODE, NUMBER, list_of, ruled
 from tests.support.crds import widget, widget_crd, with_fields
 from tests.support.fuzzing import fuzz_cases, fuzz_seed
 from tests.support.generated_schemas import object_schema, random_schema, random_value
@@ -12,7 +14,7 @@ from upgradegate._analysis.diff.codes import Effect
 from upgradegate._analysis.diff.stored import lost_paths
 from upgradegate._analysis.diff.suspects import suspects_in
 from upgradegate._analysis.pairs import NodePair
-from upgradegate._analysis.rules.proof.prover import rule_follows
+from upgradegate._analysis.rules.proof.prover import always_holds, never_errors, rule_follows
 from upgradegate._analysis.witness.constraints import fields_of
 from upgradegate._kube.bundled import bundled_folder
 from upgradegate._kube.files import Document
@@ -21,7 +23,7 @@ from upgradegate._kube.releases import DEFAULT_RELEASE
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.install.verdict import lint_crd
 from upgradegate._schema.registry import load_crds
-from upgradegate._schema.tree import Schema
+from upgradegate._schema.tree import RULES, Schema
 
 ATOMS = {
     "a": [
@@ -97,6 +99,57 @@ def test_what_is_proved_safe_breaks_no_write():
                 is_safe = new.update(then, kept).stored or not old.update(then, kept).stored
                 assert is_safe, (old.schema.raw, new.schema.raw, obj, then)
     assert proved > fuzz_cases(150) / 5
+
+
+def test_what_is_proved_of_one_schema_holds_for_every_write():
+    """A pattern or a lower bound does not keep rules from running, so no proof may lean on one."""
+    rng, proved = random.Random(fuzz_seed()), {always_holds: 0, never_errors: 0}
+    limits = {"a": {"minimum": 2}, "s": {"pattern": "^a+$", "minLength": 2}, "l": {"minItems": 1}}
+    for _ in range(fuzz_cases(400)):
+        name = rng.choice(list(ATOMS))
+        rule = rng.choice(FORMS).format(*rng.choices(ATOMS[name], k=3))
+        field = fields(rng)[name] | rng.choice([{}, limits.get(name, {})])
+        spec = ruled(with_fields(**{name: field}) | {"required": rng.choice([[], [name]])}, rule)
+        resource = Crd(Document(None, widget_crd(spec), None)).resource("v1")
+        node = resource.schema.properties["spec"]
+        objects = [widget({name: value}) for value in (None, *VALUES[name])]
+        results = [resource.create(obj) for obj in objects]
+        results += [resource.update(o, r.stored) for r in results if r.stored for o in objects]
+        failures = [
+            error.detail
+            for result in results
+            for error in result.errors
+            if error.constraint == (*node.location, RULES, 0)
+        ]
+        for claim in proved:
+            proved[claim] += claim(node, 0)
+        assert not (always_holds(node, 0) and failures), spec
+        if never_errors(node, 0):
+            assert all(each.startswith("failed rule") for each in failures), spec
+    assert min(proved.values()) > fuzz_cases(400) / 50
+
+
+NULLABLE_ITEM = with_fields(n=NUMBER) | {"required": ["n"], "nullable": True}
+
+
+@pytest.mark.parametrize(
+    ("spec", "rule", "value"),
+    [
+        (list_of(NULLABLE_ITEM), "self.spec.all(x, has(x.n))", [None]),
+        (EITHER, "self.spec || !self.spec", 1),
+        (NUMBER, "has(self.status)", 1),
+    ],
+)
+def test_a_rule_that_only_looks_true_is_not_proved(spec, rule, value):
+    before, after = (widget_crd(spec, {"type": "object", "default": {}}) for _ in range(2))
+    for crd, rules in ((before, []), (after, [{"rule": rule}])):
+        root = crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]
+        root |= {"required": ["spec"], RULES: rules}
+    old, new = (Crd(Document(None, crd, None)).resource("v1") for crd in (before, after))
+    assert old.create(widget(value)).stored
+    assert not new.create(widget(value)).stored
+    assert not always_holds(new.schema, 0)
+    assert not rule_follows(NodePair(old.schema, new.schema), {"rule": rule})
 
 
 def test_no_real_rule_is_taken_for_one_that_nothing_passes(corpus):
