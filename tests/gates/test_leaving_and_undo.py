@@ -116,3 +116,10 @@ def test_an_override_set_before_an_undo_counts_whatever_the_undo_restores(policy
     undo = write(merged(ROLLING, annotated("v3")), image("v3"), annotated(restored))
 
     assert policy.validate(undo).outcome == "overridden"
+
+
+def test_an_override_from_outside_the_gate_needs_the_permission_when_the_object_joins(policy):
+    outside = merged(ROLLING, LEAVE, annotated("v4"))
+    joining = write(outside, {"metadata": {"labels": {"upgradegate/gate": "enabled"}}})
+
+    assert "Leave the annotation out" in policy.validate_without_permission(joining).message

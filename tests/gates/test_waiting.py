@@ -1,6 +1,8 @@
 """Who holds a place, and what taking one costs, with claims that are kept in memory."""
 
+import math
 from collections import defaultdict
+from dataclasses import replace
 
 import pytest
 
@@ -9,6 +11,8 @@ from tests.gates.judging import config_of
 from tests.gates.situations.model import annotated, merged
 from tests.support.workloads import IDLE_DEPLOYMENT, ROLLING_DEPLOYMENT, running
 from upgradegate._gates.lookup import LookupFailed, Reader
+from upgradegate._gates.waiting.claims import Claim
+from upgradegate._gates.waiting.wait import Member
 from upgradegate._server.admission.offline import ObjectsLookup, write_request
 from upgradegate._server.admission.policy import Policy
 
@@ -24,7 +28,7 @@ class Cluster(ObjectsLookup):
 
     def __init__(self, folder, groups, *objects, more=""):
         super().__init__(objects)
-        self.objects, self.unreadable = list(objects), ()
+        self.objects = list(objects)
         self.pools, self.calls = defaultdict(list), []
         self.policy = Policy(config_of(folder, group_documents(groups) + more), self, self)
 
@@ -41,8 +45,6 @@ class Cluster(ObjectsLookup):
 
     def find(self, query, timeout):
         self.calls.append(query)
-        if query.plural in self.unreadable:
-            raise LookupFailed(f"{query.plural} is forbidden")
         return super().find(query, timeout)
 
     def read(self, pool, timeout):
@@ -228,3 +230,77 @@ def test_a_lock_is_held_until_its_holders_state_is_known(tmp_path, change, holde
 
     assert verdict.allowed is (holder is None)
     assert holder is None or f"has just begun: NodePool default/p0 ({holder})" in verdict.message
+
+
+def test_a_create_holds_its_lock_until_it_is_stored(tmp_path):
+    installed = part("revision", "revision", "first", "installed")
+    cluster = Cluster(tmp_path, {}, installed, part("revision", "extension"))
+    second, third = (named(part("revision", "revision", "other"), f"demo-{n}") for n in (2, 3))
+
+    assert cluster.policy.validate(write_request(second)).allowed
+    assert "demo-2 (just admitted)" in cluster.policy.validate(write_request(third)).message
+
+
+def test_a_dry_run_takes_no_place(tmp_path):
+    first, second = pools(2)
+    cluster = Cluster(tmp_path, {"g": ONE_POOL}, CLUSTER, first, second)
+
+    request = replace(write_request(merged(first, UPGRADE), first), dry_run=True)
+
+    assert cluster.policy.validate(request).allowed
+    assert cluster.upgrade(second, UPGRADE).allowed
+
+
+def test_a_claim_is_judged_by_its_object_as_it_is_after_the_lease_was_read(tmp_path):
+    """Otherwise the claim of a second upgrade looks spent, as the object's version is another."""
+    first, second = pools(2)
+    groups = {"a": ONE_POOL | {"maxConcurrent": 2}, "b": ONE_POOL}
+    newer = pool("p0", resourceVersion="2")
+
+    class Upgraded(Cluster):
+        def read(self, pool, timeout):
+            if pool == "group/b/":
+                self.store(newer)
+            return super().read(pool, timeout)
+
+    cluster = Upgraded(tmp_path, groups, CLUSTER, first, second)
+    member = Member("nodepool", "NodePool", "default", "p0")
+    cluster.pools.update({f"group/{name}/": [Claim(member, "2", math.inf)] for name in groups})
+
+    assert "default/p0 (just admitted)" in cluster.upgrade(second, UPGRADE).message
+
+
+def test_a_predecessor_whose_state_is_unknown_is_waited_for(tmp_path):
+    groups = {"g": {"gates": ["deployment"], "after": [{"gate": "nodepool"}]}}
+    cluster = Cluster(tmp_path, groups, CLUSTER, merged(pool("a"), {"status": {"conditions": "?"}}))
+
+    assert "default/a (Unknown)" in cluster.upgrade(IDLE_DEPLOYMENT, running("2.0.0")).message
+
+
+def test_a_rollout_with_a_claim_takes_one_place_and_not_two(tmp_path):
+    first, second = pools(2)
+    cluster = Cluster(tmp_path, {"g": ONE_POOL | {"maxConcurrent": 2}}, CLUSTER, first, second)
+    assert cluster.upgrade(first, UPGRADE).allowed
+    cluster.store(pool("p0", "rolling", resourceVersion="2"))
+
+    assert cluster.upgrade(second, UPGRADE).allowed
+
+
+def test_a_denied_write_leaves_the_claim_of_an_earlier_write_to_its_object(tmp_path):
+    first, second = pools(2)
+    cluster = Cluster(tmp_path, {"g": ONE_POOL}, CLUSTER, first, second)
+    assert cluster.upgrade(first, UPGRADE).allowed
+    cluster.store(pool("busy", "rolling"))
+    assert not cluster.upgrade(first, UPGRADE).allowed
+    cluster.store(pool("busy"))
+
+    assert "default/p0 (just admitted)" in cluster.upgrade(second, UPGRADE).message
+
+
+def test_each_namespace_has_its_own_claims_where_the_group_says_so(tmp_path):
+    group = {"gates": ["deployment"], "maxConcurrent": 1, "perNamespace": True}
+    here, there = (named(IDLE_DEPLOYMENT, "a", namespace=n, resourceVersion="1") for n in "xy")
+    cluster = Cluster(tmp_path, {"g": group}, here, there)
+
+    assert cluster.upgrade(here, running("2.0.0")).allowed
+    assert cluster.upgrade(there, running("2.0.0")).allowed

@@ -100,7 +100,7 @@ def _lint_rules(
     rules: list[Document], files: list[Input], crd_paths: Sequence[Path], release: KubeVersion
 ) -> Iterator[CheckResult]:
     # Imported here, so that linting CRDs does not pay for loading the gate engine.
-    from upgradegate._commands.lint.gates.run import lint_rules
+    from upgradegate._commands.lint.gates.documents import lint_rules
 
     problems: list[InputError] = []
     given = load_crds(crd_paths, problems)

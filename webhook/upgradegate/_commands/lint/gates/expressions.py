@@ -21,7 +21,7 @@ _SERVER_HINTS = {
 
 
 def host_types(functions: Mapping[str, FunctionDefinition]) -> HostTypes:
-    """A shared function gives what its expression gives for the arguments of that call."""
+    """Type each shared function by what its expression gives for the arguments of a call."""
 
     @cache
     def result(name: str, *arguments: Type) -> Type:
@@ -38,7 +38,7 @@ def host_types(functions: Mapping[str, FunctionDefinition]) -> HostTypes:
 
 
 def type_findings(expressions: Sequence[tuple[Document, Inferred]]) -> Iterator[Finding]:
-    """A field that any of them tests for may be meant for another release of the CRD."""
+    """Report type errors. A missing field that is tested for may be of another release."""
     missing = [(entry, field) for entry, inferred in expressions for field in inferred.missing]
     guarded = {(field.owner.label, field.name) for _, field in missing if field.is_guarded}
     for entry, field in missing:
@@ -49,7 +49,7 @@ def type_findings(expressions: Sequence[tuple[Document, Inferred]]) -> Iterator[
 
 
 def server_findings(entry: Document, release: KubeVersion) -> Iterator[Finding]:
-    """In `matchConditions` the object has no declared type, and the chart takes any result."""
+    """Report what the apiserver would refuse in `matchConditions`, where `self` has no type."""
     try:
         check(entry.data, {"self": DYN}, release.cel)
     except CompileError as error:
@@ -71,7 +71,7 @@ def _missing_field(entry: Document, field: MissingField, is_guarded: bool) -> Fi
 
 
 def _locate(entry: Document, offset: int) -> Position:
-    """YAML folds and quotes the text, but keeps the order of its visible characters."""
+    """Find a character in the file. YAML folds and quotes a text, but keeps it in order."""
     wanted = [char for char in entry.data[: offset + 1] if not char.isspace()][::-1]
     for position, char in _written(entry):
         if wanted and char == wanted[-1]:

@@ -4,8 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from upgradegate._commands.findings import Finding
 from upgradegate._commands.lint.gates.expressions import server_findings, type_findings
-from upgradegate._commands.lint.gates.object_types import ANY_OBJECT, type_of
-from upgradegate._commands.lint.gates.resources import misnamed, schemas_of, unchecked
+from upgradegate._commands.lint.gates.resources import (
+    ANY_OBJECT,
+    misnamed,
+    schemas_of,
+    type_of,
+    unchecked,
+)
 from upgradegate._commands.manifests.document_findings import finding_at
 from upgradegate._gates.compiling import runs_in_apiserver
 from upgradegate._gates.definition import (

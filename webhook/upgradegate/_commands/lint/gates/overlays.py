@@ -3,8 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from upgradegate._commands.findings import Finding, Severity
-from upgradegate._commands.lint.gates.object_types import children, takes_any_field
-from upgradegate._commands.lint.gates.resources import misnamed, schemas_of, unchecked
+from upgradegate._commands.lint.gates.resources import (
+    children,
+    misnamed,
+    schemas_of,
+    takes_any_field,
+    unchecked,
+)
 from upgradegate._gates.config.overlay import Overlay
 from upgradegate._kube.files import Document
 from upgradegate._kube.files.spelling import did_you_mean

@@ -25,7 +25,7 @@ from upgradegate._schema.registry import CrdRegistry
 def lint_rules(
     given: Sequence[Document], crds: CrdRegistry, release: KubeVersion
 ) -> Iterator[CheckResult]:
-    """A gate can use the functions and the gates of any other document here."""
+    """Check each document. A gate can use the functions and the gates of any other."""
     documents = _with_included(given)
     reported = set()
     # Functions go first, so that a mistake in one is not laid at a gate's door.
@@ -50,7 +50,7 @@ def lint_rules(
 def _findings(
     document: Document, documents: Sequence[Document], crds: CrdRegistry, release: KubeVersion
 ) -> Iterator[Finding]:
-    """Raises InputError for what would stop `serve` from starting."""
+    """Check one document. Raises InputError for what would stop `serve` from starting."""
     kind = kind_of(document, ("Config", *RULE_KINDS))
     if kind == "Config":
         read_config([each for each in documents if each.source is document.source])
@@ -77,7 +77,7 @@ def _findings(
 
 
 def _with_included(given: Sequence[Document]) -> list[Document]:
-    """What a config includes is checked too, once. The config reports what cannot be read."""
+    """Add what each config includes, once. The config reports what cannot be read."""
     documents = list(given)
     for config in (each for each in given if each.data.get("kind") == "Config"):
         with suppress(InputError):
