@@ -83,20 +83,19 @@ def test_doctor_finds_a_service_that_leads_to_a_closed_port(plane, monkeypatch):
     assert result.stdout.endswith("1 problem found\n")
 
 
-def test_a_missing_optional_right_is_only_a_warning(plane):
+def test_a_missing_right_is_a_problem_even_for_an_optional_lookup(plane):
     path = f"/apis/rbac.authorization.k8s.io/v1/clusterroles/{RELEASE}-webhook"
     rules = must(plane.request("GET", path))["rules"]
     others = [rule for rule in rules if rule["resources"] != ["pods"]]
     must(plane.request("PATCH", path, {"rules": others}))
 
-    def warned():
+    def refused():
         result = run(plane.kubeconfig, "doctor", "--wait=0")
-        return (
-            "warning  RBAC forbids guard/upgradegate-webhook to list pods." in result.stdout
-            and result
-        )
+        text = "problem  RBAC forbids guard/upgradegate-webhook to list pods\n"
+        return text in result.stdout and result
 
-    assert eventually(warned).exit_code == 0
+    assert eventually(refused).exit_code == 1
+    must(plane.request("PATCH", path, {"rules": rules}))
 
 
 def test_the_charts_rights_let_a_team_prove_itself(plane):

@@ -14,7 +14,7 @@ from tests.support.stub_api import StubApi, listing
 from tests.support.waiting import eventually
 from tests.support.webhook import Webhook
 from upgradegate._server.admission.review import MAX_BODY_BYTES, MAX_VALUES, BadReview, count_values
-from upgradegate._server.http.intake import Room
+from upgradegate._server.http.intake import MemoryBudget
 
 LARGEST = DENIED.ljust(MAX_BODY_BYTES)
 
@@ -34,23 +34,23 @@ def test_too_many_values_get_413(webhook):
     assert (reply.status, b"more JSON values than the limit" in reply.data) == (413, True)
 
 
-def test_room_is_lent_only_while_it_is_free():
-    room, later = Room(10), time.monotonic() + 60
+def test_memory_is_reserved_only_while_it_is_free():
+    budget, later = MemoryBudget(10), time.monotonic() + 60
 
-    def borrow(size, deadline):
-        with room.borrow(size, deadline):
+    def reserve(size, deadline):
+        with budget.reserve(size, deadline):
             return size
 
     with ThreadPoolExecutor() as pool:
-        with room.borrow(6, later):
-            oversized = pool.submit(borrow, 99, later)
-            eventually(lambda: room.is_wanted)
-            assert borrow(4, 0) == 4
+        with budget.reserve(6, later):
+            oversized = pool.submit(reserve, 99, later)
+            eventually(lambda: budget.has_waiters)
+            assert reserve(4, 0) == 4
             with pytest.raises(BadReview, match="timed out"):
-                borrow(5, 0)
+                reserve(5, 0)
             assert not oversized.done()
         assert oversized.result() == 99
-    assert borrow(10, 0) == 10
+    assert reserve(10, 0) == 10
 
 
 def test_more_large_reviews_than_fit_are_all_answered(webhook):

@@ -73,7 +73,7 @@ def reconcile(
 
 
 def _run_until_signalled(loops: list[Callable[[], None]], stop: Event) -> None:
-    """Each write is one request, so nothing needs draining. A crash ends the whole process."""
+    """Run each loop in a thread until a signal or a crash. No loop has anything to drain."""
 
     def run(loop: Callable[[], None]) -> None:
         try:

@@ -9,10 +9,11 @@ import click
 from upgradegate._commands.listening import listen, parse_bind
 from upgradegate._commands.options import EXISTING_FILE, context_option
 from upgradegate._gates.config.loading import Config, load_config
+from upgradegate._gates.config.settings import LeaseSettings
 from upgradegate._kube.client.connection import connect
 from upgradegate._kube.memory import MIB
 from upgradegate._server.admission.policy import Policy
-from upgradegate._server.http.webhook import run_webhook
+from upgradegate._server.http.server import run_webhook
 from upgradegate._server.logs import configure_logs
 from upgradegate._server.tls import CertificateError
 from upgradegate._server.tls.folder import LOOPBACK_HOSTS, has_pair, write_local_certificate
@@ -69,7 +70,7 @@ def serve(
     host, port = parse_bind(bind)
     config = load_config(config_file)
     settings = config.settings.server
-    policy, events = _connected(config, kubeconfig, context)
+    policy, events = _build_policy(config, kubeconfig, context)
     client_ca_file = None
     if config_file and settings.client_ca_file:
         client_ca_file = config_file.parent / settings.client_ca_file
@@ -92,7 +93,7 @@ def serve(
         raise click.UsageError(str(error)) from error
 
 
-def _connected(
+def _build_policy(
     config: Config, kubeconfig: Path | None, context: str | None
 ) -> "tuple[Policy, EventRecorder | None]":
     client = connect(kubeconfig, context)
@@ -105,8 +106,9 @@ def _connected(
     from upgradegate._server.cluster.leases import LeaseClaims
     from upgradegate._server.cluster.lookup import LiveLookup
 
-    leases = config.settings.leases
-    claims = LeaseClaims(client, leases) if leases else None
+    leases = config.settings.leases or LeaseSettings(client.namespace)
+    _log.info("keeping claims in Leases", extra={"namespace": leases.namespace})
+    claims = LeaseClaims(client, leases)
     events = EventRecorder(client) if config.settings.record_events else None
     lookup = LiveLookup(client, _MOST_LOOKUP_BYTES)
     return Policy(config, lookup, claims, AccessReviews(client)), events

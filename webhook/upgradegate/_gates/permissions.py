@@ -1,4 +1,8 @@
-"""The RBAC that a gate's lookups need. The chart derives the same."""
+"""The RBAC that a gate's lookups need.
+
+The chart derives it too, as Helm cannot run Python, and `doctor` must not take on trust the role
+that it checks. tests/chart/test_rbac.py holds the two equal.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,22 +15,21 @@ class Permission(NamedTuple):
     verb: str
     group: str
     plural: str
-    is_optional: bool
 
 
 def permissions_of(gate: Gate) -> Iterator[Permission]:
     if Operation.UPDATE in gate.definition.operations:  # to confirm a review's stored object
         for each in gate.definition.resources:
-            yield Permission("get", each.group, each.plural, is_optional=False)
+            yield Permission("get", each.group, each.plural)
     yield from _for_related(gate)
     for verb, name in _awaited(gate):
         for each in gate.peers[name].definition.resources:
-            yield Permission(verb, each.group, each.plural, is_optional=False)
+            yield Permission(verb, each.group, each.plural)
         yield from _for_related(gate.peers[name])
 
 
 def _awaited(gate: Gate) -> Iterator[tuple[str, str]]:
-    """The gates whose objects a write may wait for, and how those are read."""
+    """Yield the verb and the gate's name for each read of objects that a write may wait for."""
     for group in (each for each in gate.groups.values() if gate.name in each.gates):
         if group.max_concurrent:
             yield from ((verb, name) for verb in ("get", "list") for name in group.gates)
@@ -41,6 +44,6 @@ def _for_related(gate: Gate) -> Iterator[Permission]:
     for related in gate.definition.related.values():
         verb = "get" if related.name else "list"
         for each in gate.collections(related):
-            yield Permission(verb, each.group, each.plural, related.optional)
+            yield Permission(verb, each.group, each.plural)
         if related.gate:
             yield from _for_related(gate.peers[related.gate])

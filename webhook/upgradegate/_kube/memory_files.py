@@ -16,7 +16,7 @@ def memory_file() -> BinaryIO:
 
 @contextmanager
 def path_to(content: bytes) -> Iterator[str]:
-    """For a library that takes only a file's name. It can be read once."""
+    """Yield a path that gives `content` once, for a library that takes only a file's name."""
     with memory_file() as file:
         file.write(content)
         file.seek(0)
@@ -40,7 +40,7 @@ class SharedBytes:
 
     @contextmanager
     def _locked(self) -> Iterator[int]:
-        """The kernel frees this lock if its holder is killed."""
+        """Yield the descriptor under a lock, which the kernel frees if its holder is killed."""
         fcntl.lockf(self._file, fcntl.LOCK_EX)
         try:
             yield self._file.fileno()

@@ -104,5 +104,6 @@ class Settings:
     # Whether `reconcile` has Flux and Argo CD try again after a refusal made them give up.
     resume_deployers: bool = True
     server: ServerSettings = ServerSettings()
+    # None means the namespace of the server's pod, or of its kubeconfig's context.
     leases: LeaseSettings | None = None
     certificates: CertificateSettings | None = None

@@ -9,7 +9,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, gener
 
 
 def serve_health(listener: socket.socket, registry: CollectorRegistry) -> None:
-    """Health does not depend on the API: a restart would not bring it back."""
+    """Serve both routes for ever. Health ignores the API, which no restart would bring back."""
 
     class Handler(BaseHTTPRequestHandler):
         timeout = 10

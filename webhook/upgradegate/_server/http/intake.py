@@ -30,13 +30,13 @@ _log = logging.getLogger(__name__)
 _Answer = TypeVar("_Answer")
 _SMALL_BODY_BYTES = 64 * 1024
 _SMALL_REVIEW_BYTES = MIB
-# How long a client may keep us waiting for a large body, while others wait for its room.
-_PATIENCE_SECONDS = 2.0
-_GLANCE_SECONDS = 0.05
+# How long a client may keep us waiting for a large body, while others wait for its memory.
+_SLOW_CLIENT_SECONDS = 2.0
+_POLL_SECONDS = 0.05
 
 
-class Room:
-    """So many bytes, for threads to borrow. One that needs more than all of them goes alone."""
+class MemoryBudget:
+    """A weighted semaphore of bytes. A thread that needs more than all of them goes alone."""
 
     def __init__(self, size: int) -> None:
         self._size = self._free = size
@@ -44,12 +44,12 @@ class Room:
         self._waiting: dict[threading.Event, int] = {}
 
     @property
-    def is_wanted(self) -> bool:
+    def has_waiters(self) -> bool:
         return bool(self._waiting)
 
     @contextmanager
-    def borrow(self, size: int, deadline: float) -> Iterator[None]:
-        """Raises BadReview at `deadline`, when the caller has stopped listening."""
+    def reserve(self, size: int, deadline: float) -> Iterator[None]:
+        """Hold `size` bytes, once they are free. Raises BadReview if `deadline` comes first."""
         size = min(size, self._size)
         if granted := self._take_or_queue(size):
             granted.wait(deadline - time.monotonic())
@@ -60,7 +60,7 @@ class Room:
         try:
             yield
         finally:
-            self._give_back(size)
+            self._release(size)
 
     def _take_or_queue(self, size: int) -> threading.Event | None:
         with self._lock:
@@ -71,7 +71,7 @@ class Room:
             self._waiting[granted] = size
             return granted
 
-    def _give_back(self, size: int) -> None:
+    def _release(self, size: int) -> None:
         with self._lock:
             self._free += size
             # Newest first, so that a queue of stalled clients is not ahead of the next real one.
@@ -82,17 +82,17 @@ class Room:
 
 
 class Intake:
-    """Small reviews have room of their own, so they never wait behind large ones."""
+    """A worker's memory budgets. Small reviews have their own, and never wait for large ones."""
 
     def __init__(self) -> None:
-        self._large_bodies = Room(8 * MIB)
-        self._small_reviews = Room(16 * MIB)
-        self._large_reviews = Room(16 * MIB)
+        self._large_bodies = MemoryBudget(8 * MIB)
+        self._small_reviews = MemoryBudget(16 * MIB)
+        self._large_reviews = MemoryBudget(16 * MIB)
 
     def handle(
         self, environ: WSGIEnvironment, deadline: float, respond: Callable[[Request], _Answer]
     ) -> _Answer:
-        """Raises BadReview. The request is freed before its room is, unless `respond` keeps it."""
+        """Read a review and answer it with `respond`, within the budgets. Raises BadReview."""
         # A chunked body has no length, so it counts as the largest.
         is_chunked = "HTTP_TRANSFER_ENCODING" in environ
         length = int(environ.get("CONTENT_LENGTH", MAX_BODY_BYTES if is_chunked else 0))
@@ -101,33 +101,33 @@ class Intake:
             with ExitStack() as held:
                 return respond(self._read_large(environ, length, deadline, held))
         body = _read_body(environ)
-        with self._room_to_decode(body, deadline):
+        with self._reserve_for_decoding(body, deadline):
             return respond(parse_review(body, deadline))
 
     def _read_large(
         self, environ: WSGIEnvironment, length: int, deadline: float, held: ExitStack
     ) -> Request:
-        with self._large_bodies.borrow(length, deadline):
-            body = self._read_promptly(environ)
-            held.enter_context(self._room_to_decode(body, deadline))
+        with self._large_bodies.reserve(length, deadline):
+            body = self._read_or_drop_slow_client(environ)
+            held.enter_context(self._reserve_for_decoding(body, deadline))
             return parse_review(body, deadline)
 
-    def _room_to_decode(self, body: bytes, deadline: float) -> AbstractContextManager[None]:
+    def _reserve_for_decoding(self, body: bytes, deadline: float) -> AbstractContextManager[None]:
         size = len(body) + BYTES_PER_VALUE * count_values(body)
-        room = self._small_reviews if size <= _SMALL_REVIEW_BYTES else self._large_reviews
-        return room.borrow(size, deadline)
+        budget = self._small_reviews if size <= _SMALL_REVIEW_BYTES else self._large_reviews
+        return budget.reserve(size, deadline)
 
-    def _read_promptly(self, environ: WSGIEnvironment) -> bytes:
+    def _read_or_drop_slow_client(self, environ: WSGIEnvironment) -> bytes:
         connection, unread, arrived = environ["gunicorn.socket"], select.poll(), threading.Event()
         unread.register(connection, select.POLLIN)
 
         def drop_if_in_the_way() -> None:
             waited = 0.0
-            while not arrived.wait(_GLANCE_SECONDS):
+            while not arrived.wait(_POLL_SECONDS):
                 # Only time with nothing to read counts: a busy worker is not the client's fault.
                 if not unread.poll(0):
-                    waited += _GLANCE_SECONDS
-                if waited >= _PATIENCE_SECONDS and self._large_bodies.is_wanted:
+                    waited += _POLL_SECONDS
+                if waited >= _SLOW_CLIENT_SECONDS and self._large_bodies.has_waiters:
                     _log.warning("dropped a slow client", extra={"client": environ["REMOTE_ADDR"]})
                     interrupt(connection)
                     return

@@ -4,8 +4,10 @@ Every series is known in advance and starts at 0, or `increase()` would miss its
 """
 
 import math
+import mmap
+import threading
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from datetime import datetime
 from itertools import accumulate, product
 from typing import NamedTuple
@@ -19,8 +21,8 @@ from prometheus_client.core import (
 )
 from prometheus_client.utils import floatToGoString
 
+from upgradegate._server.admission.review import Request
 from upgradegate._server.admission.verdict import Outcome, Verdict
-from upgradegate._server.http.counts import SharedCounts
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, math.inf)
 _DECISIONS = "upgradegate_decisions"
@@ -28,6 +30,34 @@ _OVERRIDES = "upgradegate_overrides"
 _GROUP_WAITS = "upgradegate_group_waits"
 _BAD_REQUESTS = "upgradegate_bad_requests"
 _SECONDS = "upgradegate_decision_seconds"
+# Twice the most workers, as gunicorn starts new ones before it stops the old.
+_ROWS = 128
+
+
+class SharedCounts:
+    """Counts that forked workers add to, and that outlive them. Make it before forking.
+
+    Each worker has a row of its own, so none locks another out.
+    The memory belongs to no file: a mapped file on a full disk kills its writer with SIGBUS.
+    """
+
+    def __init__(self, keys: Iterable[Hashable]) -> None:
+        self._columns = {key: column for column, key in enumerate(dict.fromkeys(keys))}
+        self._cells = memoryview(mmap.mmap(-1, 8 * _ROWS * len(self._columns))).cast("d")
+        self._row_start = 0
+        self._lock = threading.Lock()
+
+    def use_row(self, worker_number: int) -> None:
+        self._row_start = worker_number % _ROWS * len(self._columns)
+
+    def add(self, key: Hashable, amount: float = 1) -> None:
+        """Add to a count. An undeclared key is ignored: no metric is worth a failed review."""
+        if (column := self._columns.get(key)) is not None:
+            with self._lock:
+                self._cells[self._row_start + column] += amount
+
+    def total(self, key: Hashable) -> float:
+        return sum(self._cells[self._columns[key] :: len(self._columns)])
 
 
 class _Counter(NamedTuple):
@@ -39,7 +69,7 @@ class _Counter(NamedTuple):
 
 
 class Metrics:
-    """Make it before forking. `rules` has the names that each hook's verdicts can carry."""
+    """The webhook's metrics. Make it before forking. `rules` has each hook's rule names."""
 
     def __init__(
         self,
@@ -82,15 +112,14 @@ class Metrics:
         self._registry = CollectorRegistry()
         self._registry.register(self)
 
-    def count_decision(self, hook: str, verdict: Verdict, seconds: float) -> None:
+    def count_decision(self, hook: str, request: Request, verdict: Verdict, seconds: float) -> None:
         self.counts.add((_DECISIONS, hook, verdict.rule, verdict.outcome))
         self.counts.add((_SECONDS, hook, _BUCKETS[bisect_left(_BUCKETS, seconds)]))
         self.counts.add((_SECONDS, hook, "sum"), seconds)
         if group := verdict.audit.get("group"):
             self.counts.add((_GROUP_WAITS, group, verdict.outcome))
-
-    def count_override(self, rule: str) -> None:
-        self.counts.add((_OVERRIDES, rule))
+        if verdict.outcome is Outcome.OVERRIDDEN and verdict.event_message and not request.dry_run:
+            self.counts.add((_OVERRIDES, verdict.rule))
 
     def count_bad_request(self, code: int) -> None:
         self.counts.add((_BAD_REQUESTS, str(int(code))))

@@ -1,4 +1,4 @@
-"""Running a WSGI app on gunicorn, with the settings that a webhook needs."""
+"""Running the webhook on gunicorn."""
 
 import ctypes
 import gc
@@ -7,13 +7,13 @@ import os
 import socket
 import threading
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 from gunicorn.glogging import Logger
-from gunicorn.http import wsgi
 from gunicorn.workers import base
 from gunicorn.workers.workertmp import WorkerTmp
 
@@ -21,13 +21,46 @@ from upgradegate._gates.config.settings import ServerSettings
 from upgradegate._kube.memory import MIB
 from upgradegate._kube.memory_files import memory_file
 from upgradegate._kube.signals import deferred
-from upgradegate._server.http.worker import DRAIN_SECONDS, STOP_SIGNALS, OneWriteResponse, Worker
+
+# Imported before the workers fork, or each would import jsonschema during its first overlay denial.
+from upgradegate._schema.write.openapi import dialect  # noqa: F401
+from upgradegate._server.admission.policy import Policy
+from upgradegate._server.admission.review import Request
+from upgradegate._server.admission.verdict import Verdict
+from upgradegate._server.http.app import create_app
+from upgradegate._server.http.metrics import Metrics
+from upgradegate._server.http.worker import DRAIN_SECONDS, STOP_SIGNALS, Worker
 from upgradegate._server.tls.reloading import ReloadingContext
 
 # For each worker. It stays below the usual limit of 1,024 open files.
 MAX_CONNECTIONS = 512
 # Options of mallopt(3).
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+
+
+def run_webhook(
+    policy: Policy,
+    settings: ServerSettings,
+    *,
+    listener: socket.socket,
+    workers: int,
+    cert_dir: Path,
+    client_ca_file: Path | None,
+    record: Callable[[Request, Verdict], None] | None,
+) -> None:
+    """Serve until told to stop. Raises CertificateError before it serves anything."""
+    tls = ReloadingContext(cert_dir, client_ca_file)
+    metrics = Metrics(policy.rule_names, policy.group_names, lambda: tls.current().expiry)
+    draining = threading.Event()
+    GunicornApp(
+        create_app(policy, settings, metrics, draining, record),
+        listener=listener,
+        workers=workers,
+        tls=tls,
+        settings=settings,
+        draining=draining,
+        on_worker_start=metrics.counts.use_row,
+    ).run()
 
 
 class _RootLogger(Logger):  # type: ignore[misc]
@@ -40,7 +73,7 @@ class _RootLogger(Logger):  # type: ignore[misc]
 
 
 class _Heartbeat(WorkerTmp):  # type: ignore[misc]
-    """gunicorn's own is in the temporary folder, so without that it could replace no worker."""
+    """A worker's heartbeat file, kept in memory so that it needs no temporary folder."""
 
     def __init__(self, cfg: Any) -> None:
         self._tmp = memory_file()
@@ -48,13 +81,13 @@ class _Heartbeat(WorkerTmp):  # type: ignore[misc]
 
 class _Arbiter(Arbiter):  # type: ignore[misc]
     def spawn_worker(self) -> object:
-        """Until a worker has set its own handlers, those that it inherits would lose a signal."""
+        """Fork with the stop signals blocked, as the inherited handlers would lose one."""
         with deferred(*STOP_SIGNALS):
             return super().spawn_worker()
 
 
 class GunicornApp(BaseApplication):  # type: ignore[misc]
-    """`run` forks the workers, and ends in SystemExit in each process."""
+    """gunicorn around a WSGI app. `run` forks, and ends in SystemExit in each process."""
 
     def __init__(
         self,
@@ -98,7 +131,6 @@ class GunicornApp(BaseApplication):  # type: ignore[misc]
 
     def run(self) -> None:
         base.WorkerTmp = _Heartbeat
-        wsgi.Response = OneWriteResponse
         _give_back_freed_memory()
         # Otherwise a worker's garbage collection would copy every memory page that they share.
         gc.freeze()
@@ -106,13 +138,13 @@ class GunicornApp(BaseApplication):  # type: ignore[misc]
 
 
 def _number_worker(arbiter: Any, worker: Worker) -> None:
-    """Give it the lowest number that no living worker has."""
+    """Give a new worker the lowest number that no living worker has."""
     taken = {other.number for other in arbiter.WORKERS.values()}
     worker.number = next(number for number in itertools.count() if number not in taken)
 
 
 def _give_back_freed_memory() -> None:
-    """By default glibc has up to eight heaps a core, and each keeps what large reviews took."""
+    """Make glibc return freed memory. By default each of its many heaps keeps what it took."""
     if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
         set_option(_M_ARENA_MAX, 1)
         set_option(_M_MMAP_THRESHOLD, MIB)

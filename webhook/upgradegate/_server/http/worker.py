@@ -2,11 +2,9 @@
 
 The stock worker stops accepting as soon as it is told to exit, lets a client hold a thread for as
 long as it likes, and waits for a closing client on the one thread that serves all the others.
-It also gives up the GIL a dozen times in a request, and each time another thread has to be woken.
 """
 
 import logging
-import select
 import selectors
 import signal
 import socket
@@ -18,12 +16,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from operator import itemgetter
-from types import FrameType, SimpleNamespace
+from types import FrameType
 from typing import Any
 
 from gunicorn import util
 from gunicorn.http.message import Request
-from gunicorn.http.wsgi import Response
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
 from upgradegate._server.admission.review import MAX_BODY_BYTES
@@ -31,25 +28,6 @@ from upgradegate._server.admission.review import MAX_BODY_BYTES
 _log = logging.getLogger(__name__)
 DRAIN_SECONDS = 15
 STOP_SIGNALS = (signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
-# A thread keeps a connection for a turn, if its requests follow this closely and few are busy.
-_TURN_SECONDS = 0.1
-_PAUSE_MILLISECONDS = 2
-_FEW_CONNECTIONS = 32
-
-
-class OneWriteResponse(Response):  # type: ignore[misc]
-    """Sends the head together with the start of the body."""
-
-    sock: Any
-
-    def write(self, data: bytes) -> None:
-        parts: list[bytes] = []
-        connection, self.sock = self.sock, SimpleNamespace(sendall=parts.append)
-        try:
-            super().write(data)
-        finally:
-            self.sock = connection
-        connection.sendall(b"".join(parts))
 
 
 class Worker(ThreadWorker):  # type: ignore[misc]
@@ -64,11 +42,11 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         self._busy: dict[TConn, float] = {}
 
     def get_thread_pool(self) -> ThreadPoolExecutor:
-        """No request waits behind a slow one. Threads are started only as they are needed."""
+        """Allow a thread for each connection, so that no request waits behind a slow one."""
         return ThreadPoolExecutor(max_workers=self.worker_connections)
 
     def init_signals(self) -> None:
-        """They have been held back since before the fork."""
+        """Set the handlers, then unblock the signals that the arbiter blocked for the fork."""
         super().init_signals()
         signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)
 
@@ -80,11 +58,11 @@ class Worker(ThreadWorker):  # type: ignore[misc]
             self.method_queue.defer(lambda: None)
 
     def handle_quit(self, sig: int, frame: FrameType | None) -> None:
-        """Not in the handler: it may have interrupted the holder of the thread pool's lock."""
+        """Quit from the main loop: a signal may interrupt the holder of the thread pool's lock."""
         self.method_queue.defer(self._quit, sig)
 
     def _quit(self, sig: int) -> None:
-        """Python waits for every thread before it exits."""
+        """Cut off the requests in flight and exit. Python would wait for their threads."""
         for conn in self._busy:
             interrupt(conn.sock)
         super().handle_quit(sig, None)
@@ -104,8 +82,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
     def enqueue_req(self, conn: TConn) -> None:
         deadline = time.monotonic() + self._settings.request_timeout_seconds
         if conn.data_ready:
-            # The turn's last request is owed as much time as its first.
-            self._busy[conn] = deadline + _TURN_SECONDS
+            self._busy[conn] = deadline
             super().enqueue_req(conn)
         else:
             # A client that has sent nothing yet needs no thread.
@@ -122,8 +99,8 @@ class Worker(ThreadWorker):  # type: ignore[misc]
             super().finish_request(conn, fs)
 
     def handle(self, conn: TConn) -> bool:
-        """Runs in a thread. Returns whether the connection stays open."""
-        if self._take_a_turn(conn) if conn.initialized else self._tls_handshake(conn):
+        """Serve a handshake or one request, in a thread. Return whether to keep the connection."""
+        if super().handle(conn) if conn.initialized else self._tls_handshake(conn):
             return True
         # Discard what is still coming, or a client that is refused mid-body never sees why.
         util.close_graceful(conn.sock, max_drain=sys.maxsize)
@@ -136,23 +113,8 @@ class Worker(ThreadWorker):  # type: ignore[misc]
             req.force_close()
         return bool(super().handle_request(req, conn))
 
-    def _take_a_turn(self, conn: TConn) -> bool:
-        """Going back to the main loop between two requests costs two changes of thread."""
-        ends = time.monotonic() + _TURN_SECONDS
-        while super().handle(conn):
-            is_over = time.monotonic() > ends or len(self._busy) > _FEW_CONNECTIONS
-            if is_over or not _sends_again_at_once(conn.sock):
-                return True
-        return False
-
-    def _keepalive_after(self, conn: TConn, keepalive: bool) -> bool:
-        """gunicorn would set a timeout, and unset it, to discard a body that is already read."""
-        if getattr(conn.parser.mesg.body.reader, "length", None) == 0:
-            return keepalive
-        return bool(super()._keepalive_after(conn, keepalive))
-
     def _tls_handshake(self, conn: TConn) -> bool:
-        """A step of its own: the apiserver opens spare connections, which then count as idle."""
+        """Shake hands without reading a request, so that a spare connection counts as idle."""
         try:
             # A connection made before gunicorn set this on the listener would lose 40 ms a call.
             conn.sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -176,7 +138,7 @@ class Worker(ThreadWorker):  # type: ignore[misc]
             if queue
         ]
         if self._busy:
-            began = next(iter(self._busy.values())) - request_timeout - _TURN_SECONDS
+            began = next(iter(self._busy.values())) - request_timeout
             choices.append((began, self._drop_oldest_request))
         if choices:
             _, drop = min(choices, key=itemgetter(0))
@@ -195,14 +157,8 @@ class Worker(ThreadWorker):  # type: ignore[misc]
         interrupt(conn.sock)
 
 
-def _sends_again_at_once(connection: socket.socket) -> bool:
-    unread = select.poll()
-    unread.register(connection, select.POLLIN)
-    return bool(unread.poll(_PAUSE_MILLISECONDS))
-
-
 def interrupt(connection: socket.socket) -> None:
-    """The connection's thread sees the end of the stream, and finishes in the usual way."""
+    """Shut a connection down, so that its thread sees the end of the stream and finishes."""
     with suppress(OSError):
         # SSLSocket's own method would take the TLS state from under that thread.
         socket.socket.shutdown(connection, socket.SHUT_RDWR)

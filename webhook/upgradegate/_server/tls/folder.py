@@ -7,8 +7,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
-from upgradegate._server.tls.issuing import create_authority, issue
-from upgradegate._server.tls.pairs import CertificateError
+from upgradegate._server.tls.certificates import CertificateError, create_authority, issue
 
 CA_FILE = "ca.crt"
 CHAIN_FILE = "tls.crt"
@@ -20,12 +19,12 @@ _LIFETIME = timedelta(days=824)
 
 
 def has_pair(folder: Path) -> bool:
-    """Whether either half is there, even as a dangling link."""
+    """Whether the certificate or its key is there, even as a dangling link."""
     return any(os.path.lexists(folder / name) for name in (CHAIN_FILE, KEY_FILE))
 
 
 def write_local_certificate(folder: Path, hosts: Sequence[str]) -> None:
-    """Write all three files or none, and replace nothing. The CA's key is not kept."""
+    """Write a new CA's certificate and a serving pair, or nothing. No file is replaced."""
     now = datetime.now(UTC)
     authority = create_authority(now, _LIFETIME)
     pair = issue(authority, hosts, now, _LIFETIME)

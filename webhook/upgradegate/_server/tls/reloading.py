@@ -10,8 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from upgradegate._kube.memory_files import SharedBytes, path_to
+from upgradegate._server.tls.certificates import (
+    CertificateError,
+    Pair,
+    bundle_pem,
+    read_certificates,
+)
 from upgradegate._server.tls.folder import CHAIN_FILE, KEY_FILE
-from upgradegate._server.tls.pairs import CertificateError, Pair, bundle_pem, read_certificates
 
 _log = logging.getLogger(__name__)
 
@@ -22,8 +27,9 @@ class Served(NamedTuple):
 
 
 class ReloadingContext:
-    """Create it before forking. Raises CertificateError if the first files are unusable.
+    """The TLS context for a folder's current certificate.
 
+    Create it before forking. Raises CertificateError if the first files are unusable.
     The last good pair is copied to shared memory and served from there, so that every process has
     it, even one that was idle or not yet forked when it changed. The copy's key is encrypted,
     because outside Linux that memory is a file.
@@ -35,24 +41,24 @@ class ReloadingContext:
         self._copy = SharedBytes()
         self._password = secrets.token_hex().encode()
         self._lock = threading.Lock()
-        self._complaints: list[str] = []
+        self._failures: list[str] = []
         self._client_cas = self._loaded = b""
         self._steps = (self._copy_new_pair, self._read_client_cas, self._load_changes)
         for step in self._steps:
             step()
 
     def current(self) -> Served:
-        """Cheap while nothing changes: call it for every connection."""
+        """Return the context to serve, after loading any change. Call it for every connection."""
         with self._lock:
-            complaints = []
+            failures = []
             for step in self._steps:
                 try:
                     step()
                 except (CertificateError, OSError) as error:
-                    complaints.append(str(error))
-            for cause in set(complaints).difference(self._complaints):
+                    failures.append(str(error))
+            for cause in set(failures).difference(self._failures):
                 _log.error("keeping the last good certificate", extra={"cause": cause})
-            self._complaints = complaints
+            self._failures = failures
             return self._served
 
     def _copy_new_pair(self) -> None:

@@ -12,8 +12,13 @@ from datetime import datetime, timedelta
 from cryptography import x509
 from cryptography.exceptions import InvalidSignature
 
-from upgradegate._server.tls.issuing import CLOCK_SKEW, alternative_names, create_authority, issue
-from upgradegate._server.tls.pairs import Pair
+from upgradegate._server.tls.certificates import (
+    CLOCK_SKEW,
+    Pair,
+    alternative_names,
+    create_authority,
+    issue,
+)
 
 Bundle = tuple[x509.Certificate, ...]
 
@@ -46,7 +51,7 @@ class Renewal:
 
 
 def plan_renewal(found: Found, published: Sequence[Bundle], terms: Terms, now: datetime) -> Renewal:
-    """`published` is each webhook's caBundle. With nothing to do, the plan is what was found."""
+    """Return the next state, which may be the one found. `published` is each entry's caBundle."""
     authority = found.authority
     if authority is None or _is_due(authority, now):
         authority = create_authority(now, terms.ca_lifetime)
@@ -83,7 +88,7 @@ def _works(serving: Pair, trusted: list[x509.Certificate], terms: Terms, now: da
 
 
 def _is_due(pair: Pair, now: datetime) -> bool:
-    """With a third of its life left, so that a long outage of `reconcile` does no harm."""
+    """Whether only a third of its life is left. That outlasts a long outage of `reconcile`."""
     return now >= pair.expiry - (pair.expiry - _issued_at(pair)) / 3
 
 

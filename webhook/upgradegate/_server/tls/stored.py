@@ -10,8 +10,13 @@ from datetime import UTC, datetime
 
 import orjson
 
+from upgradegate._server.tls.certificates import (
+    CertificateError,
+    Pair,
+    bundle_pem,
+    read_certificates,
+)
 from upgradegate._server.tls.folder import CA_FILE, CHAIN_FILE, KEY_FILE
-from upgradegate._server.tls.pairs import CertificateError, Pair, bundle_pem, read_certificates
 from upgradegate._server.tls.renewal import Bundle, Found, Renewal
 
 _CA_KEY_FILE = "ca.key"
@@ -20,7 +25,7 @@ _HEADER = {"apiVersion": "upgradegate/v1", "kind": "CertificateState"}
 
 
 def read_stored(data: Mapping[str, bytes]) -> Found:
-    """A damaged part counts as lost. Raises CertificateError for data that is not ours."""
+    """Return the undamaged parts of a Secret's data. Raises CertificateError if it is not ours."""
     if not any(data.values()):
         return Found()
     trusted = read_bundle(data.get(CA_FILE, b""))
@@ -44,7 +49,7 @@ def write_stored(plan: Renewal) -> dict[str, bytes]:
 
 
 def read_bundle(pem: bytes) -> Bundle:
-    """Empty if there is no certificate in it."""
+    """Return the certificates in PEM text, or none if it is damaged."""
     with suppress(CertificateError):
         return tuple(read_certificates(pem))
     return ()

@@ -1,23 +1,86 @@
-"""Making a CA, and serving certificates from it."""
+"""Certificates and their keys: making a CA, issuing from it, and reading and writing PEM."""
 
 import ipaddress
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Self, cast
 
 from cryptography import x509
-from cryptography.hazmat.primitives import hashes
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.asymmetric.types import CertificateIssuerPrivateKeyTypes
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from upgradegate._server.tls.pairs import CertificateError, Key, Pair
+Key = CertificateIssuerPrivateKeyTypes
 
 # Validity starts this much early, so that a machine whose clock is behind accepts it.
 CLOCK_SKEW = timedelta(minutes=5)
 
 _LABEL = r"[a-z0-9_]([-a-z0-9_]{0,61}[a-z0-9])?"
 _DNS_NAME = re.compile(rf"(?=.{{1,253}}$)(\*\.)?{_LABEL}(\.{_LABEL})*")
+
+
+class CertificateError(Exception):
+    """A certificate that cannot be made or used, with the cause."""
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A certificate, its private key, and any intermediates that are served after it."""
+
+    certificate: x509.Certificate
+    key: Key
+    intermediates: tuple[x509.Certificate, ...] = ()
+
+    @classmethod
+    def from_pem(cls, chain_pem: bytes, key_pem: bytes) -> Self:
+        certificate, *intermediates = read_certificates(chain_pem)
+        key = _read_key(key_pem)
+        if key.public_key() != certificate.public_key():
+            raise CertificateError("the key does not belong to the first certificate")
+        return cls(certificate, key, tuple(intermediates))
+
+    @property
+    def expiry(self) -> datetime:
+        return self.certificate.not_valid_after_utc
+
+    def chain_pem(self) -> bytes:
+        return bundle_pem((self.certificate, *self.intermediates))
+
+    def key_pem(self, password: bytes | None = None) -> bytes:
+        encryption = (
+            serialization.BestAvailableEncryption(password)
+            if password
+            else serialization.NoEncryption()
+        )
+        return self.key.private_bytes(
+            serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, encryption
+        )
+
+
+def read_certificates(pem: bytes) -> list[x509.Certificate]:
+    """Return the one or more certificates in PEM text. Other text, a BOM and CRLF are ignored."""
+    try:
+        return x509.load_pem_x509_certificates(pem)
+    except (ValueError, x509.InvalidVersion) as error:
+        raise CertificateError("expected a certificate in PEM format") from error
+
+
+def _read_key(pem: bytes) -> Key:
+    try:
+        return cast(Key, serialization.load_pem_private_key(pem, password=None))
+    except TypeError as error:
+        raise CertificateError("the key is encrypted; store it without a password") from error
+    except (ValueError, UnsupportedAlgorithm) as error:
+        raise CertificateError("expected a private key in PEM format") from error
+
+
+def bundle_pem(certificates: Iterable[x509.Certificate]) -> bytes:
+    return b"".join(each.public_bytes(serialization.Encoding.PEM) for each in certificates)
 
 
 def create_authority(now: datetime, lifetime: timedelta) -> Pair:
@@ -33,7 +96,7 @@ def create_authority(now: datetime, lifetime: timedelta) -> Pair:
 
 
 def issue(authority: Pair, hosts: Sequence[str], now: datetime, lifetime: timedelta) -> Pair:
-    """A serving certificate with a new key. It never outlives its CA."""
+    """Return a serving certificate with a new key. It never outlives its CA."""
     key = ec.generate_private_key(ec.SECP256R1())
     builder = (
         _builder(_name("upgradegate"), key, now, min(now + lifetime, authority.expiry))
