@@ -50,7 +50,7 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev $(CONTROL_PLANE)
 	$(BIN)/python -m tests.bench $(BENCH)
 
-chart: .venv/installed
+chart: .venv/installed $(CONTROL_PLANE)
 	$(BIN)/python -m tools.chart_files
 
 kube-release: .venv/installed

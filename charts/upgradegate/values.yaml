@@ -12,7 +12,7 @@ recordEvents: true
 resumeDeployers: true
 # Your own gates, under any keys: Gate and Functions documents, as mappings or from `--set-file`.
 customGates: {}
-# Your own schema overlays, in the same way.
+# Your own schema overlays, in the same way. With the gates, they must come to less than 128 KiB.
 customOverlays: {}
 # Objects whose upgrades wait for each other, by group name. For example,
 # `{pools: {gates: [nodepool], maxConcurrent: 2}}`.

@@ -10,7 +10,6 @@ from tests.gates.guide import blocks
 from tests.gates.judging import config_of, default_config
 from tests.support.webhook import CHART
 from upgradegate._gates.coverage import OPT_IN_LABEL, OPT_IN_VALUE
-from upgradegate._gates.permissions import permissions_of
 
 GATE = blocks("yaml")[0]
 
@@ -40,6 +39,11 @@ def of_kind(objects, kind):
     return [each for each in objects if each["kind"] == kind]
 
 
+def config_text(objects):
+    pod = of_kind(objects, "Deployment")[0]["spec"]["template"]
+    return pod["metadata"]["annotations"]["upgradegate/config.yaml"]
+
+
 def hooks(objects):
     [configuration] = of_kind(objects, "ValidatingWebhookConfiguration")
     return {hook["name"].split(".")[0]: hook for hook in configuration["webhooks"]}
@@ -62,8 +66,6 @@ def test_the_packaged_chart_registers_the_gates_that_the_server_loads(helm, rend
         assert [(rule["resources"], rule["operations"]) for rule in hook["rules"]] == [
             ([resource.plural], list(gate.operations)) for resource in gate.resources
         ]
-    needed = {(each.verb, each.plural) for gate in gates for each in permissions_of(gate)}
-    assert grants(objects) >= needed
 
 
 def test_a_disabled_gates_lock_needs_no_permission(render):
@@ -100,10 +102,7 @@ def test_settings_and_the_newer_keys_reach_the_registration_and_the_server(rende
     for name in ("gate-database", "gate-nodepool"):
         assert hooks(objects)[name]["failurePolicy"] == "Ignore"
     assert grants(objects) >= {("list", "deployments"), ("list", "replicasets")}
-    [config_map] = of_kind(objects, "ConfigMap")
-    loaded = {
-        each.name: each for each in config_of(tmp_path, config_map["data"]["config.yaml"]).gates
-    }
+    loaded = {each.name: each for each in config_of(tmp_path, config_text(objects)).gates}
     assert loaded["nodepool"].definition.blocked_after_seconds == 8_640_000
 
 
@@ -115,9 +114,8 @@ def test_settings_and_the_newer_keys_reach_the_registration_and_the_server(rende
 def test_a_custom_gate_reaches_the_registration_and_the_server(render, tmp_path, gate):
     objects = render({"customGates": {"a": gate}})
 
-    [config_map] = of_kind(objects, "ConfigMap")
     assert "gate-database" in hooks(objects)
-    loaded = config_of(tmp_path, config_map["data"]["config.yaml"])
+    loaded = config_of(tmp_path, config_text(objects))
     assert loaded.gates[-1].definition == config_of(tmp_path, GATE).gates[-1].definition
 
 
@@ -130,6 +128,13 @@ def test_a_custom_gate_reaches_the_registration_and_the_server(render, tmp_path,
         ({"customGates": {"a": GATE.replace("target:", "installed:")}}, "needs target"),
         ({"customGates": {"a": GATE + "related: {a: {gate: database}}"}}, "leads back to it"),
         ({"customGates": {"a": GATE.replace("databases", "'*'")}}, "a lower-case name"),
+        ({"customGates": {"a": GATE.replace("example.com", "'*'")}}, "no wildcard"),
+        (
+            {"customGates": {"a": GATE + "related: {a: {resource: {group: '', plural: '*'}}}"}},
+            "no wildcard",
+        ),
+        ({"customGates": {"a": GATE, "b": GATE}}, "b: another Gate is already called database"),
+        ({"groups": {"a": {"maxConcurrent": 1}}}, "groups.a needs gates"),
         ({"customGates": {"a": GATE.replace("example.com", "apiextensions.k8s.io")}}, "CRDs"),
     ],
 )

@@ -1,15 +1,14 @@
 import json
 import re
-import tomllib
 from base64 import b64decode
 
 import pytest
 import yaml
 
+from tests.chart.rendered import config_of, pod
 from tests.support.certificates import new_authority
 from tests.support.paths import ROOT
 from tests.support.webhook import CHART
-from upgradegate._gates.config.loading import load_config
 from upgradegate._gates.gate import Action
 
 CONFIGURATIONS = [f"{kind}WebhookConfiguration/upgradegate" for kind in ("Mutating", "Validating")]
@@ -30,15 +29,8 @@ def hooks(objects):
     return [hook for name in CONFIGURATIONS for hook in objects[name]["webhooks"]]
 
 
-def pod(objects, component):
-    return objects[f"Deployment/upgradegate-{component}"]["spec"]["template"]
-
-
 def settings_of(objects, folder):
-    (folder / "config.yaml").write_text(
-        objects["ConfigMap/upgradegate-config"]["data"]["config.yaml"]
-    )
-    return load_config(folder / "config.yaml").settings
+    return config_of(objects, folder).settings
 
 
 @pytest.mark.parametrize("mode", ["SelfManaged", "CertManager"])
@@ -101,13 +93,12 @@ def test_events_and_surveys_bring_their_rights_only_while_they_are_on(render, tm
         assert bool(settings.survey_seconds) == ("deployments" in yaml.dump(reconcile))
         return settings.record_events, settings.survey_seconds
 
-    absent = "--set=recordEvents=null,monitoring.surveySeconds=null,overrides=null,namespaces=null"
     assert found() == (True, None)
-    assert found(EVERYTHING, absent, "--set=monitoring.stuckAfterSeconds=null") == (True, 60)
+    assert found(EVERYTHING) == (True, 60)
     assert found(EVERYTHING, "--set=recordEvents=false,monitoring.surveySeconds=0") == (False, None)
 
 
-@pytest.mark.parametrize("value", ["true", "null", "false"])
+@pytest.mark.parametrize("value", ["true", "false"])
 def test_the_right_to_resume_comes_only_with_its_policy(render, tmp_path, value):
     objects = render(f"--set=resumeDeployers={value}")
     is_on = value != "false"
@@ -135,21 +126,27 @@ def test_a_change_of_config_rolls_both_deployments(render):
 
 def test_pods_carry_their_config_so_that_an_upgrade_cannot_overwrite_it(render, ca_file):
     objects = render(f"--set-file=tls.clientCa={ca_file}")
-    files = objects["ConfigMap/upgradegate-config"]["data"]
+    assert not [name for name in objects if name.startswith("ConfigMap/")]
     for component in ("webhook", "reconcile"):
         template = pod(objects, component)
         items = template["spec"]["volumes"][0]["downwardAPI"]["items"]
         keys = {item["path"]: item["fieldRef"]["fieldPath"].split("'")[1] for item in items}
-        assert {file: template["metadata"]["annotations"][keys[file]] for file in keys} == files
+        files = {file: template["metadata"]["annotations"][keys[file]] for file in keys}
+        assert files.pop("client-ca.crt") == CA.decode()
+        assert yaml.safe_load(files.pop("config.yaml"))["kind"] == "Config"
+        assert not files
 
 
-def test_a_config_too_large_for_annotations_comes_from_the_config_map(render, tmp_path):
-    overlay = yaml.safe_load((CHART / "overlays" / "clusterversion-mode.yaml").read_text())
-    overlay["schema"]["description"] = "a" * 300_000
-    (tmp_path / "large.yaml").write_text(yaml.safe_dump(overlay))
-    template = pod(render(f"--set-file=customOverlays.a={tmp_path / 'large.yaml'}"), "webhook")
-    assert template["spec"]["volumes"][0]["configMap"] == {"name": "upgradegate-config"}
-    assert list(template["metadata"]["annotations"]) == ["checksum/config"]
+def test_a_config_too_large_for_a_pod_needs_a_server_outside(template, render, tmp_path):
+    def with_overlay(kibibytes):
+        overlay = yaml.safe_load((CHART / "overlays" / "clusterversion-mode.yaml").read_text())
+        overlay["schema"]["description"] = "a" * kibibytes * 1024
+        (tmp_path / "large.yaml").write_text(yaml.safe_dump(overlay))
+        return f"--set-file=customOverlays.a={tmp_path / 'large.yaml'}"
+
+    assert "Deployment/upgradegate-webhook" in render(with_overlay(125))
+    assert "less than 128 KiB" in template(with_overlay(128)).stderr
+    assert hooks(render(with_overlay(300), "--set=webhook.url=https://127.0.0.1"))
 
 
 def test_a_security_context_changes_only_the_keys_that_it_names(render):
@@ -236,8 +233,3 @@ def test_any_release_name_gives_valid_names(render, release):
     for each in render(EVERYTHING, release=release).values():
         assert re.fullmatch(r"[a-z][-a-z0-9]{0,62}", each["metadata"]["name"])
         assert each["metadata"]["labels"]["app.kubernetes.io/instance"] == release
-
-
-def test_the_chart_names_the_packages_version():
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    assert yaml.safe_load((CHART / "Chart.yaml").read_text())["appVersion"] == project["version"]

@@ -38,7 +38,7 @@ def test_every_value_has_a_comment_and_a_schema():
 
 
 def test_the_templates_read_every_value():
-    templates = "".join(path.read_text() for path in (CHART / "templates").iterdir())
+    templates = "".join(path.read_text() for path in CHART.glob("templates/**/*.*"))
     # The templates name these by their section, or by a name that they put together.
     indirect = ("tls.selfManaged.", "customOverlays")
     for path in schema_values(SCHEMA):
@@ -61,6 +61,8 @@ def test_the_templates_read_every_value():
         ("webhook.url=https://127.0.0.1,tls.caBundle=BEGIN PRIVATE KEY", ["private key"]),
         ("tls.mode=ExistingSecret", ["tls.mode", "tls.secretName"]),
         ("tls.mode=ExistingSecret,tls.secretName=mine", ["tls.mode", "tls.caBundle"]),
+        ("recordEvents=null", ["recordEvents", "null"]),
+        ("webhook.port=null", ["webhook.port", "null"]),
         ("tls.secretName=mine", ["tls.mode", "tls.secretName"]),
         ("tls.issuerRef.name=mine", ["tls.mode", "tls.issuerRef"]),
         ("tls.clientNames={apiserver}", ["tls.clientNames", "tls.clientCa"]),

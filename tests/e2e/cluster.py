@@ -9,9 +9,10 @@ from pathlib import Path
 from kubernetes.config import new_client_from_config
 
 from tests.support.control_plane import read_reply
+from tests.support.paths import VERSION
 
 # Built from the Dockerfile. The cluster must have it, or be able to pull it.
-IMAGE = os.environ.get("UPGRADEGATE_E2E_IMAGE", "upgradegate:0.1.0")
+IMAGE = os.environ.get("UPGRADEGATE_E2E_IMAGE", f"upgradegate:{VERSION}")
 # Two or more images with `sh`, `sleep` and `true`, to stand for versions of an application.
 APP_IMAGES = os.environ.get("UPGRADEGATE_E2E_APP_IMAGES", "busybox:1.36,busybox:1.37").split(",")
 # The seconds that a slow machine gets for one step, such as replacing the pods.

@@ -64,14 +64,13 @@ def test_no_call_fails_while_the_pods_and_then_the_ca_are_replaced(cluster, upgr
     print(f"{load.count} calls")
 
 
-def test_a_gate_that_is_turned_on_never_fails_or_admits_in_silence(
+def test_a_gate_that_is_turned_on_fails_no_call_and_ends_up_denying(
     cluster, namespace, upgrade, rolling_out, tmp_path
 ):
     def note(name, ask):
         reply = ask()
-        warned = any("this was not gated" in warning for warning in reply.warnings)
         assert reply.ok or "cannot move to" in reply.message, reply.message
-        answers[name] += "d" if not reply.ok else "w" if warned else "s"
+        answers[name] += "a" if reply.ok else "d"
 
     upgrade("--set=gates.deployment.action=Disabled")
     settings = f"/api/v1/namespaces/{namespace}/configmaps"
@@ -89,23 +88,17 @@ def test_a_gate_that_is_turned_on_never_fails_or_admits_in_silence(
         upgrade(custom_gate(tmp_path, GATE))
         load.wait_for_more()
 
-    # Silent while the gate is off, then warned by an old pod or denied by a new one.
+    # Admitted while the gate is off and by the old pods, and denied by the new ones.
     for name, story in answers.items():
-        assert re.fullmatch("s+w[wd]*d{3}", story), name
-        print(name, {answer: story.count(answer) for answer in "swd"})
+        assert re.fullmatch("a[ad]*d{3}", story), name
+        print(name, {answer: story.count(answer) for answer in "ad"})
 
 
-def test_a_bad_config_is_refused_or_leaves_the_old_pods_working(
-    cluster, upgrade, rolling_out, tmp_path
-):
+def test_a_bad_config_leaves_the_old_pods_working(cluster, upgrade, rolling_out, tmp_path):
     def states():
         pods = cluster.items(RELEASE, "pods", WEBHOOK)
         return [state for pod in pods for state in pod["status"].get("containerStatuses", ())]
 
-    refused = upgrade(custom_gate(tmp_path, GATE + "instaled: self.data.a"), wait=False)
-    assert 'unknown key "instaled"' in refused.stderr
-
-    # Only the server can compile CEL.
     assert upgrade(custom_gate(tmp_path, GATE + "installed: 1 +"), wait=False).returncode == 0
     eventually(lambda: any(each["restartCount"] for each in states()), timeout=PATIENCE, interval=1)
     cluster.kubectl("-n", RELEASE, "delete", "pods", "-l", WEBHOOK)

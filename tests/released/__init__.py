@@ -1,5 +1,5 @@
-"""What release 0.1.0 promised. Additions pass, and a removal or a change fails.
+"""What the user docs of 0.1.0 show, and what users stored with it. Additions pass.
 
-`files/` holds what users stored with that release, so nothing in it may be edited. The tests use
-only public surfaces. They hold neither our own wording nor the default of `preflight`.
+`files/` stands for those users' files, so nothing in it may be edited. The tests use only public
+surfaces, and hold none of our own wording.
 """

@@ -15,15 +15,19 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name in ("backups.crd.yaml", "backups.testsuite.yaml"):
         shutil.copy(FILES / name, tmp_path)
+    crd = (FILES / "backups.crd.yaml").read_text()
     files = {
         "valid": BACKUP + "{volume: data}",
         "moved": BACKUP + "{volume: logs}",
         "invalid": BACKUP + "{volume: data, copies: 0}",
         "misspelt": BACKUP + "{volume: data, copise: 1}",
+        "substituted": BACKUP + "{volume: data, copies: '${COPIES}'}",
+        "built-in": "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\ndat: {}",
         "broken": BACKUP + "{",
         "empty": "",
         "other": "replicas: 1",
-        "refused.crd": (FILES / "backups.crd.yaml").read_text().replace("Namespaced", "Global"),
+        "refused.crd": crd.replace("Namespaced", "Global"),
+        "next.crd": crd.replace("minimum: 1", "minimum: 2"),
     }
     for name, text in files.items():
         (tmp_path / f"{name}.yaml").write_text(text)

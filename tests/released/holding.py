@@ -9,7 +9,10 @@ from click.testing import CliRunner
 
 FILES = Path(__file__).parent / "files"
 GUIDE = FILES / "guide"
-RULE_FILES = sorted([*FILES.glob("gates/*.yaml"), *FILES.glob("overlays/*.yaml")])
+RULE_FILES = sorted(
+    {*FILES.glob("gates/*.yaml"), *FILES.glob("overlays/*.yaml")}
+    - {*FILES.glob("gates/*.testsuite.yaml")}
+)
 
 
 def read(name):

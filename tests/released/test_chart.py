@@ -14,8 +14,8 @@ RENDERED = read("rendered.yaml")
 
 @pytest.fixture
 def render(kube_assets):
-    def objects(*arguments, chart=CHART):
-        command = [kube_assets / "helm", "template", "upgradegate", chart, "-n", "guard"]
+    def objects(*arguments):
+        command = [kube_assets / "helm", "template", "upgradegate", CHART, "-n", "guard"]
         result = subprocess.run([*command, *arguments], capture_output=True, text=True)
         assert result.returncode == 0, result.stderr
         found = filter(None, yaml.load_all(result.stdout, yaml.CSafeLoader))
@@ -25,7 +25,9 @@ def render(kube_assets):
 
 
 def config_file(objects):
-    return objects["ConfigMap/upgradegate-config"]["data"]["config.yaml"]
+    return objects["Deployment/upgradegate-webhook"]["spec"]["template"]["metadata"]["annotations"][
+        "upgradegate/config.yaml"
+    ]
 
 
 def assert_config_loads(objects, folder):
@@ -39,13 +41,13 @@ def test_values_render_the_same_objects(render, name):
     assert lacks(render("--values", FILES / "values" / f"{name}.yaml"), RENDERED[name]) == []
 
 
-def test_reuse_values_works(render, tmp_path):
-    """It puts the old chart's defaults in place of the new one's, so a new value has none."""
+def test_reuse_values_fails_and_names_the_way_to_upgrade(any_helm, tmp_path):
+    """It puts the old chart's defaults in place of the new one's."""
     chart = shutil.copytree(CHART, tmp_path / "chart")
     shutil.copy(FILES / "values" / "defaults.yaml", chart / "values.yaml")
-    objects = render(chart=chart)
-    assert lacks(objects, RENDERED["defaults"]) == []
-    assert_config_loads(objects, tmp_path)
+    result = subprocess.run([any_helm, "template", chart], capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert "--reset-then-reuse-values" in result.stderr
 
 
 def test_the_immutable_fields_stay(render):
@@ -65,6 +67,7 @@ def test_values_reach_the_config_file(render):
         f"--set-file=customOverlays.a={GUIDE / 'overlay.yaml'}",
     )
     released = list(yaml.safe_load_all((FILES / "chart-config.yaml").read_text()))
+    del released[0]["warnIfUngated"]  # The server ignores it.
     assert lacks(list(yaml.safe_load_all(config_file(objects))), released) == []
 
 

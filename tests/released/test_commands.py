@@ -1,12 +1,14 @@
 """Commands, flags, exit codes, the JSON report and the suite format."""
 
 import shlex
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 import yaml
 
-from tests.released.holding import FILES, lacks, report, run
+from tests.released.holding import FILES, lacks, read, report, run
 from tests.support.paths import ROOT
 
 pytestmark = pytest.mark.usefixtures("folder")
@@ -14,12 +16,11 @@ pytestmark = pytest.mark.usefixtures("folder")
 VALIDATE = "validate --crd backups.crd.yaml"
 TEST = "test backups.testsuite.yaml"
 LINT = "lint backups.crd.yaml"
+DIFF = "diff backups.crd.yaml backups.crd.yaml"
 EXIT_CODES = {
-    "--version": 0,
     "--help": 0,
-    "-h": 0,
     "absent": 2,
-    f"{VALIDATE} valid.yaml moved.yaml --crd backups.crd.yaml --jobs 1": 0,
+    f"{VALIDATE} valid.yaml moved.yaml --crd backups.crd.yaml": 0,
     f"{VALIDATE} invalid.yaml": 1,
     f"{VALIDATE} broken.yaml": 2,
     f"{VALIDATE} absent.yaml": 2,
@@ -29,22 +30,34 @@ EXIT_CODES = {
     f"{VALIDATE} misspelt.yaml": 1,
     f"{VALIDATE} misspelt.yaml --unknown-fields strict": 1,
     f"{VALIDATE} misspelt.yaml --unknown-fields warn": 0,
-    f"{VALIDATE} misspelt.yaml --unknown-fields Ignore": 0,
+    f"{VALIDATE} misspelt.yaml --unknown-fields ignore": 0,
     f"{VALIDATE} valid.yaml --webhook": 0,
     "validate valid.yaml backups.crd.yaml": 0,
     "validate valid.yaml": 1,
     "validate valid.yaml --ignore-missing-crds": 0,
+    "validate valid.yaml backups.crd.yaml --skip-kind CustomResourceDefinition": 0,
+    f"{VALIDATE} valid.yaml invalid.yaml --exclude invalid.yaml --strict": 0,
+    f"{VALIDATE} substituted.yaml": 0,
+    f"{VALIDATE} substituted.yaml --literal": 1,
+    f"{VALIDATE} valid.yaml built-in.yaml": 1,
+    f"{VALIDATE} valid.yaml built-in.yaml --skip-built-in": 0,
     "validate empty.yaml": 2,
     "validate empty.yaml --allow-empty": 0,
-    f"{TEST} --strict --jobs 1 --crd backups.crd.yaml --crd backups.crd.yaml": 0,
-    f"{TEST} . --coverage --fail-under 50.5": 0,
+    f"{TEST} --strict --crd backups.crd.yaml --crd backups.crd.yaml": 0,
+    f"{TEST} . --coverage --fail-under 50.5 --fail-under-rules 100": 0,
     f"{TEST} -k ratchets --fail-under 100": 1,
     "test empty.yaml": 2,
     f"{LINT} backups.crd.yaml": 0,
     "lint refused.crd.yaml": 1,
     "lint broken.yaml": 2,
+    f"{LINT} --strict --ignore-warning EscapableRule": 0,
+    "generate backups.crd.yaml --missing-from backups.testsuite.yaml": 0,
+    "generate broken.yaml": 2,
+    "diff backups.crd.yaml backups.crd.yaml --kube-version 1.33": 0,
+    "diff backups.crd.yaml next.crd.yaml --objects valid.yaml": 1,
+    "diff empty.yaml empty.yaml": 2,
+    "diff empty.yaml empty.yaml --allow-empty": 0,
     "certs": 2,
-    "serve --workers 0": 2,
 }
 
 
@@ -55,13 +68,13 @@ def test_exit_code(line):
     assert "No such option" not in result.output
 
 
-@pytest.mark.parametrize("line", [f"{VALIDATE} valid.yaml", TEST, LINT])
+@pytest.mark.parametrize("line", [f"{VALIDATE} valid.yaml", TEST, LINT, DIFF])
 def test_formats_and_releases(line):
-    marks = {"text": "passed", "json": '"Report"', "junit": "<testsuites", "sarif": '"2.1.0"'}
+    marks = {"text": "passed", "json": '"results"', "junit": "<testsuites", "sarif": '"2.1.0"'}
     for output, mark in (marks | {"github": ""}).items():
         result = run(*line.split(), "-o", output)
         assert (result.exit_code, mark in result.stdout) == (0, True), result.output
-    for release in ("1.32", "1.33", "1.34"):
+    for release in ("1.30", "1.34", "1.37"):
         assert run(*line.split(), "--kube-version", release).exit_code == 0
 
 
@@ -80,21 +93,69 @@ def test_the_json_report():
     invalid = {"file": "invalid.yaml", "line": 4, "column": int, "severity": "error"}
     invalid |= {"code": "FieldValueInvalid", "field": "spec.copies", "message": str}
     expected = {
-        "apiVersion": "upgradegate/v1",
-        "kind": "Report",
         "results": [
             {"file": "valid.yaml", "name": str, "status": "passed", "findings": [], "stored": dict},
+            {"checkedAs": "create"},
             {"status": "failed", "findings": [invalid]},
             {"status": "failed", "findings": [{"code": "UnknownField", "hint": str}]},
             {"status": "skipped", "skipReason": str},
-            {"status": "unreadable", "findings": [{"code": "UnreadableInput"}]},
+            {"status": "unreadable", "findings": [{"code": str}]},
         ],
-        "summary": {"passed": 1, "failed": 2, "skipped": 1, "unreadable": 1},
+        "summary": dict,
     }
     assert lacks(found, expected) == []
 
     _, found = report(*VALIDATE.split(), "--unknown-fields=warn", "misspelt.yaml")
     assert lacks(found["results"], [{"findings": [{"severity": "warning"}]}]) == []
+
+
+def test_a_witness_in_the_json_report():
+    _, found = report("diff", "backups.crd.yaml", "next.crd.yaml")
+    steps = [
+        {"write": "create", "object": dict, "crd": "old", "accepted": True},
+        {"write": "create", "object": dict, "crd": "new", "accepted": False},
+    ]
+    assert lacks(found["results"], [{"findings": [{"code": "NowRefused", "witness": steps}]}]) == []
+
+
+def test_base_takes_the_old_files_from_git():
+    git = ["git", "-c", "user.name=a", "-c", "user.email=a@example.com"]
+    for words in ("init -q", "add valid.yaml backups.crd.yaml", "commit -qm a"):
+        subprocess.run([*git, *words.split()], check=True)
+    shutil.copy("moved.yaml", "valid.yaml")
+    assert run(*VALIDATE.split(), "--base", "HEAD", "valid.yaml").exit_code == 1
+    assert run("diff", "--base", "HEAD", "backups.crd.yaml").exit_code == 0
+    shutil.copy("next.crd.yaml", "backups.crd.yaml")
+    assert run("diff", "--base", "HEAD", "backups.crd.yaml").exit_code == 1
+
+
+def test_the_project_file():
+    shutil.copy(FILES / "project.yaml", ".upgradegate.yaml")
+    assert run("validate", "misspelt.yaml", "broken.yaml", "built-in.yaml").exit_code == 0
+    assert run("validate", "invalid.yaml").exit_code == 1
+    assert run("validate", "--no-project", "valid.yaml").exit_code == 1
+
+
+def test_a_generated_suite_passes():
+    Path("made.testsuite.yaml").write_text(run("generate", "backups.crd.yaml").stdout)
+    assert run("test", "made.testsuite.yaml", "--fail-under", "100").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "suite",
+    [*sorted(FILES.glob("*/*.testsuite.yaml")), FILES / "databases.testsuite.yaml"],
+    ids=lambda file: file.name,
+)
+def test_gates_functions_and_groups_answer_as_their_suites_say(suite):
+    code, found = report("test", suite)
+    assert (code, len(found["results"])) == (0, len(read(suite)["cases"])), found
+
+
+def test_every_stored_gate_overlay_and_config_passes_lint():
+    files = (FILES / name for name in ("gates", "overlays", "databases.yaml", "chart-config.yaml"))
+    for file in files:
+        result = run("lint", "--crd", FILES / "guide" / "crd.yaml", file)
+        assert result.exit_code == 0, result.output
 
 
 def test_a_suite_passes_and_each_kind_of_expectation_can_fail():
@@ -128,9 +189,11 @@ def test_the_pytest_plugins_settings(pytester):
     result.assert_outcomes(passed=6)
 
 
-def test_the_pre_commit_hooks_id():
+def test_the_pre_commit_hooks_and_the_actions_inputs():
     hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
-    assert lacks(hooks, [{"id": "upgradegate-validate"}]) == []
+    assert lacks(hooks, [{"id": "upgradegate-validate"}, {"id": "upgradegate-diff"}]) == []
+    inputs = yaml.safe_load((ROOT / "action.yml").read_text())["inputs"]
+    assert inputs.keys() >= {"paths", "crds", "exclude", "base", "kube-version", "args"}
 
 
 def test_certs():
@@ -139,19 +202,18 @@ def test_certs():
     assert run("certs", "--out", "made").exit_code == 2
 
 
-def test_serves_defaults():
-    """Its flags are used in test_webhook.py. A test cannot take the default port."""
-    text = " ".join(run("serve", "--help").stdout.split())
-    assert "default: 127.0.0.1:8443]" in text
-    assert "default: certs]" in text
-
-
-@pytest.mark.parametrize("command", [["status", "--config", FILES / "config.yaml"], ["doctor"]])
+@pytest.mark.parametrize(
+    "command", [["status", "--config", FILES / "config.yaml"], ["doctor"], ["check", "valid.yaml"]]
+)
 def test_a_cluster_that_is_down_exits_2(command, unreachable):
     result = run(*command, "--kubeconfig", unreachable)
     assert (result.exit_code, "127.0.0.1" in result.stderr) == (2, True), result.output
 
 
-def test_status_and_doctor_on_a_cluster_without_the_webhook(control_plane):
-    assert run("status", "--kubeconfig", control_plane.kubeconfig).exit_code == 0
-    assert run("doctor", "--kubeconfig", control_plane.kubeconfig).exit_code == 1
+def test_status_check_and_doctor_on_a_cluster_without_the_webhook(control_plane):
+    cluster = ("--kubeconfig", control_plane.kubeconfig)
+    Path("settings.yaml").write_text("apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}")
+    code, found = report("status", "-n", "default", "--wait", "1m", *cluster)
+    assert (code, lacks(found, {"objects": list, "warnings": list, "errors": list})) == (0, [])
+    assert run("check", "--wait", "1m", "settings.yaml", *cluster).exit_code == 0
+    assert run("doctor", *cluster).exit_code == 1

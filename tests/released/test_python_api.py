@@ -6,7 +6,7 @@ import pytest
 
 import upgradegate
 from tests.released.holding import FILES, read
-from upgradegate import FieldError, InputError, Result, Validator, read_objects
+from upgradegate import InputError, Validator, diff_crds, read_objects
 
 CRD = FILES / "backups.crd.yaml"
 # Each call, with stand-ins for the released parameters.
@@ -15,9 +15,7 @@ SIGNATURES = {
     Validator.create: lambda self, obj: None,
     Validator.update: lambda self, obj, *, old: None,
     Validator.update_status: lambda self, obj, *, old: None,
-    Result: lambda *, stored, errors, message, warnings: None,
-    FieldError: lambda *, field, path, reason, message: None,
-    InputError: lambda file, cause, position=None: None,
+    diff_crds: lambda old, new, *, objects=(), kube_version="": None,
     read_objects: lambda path: None,
 }
 
@@ -28,9 +26,8 @@ def backup(**spec):
 
 
 def test_names():
-    assert {"FieldError", "InputError", "Result", "Validator", "read_objects"} <= {
-        *upgradegate.__all__
-    }
+    names = "CrdChange FieldError InputError Result Validator diff_crds read_objects"
+    assert {*names.split()} <= {*upgradegate.__all__}
 
 
 @pytest.mark.parametrize("function", SIGNATURES, ids=lambda function: function.__qualname__)
@@ -59,9 +56,9 @@ def test_writes(source):
     refused = validator.update(backup(volume="logs"), old=created.stored)
     assert (bool(refused), refused.stored) == (False, None)
     message = 'spec.volume: Invalid value: "string": volume is immutable'
-    place = {"field": "spec.volume", "path": ("spec", "volume")}
-    assert set(refused.errors) == {FieldError(**place, reason="FieldValueInvalid", message=message)}
-    assert str(refused.errors[0]) == message
+    [error] = refused.errors
+    assert (error.field, error.path) == ("spec.volume", ("spec", "volume"))
+    assert (error.reason, error.message) == ("FieldValueInvalid", message)
     assert refused.message == f'Backup.example.com "a" is invalid: {message}'
 
 
@@ -87,6 +84,20 @@ def test_field_validation():
 def test_a_bundled_crd(kind):
     identity = dict(zip(("apiVersion", "kind"), kind.split(), strict=True))
     assert "Required value" in Validator().create(backup() | identity | {"spec": {}}).message
+
+
+def test_diff_crds(folder):
+    [change] = diff_crds(read(CRD), "next.crd.yaml")
+    assert (change.is_breaking, change.code, change.field) == (True, "NowRefused", "spec.copies")
+    assert (type(change.subject), type(change.message), type(change.detail)) == (str, str, str)
+    steps = [(step["crd"], step["accepted"]) for step in change.witness]
+    assert steps == [("old", True), ("new", False)]
+    assert len(diff_crds(CRD, "next.crd.yaml", objects=[backup(copies=1)])) == 2
+
+
+def test_a_release_that_is_too_new_warns():
+    with pytest.warns(UserWarning, match="1.99"):
+        Validator(kube_version="1.99")
 
 
 def test_files_and_exceptions(folder):

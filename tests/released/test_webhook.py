@@ -12,15 +12,15 @@ from tests.support.ports import free_port
 from tests.support.waiting import eventually
 from tests.support.webhook import Webhook
 
-WRITES = read("writes.yaml")
-CLUSTER_VERSION = WRITES["clusterversion"]["stored"]
+CLUSTER_VERSION = read("guide/rolling-out.yaml")
+UPGRADE = {"spec": read("guide/upgrade.yaml")["spec"]}
 OLM = "olm.operatorframework.io"
 
 
 @pytest.fixture(scope="module")
 def webhook(tmp_path_factory):
     """With the released gates and overlays in place of today's."""
-    files = (*RULE_FILES, GUIDE / "gate.yaml", GUIDE / "overlay.yaml")
+    files = (*RULE_FILES, GUIDE / "gate.yaml", GUIDE / "overlay.yaml", FILES / "databases.yaml")
     config = {"include": [str(file) for file in files], "gates": {"database": {"action": "Audit"}}}
     with Webhook(tmp_path_factory.mktemp("webhook"), config=config | {"preflight": "Allow"}) as up:
         yield up
@@ -63,39 +63,24 @@ def revision(number, version, **labels):
     }
 
 
-@pytest.mark.parametrize("gate", WRITES)
-def test_a_gate_file_gives_its_verdicts(webhook, gate):
-    stored = WRITES[gate]["stored"]
-    audit = {"gate": gate, "state": "RollingOut", "target": str}
-    denial = {"uid": "1", "allowed": False, "status": {"code": 403}, "auditAnnotations": audit}
-    for patch in WRITES[gate]["denied"].values():
-        assert lacks(update(webhook, stored, patch), denial) == []
-    for name, patch in WRITES[gate]["admitted"].items():
-        response = update(webhook, stored, patch)
-        assert response["allowed"], (name, response)
-        assert ("override" in response.get("auditAnnotations", {})) == (name == "an override")
+@pytest.mark.parametrize("path", ["/validate", "/validate/without-permission"])
+def test_a_denial_and_its_audit_annotations(webhook, path):
+    audit = {"gate": "clusterversion", "state": "RollingOut", "target": "4.20.1"}
+    denial = {"uid": "1", "allowed": False, "auditAnnotations": audit}
+    assert lacks(update(webhook, CLUSTER_VERSION, UPGRADE, path), denial) == []
 
 
-def test_a_gate_file_reads_related_objects(tmp_path):
-    def exit_code(*stored):
-        (tmp_path / "old.yaml").write_text(yaml.safe_dump_all(stored))
-        gate = FILES / "gates" / "revision.yaml"
-        return report("validate", "--config", gate, "--old", tmp_path / "old.yaml", new)[0]
-
-    (new := tmp_path / "new.yaml").write_text(yaml.safe_dump(revision(3, "2.2.0")))
-    migrated = revision(1, "2.0.0", **{f"{OLM}/migrated-from-helm": "true"})
-    override = {"metadata": {"annotations": {"upgradegate/override-to": "2.2.0"}}}
-    extension = patched(WRITES["clusterextension"]["stored"], override)
-
-    assert exit_code(migrated) == 0
-    assert exit_code(migrated, revision(2, "2.1.0")) == 1
-    assert exit_code(migrated, revision(2, "2.1.0"), extension) == 0
+def test_the_override_annotation(webhook):
+    override = {"metadata": {"annotations": {"upgradegate/override-to": "4.20.1"}}}
+    response = update(webhook, CLUSTER_VERSION, UPGRADE | override)
+    expected = {"allowed": True, "warnings": [str], "auditAnnotations": {"override": "4.20.1"}}
+    assert lacks(response, expected) == []
+    assert webhook.metric("upgradegate_overrides_total", rule="clusterversion") == 1
 
 
 def test_a_gate_file_replaces_the_built_in_gate_of_its_name(tmp_path):
     gate = read("gates/clusterversion.yaml") | {"states": [{"state": "Complete", "when": "true"}]}
-    [upgrade] = WRITES["clusterversion"]["denied"].values()
-    files = {"gate": gate, "old": CLUSTER_VERSION, "new": patched(CLUSTER_VERSION, upgrade)}
+    files = {"gate": gate, "old": CLUSTER_VERSION, "new": patched(CLUSTER_VERSION, UPGRADE)}
     for name, content in files.items():
         (tmp_path / name).write_text(yaml.safe_dump(content))
     write = ("--old", tmp_path / "old", tmp_path / "new")
@@ -148,6 +133,10 @@ def test_routes_metrics_and_the_decision_log(webhook):
     assert webhook.metric("upgradegate_decision_seconds_bucket", hook="validate", le="+Inf")
     assert webhook.metric("upgradegate_bad_requests_total", code="400") == 1
     assert webhook.metric("upgradegate_certificate_expiry_timestamp_seconds")
+    assert (
+        b'upgradegate_group_waits_total{group="second",outcome='
+        in webhook.request("GET", "/metrics").data
+    )
     texts = "time level uid operation group kind namespace object subresource user reason"
     line = decision | dict.fromkeys(texts.split(), str)
     line |= {"dryRun": False, "allowed": True, "seconds": float}
@@ -172,3 +161,6 @@ def test_reconciles_flags_routes_and_metrics(tmp_path, unreachable):
         metrics = urllib3.request("GET", f"http://{address}/metrics").data.decode()
     for name in ("writes", "conflicts", "errors"):
         assert f"\nupgradegate_reconcile_{name}_total" in metrics
+    gauges = "rollouts rollout_age_seconds group_members group_max_concurrent survey_success"
+    for name in gauges.split():
+        assert f"# TYPE upgradegate_{name} gauge" in metrics

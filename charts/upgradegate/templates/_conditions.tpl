@@ -12,7 +12,8 @@ authorizer. Each template takes a dict of `root` and `gate`, unless it says othe
 {{- end -}}
 {{- $changed := printf "[object].map(self, %s) != [oldObject].map(self, %s)" $asked $asked -}}
 {{- if has "CREATE" (.operations | default list) -}}
-  {{- $changed = printf "oldObject == null ? [object].exists(self, %s != null) : %s" $target (has "UPDATE" .operations | ternary $changed "false") -}}
+  {{- $onUpdate := has "UPDATE" .operations | ternary $changed "false" -}}
+  {{- $changed = printf "oldObject == null ? [object].exists(self, %s != null) : %s" $target $onUpdate -}}
 {{- end -}}
 {{- $changed -}}
 {{- end -}}
@@ -23,13 +24,16 @@ long test for that. Any other's restart reaches the webhook, which admits it.
 */}}
 {{- define "upgradegate.upgrades" -}}
 ({{ include "upgradegate.changesTarget" .gate }})
-{{- if and (contains "template" (lower .gate.target)) (not .gate.preflight) }} && !({{ include "upgradegate.onlyRestarts" . }}){{ end -}}
+{{- if and (contains "template" (lower .gate.target)) (not .gate.preflight) -}}
+  {{- printf " && !(%s)" (include "upgradegate.onlyRestarts" .) -}}
+{{- end -}}
 {{- end -}}
 
 {{/* Both targets are pod templates, and each has all that the other has but for restart markers. */}}
 {{- define "upgradegate.onlyRestarts" -}}
-{{- $markers := .root.Values.restartMarkers | default dict -}}
-{{- $annotation := include "upgradegate.markerPattern" (concat (list "kubectl.kubernetes.io/restartedAt" "reloader.stakater.com/*") ($markers.annotations | default list)) -}}
+{{- $markers := .root.Values.restartMarkers -}}
+{{- $builtIn := list "kubectl.kubernetes.io/restartedAt" "reloader.stakater.com/*" -}}
+{{- $annotation := include "upgradegate.markerPattern" (concat $builtIn ($markers.annotations | default list)) -}}
 {{- $variable := include "upgradegate.markerPattern" (prepend ($markers.env | default list) "STAKATER_*") -}}
 oldObject != null && [[object, oldObject].map(self, dyn(
 {{ trim .gate.target }}
@@ -63,12 +67,18 @@ deny, a refusal could make Helm delete the object, or an administrator has opene
 {{- if ne $denies "true" -}}
   {{- $terms = append $terms (printf "!(%s)" $denies) -}}
 {{- end -}}
-{{- $mayDelete := (.root.Values.overrides).requirePermission | empty | ternary "" " && authorizer.requestResource.check('delete').allowed()" -}}
+{{- $mayDelete := "" -}}
+{{- if .root.Values.overrides.requirePermission -}}
+  {{- $mayDelete = " && authorizer.requestResource.check('delete').allowed()" -}}
+{{- end -}}
 {{- /* Only the webhook can see whether a HelmRelease would uninstall. */ -}}
 {{- $isByFlux := "dyn(request).?options.?fieldManager.orValue('') == 'helm-controller'" -}}
 {{- $terms = append $terms (printf "(%s || %s)%s" $isByFlux (include "upgradegate.isAdoption" .) $mayDelete) -}}
-{{- $account := printf "%s, %s" (toJson .root.Release.Namespace) (printf "%s-open" (include "upgradegate.name" .root) | toJson) -}}
-{{- $terms = append $terms (printf "authorizer.serviceAccount(%s).group('policy.upgradegate').resource('gates').namespace(request.?namespace.orValue('')).check('open').allowed()" $account) -}}
+{{- $account := printf "%s-open" (include "upgradegate.name" .root) -}}
+{{- $terms = append $terms (print
+  (printf "authorizer.serviceAccount(%s, %s)" (toJson .root.Release.Namespace) (toJson $account))
+  ".group('policy.upgradegate').resource('gates').namespace(request.?namespace.orValue('')).check('open').allowed()"
+) -}}
 {{- join "\n|| " $terms -}}
 {{- end -}}
 
@@ -76,8 +86,11 @@ deny, a refusal could make Helm delete the object, or an administrator has opene
 {{- define "upgradegate.isAdoption" -}}
 {{- $release := "metadata.?annotations[?'meta.helm.sh/release-name'].orValue('')" -}}
 {{- $part := "metadata.?annotations[?('meta.helm.sh/release-' + key)]" -}}
-{{- $hasMetHelm := "metadata.?managedFields.orValue([]).exists(m, !has(m.subresource) && m.?manager.orValue('').contains('helm'))" -}}
-oldObject != null && object.{{ $release }} != '' && (['name', 'namespace'].exists(key, object.{{ $part }} != oldObject.{{ $part }}) || object.{{ $hasMetHelm }} && !oldObject.{{ $hasMetHelm }})
+{{- $isHelms := "!has(m.subresource) && m.?manager.orValue('').contains('helm')" -}}
+{{- $hasHelmManager := printf "metadata.?managedFields.orValue([]).exists(m, %s)" $isHelms -}}
+{{- $changesRelease := printf "['name', 'namespace'].exists(key, object.%s != oldObject.%s)" $part $part -}}
+{{- $gainsHelmManager := printf "object.%s && !oldObject.%s" $hasHelmManager $hasHelmManager -}}
+oldObject != null && object.{{ $release }} != '' && ({{ $changesRelease }} || {{ $gainsHelmManager }})
 {{- end -}}
 
 {{/* An opted-in namespace covers the object. Takes "object" or "oldObject". */}}
@@ -89,10 +102,10 @@ oldObject != null && object.{{ $release }} != '' && (['name', 'namespace'].exist
 {{/* The writer is exempt, or nothing if nobody is. Takes ROOT. */}}
 {{- define "upgradegate.isExempt" -}}
 {{- $terms := list -}}
-{{- with (.Values.exempt).users -}}
+{{- with .Values.exempt.users -}}
   {{- $terms = append $terms (printf "request.userInfo.?username.orValue('') in %s" (toJson .)) -}}
 {{- end -}}
-{{- with (.Values.exempt).groups -}}
+{{- with .Values.exempt.groups -}}
   {{- $terms = append $terms (printf "request.userInfo.?groups.orValue([]).exists(name, name in %s)" (toJson .)) -}}
 {{- end -}}
 {{- join " || " $terms -}}
@@ -125,7 +138,7 @@ oldObject != null && object.{{ $release }} != '' && (['name', 'namespace'].exist
 {{- printf "%s != '' && (oldObject == null || %s != %s)" $new $new (include "upgradegate.overrideOf" "oldObject") -}}
 {{- end -}}
 
-{{/* Takes (list MAY-BE-AN-OVERRIDE DENIES), and asks the authorizer only if both hold. */}}
+{{/* The writer needs the verb `override`, and lacks it. Takes a dict of the CEL `overrides` and `denies`. */}}
 {{- define "upgradegate.lacksPermission" -}}
-{{- printf "(%s) && (%s) && !authorizer.requestResource.check('override').allowed()" (first .) (last .) -}}
+{{- printf "(%s) && (%s) && !authorizer.requestResource.check('override').allowed()" .overrides .denies -}}
 {{- end -}}

@@ -16,43 +16,76 @@ Each template here takes a dict of `root` and `gate`, unless it says otherwise.
 {{- define "upgradegate.gateHooks" -}}
 {{- $gate := .gate -}}
 {{- $operations := $gate.operations | default (list "UPDATE") -}}
-{{- $rules := include "upgradegate.rules" (dict "resources" $gate.resources "operations" $operations) | fromJsonArray -}}
+{{- $rules := include "upgradegate.rules" (dict "resources" $gate.resources "operations" $operations)
+  | fromJsonArray
+-}}
 {{- $upgrades := include "upgradegate.upgrades" . -}}
 {{- $denies := include "upgradegate.denies" . -}}
 {{- $fresh := include "upgradegate.freshOverride" . -}}
 {{- $failsOpen := include "upgradegate.failsOpen" . -}}
-{{- $checksPermission := and (.root.Values.overrides).requirePermission (ne $denies "false") -}}
+{{- $checksPermission := and .root.Values.overrides.requirePermission (ne $denies "false") -}}
 {{- $hooks := list -}}
 {{- range $coverage := include "upgradegate.coverages" . | fromJsonArray -}}
-  {{- $entry := merge (dict "rules" $rules) $coverage.selectors -}}
   {{- $name := printf "%sgate-%s" $coverage.prefix $gate.name -}}
-  {{- $leaves := $coverage.leaves -}}
-  {{- $also := $coverage.conditions -}}
+  {{- $shared := $coverage.conditions -}}
+  {{- $entries := list -}}
   {{- if $checksPermission -}}
-    {{- $lacks := include "upgradegate.lacksPermission" (list $coverage.mayBeOverride $denies) -}}
-    {{- $also = append $also (dict "name" "needs-no-further-permission" "expression" (printf "!(%s)" $lacks)) -}}
-    {{- $hooks = append $hooks (merge (include "upgradegate.permissionHook" (list $name $gate.resources (append $operations "CREATE" | uniq) $lacks) | fromJson) $coverage.selectors) -}}
+    {{- $lacks := include "upgradegate.lacksPermission" (dict "overrides" $coverage.mayBeOverride "denies" $denies) -}}
+    {{- $shared = append $shared (dict "name" "needs-no-further-permission" "expression" (printf "!(%s)" $lacks)) -}}
+    {{- $entries = append $entries (include "upgradegate.permissionHook" (dict
+      "name" $name
+      "resources" $gate.resources
+      "operations" (append $operations "CREATE" | uniq)
+      "condition" $lacks
+    ) | fromJson) -}}
   {{- end -}}
 
   {{- if or (eq $gate.failurePolicy "Ignore") (eq $denies "false") -}}
-    {{- $condition := dict "name" "upgrades-or-leaves" "expression" (printf "%s || (%s)" $leaves $upgrades) -}}
-    {{- $hooks = append $hooks (merge (dict "name" $name "failurePolicy" "Ignore" "matchConditions" (prepend $also $condition)) $entry) -}}
+    {{- $either := printf "%s || (%s)" $coverage.leaves $upgrades -}}
+    {{- $entries = append $entries (dict
+      "name" $name
+      "failurePolicy" "Ignore"
+      "rules" $rules
+      "matchConditions" (prepend $shared (dict "name" "upgrades-or-leaves" "expression" $either))
+    ) -}}
   {{- else -}}
-    {{- $closed := dict "name" "upgrades-and-fails-closed" "expression" (printf "(%s) && !(%s)" $upgrades $failsOpen) -}}
-    {{- $open := dict "name" "fails-open" "expression" (printf "(%s) ? (%s) : %s" $upgrades $failsOpen $leaves) -}}
-    {{- $hooks = append $hooks (merge (dict "name" $name "failurePolicy" "Fail" "matchConditions" (prepend $also $closed)) $entry) -}}
-    {{- $hooks = append $hooks (merge (dict "name" (printf "open.%s" $name) "failurePolicy" "Ignore" "matchConditions" (prepend $also $open)) $entry) -}}
+    {{- $closed := printf "(%s) && !(%s)" $upgrades $failsOpen -}}
+    {{- $open := printf "(%s) ? (%s) : %s" $upgrades $failsOpen $coverage.leaves -}}
+    {{- $entries = append $entries (dict
+      "name" $name
+      "failurePolicy" "Fail"
+      "rules" $rules
+      "matchConditions" (prepend $shared (dict "name" "upgrades-and-fails-closed" "expression" $closed))
+    ) -}}
+    {{- $entries = append $entries (dict
+      "name" (print "open." $name)
+      "failurePolicy" "Ignore"
+      "rules" $rules
+      "matchConditions" (prepend $shared (dict "name" "fails-open" "expression" $open))
+    ) -}}
   {{- end -}}
 
   {{- if and $gate.warnsOnCreate (not (has "CREATE" $operations)) -}}
-    {{- $creates := include "upgradegate.rules" (dict "resources" $gate.resources "operations" (list "CREATE")) | fromJsonArray -}}
-    {{- $hooks = append $hooks (merge (dict "name" (printf "created.%s" $name) "failurePolicy" "Ignore" "rules" $creates "matchConditions" $also) $coverage.selectors) -}}
+    {{- $creates := include "upgradegate.rules" (dict "resources" $gate.resources "operations" (list "CREATE")) -}}
+    {{- $entries = append $entries (dict
+      "name" (print "created." $name)
+      "failurePolicy" "Ignore"
+      "rules" (fromJsonArray $creates)
+      "matchConditions" $shared
+    ) -}}
+  {{- end -}}
+  {{- range $entries -}}
+    {{- $hooks = append $hooks (merge . $coverage.selectors) -}}
   {{- end -}}
 {{- end -}}
 {{- if and $checksPermission $gate.overrideFrom -}}
-  {{- with include "upgradegate.unguardedHolders" . | fromJsonArray -}}
-    {{- $lacks := include "upgradegate.lacksPermission" (list $fresh $denies) -}}
-    {{- $hooks = append $hooks (include "upgradegate.permissionHook" (list (printf "inherited.gate-%s" $gate.name) . (list "CREATE" "UPDATE") $lacks) | fromJson) -}}
+  {{- with include "upgradegate.unguardedOverrideSources" . | fromJsonArray -}}
+    {{- $hooks = append $hooks (include "upgradegate.permissionHook" (dict
+      "name" (print "inherited.gate-" $gate.name)
+      "resources" .
+      "operations" (list "CREATE" "UPDATE")
+      "condition" (include "upgradegate.lacksPermission" (dict "overrides" $fresh "denies" $denies))
+    ) | fromJson) -}}
   {{- end -}}
 {{- end -}}
 {{- with include "upgradegate.isExempt" .root -}}
@@ -69,21 +102,25 @@ Each template here takes a dict of `root` and `gate`, unless it says otherwise.
 {{- $hooks := list -}}
 {{- range $gate := include "upgradegate.enabledGates" . | fromJsonArray -}}
   {{- if include "upgradegate.judgesUpdates" $gate -}}
-    {{- $annotations := "['upgradegate/override-to', 'upgradegate/rollout'].exists(key, object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key])" -}}
-    {{- $condition := dict "name" "changes-the-record" "expression" (printf "%s || (%s)" $annotations (include "upgradegate.changesTarget" $gate)) -}}
+    {{- $changes := printf "['upgradegate/override-to', 'upgradegate/rollout'].exists(key, %s) || (%s)"
+      "object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key]"
+      (include "upgradegate.changesTarget" $gate)
+    -}}
+    {{- $condition := dict "name" "changes-the-record" "expression" $changes -}}
+    {{- $rules := include "upgradegate.rules" (dict "resources" $gate.resources "operations" (list "UPDATE")) -}}
     {{- range include "upgradegate.coverages" (dict "root" $ "gate" $gate) | fromJsonArray -}}
       {{- /* A later webhook may change the target again. */ -}}
       {{- $hooks = append $hooks (merge (dict
         "name" (printf "%sgate-%s" .prefix $gate.name)
         "failurePolicy" "Ignore"
         "reinvocationPolicy" "IfNeeded"
-        "rules" (include "upgradegate.rules" (dict "resources" $gate.resources "operations" (list "UPDATE")) | fromJsonArray)
+        "rules" (fromJsonArray $rules)
         "matchConditions" (prepend .conditions $condition)
       ) .selectors) -}}
     {{- end -}}
   {{- end -}}
 {{- end -}}
-{{- include "upgradegate.sparingItself" (dict "root" . "hooks" $hooks) -}}
+{{- include "upgradegate.excludeOwnObjects" (dict "root" . "hooks" $hooks) -}}
 {{- end -}}
 
 {{/*
@@ -94,13 +131,20 @@ selectors and conditions that find its writes, and CEL for a write that leaves i
 {{- $fresh := include "upgradegate.freshOverride" . -}}
 {{- $hasOverride := printf "%s != ''" (include "upgradegate.overrideOf" "object") -}}
 {{- $label := "metadata.?labels[?'upgradegate/gate'].orValue('')" -}}
-{{- $own := dict "prefix" "" "selectors" (dict "objectSelector" dict) "conditions" list "leaves" "false" "mayBeOverride" $fresh -}}
+{{- $own := dict
+  "prefix" ""
+  "selectors" (dict "objectSelector" dict)
+  "conditions" list
+  "leaves" "false"
+  "mayBeOverride" $fresh
+-}}
 {{- $coverages := list $own -}}
 {{- if .gate.optIn -}}
   {{- /* The object selector has already found the label on the old object or the new. */ -}}
   {{- $_ := set $own.selectors "objectSelector" (dict "matchLabels" (dict "upgradegate/gate" "enabled")) -}}
   {{- $_ := set $own "leaves" (printf "object.%s != 'enabled'" $label) -}}
-  {{- $_ := set $own "mayBeOverride" (printf "%s || %s || %s && oldObject.%s != 'enabled'" $own.leaves $fresh $hasOverride $label) -}}
+  {{- $joinsWithOverride := printf "%s && oldObject.%s != 'enabled'" $hasOverride $label -}}
+  {{- $_ := set $own "mayBeOverride" (printf "%s || %s || %s" $own.leaves $fresh $joinsWithOverride) -}}
   {{- $names := list -}}
   {{- range $name, $settings := .root.Values.namespaces -}}
     {{- if $settings.optIn -}}
@@ -108,13 +152,15 @@ selectors and conditions that find its writes, and CEL for a write that leaves i
     {{- end -}}
   {{- end -}}
   {{- if $names -}}
-    {{- $_ := set $own.selectors "namespaceSelector" (include "upgradegate.namespaceSelector" (list "NotIn" $names) | fromJson) -}}
+    {{- $outside := include "upgradegate.namespaceSelector" (dict "operator" "NotIn" "names" $names) | fromJson -}}
+    {{- $inside := include "upgradegate.namespaceSelector" (dict "operator" "In" "names" $names) | fromJson -}}
+    {{- $_ := set $own.selectors "namespaceSelector" $outside -}}
     {{- $is := include "upgradegate.isInOptedNamespace" "object" -}}
     {{- $was := printf "(oldObject != null && %s)" (include "upgradegate.isInOptedNamespace" "oldObject") -}}
     {{- $optsOut := printf "(oldObject == null ? !has(object.metadata.ownerReferences) : %s)" $was -}}
     {{- $coverages = append $coverages (dict
       "prefix" "by-namespace."
-      "selectors" (dict "namespaceSelector" (include "upgradegate.namespaceSelector" (list "In" $names) | fromJson))
+      "selectors" (dict "namespaceSelector" $inside)
       "conditions" (list (dict "name" "is-covered" "expression" (printf "%s || %s" $is $was)))
       "leaves" (printf "!%s" $is)
       "mayBeOverride" (printf "%s ? %s || %s && !%s : %s" $is $fresh $hasOverride $was $optsOut)
@@ -124,47 +170,50 @@ selectors and conditions that find its writes, and CEL for a write that leaves i
 {{- toJson $coverages -}}
 {{- end -}}
 
-{{/* Takes (list OPERATOR NAMES). The apiserver sets this label, and nobody can change it. */}}
+{{/* A selector of namespaces by name, as JSON. Takes a dict of `operator` and `names`. */}}
 {{- define "upgradegate.namespaceSelector" -}}
-{{- dict "matchExpressions" (list (dict "key" "kubernetes.io/metadata.name" "operator" (first .) "values" (last .))) | toJson -}}
+{{- /* The apiserver sets this label, and nobody can change it. */ -}}
+{{- $byName := dict "key" "kubernetes.io/metadata.name" "operator" .operator "values" .names -}}
+{{- dict "matchExpressions" (list $byName) | toJson -}}
 {{- end -}}
 
-{{/* Takes (list NAME RESOURCES OPERATIONS CONDITION). */}}
+{{/* A needs-permission entry, as JSON. Takes a dict of `name`, `resources`, `operations` and `condition`. */}}
 {{- define "upgradegate.permissionHook" -}}
 {{- dict
-  "name" (printf "needs-permission.%s" (first .))
+  "name" (print "needs-permission." .name)
   "path" "/validate/without-permission"
   "failurePolicy" "Fail"
-  "rules" (include "upgradegate.rules" (dict "resources" (index . 1) "operations" (index . 2)) | fromJsonArray)
-  "matchConditions" (list (dict "name" "lacks-the-verb-override" "expression" (last .)))
+  "rules" (include "upgradegate.rules" . | fromJsonArray)
+  "matchConditions" (list (dict "name" "lacks-the-verb-override" "expression" .condition))
   | toJson
 -}}
 {{- end -}}
 
 {{/* The resources whose override a gate inherits, as a JSON list. */}}
-{{- define "upgradegate.holders" -}}
+{{- define "upgradegate.overrideSources" -}}
 {{- $related := get (.gate.related | default dict) (.gate.overrideFrom | default "") | default dict -}}
 {{- if $related.resource -}}
   {{- list $related.resource | toJson -}}
 {{- else if $related.gate -}}
-  {{- (get (include "upgradegate.byName" (dict "root" .root "kind" "Gate") | fromJson) $related.gate | default dict).resources | default list | toJson -}}
+  {{- $gates := include "upgradegate.byName" (dict "root" .root "kind" "Gate") | fromJson -}}
+  {{- dig $related.gate "resources" list $gates | toJson -}}
 {{- else -}}
   {{- .gate.overrideFrom | empty | ternary list .gate.resources | toJson -}}
 {{- end -}}
 {{- end -}}
 
 {{/* Those of them that no gate of their own guards in full, as a JSON list. */}}
-{{- define "upgradegate.unguardedHolders" -}}
+{{- define "upgradegate.unguardedOverrideSources" -}}
 {{- $guarded := list -}}
 {{- range include "upgradegate.enabledGates" .root | fromJsonArray -}}
-  {{- if and (eq .action "Deny") (not .optIn) (has "UPDATE" (.operations | default (list "UPDATE"))) -}}
+  {{- if and (eq .action "Deny") (not .optIn) (include "upgradegate.judgesUpdates" .) -}}
     {{- range .resources -}}
       {{- $guarded = append $guarded (list .group .plural) -}}
     {{- end -}}
   {{- end -}}
 {{- end -}}
 {{- $unguarded := list -}}
-{{- range include "upgradegate.holders" . | fromJsonArray -}}
+{{- range include "upgradegate.overrideSources" . | fromJsonArray -}}
   {{- if not (has (list .group .plural) $guarded) -}}
     {{- $unguarded = append $unguarded . -}}
   {{- end -}}

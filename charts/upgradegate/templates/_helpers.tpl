@@ -1,6 +1,9 @@
 {{/* The start of every object's name. It leaves room for a suffix within 63 characters. */}}
 {{- define "upgradegate.name" -}}
-{{- $name := contains .Chart.Name .Release.Name | ternary .Release.Name (printf "%s-%s" .Release.Name .Chart.Name) | replace "." "-" -}}
+{{- $name := .Release.Name | replace "." "-" -}}
+{{- if not (contains .Chart.Name .Release.Name) -}}
+  {{- $name = printf "%s-%s" $name .Chart.Name | replace "." "-" -}}
+{{- end -}}
 {{- if regexMatch "^[0-9]" $name -}}
   {{- $name = printf "r%s" $name -}}
 {{- end -}}
@@ -10,25 +13,24 @@
 {{- $name -}}
 {{- end -}}
 
-{{/* Takes (list ROOT COMPONENT). */}}
+{{/* The labels that select a component's pods. Takes a dict of `root` and `component`. */}}
 {{- define "upgradegate.selector" -}}
 app.kubernetes.io/name: upgradegate
-app.kubernetes.io/instance: {{ (first .).Release.Name | quote }}
-app.kubernetes.io/component: {{ last . }}
+app.kubernetes.io/instance: {{ .root.Release.Name | quote }}
+app.kubernetes.io/component: {{ .component }}
 {{- end -}}
 
-{{/* Takes (list ROOT COMPONENT). */}}
+{{/* The labels of a component's objects. Takes the same. */}}
 {{- define "upgradegate.labels" -}}
-{{- $root := first . -}}
 {{ include "upgradegate.selector" . }}
-app.kubernetes.io/version: {{ $root.Chart.AppVersion | replace "+" "_" | quote }}
-app.kubernetes.io/managed-by: {{ $root.Release.Service }}
+app.kubernetes.io/version: {{ .root.Chart.AppVersion | replace "+" "_" | quote }}
+app.kubernetes.io/managed-by: {{ .root.Release.Service }}
 {{- end -}}
 
-{{/* The metadata of a component's namespaced object. Takes (list ROOT COMPONENT). */}}
+{{/* The metadata of a component's namespaced object. Takes the same. */}}
 {{- define "upgradegate.metadata" -}}
-name: {{ include "upgradegate.name" (first .) }}-{{ last . }}
-namespace: {{ (first .).Release.Namespace | quote }}
+name: {{ include "upgradegate.name" .root }}-{{ .component }}
+namespace: {{ .root.Release.Namespace | quote }}
 labels: {{- include "upgradegate.labels" . | nindent 2 }}
 {{- end -}}
 
@@ -37,42 +39,42 @@ labels: {{- include "upgradegate.labels" . | nindent 2 }}
 {{ include "upgradegate.name" . }}-webhook.{{ .Release.Namespace }}.svc
 {{- end -}}
 
-{{/* Each mode has its own Secret, so that a change of mode overwrites nothing. */}}
+{{/* The certificate's Secret. Each mode has its own, so that a change of mode overwrites nothing. */}}
 {{- define "upgradegate.secretName" -}}
 {{- $name := include "upgradegate.name" . -}}
-{{- get (dict "SelfManaged" (printf "%s-tls" $name) "CertManager" (printf "%s-issued-tls" $name) "ExistingSecret" .Values.tls.secretName) .Values.tls.mode -}}
+{{- $byMode := dict
+  "SelfManaged" (printf "%s-tls" $name)
+  "CertManager" (printf "%s-issued-tls" $name)
+  "ExistingSecret" .Values.tls.secretName
+-}}
+{{- get $byMode .Values.tls.mode -}}
 {{- end -}}
 
-{{/* The certificates in a PEM value, without a BOM or other text. Takes (list KEY TEXT). */}}
+{{/* The certificates in a PEM value, without a BOM or other text. Takes a dict of `key` and `pem`. */}}
 {{- define "upgradegate.certificates" -}}
-{{- if contains "PRIVATE KEY" (last .) -}}
-  {{- fail (printf "%s holds a private key; give it certificates only" (first .)) -}}
+{{- if contains "PRIVATE KEY" .pem -}}
+  {{- fail (printf "%s holds a private key; give it certificates only" .key) -}}
 {{- end -}}
-{{- range regexFindAll "(?s)-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----" (last .) -1 -}}
+{{- range regexFindAll "(?s)-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----" .pem -1 -}}
   {{- printf "%s\n" (replace "\r" "" .) -}}
 {{- else -}}
-  {{- fail (printf "%s must hold PEM, not base64 or a path; use --set-file %s=ca.crt" (first .) (first .)) -}}
+  {{- fail (printf "%s must hold PEM, not base64 or a path; use --set-file %s=ca.crt" .key .key) -}}
 {{- end -}}
 {{- end -}}
 
-{{/* Takes (list ROOT PATH). With no caBundle rendered, Helm leaves the one it finds alone. */}}
-{{- define "upgradegate.call" -}}
-{{- $root := first . -}}
-admissionReviewVersions: [v1]
-sideEffects: {{ eq (last .) "/mutate" | ternary "None" "NoneOnDryRun" }}
-matchPolicy: Equivalent
-timeoutSeconds: {{ $root.Values.webhook.timeoutSeconds }}
-clientConfig:
-  {{- if $root.Values.webhook.url }}
-  url: {{ printf "%s%s" (trimSuffix "/" $root.Values.webhook.url) (last .) | quote }}
-  {{- else }}
-  service:
-    name: {{ include "upgradegate.name" $root }}-webhook
-    namespace: {{ $root.Release.Namespace | quote }}
-    port: 443
-    path: {{ last . }}
-  {{- end }}
-  {{- with $root.Values.tls.caBundle }}
-  caBundle: {{ include "upgradegate.certificates" (list "tls.caBundle" .) | b64enc }}
-  {{- end }}
+{{/* What the webhook entries and the RBAC for migrated revisions have in common. */}}
+{{- define "upgradegate.migration" -}}
+group: olm.operatorframework.io
+label: olm.operatorframework.io/migrated-from-helm
+resources: [clusterextensionrevisions, clusterobjectsets]
+statusResources: [clusterextensionrevisions/status, clusterobjectsets/status]
+{{- end -}}
+
+{{/* The pause between surveys, or nothing if there are to be none. */}}
+{{- define "upgradegate.surveySeconds" -}}
+{{- $monitoring := .Values.monitoring -}}
+{{- $seconds := $monitoring.surveySeconds | int64 -}}
+{{- if and $seconds (or $monitoring.serviceMonitor $monitoring.alerts $monitoring.dashboard) -}}
+  {{- $seconds -}}
+{{- end -}}
 {{- end -}}

@@ -6,7 +6,6 @@
   "gates" (.Values.gates | default dict)
   "preflight" .Values.preflight
   "lookupTimeoutSeconds" (divf (mul .Values.webhook.timeoutSeconds 3) 5)
-  "warnIfUngated" true
   "leases" (dict "namespace" .Release.Namespace "name" (printf "%s-claims" (include "upgradegate.name" .)))
   "server" (dict "shutdownDelaySeconds" .Values.webhook.shutdownDelaySeconds)
 -}}
@@ -14,17 +13,17 @@
   {{- $_ := set $config "namespaces" . -}}
 {{- end -}}
 {{- range $key := list "exempt" "restartMarkers" -}}
-  {{- if get $.Values $key | default dict | values | compact -}}
+  {{- if get $.Values $key | values | compact -}}
     {{- $_ := set $config $key (get $.Values $key) -}}
   {{- end -}}
 {{- end -}}
-{{- if (.Values.overrides).requirePermission -}}
+{{- if .Values.overrides.requirePermission -}}
   {{- $_ := set $config "overrides" .Values.overrides -}}
 {{- end -}}
-{{- if not (include "upgradegate.recordsEvents" .) -}}
+{{- if not .Values.recordEvents -}}
   {{- $_ := set $config "recordEvents" false -}}
 {{- end -}}
-{{- if not (include "upgradegate.resumesDeployers" .) -}}
+{{- if not .Values.resumeDeployers -}}
   {{- $_ := set $config "resumeDeployers" false -}}
 {{- end -}}
 {{- with include "upgradegate.surveySeconds" . -}}
@@ -48,55 +47,52 @@
 {{- include "upgradegate.customDocuments" . -}}
 {{- end -}}
 
-{{- define "upgradegate.configData" -}}
+{{/* The files of the pods' config folder, as YAML. */}}
+{{- define "upgradegate.configFiles" -}}
 config.yaml: | {{- include "upgradegate.configFile" . | nindent 2 }}
 {{- with .Values.tls.clientCa }}
-client-ca.crt: | {{- include "upgradegate.certificates" (list "tls.clientCa" .) | trim | nindent 2 }}
+client-ca.crt: | {{- include "upgradegate.certificates" (dict "key" "tls.clientCa" "pem" .) | trim | nindent 2 }}
 {{- end }}
 {{- end -}}
 
-{{/*
-The config files that pods carry in their own annotations, as YAML. An upgrade overwrites the
-ConfigMap, so with that a bad config would also stop each old pod at its next restart. An object's
-annotations may total 256 KiB and `kubectl apply` adds a copy, so a large config is not carried.
-*/}}
-{{- define "upgradegate.carriedFiles" -}}
-{{- $files := include "upgradegate.configData" . -}}
-{{- if lt (len $files) (mul 128 1024) -}}
-  {{- printf "%s\n" $files -}}
-{{- end -}}
-{{- end -}}
-
+{{/* The volume of those files, from the pod's own annotations. */}}
 {{- define "upgradegate.configVolume" -}}
 name: config
-{{- with include "upgradegate.carriedFiles" . | fromYaml }}
 downwardAPI:
   items:
-    {{- range $file, $_ := . }}
+    {{- range $file, $_ := include "upgradegate.configFiles" . | fromYaml }}
     - path: {{ $file }}
       fieldRef: {fieldPath: "metadata.annotations['upgradegate/{{ $file }}']"}
     {{- end }}
-{{- else }}
-configMap:
-  name: {{ include "upgradegate.name" . }}-config
-{{- end }}
 {{- end -}}
 
-{{/* Takes (list ROOT COMPONENT). The checksum makes a change of config roll the pods. */}}
+{{/*
+A pod's labels and annotations. Takes a dict of `root` and `component`.
+
+Each pod carries its config, so a change rolls the pods, and a bad one cannot stop an old pod at its
+next restart. An object's annotations may total 256 KiB, and `kubectl apply` keeps an escaped copy.
+*/}}
 {{- define "upgradegate.podMetadata" -}}
-{{- $root := first . -}}
-{{- $annotations := dict "checksum/config" (include "upgradegate.configData" $root | sha256sum) -}}
-{{- range $file, $text := include "upgradegate.carriedFiles" $root | fromYaml -}}
+{{- $files := include "upgradegate.configFiles" .root -}}
+{{- if ge (len $files) (mul 128 1024) -}}
+  {{- fail (print
+    (printf "the config is %d KiB, and a pod can carry less than 128 KiB. " (div (len $files) 1024))
+    "Shorten customGates and customOverlays, or run the server outside the cluster with webhook.url"
+  ) -}}
+{{- end -}}
+{{- $annotations := dict -}}
+{{- range $file, $text := printf "%s\n" $files | fromYaml -}}
   {{- $_ := set $annotations (printf "upgradegate/%s" $file) $text -}}
 {{- end -}}
-labels: {{- merge (include "upgradegate.labels" . | fromYaml) ($root.Values.pods.labels | default dict) | toYaml | nindent 2 }}
-annotations: {{- merge $annotations ($root.Values.pods.annotations | default dict) | toYaml | nindent 2 }}
+{{- $labels := include "upgradegate.labels" . | fromYaml -}}
+labels: {{- merge $labels (.root.Values.pods.labels | default dict) | toYaml | nindent 2 }}
+annotations: {{- merge $annotations (.root.Values.pods.annotations | default dict) | toYaml | nindent 2 }}
 {{- end -}}
 
-{{/* Takes (list DEFAULTS CHANGES). A key of CHANGES replaces the default whole, and null drops it. */}}
+{{/* A security context. Takes a dict of `defaults` and `changes`, where null drops a key. */}}
 {{- define "upgradegate.securityContext" -}}
-{{- $context := first . -}}
-{{- range $key, $value := last . -}}
+{{- $context := .defaults -}}
+{{- range $key, $value := .changes -}}
   {{- $_ := set $context $key $value -}}
   {{- if kindIs "invalid" $value -}}
     {{- $_ := unset $context $key -}}
@@ -105,19 +101,19 @@ annotations: {{- merge $annotations ($root.Values.pods.annotations | default dic
 securityContext: {{- toYaml $context | nindent 2 }}
 {{- end -}}
 
-{{/* Takes (list ROOT PORT). With `[::]` the servers take IPv4 too. */}}
+{{/* The value of --bind. `[::]` takes IPv4 too. Takes a dict of `root` and `port`. */}}
 {{- define "upgradegate.bind" -}}
-{{ printf "%s:%d" ((first .).Values.pods.ipv6 | empty | ternary "0.0.0.0" "[::]") (int64 (last .)) | quote }}
+{{ printf "%s:%d" (.root.Values.pods.ipv6 | empty | ternary "0.0.0.0" "[::]") (int64 .port) | quote }}
 {{- end -}}
 
-{{/* Takes (list ROOT COMPONENT). By default no user is named, so the platform may choose any. */}}
+{{/* What all pods' specs share. It names no user, so any will do. Takes a dict of `root` and `component`. */}}
 {{- define "upgradegate.podSpec" -}}
-{{- $root := first . -}}
-serviceAccountName: {{ include "upgradegate.name" $root }}-{{ last . }}
+{{- $root := .root -}}
+serviceAccountName: {{ include "upgradegate.name" $root }}-{{ .component }}
 automountServiceAccountToken: true
 enableServiceLinks: false
 {{- $restricted := dict "runAsNonRoot" true "seccompProfile" (dict "type" "RuntimeDefault") }}
-{{ include "upgradegate.securityContext" (list $restricted $root.Values.pods.securityContext) }}
+{{ include "upgradegate.securityContext" (dict "defaults" $restricted "changes" $root.Values.pods.securityContext) }}
 {{- with $root.Values.image.pullSecrets }}
 imagePullSecrets: {{- toYaml . | nindent 2 }}
 {{- end }}
@@ -128,13 +124,20 @@ imagePullSecrets: {{- toYaml . | nindent 2 }}
 {{- end }}
 {{- end -}}
 
+{{/* What all containers share. */}}
 {{- define "upgradegate.container" -}}
 {{- $image := .Values.image -}}
-{{- $version := $image.digest | empty | ternary (printf ":%s" ($image.tag | default .Chart.AppVersion)) (printf "@%s" $image.digest) -}}
+{{- $tag := $image.tag | default .Chart.AppVersion -}}
+{{- $version := $image.digest | empty | ternary (printf ":%s" $tag) (printf "@%s" $image.digest) -}}
 image: {{ printf "%s%s" $image.repository $version | quote }}
 imagePullPolicy: {{ $image.pullPolicy }}
 command: [upgradegate]
 terminationMessagePolicy: FallbackToLogsOnError
-{{- $restricted := dict "allowPrivilegeEscalation" false "readOnlyRootFilesystem" true "capabilities" (dict "drop" (list "ALL")) }}
-{{ include "upgradegate.securityContext" (list $restricted .Values.pods.containerSecurityContext) }}
+{{- $restricted := dict
+  "allowPrivilegeEscalation" false
+  "readOnlyRootFilesystem" true
+  "capabilities" (dict "drop" (list "ALL"))
+}}
+{{- $changes := .Values.pods.containerSecurityContext }}
+{{ include "upgradegate.securityContext" (dict "defaults" $restricted "changes" $changes) }}
 {{- end -}}

@@ -2,10 +2,11 @@
 {{- $name := include "upgradegate.name" . }}
 {{- $webhook := printf "namespace=%q,job=\"%s-webhook\"" .Release.Namespace $name }}
 {{- $reconcile := printf "namespace=%q,job=\"%s-reconcile\"" .Release.Namespace $name }}
+{{- $crashes := printf "upgradegate_decisions_total{%s,outcome=\"error\"}" $webhook }}
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
 metadata:
-  {{- $metadata := include "upgradegate.metadata" (list . "alerts") | fromYaml }}
+  {{- $metadata := include "upgradegate.metadata" (dict "root" . "component" "alerts") | fromYaml }}
   {{- merge $metadata (dict "labels" .Values.monitoring.labels) | toYaml | nindent 2 }}
 spec:
   groups:
@@ -33,7 +34,7 @@ spec:
             summary: The upgradegate webhook's certificate expires within 14 days.
             description: Run `upgradegate doctor`.
         - alert: UpgradegateRuleFailing
-          expr: {{ include "upgradegate.counted" (printf "upgradegate_decisions_total{%s,outcome=\"error\"}" $webhook) | quote }}
+          expr: {{ include "upgradegate.risenByRule" $crashes | quote }}
           labels: {severity: warning}
           annotations:
             summary: An upgradegate rule failed on a request.
@@ -46,18 +47,23 @@ spec:
             summary: upgradegate reconcile cannot read or write revisions.
             description: Its log has the API's answer. Run `upgradegate doctor`.
         - alert: UpgradegateOverridden
-          expr: {{ include "upgradegate.counted" (printf "upgradegate_overrides_total{%s}" $webhook) | quote }}
+          expr: {{ include "upgradegate.risenByRule" (printf "upgradegate_overrides_total{%s}" $webhook) | quote }}
           labels: {severity: warning}
           annotations:
             summary: {{`An override got a write past the gate {{ $labels.rule }}.`}}
-            description: Run `kubectl get events -A --field-selector reason=UpgradeOverridden`, or read the webhook's log.
+            description: >-
+              Run `kubectl get events -A --field-selector reason=UpgradeOverridden`, or read the webhook's log.
         {{- if include "upgradegate.surveySeconds" . }}
         - alert: UpgradegateRolloutStuck
-          expr: max by (gate, kind, object_namespace, object) (upgradegate_rollout_age_seconds{ {{- $reconcile -}} }) > {{ .Values.monitoring.stuckAfterSeconds | default 14400 | int64 }}
+          expr: >-
+            max by (gate, kind, object_namespace, object) (upgradegate_rollout_age_seconds{ {{- $reconcile -}} })
+            > {{ .Values.monitoring.stuckAfterSeconds | int64 }}
           for: 5m
           labels: {severity: warning}
           annotations:
-            summary: {{`The rollout of {{ $labels.kind }} {{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object }} has not finished.`}}
+            summary: >-
+              {{`The rollout of {{ $labels.kind }}`}}
+              {{`{{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object }} has not finished.`}}
             description: Run `upgradegate status` to see what it waits for.
         - alert: UpgradegateSurveyFailing
           expr: max by (gate) (upgradegate_survey_success{ {{- $reconcile -}} }) == 0
@@ -68,3 +74,11 @@ spec:
             description: The log of upgradegate reconcile has the cause. Run `upgradegate doctor`.
         {{- end }}
 {{- end }}
+
+{{- /*
+PromQL: the rules for which a counter rose in the last 15 minutes. Takes its selector.
+`increase` cannot see what a new pod counted before its first scrape, so the second term does.
+*/}}
+{{- define "upgradegate.risenByRule" -}}
+sum by (rule) (increase({{ . }}[15m]) > 0 or ({{ . }} > 0 unless last_over_time({{ . }}[1d] offset 15m)))
+{{- end -}}

@@ -3,13 +3,13 @@
 {{- if not .Values.tls.issuerRef }}
 apiVersion: cert-manager.io/v1
 kind: Issuer
-metadata: {{- include "upgradegate.metadata" (list . "self-signed") | nindent 2 }}
+metadata: {{- include "upgradegate.metadata" (dict "root" . "component" "self-signed") | nindent 2 }}
 spec:
   selfSigned: {}
 ---
 apiVersion: cert-manager.io/v1
 kind: Certificate
-metadata: {{- include "upgradegate.metadata" (list . "ca") | nindent 2 }}
+metadata: {{- include "upgradegate.metadata" (dict "root" . "component" "ca") | nindent 2 }}
 spec:
   isCA: true
   commonName: {{ $name }}-ca
@@ -21,14 +21,14 @@ spec:
 ---
 apiVersion: cert-manager.io/v1
 kind: Issuer
-metadata: {{- include "upgradegate.metadata" (list . "ca") | nindent 2 }}
+metadata: {{- include "upgradegate.metadata" (dict "root" . "component" "ca") | nindent 2 }}
 spec:
   ca: {secretName: {{ $name }}-ca}
 ---
 {{- end }}
 apiVersion: cert-manager.io/v1
 kind: Certificate
-metadata: {{- include "upgradegate.metadata" (list . "webhook") | nindent 2 }}
+metadata: {{- include "upgradegate.metadata" (dict "root" . "component" "webhook") | nindent 2 }}
 spec:
   secretName: {{ include "upgradegate.secretName" . }}
   dnsNames: [{{ include "upgradegate.host" . }}]

@@ -2,7 +2,7 @@
 {{- $name := include "upgradegate.name" . }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
-metadata: {{- include "upgradegate.metadata" (list . "claims") | nindent 2 }}
+metadata: {{- include "upgradegate.metadata" (dict "root" . "component" "claims") | nindent 2 }}
 rules:
   # RBAC cannot limit `create` to a name.
   - apiGroups: [coordination.k8s.io]
@@ -18,7 +18,7 @@ rules:
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
-metadata: {{- include "upgradegate.metadata" (list . "claims") | nindent 2 }}
+metadata: {{- include "upgradegate.metadata" (dict "root" . "component" "claims") | nindent 2 }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}-claims}
 subjects:
   - {kind: ServiceAccount, name: {{ $name }}-webhook, namespace: {{ .Release.Namespace | quote }}}

@@ -1,9 +1,10 @@
-{{- include "upgradegate.configuration" (list . "MutatingWebhookConfiguration" (include "upgradegate.mutatingEntries" .)) }}
+{{- $entries := include "upgradegate.mutatingEntries" . }}
+{{- include "upgradegate.configuration" (dict "root" . "kind" "MutatingWebhookConfiguration" "entries" $entries) }}
 
 {{- define "upgradegate.mutatingEntries" }}
   {{- $migration := include "upgradegate.migration" . | fromYaml }}
   - name: migration-label.mutate.upgradegate
-    {{- include "upgradegate.call" (list . "/mutate") | nindent 4 }}
+    {{- include "upgradegate.call" (dict "root" . "path" "/mutate") | nindent 4 }}
     failurePolicy: Ignore
     reinvocationPolicy: Never
     rules:
@@ -25,7 +26,7 @@
           entry.?collisionProtection.or(phase.?collisionProtection)
           .or(object.spec.?collisionProtection).orValue('') == 'None'))
   - name: migration-status.mutate.upgradegate
-    {{- include "upgradegate.call" (list . "/mutate") | nindent 4 }}
+    {{- include "upgradegate.call" (dict "root" . "path" "/mutate") | nindent 4 }}
     failurePolicy: Ignore
     reinvocationPolicy: Never
     rules:
@@ -48,7 +49,7 @@
           !object.?status.?conditions.orValue([]).exists(c, c.?type.orValue('') == 'Succeeded')
   {{- range include "upgradegate.recordHooks" . | fromYamlArray }}
   - name: {{ .name }}.mutate.upgradegate
-    {{- include "upgradegate.call" (list $ "/mutate") | nindent 4 }}
+    {{- include "upgradegate.call" (dict "root" $ "path" "/mutate") | nindent 4 }}
     {{- omit . "name" | toYaml | nindent 4 }}
   {{- end }}
 {{- end }}

@@ -3,10 +3,10 @@
 ---
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
-metadata: {{- include "upgradegate.metadata" (list $ $component) | nindent 2 }}
+metadata: {{- include "upgradegate.metadata" (dict "root" $ "component" $component) | nindent 2 }}
 spec:
   podSelector:
-    matchLabels: {{- include "upgradegate.selector" (list $ $component) | nindent 6 }}
+    matchLabels: {{- include "upgradegate.selector" (dict "root" $ "component" $component) | nindent 6 }}
   policyTypes: [Ingress, Egress]
   ingress:
     - ports:

@@ -4,6 +4,6 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: {{ include "upgradegate.name" . }}-open
-  labels: {{- include "upgradegate.labels" (list . "open") | nindent 4 }}
+  labels: {{- include "upgradegate.labels" (dict "root" . "component" "open") | nindent 4 }}
 rules:
   - {apiGroups: [policy.upgradegate], resources: [gates], verbs: [open]}

@@ -1,33 +1,37 @@
 {{- if not .Values.webhook.url }}
 {{- $name := include "upgradegate.name" . }}
 {{- $migration := include "upgradegate.migration" . | fromYaml }}
-{{- $lookups := include "upgradegate.lookupRules" . | fromYamlArray }}
+{{- $lookups := include "upgradegate.lookupRules" . | fromJsonArray }}
 {{- range $lookups }}
   {{- if and (has "" .apiGroups) (has "secrets" .resources) }}
     {{- fail "customGates: a gate that looks up Secrets would let the webhook read every Secret" }}
   {{- end }}
 {{- end }}
-{{- $migrated := dict "apiGroups" (list $migration.group) "resources" (prepend $migration.resources "clusterextensions") "verbs" (list "get") }}
-{{- /* Every namespace has this one, and it holds nothing secret. Its uid is a probe's proof. */}}
-{{- $proof := dict "apiGroups" (list "") "resources" (list "configmaps") "resourceNames" (list "kube-root-ca.crt") "verbs" (list "get") }}
-{{- $rights := dict "apiGroups" (list "authorization.k8s.io") "resources" (list "subjectaccessreviews") "verbs" (list "create") }}
-{{- $releases := dict "apiGroups" (list "helm.toolkit.fluxcd.io") "resources" (list "helmreleases") "verbs" (list "get") }}
-{{- $rules := concat $lookups (list $migrated $proof $rights $releases) }}
-{{- if include "upgradegate.recordsEvents" . }}
-  {{- $rules = append $rules (dict "apiGroups" (list "") "resources" (list "events") "verbs" (list "create")) }}
-{{- end }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: {{ $name }}-webhook
-  labels: {{- include "upgradegate.labels" (list . "webhook") | nindent 4 }}
-rules: {{- uniq $rules | toYaml | nindent 2 }}
+  labels: {{- include "upgradegate.labels" (dict "root" . "component" "webhook") | nindent 4 }}
+rules:
+  {{- range $lookups }}
+  - {{ toJson . }}
+  {{- end }}
+  - apiGroups: [{{ $migration.group }}]
+    resources: {{ prepend $migration.resources "clusterextensions" | toJson }}
+    verbs: [get]
+  # Every namespace has this one, and it holds nothing secret. Its uid is a probe's proof.
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [kube-root-ca.crt], verbs: [get]}
+  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
+  - {apiGroups: [helm.toolkit.fluxcd.io], resources: [helmreleases], verbs: [get]}
+  {{- if .Values.recordEvents }}
+  - {apiGroups: [""], resources: [events], verbs: [create]}
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: {{ $name }}-reconcile
-  labels: {{- include "upgradegate.labels" (list . "reconcile") | nindent 4 }}
+  labels: {{- include "upgradegate.labels" (dict "root" . "component" "reconcile") | nindent 4 }}
 rules:
   - apiGroups: [{{ $migration.group }}]
     resources: {{ toJson $migration.resources }}
@@ -48,7 +52,7 @@ rules:
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
-metadata: {{- include "upgradegate.metadata" (list . "reconcile") | nindent 2 }}
+metadata: {{- include "upgradegate.metadata" (dict "root" . "component" "reconcile") | nindent 2 }}
 rules:
   # RBAC cannot limit `create` to a name.
   - apiGroups: [""]
@@ -61,7 +65,7 @@ rules:
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
-metadata: {{- include "upgradegate.metadata" (list . "reconcile") | nindent 2 }}
+metadata: {{- include "upgradegate.metadata" (dict "root" . "component" "reconcile") | nindent 2 }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: {{ $name }}-reconcile}
 subjects:
   - {kind: ServiceAccount, name: {{ $name }}-reconcile, namespace: {{ .Release.Namespace | quote }}}
@@ -70,14 +74,14 @@ subjects:
 ---
 apiVersion: v1
 kind: ServiceAccount
-metadata: {{- include "upgradegate.metadata" (list $ .) | nindent 2 }}
+metadata: {{- include "upgradegate.metadata" (dict "root" $ "component" .) | nindent 2 }}
 automountServiceAccountToken: false
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
   name: {{ $name }}-{{ . }}
-  labels: {{- include "upgradegate.labels" (list $ .) | nindent 4 }}
+  labels: {{- include "upgradegate.labels" (dict "root" $ "component" .) | nindent 4 }}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: {{ $name }}-{{ . }}}
 subjects:
   - {kind: ServiceAccount, name: {{ $name }}-{{ . }}, namespace: {{ $.Release.Namespace | quote }}}

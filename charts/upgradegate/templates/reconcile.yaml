@@ -1,5 +1,5 @@
 {{- if not .Values.webhook.url }}
-{{- $component := list . "reconcile" }}
+{{- $component := dict "root" . "component" "reconcile" }}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "upgradegate.metadata" $component | nindent 2 }}
@@ -18,7 +18,7 @@ spec:
           args:
             - reconcile
             - --bind
-            - {{ include "upgradegate.bind" (list . 9464) }}
+            - {{ include "upgradegate.bind" (dict "root" . "port" 9464) }}
             - --config
             - /etc/upgradegate/config/config.yaml
           ports:

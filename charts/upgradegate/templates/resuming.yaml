@@ -1,7 +1,7 @@
-{{- if and (include "upgradegate.resumesDeployers" .) (not .Values.webhook.url) }}
+{{- if and .Values.resumeDeployers (not .Values.webhook.url) }}
 {{- $account := printf "%s-reconcile" (include "upgradegate.name" .) }}
 {{- $name := printf "%s-resume" (include "upgradegate.name" .) }}
-{{- $metadata := dict "name" $name "labels" (include "upgradegate.labels" (list . "reconcile") | fromYaml) }}
+{{- $metadata := dict "name" $name "labels" (include "upgradegate.labels" (dict "root" . "component" "reconcile") | fromYaml) }}
 {{- $deployers := dict "helm.toolkit.fluxcd.io" "helmreleases" "argoproj.io" "applications" }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -11,7 +11,7 @@ rules:
   - {apiGroups: [{{ $group }}], resources: [{{ $plural }}], verbs: [list, watch, patch]}
   {{- end }}
   # To see whether a gate would deny the write again.
-  {{- range include "upgradegate.lookupRules" . | fromYamlArray }}
+  {{- range include "upgradegate.lookupRules" . | fromJsonArray }}
   - {{ toJson . }}
   {{- end }}
 ---
@@ -51,12 +51,24 @@ spec:
     - message: upgradegate may change no field but the status and the metadata
       reason: Forbidden
       expression: >-
-        {{ include "upgradegate.differsOnlyIn" (list "variables.new" "variables.old" "['metadata', 'status']") }}
+        {{ include "upgradegate.differsOnlyIn" (dict
+          "new" "variables.new"
+          "old" "variables.old"
+          "keys" "['metadata', 'status']"
+        ) }}
     - message: upgradegate may change no metadata but the annotations that ask for another try
       reason: Forbidden
       expression: >-
-        {{ include "upgradegate.differsOnlyIn" (list "variables.new.metadata" "variables.old.metadata" "['annotations', 'generation', 'managedFields']") }}
-        && {{ include "upgradegate.differsOnlyIn" (list "variables.new.metadata.?annotations.orValue({})" "variables.old.metadata.?annotations.orValue({})" "variables.requests") }}
+        {{ include "upgradegate.differsOnlyIn" (dict
+          "new" "variables.new.metadata"
+          "old" "variables.old.metadata"
+          "keys" "['annotations', 'generation', 'managedFields']"
+        ) }}
+        && {{ include "upgradegate.differsOnlyIn" (dict
+          "new" "variables.new.metadata.?annotations.orValue({})"
+          "old" "variables.old.metadata.?annotations.orValue({})"
+          "keys" "variables.requests"
+        ) }}
     - message: upgradegate may change no status but to remove a failed automated sync
       reason: Forbidden
       expression: >-
@@ -64,7 +76,11 @@ spec:
         || !variables.new.?status.?operationState.hasValue()
         && variables.old.?status.?operationState.?phase.orValue('') in ['Failed', 'Error']
         && variables.old.status.operationState.?operation.?initiatedBy.?automated.orValue(false)
-        && {{ include "upgradegate.differsOnlyIn" (list "variables.new.?status.orValue({})" "variables.old.status" "['operationState']") }}
+        && {{ include "upgradegate.differsOnlyIn" (dict
+          "new" "variables.new.?status.orValue({})"
+          "old" "variables.old.status"
+          "keys" "['operationState']"
+        ) }}
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -73,3 +89,8 @@ spec:
   policyName: {{ $name }}
   validationActions: [Deny]
 {{- end }}
+
+{{- /* CEL: two maps differ in no keys but these. Takes a dict of the CEL `new`, `old` and `keys`. */}}
+{{- define "upgradegate.differsOnlyIn" -}}
+[{{ .new }}, {{ .old }}].all(side, side.all(key, key in {{ .keys }} || {{ .new }}[?key] == {{ .old }}[?key]))
+{{- end -}}

@@ -1,9 +1,9 @@
 {{- if .Values.monitoring.serviceMonitor }}
 apiVersion: v1
 kind: Service
-metadata: {{- include "upgradegate.metadata" (list . "reconcile") | nindent 2 }}
+metadata: {{- include "upgradegate.metadata" (dict "root" . "component" "reconcile") | nindent 2 }}
 spec:
-  selector: {{- include "upgradegate.selector" (list . "reconcile") | nindent 4 }}
+  selector: {{- include "upgradegate.selector" (dict "root" . "component" "reconcile") | nindent 4 }}
   ports:
     - {name: metrics, port: 9464, targetPort: metrics}
 {{- range list "webhook" "reconcile" }}
@@ -11,11 +11,11 @@ spec:
 apiVersion: monitoring.coreos.com/v1
 kind: ServiceMonitor
 metadata:
-  {{- $metadata := include "upgradegate.metadata" (list $ .) | fromYaml }}
+  {{- $metadata := include "upgradegate.metadata" (dict "root" $ "component" .) | fromYaml }}
   {{- merge $metadata (dict "labels" $.Values.monitoring.labels) | toYaml | nindent 2 }}
 spec:
   selector:
-    matchLabels: {{- include "upgradegate.selector" (list $ .) | nindent 6 }}
+    matchLabels: {{- include "upgradegate.selector" (dict "root" $ "component" .) | nindent 6 }}
   endpoints:
     {{- if eq . "webhook" }}
     - port: https

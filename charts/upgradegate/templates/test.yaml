@@ -1,8 +1,12 @@
 {{- if not .Values.webhook.url }}
 {{- $name := include "upgradegate.name" . }}
-{{- $component := list . "test" }}
+{{- $component := dict "root" . "component" "test" }}
 {{- /* What the pod needs is made before it, and goes when the test has passed. */}}
-{{- $forThePod := dict "helm.sh/hook" "test" "helm.sh/hook-weight" "-1" "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded" }}
+{{- $forThePod := dict
+  "helm.sh/hook" "test"
+  "helm.sh/hook-weight" "-1"
+  "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded"
+}}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -36,8 +40,10 @@ kind: Pod
 metadata:
   name: {{ $name }}-test
   namespace: {{ .Release.Namespace | quote }}
-  labels: {{- merge (include "upgradegate.labels" $component | fromYaml) (.Values.pods.labels | default dict) | toYaml | nindent 4 }}
-  annotations: {{- merge (dict "helm.sh/hook" "test") (.Values.pods.annotations | default dict) | toYaml | nindent 4 }}
+  {{- $labels := include "upgradegate.labels" $component | fromYaml }}
+  labels: {{- merge $labels (.Values.pods.labels | default dict) | toYaml | nindent 4 }}
+  {{- $hook := dict "helm.sh/hook" "test" }}
+  annotations: {{- merge $hook (.Values.pods.annotations | default dict) | toYaml | nindent 4 }}
 spec:
   {{- include "upgradegate.podSpec" $component | nindent 2 }}
   restartPolicy: Never

@@ -1,14 +1,22 @@
-{{- include "upgradegate.configuration" (list . "ValidatingWebhookConfiguration" (include "upgradegate.validatingEntries" .)) }}
+{{- $entries := include "upgradegate.validatingEntries" . }}
+{{- include "upgradegate.configuration" (dict "root" . "kind" "ValidatingWebhookConfiguration" "entries" $entries) }}
 
 {{- define "upgradegate.validatingEntries" }}
   {{- $migration := include "upgradegate.migration" . | fromYaml }}
-  {{- range include "upgradegate.hooks" . | fromYamlArray }}
+  {{- $hooks := list }}
+  {{- range include "upgradegate.enabledGates" . | fromJsonArray }}
+    {{- $hooks = concat $hooks (include "upgradegate.gateHooks" (dict "root" $ "gate" .) | fromJsonArray) }}
+  {{- end }}
+  {{- range include "upgradegate.byName" (dict "root" . "kind" "Overlay") | fromJson }}
+    {{- $hooks = append $hooks (include "upgradegate.overlayHook" . | fromJson) }}
+  {{- end }}
+  {{- range include "upgradegate.excludeOwnObjects" (dict "root" . "hooks" $hooks) | fromYamlArray }}
   - name: {{ .name }}.validate.upgradegate
-    {{- include "upgradegate.call" (list $ (.path | default "/validate")) | nindent 4 }}
+    {{- include "upgradegate.call" (dict "root" $ "path" (.path | default "/validate")) | nindent 4 }}
     {{- omit . "name" "path" | toYaml | nindent 4 }}
   {{- end }}
   - name: migration-label.validate.upgradegate
-    {{- include "upgradegate.call" (list . "/validate") | nindent 4 }}
+    {{- include "upgradegate.call" (dict "root" . "path" "/validate") | nindent 4 }}
     failurePolicy: Fail
     rules:
       - apiGroups: [{{ $migration.group }}]
@@ -23,7 +31,7 @@
           && oldObject.metadata.?labels[?'{{ $migration.label }}'].orValue('') != 'true'
   # The test call of `doctor`, `status`, `check` and `helm test`. No real write can match it.
   - name: probe.validate.upgradegate
-    {{- include "upgradegate.call" (list . "/validate") | nindent 4 }}
+    {{- include "upgradegate.call" (dict "root" . "path" "/validate") | nindent 4 }}
     failurePolicy: Fail
     rules:
       - apiGroups: [""]

@@ -1,6 +1,6 @@
 {{- if not .Values.webhook.url }}
-{{- $component := list . "webhook" }}
-{{- $port := .Values.webhook.port | default 8443 | int64 }}
+{{- $component := dict "root" . "component" "webhook" }}
+{{- $port := .Values.webhook.port | int64 }}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "upgradegate.metadata" $component | nindent 2 }}
@@ -40,7 +40,7 @@ spec:
           args:
             - serve
             - --bind
-            - {{ include "upgradegate.bind" (list . $port) }}
+            - {{ include "upgradegate.bind" (dict "root" . "port" $port) }}
             - --cert-dir
             - /etc/upgradegate/tls
             - --config

@@ -5,6 +5,8 @@ crdName: backups.example.com
 crd: backups.crd.yaml
 version: v1
 featureGates: [Backups, -Restores]
+objects:
+  plain: {apiVersion: example.com/v1, kind: Backup, spec: {volume: data}}
 tests:
   onCreate:
   - name: Expects nothing
@@ -23,8 +25,8 @@ tests:
     expectedError: "spec.volume: Required value"
   onUpdate:
   - name: Cannot move
-    initial: {apiVersion: example.com/v1, kind: Backup, spec: {volume: data}}
-    updated: {apiVersion: example.com/v1, kind: Backup, spec: {volume: logs}}
+    initial: plain
+    updated: [initial, {spec: {volume: {$repeat: ab, $times: 3}}}]
     expectedError: volume is immutable
   - name: Cannot pause
     initial: {apiVersion: example.com/v1, kind: Backup, spec: {volume: data}}

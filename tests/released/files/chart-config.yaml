@@ -14,21 +14,35 @@ gates:
     action: Disabled
   clusterversion:
     action: Deny
+    blockedAfterSeconds: 3600
+    failurePolicy: Ignore
   daemonset:
     action: Audit
   nodepool:
     action: Warn
 kind: Config
+leases:
+  name: upgradegate-claims
+  namespace: guard
 lookupTimeoutSeconds: 6
+namespaces:
+  shop:
+    action: Warn
+    optIn: true
+overrides:
+  requirePermission: true
 preflight: Allow
+recordEvents: false
 server:
   clientCaFile: client-ca.crt
   clientNames:
   - kube-apiserver
   shutdownDelaySeconds: 7
+surveySeconds: 30
+warnIfUngated: true
 ---
 apiVersion: upgradegate/v1
-installed: status.version
+installed: status.?version
 kind: Gate
 name: database
 resources:
@@ -64,3 +78,10 @@ schema:
           type: integer
       type: object
   type: object
+---
+apiVersion: upgradegate/v1
+gates:
+- nodepool
+kind: Group
+maxConcurrent: 2
+name: pools

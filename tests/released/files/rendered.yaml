@@ -1,24 +1,13 @@
 # For each file of values/: objects that it renders, and the fields in which its values show.
 defaults:
   <<: &everywhere
-    MutatingWebhookConfiguration/upgradegate:
-      webhooks:
-        - name: migration-label.mutate.upgradegate
-        - name: migration-status.mutate.upgradegate
+    MutatingWebhookConfiguration/upgradegate: {}
     ValidatingWebhookConfiguration/upgradegate:
-      metadata: {labels: {app.kubernetes.io/name: upgradegate}}
       webhooks:
         - name: gate-clusterversion.validate.upgradegate
           failurePolicy: Fail
         - name: gate-deployment.validate.upgradegate
           objectSelector: {matchLabels: {upgradegate/gate: enabled}}
-        - name: overlay-clusterversion-mode.validate.upgradegate
-        - name: migration-label.validate.upgradegate
-    ClusterRole/upgradegate-reconcile: {}
-    ClusterRole/upgradegate-webhook: {}
-    ClusterRoleBinding/upgradegate-reconcile: {}
-    ClusterRoleBinding/upgradegate-webhook: {}
-    ConfigMap/upgradegate-config: {}
     Deployment/upgradegate-reconcile: {}
     Deployment/upgradegate-webhook: {}
     Service/upgradegate-webhook: {spec: {ports: [{name: https, port: 443}]}}
@@ -27,8 +16,7 @@ defaults:
   Deployment/upgradegate-webhook:
     spec: {template: {spec: {volumes: [{secret: {secretName: upgradegate-tls}}]}}}
   PodDisruptionBudget/upgradegate-webhook: {}
-  Role/upgradegate-reconcile: {}
-  RoleBinding/upgradegate-reconcile: {}
+  Pod/upgradegate-test: {}
 
 self-managed:
   <<: *everywhere
@@ -44,11 +32,14 @@ self-managed:
             nodeSelector: {pool: system}
             tolerations: [{key: system, operator: Exists}]
             affinity: {podAffinity: {}}
+            securityContext: {runAsUser: 1234}
+          hostNetwork: true
           topologySpreadConstraints: [{topologyKey: rack, maxSkew: 2}]
           containers:
             - image: registry.example.com/upgradegate:7
               imagePullPolicy: Always
-              args: [--workers, "4"]
+              args: [--workers, "4", "[::]:10260"]
+              securityContext: {runAsGroup: 5678}
               resources: {requests: {cpu: 70m}, limits: {memory: 300Mi}}
   Deployment/upgradegate-reconcile:
     spec:
@@ -60,7 +51,11 @@ self-managed:
   ValidatingWebhookConfiguration/upgradegate:
     metadata: {annotations: {example.com/hook: a}}
     webhooks: [{name: gate-nodepool.validate.upgradegate, failurePolicy: Ignore, timeoutSeconds: 10}]
-  Service/upgradegate-webhook: {metadata: {annotations: {example.com/service: b}}}
+  Service/upgradegate-webhook:
+    metadata: {annotations: {example.com/service: b}}
+    spec: {ipFamilyPolicy: PreferDualStack, ipFamilies: [IPv6, IPv4]}
+  ClusterRole/upgradegate-override: {rules: [{resources: [deployments], verbs: [override]}]}
+  ConfigMap/upgradegate-dashboard: {}
   Service/upgradegate-reconcile: {}
   NetworkPolicy/upgradegate-reconcile: &policy
     spec:
@@ -79,6 +74,9 @@ self-managed:
             - alert: UpgradegateCertificateExpiring
             - alert: UpgradegateRuleFailing
             - alert: UpgradegateReconcileFailing
+            - alert: UpgradegateOverridden
+            - alert: UpgradegateRolloutStuck
+            - alert: UpgradegateSurveyFailing
 
 cert-manager:
   <<: *everywhere

@@ -2,51 +2,112 @@ apiVersion: upgradegate/v1
 kind: Gate
 name: capi-cluster
 resources:
-  - {group: cluster.x-k8s.io, version: v1beta2, kind: Cluster, plural: clusters}
+  - {group: cluster.x-k8s.io, versions: [v1beta2, v1beta1], kind: Cluster, plural: clusters}
 optIn: true
 
 target: self.?spec.?topology.?version.orValue(dyn(null))
 
 related:
   machines:
-    resource: {group: cluster.x-k8s.io, version: v1beta2, plural: machines}
+    resource: {group: cluster.x-k8s.io, versions: [v1beta2, v1beta1], plural: machines}
     labels: "{'cluster.x-k8s.io/cluster-name': self.metadata.name}"
+    fields: [spec.version]
 
 variables:
-  - name: reconciled
-    expression: conditions.?TopologyReconciled.status.orValue('') == 'True'
-  - name: reason
-    expression: conditions.?TopologyReconciled.reason.orValue('')
+  # In v1beta1, Cluster API 1.9 and later keep the conditions of v1beta2 beside the old ones.
+  - name: reported
+    expression: |
+      has(status.v1beta2) && has(status.v1beta2.conditions)
+        ? status.v1beta2.conditions.transformMapEntry(_, condition, {condition.type: condition}) : conditions
+  - {name: reconciled, expression: "reported.?TopologyReconciled.status.orValue('') == 'True'"}
+  - {name: reason, expression: "reported.?TopologyReconciled.reason.orValue('')"}
+  # The top-level field stands still while the Cluster controller fails, so it is the last resort.
+  - name: observed
+    expression: |
+      has(reported.TopologyReconciled) && (reconciled ? ['TopologyReconciled', 'RollingOut'] : ['TopologyReconciled'])
+        .all(name, reported[?name].observedGeneration.or(status.?observedGeneration).orValue(0) >= generation)
+  # The versions of the topology's Machines. A MachinePool's provider may spell them its own way.
+  - name: running
+    expression: |
+      machines.filter(m, has(m.spec.version) && 'topology.cluster.x-k8s.io/owned' in m.metadata.labels
+        && !('cluster.x-k8s.io/pool-name' in m.metadata.labels)).map(m, m.spec.version).distinct()
+  # Cluster API's own webhook refuses a decrease, and any change until the last one has finished.
+  - name: unsafeAnnotation
+    expression: "'unsafe.topology.cluster.x-k8s.io/disable-update-version-check'"
+  - name: upgrading
+    expression: running != [current] || reason.contains('Upgrad')
+  - name: decreases
+    expression: requested != null && current != null && versions.isLower(requested, current)
+  - name: checked
+    expression: "!written.metadata.?annotations[?unsafeAnnotation].hasValue()"
 
-# A Cluster does not record it, so take the lowest version that a machine still has.
+# A Cluster does not record it, so take the lowest version that a Machine still has.
 installed: |
-  machines.filter(m, has(m.spec.version)).map(m, m.spec.version)
-    .sortBy(text, cel.bind(v, semver(text, true), (v.major() * 1000 + v.minor()) * 1000 + v.patch()))[0]
+  machines.map(m, m.spec.?version.orValue('')).filter(version, isSemver(version, true)).distinct()
+    .sortBy(text, cel.bind(v, semver(text, true), (v.major() * 1000 + v.minor()) * 1000 + v.patch()))[?0]
 
 states:
-  - state: Unobserved
+  - state: Blocked
     when: |
-      current != null && (status.?observedGeneration.orValue(0) < generation
-        || !has(conditions.TopologyReconciled)
-        || conditions.TopologyReconciled.?observedGeneration.orValue(generation) < generation)
+      current != null
+      && (self.spec.?paused.orValue(false) || self.metadata.?annotations[?'cluster.x-k8s.io/paused'].hasValue())
+    waitingFor: "'the Cluster to be resumed'"
+  # An edit that leaves the version alone, as scaling does, requests nothing.
+  - state: Unobserved
+    when: current != null && !observed && !(reconciled && running == [current])
     waitingFor: "'the topology controller to report on it'"
+  # It may be the version that keeps a new cluster from starting.
+  - state: Blocked
+    when: reason == 'ClusterCreating' || reported.?ControlPlaneInitialized.status.orValue('') == 'False'
+    waitingFor: "'the control plane to be initialized'"
+  # An error while all Machines have one version interrupts no upgrade.
   - state: Retrying
-    when: "!reconciled && reason == 'ReconcileFailed'"
-    since: conditions.TopologyReconciled.lastTransitionTime
-    waitingFor: conditions.TopologyReconciled.message
+    when: current != null && reason.endsWith('ReconcileFailed') && size(running) != 1
+    waitingFor: reported.TopologyReconciled.?message
   - state: RollingOut
-    when: "!reconciled && reason.matches('Upgrad|Creat|HookBlocking')"
-    since: conditions.TopologyReconciled.lastTransitionTime
-    waitingFor: conditions.TopologyReconciled.message
+    when: reason.matches('Upgrad|CreatePending|HookBlocking')
+    since: reported.TopologyReconciled.lastTransitionTime
+    waitingFor: reported.TopologyReconciled.?message
   - state: RollingOut
-    when: conditions.?RollingOut.status.orValue('') == 'True'
-    since: conditions.RollingOut.lastTransitionTime
-    waitingFor: conditions.RollingOut.message
+    when: reported.?RollingOut.status.orValue('') == 'True'
+    since: reported.RollingOut.lastTransitionTime
+    waitingFor: reported.RollingOut.?message
   - state: Blocked
     when: current != null && !reconciled
-    since: conditions.TopologyReconciled.lastTransitionTime
-    waitingFor: conditions.TopologyReconciled.message
+    waitingFor: reported.TopologyReconciled.?message
+  # Before 1.9 there is no RollingOut, and a topology is reconciled once its specs are written.
+  - state: RollingOut
+    when: current != null && !has(reported.RollingOut) && running.exists(version, version != current)
+    waitingFor: "'its Machines to be replaced'"
 
-fixesForward: |
-  cel.bind(next, semver(requested, true), cel.bind(failing, semver(current, true),
-    next.major() == failing.major() && next.minor() == failing.minor() && next.isGreaterThan(failing)))
+fixesForward: {}
+
+waysOut:
+  wait:
+    advice: |
+      !reason.endsWith('UpgradeDeferred') ? 'let it finish'
+        : "let it finish by removing the workers' annotations topology.cluster.x-k8s.io/defer-upgrade"
+          + ' and topology.cluster.x-k8s.io/hold-upgrade-sequence'
+  # A control plane that is upgrading is given no other version, and afterwards no lower one.
+  return:
+    when: "false"
+  fixForward:
+    advice: |
+      'fix forward to a %s version above %s'.format([versions.minor(current), current])
+        + (upgrading && checked ? ' with the annotation ' + unsafeAnnotation + '=true' : '')
+  override:
+    advice: |
+      !(checked && (upgrading || decreases)) ? 'override'
+        : "turn off Cluster API's own check with the annotation " + unsafeAnnotation + '=true and override'
+
+warnings:
+  - when: checked && !(state in ['Complete', 'Blocked']) && (decreases || upgrading)
+    text: |
+      "Cluster API's own webhook refuses " + (decreases ? 'a lower version' : 'another version during an upgrade')
+        + ', unless the Cluster has the annotation ' + unsafeAnnotation
+  - when: "!checked && decreases"
+    text: "'Cluster API does not take back a control plane that has begun to move to ' + current"
+  - when: "!checked && !decreases && state in ['RollingOut', 'Retrying'] && upgrading"
+    text: "'Cluster API gives a control plane the new version only once it has finished its upgrade'"
+  - when: written.?spec.paused.orValue(false) || written.metadata.?annotations[?'cluster.x-k8s.io/paused'].hasValue()
+    text: "'Cluster API ignores this change while the Cluster is paused'"

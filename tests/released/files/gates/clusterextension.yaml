@@ -11,137 +11,185 @@ target: |
     'selector': dyn(catalog.?selector.orValue({})),
     'policy': dyn(catalog.?upgradeConstraintPolicy.orValue('CatalogProvided'))
   })).orValue(dyn(null))
-targetName: self.spec.source.catalog.version
+targetName: self.spec.source.catalog.?version
 
 # The Boxcutter runtime's revisions, under both of their names. The Helm runtime has none.
 related:
   objectSets:
     resource: {group: olm.operatorframework.io, version: v1, plural: clusterobjectsets}
     labels: "{'olm.operatorframework.io/owner-name': self.metadata.name}"
+    fields: [spec.revision, spec.lifecycleState, status]
   extensionRevisions:
+    resource: {group: olm.operatorframework.io, version: v1, plural: clusterextensionrevisions}
+    labels: "{'olm.operatorframework.io/owner-name': self.metadata.name}"
+    fields: [spec.revision, spec.lifecycleState, status]
+  # The same with their objects, read only just after a migration.
+  wholeObjectSets:
+    resource: {group: olm.operatorframework.io, version: v1, plural: clusterobjectsets}
+    labels: "{'olm.operatorframework.io/owner-name': self.metadata.name}"
+  wholeExtensionRevisions:
     resource: {group: olm.operatorframework.io, version: v1, plural: clusterextensionrevisions}
     labels: "{'olm.operatorframework.io/owner-name': self.metadata.name}"
 
 variables:
-  # Once there are object sets, no controller finishes a revision of the older kind.
-  - name: revisions
-    expression: "size(objectSets) > 0 ? objectSets : extensionRevisions"
-  # Only the Succeeded condition tells: a finished revision whose probes fail shows RollingOut
-  # again. A revision migrated from Helm is installed from the moment it exists.
-  - name: standing
-    expression: |
-      revisions.filter(r, r.spec.?lifecycleState.orValue('') != 'Archived' && !has(r.metadata.deletionTimestamp))
-        .sortBy(r, r.spec.revision)
-        .map(r, cel.bind(reported, r.?status.?conditions.orValue([]), {
-          'name': r.metadata.name,
-          'since': r.metadata.?creationTimestamp.orValue(''),
-          'version': r.metadata.?annotations[?'olm.operatorframework.io/bundle-version'].orValue(''),
-          'reference': r.metadata.?annotations[?'olm.operatorframework.io/bundle-reference'].orValue(''),
-          'succeeded': reported.exists(c, c.type == 'Succeeded' && c.status == 'True')
-            || r.spec.revision == 1
-               && r.metadata.?labels[?'olm.operatorframework.io/migrated-from-helm'].orValue('') == 'true',
-          'conditions': reported.filter(c, c.?observedGeneration.orValue(0) == 0
-            || c.observedGeneration >= r.metadata.?generation.orValue(0))
-        }))
-  - name: unfinished
-    expression: |
-      standing.filter(r, !r.succeeded).map(r, {
-        'title': 'revision ' + r.name + ' (' + r.version + ')',
-        'since': r.since,
-        'version': r.version,
-        'message': r.conditions.filter(c, c.type in ['Progressing', 'Available']).map(c, c.?message.orValue(''))
-          .filter(text, text != '').join('; '),
-        'state': r.conditions.exists(c, c.type == 'Progressing' && c.status == 'False'
-            && c.reason in ['Blocked', 'ProgressDeadlineExceeded']) ? 'Blocked'
-          : r.conditions.exists(c, c.type == 'Progressing' && c.reason == 'Retrying'
-            || c.type == 'Available' && c.status == 'False'
-               && c.reason.matches('^(ReconcileFailure|ObjectCollisions)$|Validation')) ? 'Retrying'
-          : r.conditions.exists(c, c.type == 'Progressing') ? 'RollingOut' : 'Unobserved'
-      })
-  - name: moving
-    expression: unfinished.filter(r, r.state in ['Unobserved', 'RollingOut'])
-  - name: live
-    expression: unfinished.filter(r, r.state != 'Blocked')
-  - name: reason
-    expression: "conditions.Progressing.status == 'True' ? conditions.Progressing.reason : 'Blocked'"
   - name: installedVersion
     expression: status.?install.bundle.version.orValue('')
+  # Once there are object sets, no controller finishes a revision of the older kind.
+  - name: live
+    expression: "olm.live(size(objectSets) > 0 ? objectSets : extensionRevisions)"
+  - name: unfinished
+    expression: live.filter(r, !olm.hasSucceeded(r))
+  - name: revision
+    expression: olm.rollout(unfinished)
+  # After a migration the controller renders the installed bundle again, which rolls nothing out.
+  - name: readopts
+    expression: |
+      size(live) == 2 && olm.isMigrated(live[0]) && revision.state in ['Unobserved', 'RollingOut']
+      && cel.bind(whole, olm.live(size(objectSets) > 0 ? wholeObjectSets : wholeExtensionRevisions),
+        size(whole) == 2 && olm.sameContent(whole[0], whole[1]))
   # The status lags behind the revisions, so it stands in only when none was found.
   - name: listsUnfinished
     expression: |
-      size(revisions) == 0
-      && size(status.?activeRevisions.orValue([])) > (installedVersion == '' ? 0 : 1)
-  # Only an error that follows resolution names a bundle. Before that, nothing has started.
-  - name: resolved
+      size(live) == 0 && size(status.?activeRevisions.orValue([])) > (installedVersion == '' ? 0 : 1)
+  # The controller resolves nothing while a revision is unfinished, even one that it has given up on.
+  - name: held
+    expression: size(unfinished) > 0 || listsUnfinished
+
+  - name: message
+    expression: conditions.?Progressing.?message.orValue('')
+  # v1.7 reports a pod that is still starting as an error to retry.
+  - name: reason
     expression: |
-      conditions.Progressing.?message.orValue('')
-        .find('^error for resolved bundle "[^"]*" with version "[^"]*"').split('"')[?3].orValue('')
-  - name: rolling
-    expression: |
-      size(unfinished) > 0 ? unfinished[size(unfinished) - 1].version
-        : resolved != '' ? resolved : current.version
-  # `version` is a range. This is the one version that it pins, if it does.
-  - name: pinned
-    expression: |
-      requested.version.matches('^ *=? *v?[0-9][^ ,|]* *$') ? requested.version.find('[0-9][^ ]*') : ''
+      conditions.Progressing.status != 'True' ? 'Blocked'
+        : message.matches('^error for resolved bundle \\S+ with version \\S+ Object ') ? 'RollingOut'
+        : conditions.Progressing.reason
   # Where the condition has no generation, the versions tell.
   - name: observed
     expression: |
       has(conditions.Progressing) && (has(conditions.Progressing.observedGeneration)
         ? conditions.Progressing.observedGeneration >= generation
-        : reason != 'Succeeded' || size(unfinished) > 0 || !isSemver(current.version)
-          || current.version in standing.map(r, r.version) + [installedVersion])
+        : reason != 'Succeeded' || held || versions.inRange(current.version, installedVersion))
+  # Only an error that follows resolution names a bundle. Before that, nothing has started.
+  - name: resolved
+    expression: |
+      observed ? message.find('^error for resolved bundle \\S+ with version "[^"]*"').split('"')[?3].orValue('') : ''
+  # An upgrade that the controller resolves afresh on each try. A range cannot tell two builds of
+  # one version apart, so a failing rebuild, like a failing first install, leaves no way back.
+  - name: failing
+    expression: |
+      !held && resolved != '' && reason == 'Retrying'
+      && installedVersion != '' && !versions.inRange(installedVersion, resolved)
+  # The controller cannot read what it had started, or Helm has a release pending.
+  - name: stalled
+    expression: |
+      conditions.?Installed.?status.orValue('') == 'Unknown' || message.contains('another operation (install/')
+  - name: rolling
+    expression: |
+      size(unfinished) > 0 ? olm.version(unfinished[size(unfinished) - 1])
+        : resolved != '' ? resolved : olm.pin(current.version)
+
+  - name: pinned
+    expression: olm.pin(requested.version)
+  - name: named
+    expression: requested.version.find('[0-9]+\\.[0-9]+\\.[0-9][^ ,|]*')
+  # Marking a revision is the only exit that loses nothing: archiving it deletes its CRDs.
+  - name: heldNote
+    expression: |
+      cel.bind(names, unfinished.map(r, r.metadata.name),
+        'operator-controller acts on no other version until ' + names.join(' and ')
+        + (size(names) == 1 ? ' succeeds' : ' succeed')
+        + (unfinished.all(r, r.?status.?conditions.hasValue())
+          ? '. If that cannot happen, declare it installed with `kubectl patch '
+            + (size(objectSets) > 0 ? 'clusterobjectset ' : 'clusterextensionrevision ') + names.join(' ')
+            + ' --subresource=status --type=json -p \'[{"op":"add","path":"/status/conditions/-","value":'
+            + '{"type":"Succeeded","status":"True","reason":"Abandoned","message":"","lastTransitionTime":"'
+            + revision.since + '"}}]\'`. An earlier version then needs upgradeConstraintPolicy: SelfCertified'
+          : ''))
+  - name: stalledNote
+    expression: "'operator-controller acts on no version until the error in its Progressing condition is cured'"
 
 installed: installedVersion
 
+# Progressing stays True from the install onwards, so its time says nothing about an upgrade.
 states:
   - state: Unobserved
     when: "!observed"
     waitingFor: "'operator-controller to report on it'"
-  - state: Retrying
-    when: size(live) > 0 && (reason == 'Retrying' || size(moving) == 0)
-    subject: live[0].title
-    since: live[0].since
-    waitingFor: "reason == 'Retrying' ? conditions.Progressing.message : live[0].message"
+  - state: Blocked
+    when: revision.state == 'Blocked' || readopts
+    subject: revision.subject
+    since: revision.since
+    waitingFor: revision.waitingFor
   - state: Unobserved
-    when: size(moving) > 0 && moving[0].state == 'Unobserved'
-    subject: moving[0].title
-    since: moving[0].since
+    when: revision.state == 'Unobserved'
+    subject: revision.subject
+    since: revision.since
     waitingFor: "'operator-controller to report on it'"
   - state: RollingOut
-    when: size(moving) > 0
-    subject: moving[0].title
-    since: moving[0].since
-    waitingFor: moving[0].message
-  - state: Blocked
-    when: size(unfinished) > 0
-    subject: unfinished[0].title
-    since: unfinished[0].since
-    waitingFor: unfinished[0].message
-  # Installed=Unknown means that the controller cannot read what it had started.
+    when: revision.state == 'RollingOut'
+    subject: revision.subject
+    since: revision.since
+    waitingFor: revision.waitingFor
   - state: Retrying
-    when: |
-      reason == 'Retrying' && (resolved != '' && resolved != installedVersion || listsUnfinished
-        || conditions.?Installed.status.orValue('') == 'Unknown')
+    when: revision.state == 'Retrying'
+    subject: revision.subject
+    since: revision.since
+    waitingFor: revision.waitingFor
+  - state: Retrying
+    when: reason == 'Retrying' && (failing || listsUnfinished || stalled && size(live) == 0)
     subject: rolling
-    since: conditions.Progressing.lastTransitionTime
-    waitingFor: conditions.Progressing.message
+    waitingFor: message
   - state: Blocked
     when: reason in ['Retrying', 'Blocked']
-    since: conditions.Progressing.lastTransitionTime
-    waitingFor: conditions.Progressing.message
+    waitingFor: message
   # A finished revision's failing probes are copied here too, and are no rollout.
   - state: RollingOut
     when: |
-      listsUnfinished || reason != 'Succeeded' && (size(revisions) == 0
-        || isSemver(current.version) && current.version != installedVersion)
-    since: conditions.Progressing.lastTransitionTime
-    waitingFor: conditions.Progressing.message
+      listsUnfinished
+      || reason != 'Succeeded' && (size(live) == 0 || !versions.inRange(current.version, installed))
+    waitingFor: message
 
+# Another catalog may have the same version in an image that can be pulled.
 continues: |
-  ['channels', 'selector', 'policy'].all(key, requested[key] == current[key])
-  && pinned != '' && live.exists(r, r.version == pinned)
-returns: pinned != '' && pinned == installed
-fixesForward: |
-  cel.bind(next, semver(pinned), cel.bind(failing, semver(rolling),
-    next.major() == failing.major() && next.minor() == failing.minor() && next.isGreaterThan(failing)))
+  pinned != '' && versions.inRange(pinned, rolling) && requested.channels == current.channels
+  && requested.policy in [current.policy, 'CatalogProvided'] && (requested.selector == current.selector || failing)
+returns: |
+  versions.inRange(requested.version, installed) && (pinned != ''
+    || rolling != '' && !versions.inRange(requested.version, rolling)
+    || failing && [requested.channels, requested.selector] != [current.channels, current.selector])
+# A range fixes forward if it starts at a higher patch, and ends within the minor version.
+fixesForward:
+  from: rolling
+  to: |
+    isSemver(named) && versions.inRange(requested.version, named) && !versions.inRange(requested.version,
+      '%d.%d.0'.format([semver(named).major(), semver(named).minor() + 1])) ? named : ''
+
+waysOut:
+  wait:
+    advice: "state == 'Retrying' ? 'cure the error and let it finish' : 'let it finish'"
+  return:
+    when: failing && !stalled
+  fixForward:
+    when: failing && !stalled
+    advice: |
+      'fix forward to a higher patch of ' + rolling.find('^[0-9]+\\.[0-9]+')
+      + ' that the catalog offers as an upgrade from ' + installed
+  override:
+    advice: "held || stalled ? 'queue this version behind it' : 'override'"
+
+notes:
+  - when: size(unfinished) > 0
+    text: heldNote
+  - when: listsUnfinished
+    text: "'operator-controller acts on no other version until its unfinished revision succeeds'"
+  - when: stalled && !held
+    text: stalledNote
+
+warnings:
+  # The table admits these in silence, so no note would be shown.
+  - when: state == 'Blocked' && change in ['Return', 'Override'] && (size(unfinished) > 0 || stalled)
+    text: "size(unfinished) > 0 ? heldNote : stalledNote"
+  - when: state == 'Unobserved' && change == 'Return' && requested.policy != 'SelfCertified' && !held
+    text: |
+      'operator-controller may already be applying the earlier request. If that is installed, going back '
+      + 'needs upgradeConstraintPolicy: SelfCertified'

@@ -6,81 +6,170 @@ resources:
 optIn: true
 
 target: self.spec.template
-targetName: self.spec.template.spec.containers.map(c, c.image).join(',')
+targetName: workloads.images(self.spec.template)
 
 related:
   replicaSets:
     resource: {group: apps, version: v1, plural: replicasets}
     labels: self.spec.selector.?matchLabels.orValue({})
+  labelledPods:
+    resource: {group: "", version: v1, plural: pods}
+    labels: matching[0].spec.selector.matchLabels
+    fields: [status.startTime, status.conditions, status.initContainerStatuses, status.containerStatuses]
+    optional: true
 
 variables:
-  - name: owned
-    expression: |
-      replicaSets.filter(set, set.metadata.?ownerReferences.orValue([]).exists(o, o.uid == self.metadata.uid))
-        .sortBy(set, int(set.metadata.?annotations[?'deployment.kubernetes.io/revision'].orValue('0')))
-  # The controller adds a hash to a template's labels, so those are compared one way.
-  - name: earlier
-    expression: |
-      owned.filter(set, set.spec.template.spec != current.spec
-        || set.spec.template.metadata.?annotations.orValue({}) != current.metadata.?annotations.orValue({})
-        || current.metadata.labels.exists(key, set.spec.template.metadata.labels[?key] != current.metadata.labels[?key]))
+  - name: replicas
+    expression: self.spec.?replicas.orValue(1)
+  - name: paused
+    expression: self.spec.?paused.orValue(false)
   - name: reason
     expression: conditions.?Progressing.reason.orValue('')
   - name: observed
     expression: status.?observedGeneration.orValue(0) >= generation
-  # Recreate makes its new ReplicaSet only when the old pods are gone, and reports nothing until then.
-  - name: emptied
+  # The test of `kubectl rollout status`. It needs no lookup, but scaling and unready pods fail it too.
+  - name: rolledOut
     expression: |
-      status.?replicas.orValue(0) == 0 && self.spec.?replicas.orValue(1) > 0
-      && size(earlier) > 0 && owned.all(set, set.spec.?replicas.orValue(0) == 0)
-  # Scaling and unready pods leave no pod of an older template, and leave the reason alone.
-  # A pause erases the reason, and with no deadline there is none: then one pod must be available.
-  - name: inFlight
+      observed && status.?updatedReplicas.orValue(0) >= [replicas, status.?replicas.orValue(0)].max()
+      && status.?availableReplicas.orValue(0) >= status.?updatedReplicas.orValue(0)
+
+  # Its ReplicaSets, newest first: that of the current template, and the others.
+  - name: history
+    expression: workloads.ownedBy(replicaSets, self).sortBy(set, -workloads.numberOf(set))
+  - name: matching
+    expression: history.filter(set, workloads.same(set.spec.template, current))
+  - name: earlier
+    expression: history.filter(set, !matching.exists(other, other.metadata.name == set.metadata.name))
+  - name: ownPods
     expression: |
-      status.?replicas.orValue(0) > status.?updatedReplicas.orValue(0) || emptied
-      || reason in ['NewReplicaSetCreated', 'FoundNewReplicaSet', 'ReplicaSetUpdated']
-      || reason in ['', 'DeploymentPaused', 'DeploymentResumed'] && self.spec.?replicas.orValue(1) > 0
-         && status.?availableReplicas.orValue(0) == 0 && size(earlier) > 0
-  # After an undo, the template before the current one may be the one that failed.
+      size(matching) == 0 ? [] : pods.summarise(workloads.ownedBy(labelledPods, matching[0]), self, now)
+  # Scaling, pausing and annotating raise the generation too.
+  - name: templateSeen
+    expression: |
+      observed || status.?observedGeneration.orValue(0) > 0
+      && matching.exists(set, set.metadata.name == history[0].metadata.name)
   - name: revisited
     expression: |
-      owned.filter(set, !earlier.exists(other, other.metadata.name == set.metadata.name)
-        && (set.metadata.name != owned[size(owned) - 1].metadata.name
-            || set.metadata.?annotations[?'deployment.kubernetes.io/revision-history'].hasValue()))
-  - name: candidates
+      matching.exists(set, set.metadata.name != history[0].metadata.name
+        || set.metadata.?annotations[?'deployment.kubernetes.io/revision-history'].hasValue())
+  - name: available
     expression: |
-      size(revisited) == 0 ? earlier : earlier.filter(set,
-        set.?status.availableReplicas.orValue(0) > revisited[0].?status.availableReplicas.orValue(0))
-  # The oldest template that still has pods, or else the one before the current.
+      (observed ? status : matching[?0].status.orValue({})).?availableReplicas.orValue(0)
+  # Recreate makes its new ReplicaSet only when the old pods are gone.
+  - name: replacing
+    expression: |
+      (observed ? status.?replicas.orValue(0) > status.?updatedReplicas.orValue(0)
+        : earlier.exists(set, set.spec.?replicas.orValue(0) + set.?status.replicas.orValue(0) > 0))
+      || size(matching) == 0 && size(earlier) > 0
+
+  # Once the old pods are gone, the Progressing condition tells the end of a rollout from scaling.
+  # But a pause erases it, and it sleeps through a move to an earlier template that stops every pod at once.
+  - name: drainedAt
+    expression: |
+      ([0] + matching.map(set, workloads.createdAt(set)) + earlier.map(set, workloads.changedAt(set))).max()
+  - name: reportedAvailable
+    expression: |
+      earlier.filter(set, reason == 'NewReplicaSetAvailable'
+        && conditions.Progressing.?message.orValue('').contains('"%s"'.format([set.metadata.name])))
+  - name: reportedFinished
+    expression: |
+      reason == 'NewReplicaSetAvailable' && size(reportedAvailable) == 0
+      && !(revisited && workloads.seconds(conditions.Progressing.?lastUpdateTime.orValue('')) < drainedAt)
+  - name: reportedUnfinished
+    expression: |
+      reason in ['NewReplicaSetCreated', 'FoundNewReplicaSet', 'ReplicaSetUpdated',
+                 'ReplicaSetCreateError', 'ProgressDeadlineExceeded']
+  # Then the pods tell. A rollout's last pods are made together, as soon as the old ones are gone.
+  - name: lastPodsMadeBy
+    expression: workloads.batchEnd(ownPods, self, drainedAt)
+  - name: lastPodsStarting
+    expression: |
+      size(ownPods) == 0 ? reportedUnfinished || available == 0 && workloads.isRecent(drainedAt, now)
+      : ownPods.exists(pod, pod.starting && pod.createdAt <= lastPodsMadeBy)
+        || reportedUnfinished && (available == 0 || ownPods.all(pod, pod.createdAt <= lastPodsMadeBy))
+  - name: finished
+    expression: |
+      rolledOut || templateSeen && !replacing && (available >= replicas || reportedFinished || !lastPodsStarting)
+  - name: faults
+    expression: ownPods.map(pod, pod.fault != '', pod.fault)
+  - name: refusals
+    expression: |
+      matching[?0].status.conditions.orValue([]).map(c, c.type == 'ReplicaFailure', c.?message.orValue(''))
+
+  # Nothing records the last template that worked. The signs are, in order: it has pods available
+  # (after an undo, more than the current one has); the Deployment was available until it was scaled
+  # down; the Progressing condition still names it.
+  - name: outageAt
+    expression: |
+      conditions.?Available.status.orValue('') == 'False'
+        ? workloads.seconds(conditions.Available.?lastTransitionTime.orValue('')) : 0
+  - name: proven
+    expression: |
+      earlier.reverse().filter(set, set.?status.availableReplicas.orValue(0) > (revisited ? available : 0))
+      + earlier.filter(set, set.spec.?replicas.orValue(0) == 0 && (!revisited || workloads.createdAt(set) < outageAt)
+          && outageAt - 10 <= workloads.changedAt(set) && workloads.changedAt(set) <= outageAt)
+      + reportedAvailable
+  # Those that still have pods, and the one before the current. After an undo, that is the one that failed.
+  - name: recent
+    expression: |
+      earlier.reverse().filter(set, (revisited ? set.?status.availableReplicas : set.spec.?replicas).orValue(0) > 0)
+      + (revisited || size(earlier) == 0 ? [] : [earlier[0]])
   - name: stable
     expression: |
-      observed && !inFlight && reason != 'ProgressDeadlineExceeded' ? current
-        : (candidates.filter(set, set.spec.?replicas.orValue(0) > 0) + candidates.reverse())[0].spec.template
+      proven + (revisited || outageAt > 0 ? [] : recent)
 
-installed: stable.spec.containers.map(c, c.image).join(',')
+installed: |
+  finished ? workloads.images(current) : size(stable) > 0 ? workloads.images(stable[0].spec.template) : ''
 
 states:
-  - state: Unobserved
-    when: "!observed"
-    waitingFor: "'the deployment controller to report on it'"
-  - state: Blocked
-    when: reason == 'ProgressDeadlineExceeded'
-    since: conditions.Progressing.lastTransitionTime
-    waitingFor: conditions.Progressing.message
-  # Edits to a paused Deployment start nothing.
+  - state: Complete
+    when: finished
+  # Edits to a paused Deployment start nothing, so they may add up.
   - state: Blocked
     when: |
-      inFlight && self.spec.?paused.orValue(false) && status.?updatedReplicas.orValue(0) == 0
-      && size(owned.filter(set, set.spec.?replicas.orValue(0) > 0)) <= 1
+      paused && (!observed || status.?updatedReplicas.orValue(0) == 0)
+      && matching.all(set, set.spec.?replicas.orValue(0) == 0)
+      && size(earlier.filter(set, set.spec.?replicas.orValue(0) > 0)) <= 1
     waitingFor: "'the Deployment to be resumed'"
+  - state: Unobserved
+    when: "!templateSeen"
+    waitingFor: "'the deployment controller to report on it'"
+  - state: Blocked
+    when: reason in ['ProgressDeadlineExceeded', 'ReplicaSetCreateError']
+    since: conditions.Progressing.?lastTransitionTime
+    waitingFor: "size(faults) > 0 ? faults[0] : conditions.Progressing.?message.orValue('')"
+  - state: Blocked
+    when: size(faults) > 0
+    waitingFor: faults[0]
+  - state: Blocked
+    when: size(refusals) > 0 && matching[0].status.?replicas.orValue(0) == 0
+    waitingFor: "'a pod to be created: ' + refusals[0]"
   - state: RollingOut
-    when: inFlight
-    since: conditions.Progressing.lastUpdateTime
+    when: "true"
+    since: "reportedUnfinished ? conditions.Progressing.?lastUpdateTime.orValue('') : ''"
     waitingFor: |
-      'its pods to be updated and available (%d of %d are updated)'.format([
-        status.?updatedReplicas.orValue(0), self.spec.replicas])
+      'its pods to be updated and available (%d of %d are)'.format([
+        matching[?0].status.availableReplicas.orValue(0), replicas])
 
 returns: |
-  requested.spec == stable.spec
-  && requested.metadata.?annotations.orValue({}) == stable.metadata.?annotations.orValue({})
-  && requested.metadata.labels.all(key, requested.metadata.labels[?key] == stable.metadata.labels[?key])
+  !rolledOut && (recent + proven).exists(set, workloads.same(set.spec.template, requested))
+
+# The controller copies annotations to a ReplicaSet, and `kubectl rollout undo` copies them back.
+restoredOverride: |
+  history.filter(set, 'upgradegate/override-to' in set.metadata.?annotations.orValue({})
+    && workloads.same(set.spec.template, requested))[?0].metadata.annotations['upgradegate/override-to']
+
+waysOut:
+  wait:
+    advice: |
+      paused ? 'resume it (%s) and let it finish'.format([workloads.rollout(self, 'resume')]) : 'let it finish'
+  # kubectl refuses to undo a paused Deployment.
+  return:
+    when: size(stable) > 0
+    advice: |
+      (paused ? 'resume it and ' : '')
+      + workloads.goBack(self, stable[0].spec.template, workloads.numberOf(stable[0]), size(proven) > 0)
+
+warnings:
+  - when: written.spec.?paused.orValue(false)
+    text: "'the Deployment is paused, so no pod changes until it is resumed (%s)'.format([workloads.rollout(self, 'resume')])"

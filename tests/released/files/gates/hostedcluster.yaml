@@ -9,78 +9,163 @@ target: |
     'image': self.?spec.?release.?image.orValue(''),
     'controlPlane': self.?spec.?controlPlaneRelease.?image.orValue('')
   }
-targetName: self.spec.?controlPlaneRelease.image.orValue(self.spec.release.image)
+targetName: self.?spec.controlPlaneRelease.image.or(self.?spec.release.image)
+
+# A NodePool that is patched in the same moment could not see this upgrade.
+lock:
+  name: "'hostedcluster/' + self.metadata.?namespace.orValue('') + '/' + self.metadata.name"
 
 variables:
   - name: history
     expression: status.?version.history.orValue([])
   - name: controlPlaneHistory
     expression: status.?controlPlaneVersion.history.orValue([])
-  - name: lastCompleted
-    expression: history.filter(entry, entry.state == 'Completed')[0]
+  - name: completed
+    expression: history.filter(entry, entry.state == 'Completed')
+  - name: controlPlaneCompleted
+    expression: controlPlaneHistory.filter(entry, entry.state == 'Completed')
   # Progressing turns False as soon as the image is accepted, so only the histories tell.
   - name: partial
     expression: |
       [history, controlPlaneHistory].filter(h, size(h) > 0 && h[0].state != 'Completed').map(h, h[0])
-  # The version in a tag, without the architecture. A nightly's ends in the time of its build.
-  - name: tagPattern
-    expression: "':[0-9]+[.][0-9]+[.][0-9]+(-(ec|rc)[.][0-9]+|-0[.][-.a-z0-9]*[0-9]{6})?'"
+  - name: releases
+    expression: |
+      cel.bind(available, dyn(status.?version.availableUpdates).orValue(null),
+        history + controlPlaneHistory + (available == null ? [] : available))
+
+  # HyperShift checks only the control plane's image, which is the release's unless it has its own.
+  - name: currentImage
+    expression: "current.controlPlane != '' ? current.controlPlane : current.image"
   - name: currentVersion
-    expression: current.image.find(tagPattern).replace(':', '')
+    expression: openshift.versionOf(currentImage, releases)
+  - name: requestedImage
+    expression: "requested.controlPlane != '' ? requested.controlPlane : requested.image"
   - name: requestedVersion
-    expression: requested.image.find(tagPattern).replace(':', '')
-  # The spec may hold a tag where the status holds its digest.
+    expression: openshift.versionOf(requestedImage, releases)
+  - name: rollingVersion
+    expression: partial.filter(entry, entry.version != '')[?0].version.orValue(currentVersion)
+
+  - name: observed
+    expression: |
+      has(conditions.Progressing) && conditions.Progressing.?observedGeneration.orValue(generation) >= generation
+  # Both histories have come to the stored target. For a tag, that also takes HyperShift's word.
   - name: reached
     expression: |
-      size(history) > 0 && (history[0].image == current.image
-        || history[0].image.contains('@') && !current.image.contains('@')
-           && (currentVersion == '' || (history[0].version + '-').startsWith(currentVersion + '-')))
+      size(history) > 0 && openshift.mayBe(current.image, history[0])
+      && (size(controlPlaneHistory) == 0 || openshift.mayBe(currentImage, controlPlaneHistory[0]))
+      && (current.image.contains('@') || conditions.?Progressing.status.orValue('') != 'True')
+  - name: inFlight
+    expression: size(partial) > 0 || !reached
+  # An error early in a pass leaves Progressing as it was.
   - name: refusals
     expression: |
       status.?conditions.orValue([]).filter(c,
         c.status == 'False' && c.?observedGeneration.orValue(generation) >= generation
-        && (c.type == 'ValidReleaseImage' || c.type == 'Progressing' && c.reason == 'Blocked'))
+        && (c.type == 'ValidReleaseImage' || c.type == 'Progressing' && c.reason == 'Blocked'
+            || c.type == 'ReconciliationSucceeded' && !observed))
   - name: failures
     expression: |
       status.?conditions.orValue([]).filter(c,
-        c.status == 'False' && c.type in ['ClusterVersionSucceeding', 'ReconciliationSucceeded'])
-  - name: inFlight
-    expression: size(partial) > 0 || !reached || conditions.?Progressing.status.orValue('') == 'True'
+        c.status == 'False' && c.type in ['ClusterVersionSucceeding', 'ReconciliationSucceeded']
+        || c.status == 'False' && c.type == 'ValidReleaseImage' && reached
+        || c.type == 'ClusterVersionSucceeding' && c.reason == 'SlowClusterOperator')
+  - name: paused
+    expression: conditions.?ReconciliationActive.status.orValue('') == 'False'
+  - name: upgradeable
+    expression: conditions.?ClusterVersionUpgradeable.status.orValue('True') == 'True'
+  - name: forceAnnotation
+    expression: "'hypershift.openshift.io/force-upgrade-to'"
 
-installed: lastCompleted.version
+  # What HyperShift will have against the requested target, or ''.
+  - name: objection
+    expression: |
+      requested == null ? '' : cel.bind(annotations, written.metadata.?annotations.orValue({}),
+      cel.bind(minor, versions.minor(history[?0].version.orValue('')),
+        paused && has(written.spec.pausedUntil) ? 'starts nothing while spec.pausedUntil holds'
+        : versions.isLower(versions.minor(requestedVersion), minor)
+            && !('hypershift.openshift.io/skip-release-image-validation' in annotations)
+          ? 'refuses a minor version below ' + minor + ', and stops reconciling the cluster until the image is put back'
+        : upgradeable || size(history) == 0 || requestedImage == history[0].image ? ''
+        : forceAnnotation in annotations
+          ? (annotations[forceAnnotation] == requestedImage ? '' : 'refuses it while ' + forceAnnotation + ' names another image')
+        : requested.controlPlane == '' && versions.isLower(minor, versions.minor(requestedVersion))
+          ? 'refuses a higher minor version, and stops reconciling the cluster, until ClusterVersionUpgradeable is True'
+        : ''))
+  # The edits that put each image back.
+  - name: wayBack
+    expression: |
+      (openshift.versionOf(current.image, releases) == completed[0].version ? [] : ['spec.release.image to ' + completed[0].image])
+      + cel.bind(to, (controlPlaneCompleted + completed)[0],
+          current.controlPlane == '' || currentVersion == to.version ? [] : ['spec.controlPlaneRelease.image to ' + to.image])
+
+installed: completed[?0].version
 
 states:
-  # status.version.observedGeneration counts the guest's ClusterVersion, not this object.
+  # Any edit leaves the conditions behind, so a target that the histories are known to hold is spared.
+  # status.version.observedGeneration is no help: it counts the guest's ClusterVersion.
   - state: Unobserved
-    when: |
-      size(refusals) == 0 && (!has(conditions.Progressing)
-        || conditions.Progressing.?observedGeneration.orValue(generation) < generation)
+    when: "!observed && size(refusals) == 0 && !(reached && currentVersion != '')"
     waitingFor: "'the HyperShift operator to report on it'"
+  # A new cluster's history begins with an entry that has no version, even for a mistyped image.
   - state: Blocked
-    when: size(refusals) > 0 && size(partial) == 0
+    when: size(refusals) > 0 && partial.all(entry, entry.version == '')
     since: refusals[0].lastTransitionTime
     waitingFor: refusals[0].message
   - state: Retrying
     when: inFlight && size(failures) > 0
-    subject: partial[0].version
-    since: partial[0].startedTime
+    subject: partial[?0].version
+    since: partial[?0].startedTime
     waitingFor: failures[0].message
   - state: RollingOut
     when: inFlight
-    subject: partial[0].version
-    since: "size(partial) > 0 ? partial[0].startedTime : conditions.Progressing.lastTransitionTime"
-    waitingFor: conditions.ClusterVersionProgressing.message
+    subject: partial[?0].version
+    since: partial[?0].startedTime
+    waitingFor: |
+      size(history) > 0 && history[0].state != 'Completed'
+        ? conditions.?ClusterVersionProgressing.message.orValue('') : 'the control plane'
 
+# Another image of the stored version, such as another architecture's, is a new target.
 continues: |
-  requested.controlPlane == current.controlPlane && history[0].state != 'Completed'
-  && (requested.image == history[0].image
-      || !(requestedVersion in ['', currentVersion]) && requestedVersion == history[0].version)
+  (requested.image == current.image || requested.controlPlane == '' && current.controlPlane == '')
+  && partial.exists(entry, openshift.sameImage(requestedImage, entry.image)
+                           || requestedVersion == entry.version && !(requestedVersion in ['', currentVersion]))
 returns: |
-  (requested.image == lastCompleted.image || requestedVersion != '' && requestedVersion == installed)
-  && (requested.controlPlane in ['', current.controlPlane, lastCompleted.image]
-      || requested.controlPlane == controlPlaneHistory.filter(entry, entry.state == 'Completed')[0].image)
-fixesForward: |
-  cel.bind(next, semver(requested.controlPlane == current.controlPlane ? requestedVersion
-      : requested.image == current.image ? requested.controlPlane.find(tagPattern).replace(':', '') : ''),
-    cel.bind(failing, semver(size(partial) > 0 ? partial[0].version : currentVersion),
-      next.major() == failing.major() && next.minor() == failing.minor() && next.isGreaterThan(failing)))
+  size(completed) > 0
+  && (openshift.sameImage(requested.image, completed[0].image)
+      || installed != '' && openshift.versionOf(requested.image, releases) == installed)
+  && (requested.controlPlane in ['', current.controlPlane]
+      || requestedVersion != '' && requestedVersion in [installed, controlPlaneCompleted[?0].version.orValue('')])
+fixesForward:
+  from: rollingVersion
+  to: |
+    requested.controlPlane in ['', current.controlPlane] ? openshift.versionOf(requested.image, releases)
+      : requested.image in [current.image, requested.controlPlane] ? requestedVersion : ''
+
+waysOut:
+  wait:
+    advice: |
+      paused ? 'remove spec.pausedUntil and let it finish'
+      : size(refusals) > 0 && !reached
+        ? 'set spec.' + (current.controlPlane == '' ? 'release' : 'controlPlaneRelease') + '.image back to '
+          + partial[size(partial) - 1].image + ' and let it finish'
+      : 'let it finish'
+  return:
+    when: |
+      size(completed) > 0 && size(wayBack) > 0 && rollingVersion != installed
+      && versions.minor(rollingVersion) == versions.minor(installed)
+    advice: "'go back to ' + installed + ' by setting ' + wayBack.join(' and ')"
+  fixForward:
+    when: rollingVersion != ''
+    advice: "'fix forward with an image whose tag starts with a higher ' + versions.minor(rollingVersion) + ' version'"
+  override:
+    advice: "objection == '' ? 'override' : 'override (though HyperShift ' + objection + ')'"
+
+notes:
+  - when: state != 'Blocked' && size(refusals) > 0
+    text: "'HyperShift has stopped reconciling it: ' + refusals[0].message"
+  - when: "!upgradeable && forceAnnotation in self.metadata.?annotations.orValue({})"
+    text: "'HyperShift takes no other image until the annotation ' + forceAnnotation + ' is removed or names it'"
+
+warnings:
+  - when: objection != ''
+    text: "'HyperShift ' + objection"

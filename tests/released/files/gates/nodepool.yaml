@@ -8,79 +8,109 @@ target: self.?spec.?release.?image.orValue('')
 
 related:
   clusters:
-    resource: {group: hypershift.openshift.io, version: v1beta1, plural: hostedclusters}
+    gate: hostedcluster
     name: self.spec.clusterName
 
+# Pools may start together, but none in the same moment as their cluster.
+lock:
+  name: "'hostedcluster/' + self.metadata.?namespace.orValue('') + '/' + self.spec.clusterName"
+  shared: true
+
 variables:
-  # The version in a tag, without the architecture. A nightly's ends in the time of its build.
-  - name: tagPattern
-    expression: "':[0-9]+[.][0-9]+[.][0-9]+(-(ec|rc)[.][0-9]+|-0[.][-.a-z0-9]*[0-9]{6})?'"
-  - name: cluster
-    expression: clusters[0]
   - name: clusterHistory
-    expression: clusters[?0].status.version.history.orValue([])
-  - name: clusterConditions
-    expression: |
-      cluster.?status.conditions.orValue([]).filter(c,
-        !has(c.observedGeneration) || c.observedGeneration >= cluster.metadata.?generation.orValue(0))
-  - name: clusterRefused
-    expression: |
-      clusterConditions.exists(c, c.status == 'False'
-        && (c.type == 'ValidReleaseImage' || c.type == 'Progressing' && c.reason == 'Blocked'))
-  # The spec may hold a tag where the status holds its digest.
-  - name: clusterReached
-    expression: |
-      size(clusterHistory) > 0 && cel.bind(image, cluster.spec.release.image,
-        clusterHistory[0].image == image
-        || clusterHistory[0].image.contains('@') && !image.contains('@')
-           && (image.find(tagPattern) == ''
-               ? clusterConditions.exists(c, c.type == 'Progressing')
-               : (':' + clusterHistory[0].version + '-').startsWith(image.find(tagPattern) + '-')))
-  - name: clusterPartial
-    expression: |
-      [clusterHistory, cluster.?status.controlPlaneVersion.history.orValue([])]
-        .filter(h, size(h) > 0 && h[0].state != 'Completed').map(h, h[0])
+    expression: clusters[?0].object.status.version.history.orValue([])
+  - name: currentVersion
+    expression: openshift.versionOf(current, clusterHistory)
+  - name: requestedVersion
+    expression: openshift.versionOf(requested, clusterHistory)
+  - name: poolVersion
+    expression: status.?version.orValue('')
   - name: updating
     expression: |
       status.?conditions.orValue([]).filter(c, c.status == 'True'
         && c.type in ['UpdatingVersion', 'UpdatingConfig', 'UpdatingPlatformMachineTemplate'])
+  - name: updatingVersion
+    expression: updating.filter(c, c.type == 'UpdatingVersion')
+  # Most of these end a pass before UpdatingVersion is set. A payload that has failed has no status.
   - name: refusals
     expression: |
-      status.?conditions.orValue([]).filter(c,
-        c.status == 'False' && c.?observedGeneration.orValue(generation) >= generation
-        && (c.type == 'ValidReleaseImage' || c.type == 'UpdatingVersion' && c.?reason.orValue('') == 'InplaceUpgradeFailed'))
-  # Where the condition has no generation, the versions tell.
+      status.?conditions.orValue([]).filter(c, c.?observedGeneration.orValue(generation) >= generation
+        && (c.status == 'False' && c.type in ['ValidReleaseImage', 'ValidArchPlatform', 'ValidMachineConfig',
+              'ValidPlatformImage', 'UpdateManagementEnabled', 'IgnitionEndpointAvailable']
+            || c.?reason.orValue('') == 'InplaceUpgradeFailed'
+            || c.type == 'ValidGeneratedPayload' && c.?reason.orValue('') == 'InvalidConfig'))
+  # Nodes are on their way to another version. A new pool is updating even to an image that does not exist.
+  - name: underWay
+    expression: |
+      size(updating) > 0 && poolVersion != ''
+      && !refusals.exists(c, c.type in ['UpdatingVersion', 'UpdatingConfig', 'ValidGeneratedPayload', 'ValidPlatformImage'])
+  # Scaling leaves the conditions behind too, so a pool that is known to be at its target is spared.
   - name: observed
     expression: |
-      has(conditions.UpdatingVersion) && (has(conditions.UpdatingVersion.observedGeneration)
-        ? conditions.UpdatingVersion.observedGeneration >= generation
-        : size(updating) > 0 || current.find(tagPattern) in ['', ':' + status.?version.orValue('')])
+      conditions.?UpdatingVersion.observedGeneration.orValue(0) >= generation
+      || poolVersion != '' && currentVersion == poolVersion
+  - name: paused
+    expression: conditions.?ReconciliationActive.status.orValue('') == 'False'
 
-installed: status.version
+  # What HyperShift will have against the requested target, or ''.
+  - name: objection
+    expression: |
+      requested == null ? '' : cel.bind(minor, versions.minor(requestedVersion),
+      cel.bind(highest, versions.minor(clusterHistory.filter(entry, dyn(entry.?completionTime).orValue(null) != null)[?0].version.orValue('')),
+        paused && has(written.spec.pausedUntil) ? 'starts nothing while spec.pausedUntil holds'
+        : clusters[?0].object.metadata.annotations[?'hypershift.openshift.io/skip-release-image-validation'].hasValue() ? ''
+        : versions.isLower(minor, versions.minor(poolVersion)) ? 'refuses a minor version below the pool\'s ' + poolVersion
+        : versions.isLower(highest, minor) ? 'refuses ' + requestedVersion + ' until the cluster has finished an upgrade to ' + minor
+        : ''))
+
+installed: poolVersion
 
 states:
-  - state: RollingOut
-    when: |
-      size(clusters) > 0 && (size(clusterPartial) > 0 || !clusterRefused
-        && (!clusterReached || clusterConditions.exists(c, c.type == 'Progressing' && c.status == 'True')))
-    subject: |
-      'HostedCluster ' + cluster.metadata.name
-      + ' (' + clusterPartial[?0].version.orValue(cluster.spec.release.image) + ')'
-    since: clusterPartial[0].startedTime
-    waitingFor: "'the cluster to finish, before its nodes follow'"
-  - state: Unobserved
-    when: "!observed && size(refusals) == 0"
-    waitingFor: "'the HyperShift operator to report on it'"
-  # A new pool is updating from the start, even to an image that does not exist.
-  - state: RollingOut
-    when: size(updating) > 0 && (size(refusals) == 0 || status.?version.orValue('') != '')
-    since: updating[0].lastTransitionTime
-    waitingFor: updating[0].message
+  # This comes first, because the cluster may need this pool's nodes in order to finish.
   - state: Blocked
-    when: size(refusals) > 0
+    when: size(refusals) > 0 && !underWay
     since: refusals[0].lastTransitionTime
-    waitingFor: refusals[0].message
+    waitingFor: refusals[0].?message
+  # An installation finishes only once there are nodes, so it is not waited for.
+  - state: RollingOut
+    when: clusters.exists(c, c.installed != '' && !(c.state in ['Complete', 'Blocked']))
+    subject: |
+      'HostedCluster ' + self.spec.clusterName
+      + ' (' + (clusters[0].subject != '' ? clusters[0].subject : clusters[0].object.spec.release.image) + ')'
+    since: clusters[0].since
+    waitingFor: "'the cluster to finish, before its nodes follow'"
+    onlyWaits: true
+  - state: RollingOut
+    when: size(updating) > 0
+    subject: "size(refusals) > 0 || size(updatingVersion) == 0 ? 'an earlier change' : ''"
+    since: updating[0].lastTransitionTime
+    waitingFor: updating[0].?message
+  - state: Unobserved
+    when: "!observed"
+    waitingFor: "'the HyperShift operator to report on it'"
 
-returns: |
-  requested.find(tagPattern) == ':' + installed
-  || clusterHistory.exists(entry, entry.image == requested && entry.version == installed)
+# After a refused image, the one that was rolling out can be put back. In place, the message lacks it.
+continues: |
+  size(refusals) > 0 && requestedVersion != '' && updatingVersion.exists(c, cel.bind(text, c.?message.orValue(''),
+    text.contains('Target version: ') ? text.endsWith(' ' + requestedVersion)
+      : requestedVersion != poolVersion && clusterHistory.exists(entry, entry.version == requestedVersion)))
+returns: poolVersion != '' && requestedVersion == poolVersion
+
+waysOut:
+  wait:
+    advice: "paused ? 'remove spec.pausedUntil and let it finish' : 'let it finish'"
+  return:
+    when: poolVersion != '' && currentVersion != poolVersion && (size(updatingVersion) > 0 || !observed)
+    advice: |
+      'go back to ' + poolVersion + ' by setting spec.release.image to '
+      + clusterHistory.filter(entry, entry.version == poolVersion)[?0].image.orValue('an image whose tag starts with that version')
+  override:
+    advice: "objection == '' ? 'override' : 'override (though HyperShift ' + objection + ')'"
+
+notes:
+  - when: state != 'Blocked' && size(refusals) > 0
+    text: "'HyperShift has stopped reconciling it: ' + refusals[0].?message.orValue(refusals[0].type)"
+
+warnings:
+  - when: objection != ''
+    text: "'HyperShift ' + objection"

@@ -7,6 +7,9 @@ resources:
 
 # A revision's content never changes. An upgrade, even one that a catalog starts, is a new revision.
 operations: [CREATE]
+# operator-controller waits for an unfinished revision by itself, so this gate only ever refuses
+# other clients. An outage must not hold up its config edits and migrations.
+failurePolicy: Ignore
 
 # The first revision installs or migrates, so it must not need the webhook to be up.
 target: |
@@ -17,89 +20,73 @@ target: |
         'reference': self.metadata.?annotations[?'olm.operatorframework.io/bundle-reference'].orValue('')
       })
     : dyn(null)
-targetName: self.metadata.annotations['olm.operatorframework.io/bundle-version']
+targetName: self.metadata.?annotations[?'olm.operatorframework.io/bundle-version']
 
 related:
   revisions:
     labels: |
       {'olm.operatorframework.io/owner-name': self.metadata.labels['olm.operatorframework.io/owner-name']}
+    fields: [spec.revision, spec.lifecycleState, status]
   extension:
     resource: {group: olm.operatorframework.io, version: v1, plural: clusterextensions}
     name: self.metadata.labels['olm.operatorframework.io/owner-name']
+    fields: []
 
 # The controller writes revisions, so a person can only annotate the extension.
 overrideFrom: extension
 
-variables:
-  # Only the Succeeded condition tells: a finished revision whose probes fail shows RollingOut
-  # again. A revision migrated from Helm is installed from the moment it exists.
-  - name: standing
-    expression: |
-      revisions.filter(r, r.spec.?lifecycleState.orValue('') != 'Archived' && !has(r.metadata.deletionTimestamp))
-        .sortBy(r, r.spec.revision)
-        .map(r, cel.bind(reported, r.?status.?conditions.orValue([]), {
-          'name': r.metadata.name,
-          'since': r.metadata.?creationTimestamp.orValue(''),
-          'version': r.metadata.?annotations[?'olm.operatorframework.io/bundle-version'].orValue(''),
-          'reference': r.metadata.?annotations[?'olm.operatorframework.io/bundle-reference'].orValue(''),
-          'succeeded': reported.exists(c, c.type == 'Succeeded' && c.status == 'True')
-            || r.spec.revision == 1
-               && r.metadata.?labels[?'olm.operatorframework.io/migrated-from-helm'].orValue('') == 'true',
-          'conditions': reported.filter(c, c.?observedGeneration.orValue(0) == 0
-            || c.observedGeneration >= r.metadata.?generation.orValue(0))
-        }))
-  - name: unfinished
-    expression: |
-      standing.filter(r, !r.succeeded).map(r, {
-        'title': 'revision ' + r.name + ' (' + r.version + ')',
-        'since': r.since,
-        'version': r.version,
-        'message': r.conditions.filter(c, c.type in ['Progressing', 'Available']).map(c, c.?message.orValue(''))
-          .filter(text, text != '').join('; '),
-        'state': r.conditions.exists(c, c.type == 'Progressing' && c.status == 'False'
-            && c.reason in ['Blocked', 'ProgressDeadlineExceeded']) ? 'Blocked'
-          : r.conditions.exists(c, c.type == 'Progressing' && c.reason == 'Retrying'
-            || c.type == 'Available' && c.status == 'False'
-               && c.reason.matches('^(ReconcileFailure|ObjectCollisions)$|Validation')) ? 'Retrying'
-          : r.conditions.exists(c, c.type == 'Progressing') ? 'RollingOut' : 'Unobserved'
-      })
-  - name: moving
-    expression: unfinished.filter(r, r.state in ['Unobserved', 'RollingOut'])
-  - name: retrying
-    expression: unfinished.filter(r, r.state == 'Retrying')
-  - name: lastSucceeded
-    expression: standing.filter(r, r.succeeded).reverse()[0]
-  # The revisions of the requested bundle, by the annotations that both sides have.
-  - name: alike
-    expression: |
-      standing.filter(r, r.version == requested.version && (r.reference != '' && requested.reference != ''
-        ? r.reference == requested.reference : r.version != ''))
+# Revisions are separate objects, so two that are created at once cannot see each other.
+lock:
+  name: "'extension/' + self.metadata.labels['olm.operatorframework.io/owner-name']"
 
-installed: lastSucceeded.version
+variables:
+  - name: live
+    expression: olm.live(revisions)
+  - name: unfinished
+    expression: live.filter(r, !olm.hasSucceeded(r))
+  - name: revision
+    expression: olm.rollout(unfinished)
+  - name: lastSucceeded
+    expression: live.filter(r, olm.hasSucceeded(r)).reverse()[?0]
+
+installed: lastSucceeded.optMap(r, olm.version(r))
 
 states:
-  - state: RollingOut
-    when: size(moving) > 0 && moving[0].state == 'RollingOut'
-    subject: moving[0].title
-    since: moving[0].since
-    waitingFor: moving[0].message
   - state: Unobserved
-    when: size(moving) > 0
-    subject: moving[0].title
-    since: moving[0].since
+    when: revision.state == 'Unobserved'
+    subject: revision.subject
+    since: revision.since
     waitingFor: "'operator-controller to report on it'"
+  - state: RollingOut
+    when: revision.state == 'RollingOut'
+    subject: revision.subject
+    since: revision.since
+    waitingFor: revision.waitingFor
   - state: Retrying
-    when: size(retrying) > 0
-    subject: retrying[0].title
-    since: retrying[0].since
-    waitingFor: retrying[0].message
+    when: revision.state == 'Retrying'
+    subject: revision.subject
+    since: revision.since
+    waitingFor: revision.waitingFor
   - state: Blocked
-    when: size(unfinished) > 0
-    subject: unfinished[0].title
-    since: unfinished[0].since
-    waitingFor: unfinished[0].message
+    when: revision.state == 'Blocked'
+    subject: revision.subject
+    since: revision.since
+    waitingFor: revision.waitingFor
 
-continues: alike.exists(r, !r.succeeded)
-returns: alike.exists(r, r.name == lastSucceeded.name)
-# The controller resolved the new bundle from the installed one, so any other bundle is a fix.
+continues: unfinished.exists(r, olm.isOfBundle(r, requested))
+returns: lastSucceeded.optMap(r, olm.isOfBundle(r, requested)).orValue(false)
+# A revision does not say which versions the catalog has, so any other bundle is a fix.
 fixesForward: "true"
+
+# A revision that someone else adds to an extension does not last, so it is no way out.
+waysOut:
+  return:
+    when: size(extension) == 0 && installed != ''
+  fixForward:
+    when: "false"
+
+notes:
+  - when: size(extension) > 0
+    text: |
+      'operator-controller replaces a revision that it did not render, so change ClusterExtension '
+      + extension[0].metadata.name + ' instead'

@@ -6,7 +6,7 @@ resources:
   - {group: example.com, version: v1, kind: Database, plural: databases}
 
 target: self.spec.version
-installed: status.version
+installed: status.?version
 
 states:
   - state: Unobserved

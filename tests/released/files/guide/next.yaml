@@ -1,4 +1,3 @@
-# next.yaml
 apiVersion: example.com/v1
 kind: Database
 metadata: {name: orders, namespace: default}

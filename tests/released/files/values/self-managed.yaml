@@ -2,7 +2,11 @@ gates:
   nodepool: {action: Warn}
   daemonset: {action: Audit}
   capi-cluster: {action: Disabled}
-  clusterversion: {action: Deny}
+  clusterversion: {action: Deny, failurePolicy: Ignore, blockedAfterSeconds: 3600}
+namespaces: {shop: {action: Warn, optIn: true}}
+groups: {pools: {gates: [nodepool], maxConcurrent: 2}}
+overrides: {requirePermission: true}
+recordEvents: false
 preflight: Allow
 image:
   repository: registry.example.com/upgradegate
@@ -14,6 +18,8 @@ webhook:
   annotations: {example.com/hook: a}
   replicas: 3
   workers: 4
+  port: 10260
+  hostNetwork: true
   shutdownDelaySeconds: 7
   resources: {requests: {cpu: 70m}, limits: {memory: 300Mi}}
   topologySpreadConstraints: [{topologyKey: rack, maxSkew: 2, whenUnsatisfiable: DoNotSchedule}]
@@ -29,6 +35,8 @@ tls:
   clientNames: [kube-apiserver]
 service:
   annotations: {example.com/service: b}
+  ipFamilyPolicy: PreferDualStack
+  ipFamilies: [IPv6, IPv4]
 pods:
   labels: {team: blue}
   annotations: {example.com/pod: c}
@@ -36,6 +44,9 @@ pods:
   nodeSelector: {pool: system}
   tolerations: [{key: system, operator: Exists}]
   affinity: {podAffinity: {}}
+  ipv6: true
+  securityContext: {runAsUser: 1234}
+  containerSecurityContext: {runAsGroup: 5678}
 podDisruptionBudget: {enabled: true}
 networkPolicy:
   enabled: true
@@ -44,5 +55,7 @@ networkPolicy:
 monitoring:
   serviceMonitor: true
   alerts: true
+  dashboard: true
+  surveySeconds: 30
+  stuckAfterSeconds: 600
   labels: {prometheus: main}
-global: {anything: true}
