@@ -14,8 +14,7 @@ import pytest
 from tests.support.certificates import new_authority, new_pair
 from tests.support.gated import must
 from tests.support.waiting import eventually
-from upgradegate._gates.natives.pod_fields import DEFAULTS
-from upgradegate._gates.natives.pods import canonical
+from upgradegate._gates.natives.pod_templates import DEFAULTS, canonical
 
 QUANTITIES = [0, "0m", 0.5, "500m", "1e3", "1k", "1024Mi", "1Gi", "0.1Gi", "100u", "1m", " +2 "]
 IMAGES = ["web", "web:latest", "web:1", "host:5000/web", f"web@sha256:{'a' * 64}"]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from upgradegate._gates.natives import flux, olm, pod_summaries, pods, ranges, versions
+from upgradegate._gates.natives import flux, olm, pod_summaries, pod_templates, versions
 from upgradegate._gates.restarts import RestartMarkers, without_restarts
 from upgradegate._kube.cel import EvaluationError, HostFunction
 from upgradegate._kube.cel.values import Timestamp, type_name
@@ -11,7 +11,7 @@ from upgradegate._kube.objects import JsonObject
 
 
 def _native(run: Callable[..., Any], *parameters: type) -> HostFunction:
-    """`run` may rely on its arguments' types, but not on what a map or list holds."""
+    """Wrap `run` for CEL, checking its arguments' types but not what a map or list holds."""
 
     def call(arguments: Sequence[Any]) -> tuple[Any, int]:
         if not all(map(isinstance, arguments, parameters)):
@@ -33,10 +33,10 @@ NATIVES = {
     "flux.renderingDigests": _native(flux.rendering_digests, dict),
     "flux.valuesDigest": _native(flux.values_digest, dict),
     "olm.sameContent": _native(olm.same_content, dict, dict),
-    "pods.canonical": _native(pods.canonical, dict),
+    "pods.canonical": _native(pod_templates.canonical, dict),
     "pods.withoutRestarts": _native(_without_restarts, dict, dict),
     "pods.summarise": _native(pod_summaries.summarise, list, dict, Timestamp),
-    "versions.inRange": _native(ranges.in_range, str, str),
+    "versions.inRange": _native(versions.in_range, str, str),
     "versions.minor": _native(versions.minor, str),
     "versions.isHigherPatch": _native(versions.is_higher_patch, str, str),
     "versions.isLower": _native(versions.is_lower, str, str),

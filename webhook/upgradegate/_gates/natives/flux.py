@@ -33,7 +33,7 @@ _RENDERING = {
 
 
 def values_digest(values: JsonObject) -> str:
-    """A release's `configDigest`: that of its values as go-yaml writes them, with sorted keys.
+    """Return a release's `configDigest`: that of its values as go-yaml writes them, keys sorted.
 
     It differs from Flux's for text that starts with a byte order mark, or has a Unicode line break.
     """
@@ -46,7 +46,7 @@ def values_digest(values: JsonObject) -> str:
 
 
 def rendering_digests(spec: JsonObject) -> list[str]:
-    """`observedPostRenderersDigest` and `observedCommonMetadataDigest`, or "" for no such field."""
+    """Return the digests of `postRenderers` and `commonMetadata`, each "" if the spec lacks it."""
     return [
         _digest(_as_struct(spec[key], fields) + "\n") if key in spec else ""
         for key, fields in _RENDERING.items()
@@ -58,6 +58,7 @@ def _digest(text: str) -> str:
 
 
 def _as_struct(value: Any, fields: Any) -> str:
+    """Return the JSON that Go writes for a struct with these fields."""
     if isinstance(value, list):
         return f"[{','.join(_as_struct(each, fields) for each in value)}]"
     if not (fields and isinstance(value, dict)):
@@ -83,10 +84,10 @@ def _events(value: Any) -> Iterator[yaml.Event]:
         style = "|" if "\n" in value else None if _reads_as_text(value) else '"'
         yield yaml.ScalarEvent(None, None, (True, True), value, style=style)
     else:
-        yield yaml.ScalarEvent(None, None, (True, True), _bare(value))
+        yield yaml.ScalarEvent(None, None, (True, True), _non_string_scalar(value))
 
 
-def _bare(value: object) -> str:
+def _non_string_scalar(value: object) -> str:
     if value is None:
         return "null"
     if isinstance(value, bool) or not isinstance(value, int | float):
@@ -97,6 +98,7 @@ def _bare(value: object) -> str:
 
 
 def _reads_as_text(text: str) -> bool:
+    """Whether go-yaml would read it back as a string if it had no quotes."""
     if timestamp := _TIMESTAMP.fullmatch(text):
         with suppress(ValueError):
             datetime(*(int(part) for part in timestamp.groups() if part))  # type: ignore[arg-type]

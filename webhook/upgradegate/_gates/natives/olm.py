@@ -21,6 +21,7 @@ def same_content(revision: JsonObject, other: JsonObject) -> bool:
 
 
 def items_at(value: Any, *keys: str) -> list[Any]:
+    """Return the list at a path, or an empty one if anything else is there."""
     found = value_at(value, keys)
     return found if isinstance(found, list) else []
 
@@ -36,7 +37,7 @@ def _digests(revision: JsonObject) -> list[list[str]]:
 
 
 def _digest(entry: Any) -> str:
-    """An object that is kept in a Secret has this digest as its key, so no Secret is read."""
+    """Return the digest of a phase's object. One in a Secret has it as its key, so none is read."""
     if key := value_at(entry, ("ref", "key")):
         return str(key)
     content: Any = value_at(entry, ("object",))

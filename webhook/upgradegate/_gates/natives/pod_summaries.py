@@ -17,7 +17,7 @@ _ORDINARY_WAITS = (None, "ContainerCreating", "PodInitializing")
 def summarise(
     pods: list[Any], workload: JsonObject, now: Timestamp
 ) -> list[JsonObject] | EvaluationError:
-    """One map for each pod, oldest first. Times are seconds since 1970."""
+    """Return one map for each pod, oldest first. Times are seconds since 1970."""
     try:
         summaries = [_summary(pod, workload["spec"], now.nanos // 10**9) for pod in pods]
     except (AttributeError, KeyError, TypeError, ValueError) as error:
@@ -62,7 +62,7 @@ def _summary(pod: JsonObject, workload_spec: JsonObject, now: int) -> JsonObject
 
 
 def _fault(pod: JsonObject, unready_for: int) -> str:
-    """What an unready pod reports that waiting is unlikely to cure."""
+    """Return what an unready pod reports that waiting is unlikely to cure, if anything."""
     status = pod.get("status", {})
     for container in status.get("initContainerStatuses", []) + status.get("containerStatuses", []):
         if not container.get("ready") and (fault := _container_fault(container)):
@@ -85,7 +85,7 @@ def _container_fault(container: JsonObject) -> str:
 
 
 def _start_up_seconds(container: JsonObject) -> int:
-    """The time that a container's probes say it may need."""
+    """Return the time that a container's probes say it may need."""
     readiness, startup = container.get("readinessProbe", {}), container.get("startupProbe", {})
     delays = readiness.get("initialDelaySeconds", 0) + startup.get("initialDelaySeconds", 0)
     return int(delays + startup.get("failureThreshold", 0) * startup.get("periodSeconds", 0))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from upgradegate._gates.natives.ranges import in_range
+from upgradegate._gates.natives.versions import in_range
 
 
 @pytest.mark.parametrize(
