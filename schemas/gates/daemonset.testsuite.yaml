@@ -11,6 +11,7 @@ objects:
     data: {spec: {template: {"$patch": replace, metadata: {labels: {app: web}}, spec: {terminationGracePeriodSeconds: 3}}}}}
   pod: {apiVersion: v1, kind: Pod, metadata: {namespace: shop, labels: {app: web}, ownerReferences: [{uid: web}]}}
   refused: {apiVersion: v1, kind: Event, metadata: {name: refused, namespace: shop}, involvedObject: {uid: web}, reason: FailedCreate}
+  unpullable: {status: {containerStatuses: [{state: {waiting: {reason: ErrImagePull}}}]}}
   restarted: {spec: {template: &restarted {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: "2026-03-14T09:02:00Z"}}}}}
   v1: {spec: {template: {spec: {containers: [{name: app, image: app:v1}]}}}}
   v2: {spec: {template: {spec: {containers: [{name: app, image: app:v2}]}}}}
@@ -63,24 +64,24 @@ cases:
     state: Complete
     writes: [{patch: v9, verdict: Allow}]
 
-  - name: a pod is starting after a lull, as on a new node
-    stored: &lull [web, v2,
+  - name: a pod starts long after the rollout, as on a new node
+    stored: &new-node [web, v2,
       {metadata: {generation: 3}, status: {observedGeneration: 3, desiredNumberScheduled: 1, currentNumberScheduled: 1, updatedNumberScheduled: 1}}]
     related:
-      - &lull-1 [revision, revision-v1, {revision: 1, metadata: {creationTimestamp: "2026-03-14T09:00:01Z"}}]
-      - &lull-2 [revision, revision-v2, {revision: 2, metadata: {creationTimestamp: "2026-03-14T09:00:47Z"}}]
-      - &lull-3 [pod, of-v2, {metadata: {name: web-a, creationTimestamp: "2026-03-14T09:01:58Z"},
+      - &new-node-1 [revision, revision-v1, {revision: 1, metadata: {creationTimestamp: "2026-03-14T09:00:01Z"}}]
+      - &new-node-2 [revision, revision-v2, {revision: 2, metadata: {creationTimestamp: "2026-03-14T09:00:47Z"}}]
+      - &new-node-3 [pod, of-v2, {metadata: {name: web-a, creationTimestamp: "2026-03-14T09:01:58Z"},
         status: {conditions: [{type: Ready, status: "False", lastTransitionTime: "2026-03-14T09:01:58Z"}]}}]
     now: "2026-03-14T09:02:09Z"
     state: Complete
     writes: [{patch: v9, verdict: Allow}]
 
   - name: an evicted pod has stopped, and is still listed beside its replacement
-    stored: *lull
+    stored: *new-node
     related:
-      - *lull-1
-      - *lull-2
-      - *lull-3
+      - *new-node-1
+      - *new-node-2
+      - *new-node-3
       - [pod, of-v2, {metadata: {name: web-evicted, creationTimestamp: "2026-03-14T09:00:57Z", deletionTimestamp: "2026-03-14T09:01:59Z"},
         status: {conditions: [{type: Ready, status: "False", lastTransitionTime: "2026-03-14T09:01:58Z"}]}}]
     now: "2026-03-14T09:01:59Z"
@@ -336,3 +337,213 @@ cases:
     now: "2026-03-14T09:02:05Z"
     state: RollingOut
     writes: [{patch: v9, verdict: Deny, says: its pods of an earlier template}]
+
+  # The rest are model-labelled, not recorded. Each is decided by one clause that no recording depends on.
+  - name: created a moment ago, which takes no lookup to see
+    stored: [web, v1, {metadata: {generation: 1}}]
+    unreadable: [controllerrevisions]
+    state: Unobserved
+
+  - name: nor does a surge
+    stored: *surge
+    unreadable: [controllerrevisions, pods]
+    state: RollingOut
+
+  - name: with no right to read pods, a long surge is not taken for a refusal
+    stored: *surge
+    related: [*surge-1, *surge-2]
+    unreadable: [pods]
+    now: "2026-03-14T09:05:00Z"
+    state: RollingOut
+
+  - name: edited during an update, but not its template
+    stored: [web, v2, {metadata: {generation: 3}, spec: {updateStrategy: {rollingUpdate: {maxUnavailable: 0, maxSurge: 1}}},
+      status: {observedGeneration: 2, desiredNumberScheduled: 1, currentNumberScheduled: 1, numberAvailable: 1}}]
+    related: [*surge-1, *surge-2, *surge-3, *surge-4]
+    now: "2026-03-14T09:00:39Z"
+    state: RollingOut
+
+  - name: edited while no node matches
+    stored: [web, v1, {metadata: {generation: 2},
+      status: {observedGeneration: 1, desiredNumberScheduled: 0, currentNumberScheduled: 0}}]
+    related: [*last-1]
+    now: "2026-03-14T09:05:00Z"
+    state: Complete
+
+  - name: a node joins just after the rollout, and the status is yet to count it
+    stored: [web, v2, {metadata: {generation: 2},
+      status: {observedGeneration: 2, desiredNumberScheduled: 1, currentNumberScheduled: 1, updatedNumberScheduled: 1, numberAvailable: 1}}]
+    related:
+      - *last-1
+      - *last-2
+      - &first [pod, of-v2, {metadata: {name: web-a, creationTimestamp: "2026-03-14T09:00:50Z"},
+        status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:01:30Z"}]}}]
+      - &second [pod, of-v2, {metadata: {name: web-b, creationTimestamp: "2026-03-14T09:01:33Z"}}]
+    now: "2026-03-14T09:01:33Z"
+    state: Complete
+
+  - name: its last pod is starting while the first is evicted
+    stored: &two [web, v2, {metadata: {generation: 2},
+      status: {observedGeneration: 2, desiredNumberScheduled: 2, currentNumberScheduled: 2, updatedNumberScheduled: 2, numberAvailable: 1}}]
+    related:
+      - *last-1
+      - *last-2
+      - [pod, of-v2, {metadata: {name: web-a, creationTimestamp: "2026-03-14T09:00:50Z", deletionTimestamp: "2026-03-14T09:01:43Z"},
+        status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:01:30Z"}]}}]
+      - *second
+    now: "2026-03-14T09:01:40Z"
+    state: RollingOut
+
+  - name: a node joins long after the rollout
+    stored: *two
+    related:
+      - *last-1
+      - *last-2
+      - *first
+      - &late [pod, of-v2, {metadata: {name: web-b, creationTimestamp: "2026-03-14T09:05:00Z"}}]
+    now: "2026-03-14T09:05:05Z"
+    state: Complete
+
+  - name: a node joins while the last pod is still starting
+    stored: [web, v2, {metadata: {generation: 2},
+      status: {observedGeneration: 2, desiredNumberScheduled: 2, currentNumberScheduled: 2, updatedNumberScheduled: 2}}]
+    related:
+      - *last-1
+      - *last-2
+      - [pod, of-v2, {metadata: {name: web-a, creationTimestamp: "2026-03-14T09:00:50Z"}}]
+      - *late
+    now: "2026-03-14T09:05:05Z"
+    state: RollingOut
+
+  - name: a node joins long after a first install
+    stored: [web, v1, {metadata: {generation: 1},
+      status: {observedGeneration: 1, desiredNumberScheduled: 2, currentNumberScheduled: 2, updatedNumberScheduled: 2, numberAvailable: 1}}]
+    related:
+      - *surge-1
+      - *surge-3
+      - [pod, of-v1, {metadata: {name: web-b, creationTimestamp: "2026-03-14T09:05:00Z"}}]
+    now: "2026-03-14T09:05:05Z"
+    state: Complete
+
+  - name: a pod of a first install is evicted at once
+    stored: [web, v1, {metadata: {generation: 1},
+      status: {observedGeneration: 1, desiredNumberScheduled: 1, currentNumberScheduled: 1, updatedNumberScheduled: 1}}]
+    related:
+      - *surge-1
+      - [pod, of-v1, {metadata: {name: web-a, creationTimestamp: "2026-03-14T09:00:00Z", deletionTimestamp: "2026-03-14T09:00:06Z"}}]
+      - [pod, of-v1, {metadata: {name: web-b, creationTimestamp: "2026-03-14T09:00:05Z"}}]
+    now: "2026-03-14T09:00:06Z"
+    state: RollingOut
+
+  - name: with no right to read pods, one available pod ends the rollout
+    stored: *two
+    related: [*last-1, *last-2]
+    unreadable: [pods]
+    now: "2026-03-14T09:01:40Z"
+    state: Complete
+
+  - name: an old pod takes minutes to stop
+    stored: [web, v2, {metadata: {generation: 2},
+      status: {observedGeneration: 2, desiredNumberScheduled: 1, currentNumberScheduled: 1, numberAvailable: 1}}]
+    related:
+      - *last-1
+      - *last-2
+      - [pod, of-v1, {metadata: {name: web-a, creationTimestamp: "2026-03-14T09:00:01Z", deletionTimestamp: "2026-03-14T09:00:50Z"},
+        status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:00:20Z"}]}}]
+    now: "2026-03-14T09:05:00Z"
+    state: RollingOut
+
+  - name: a broken old pod is replaced like any other
+    stored: [web, v2, {metadata: {generation: 2}, spec: {updateStrategy: {rollingUpdate: {maxUnavailable: 0, maxSurge: 1}}},
+      status: {observedGeneration: 2, desiredNumberScheduled: 1, currentNumberScheduled: 1}}]
+    related:
+      - *surge-1
+      - *surge-2
+      - [pod, of-v1, unpullable, {metadata: {name: web-a, creationTimestamp: "2026-03-14T09:00:00Z"}}]
+      - *surge-4
+    now: "2026-03-14T09:00:39Z"
+    state: RollingOut
+
+  - name: no pod has been created for twenty minutes
+    stored: [web, v1, {metadata: {generation: 1},
+      status: {observedGeneration: 1, desiredNumberScheduled: 1, currentNumberScheduled: 0}}]
+    related: [*last-1]
+    now: "2026-03-14T09:20:00Z"
+    state: Blocked
+
+  - name: the last pod has only just been refused
+    stored: &short [web, v2, {metadata: {generation: 2},
+      status: {observedGeneration: 2, desiredNumberScheduled: 2, currentNumberScheduled: 1, updatedNumberScheduled: 1, numberAvailable: 1}}]
+    related:
+      - *quota-1
+      - *quota-2
+      - &made [pod, of-v2, {metadata: {name: web-a, creationTimestamp: "2026-03-14T09:00:27Z"},
+        status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:00:29Z"}]}}]
+      - &refusal [refused, {metadata: {creationTimestamp: "2026-03-14T09:00:32Z"}, lastTimestamp: "2026-03-14T09:00:35Z", message: exceeded quota}]
+    now: "2026-03-14T09:00:40Z"
+    state: Complete
+
+  - name: a pod that was refused at first has been made
+    stored: [web, v2, {metadata: {generation: 3},
+      status: {observedGeneration: 2, desiredNumberScheduled: 1, currentNumberScheduled: 1, updatedNumberScheduled: 1, numberAvailable: 1}}]
+    related:
+      - *quota-1
+      - *quota-2
+      - *refusal
+      - [pod, of-v2, {metadata: {name: web-a, creationTimestamp: "2026-03-14T09:00:45Z"},
+        status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:00:50Z"}]}}]
+    now: "2026-03-14T09:05:00Z"
+    state: Complete
+
+  - name: a new node has no pod yet, and no Event tells of a refusal in this rollout
+    stored: *short
+    related:
+      - *quota-1
+      - *quota-2
+      - *made
+      - [refused, {metadata: {creationTimestamp: "2026-03-14T09:00:19Z"}, lastTimestamp: "2026-03-14T09:00:21Z", message: exceeded quota}]
+      - [refused, {metadata: {name: created, creationTimestamp: "2026-03-14T09:00:27Z"}, lastTimestamp: "2026-03-14T09:00:27Z", reason: SuccessfulCreate}]
+    now: "2026-03-14T09:05:00Z"
+    state: Complete
+
+  - name: only restarted
+    stored: [web, v2, restarted, {metadata: {generation: 3},
+      status: {observedGeneration: 3, desiredNumberScheduled: 1, currentNumberScheduled: 1, numberAvailable: 1}}]
+    related:
+      - *surge-1
+      - *surge-2
+      - &restart [revision, revision-v2, {revision: 3, data: {spec: {template: *restarted}},
+        metadata: {name: web-v3, labels: {controller-revision-hash: v3}, creationTimestamp: "2026-03-14T09:02:00Z"}}]
+      - *made
+    record: {restarted: true}
+    now: "2026-03-14T09:02:01Z"
+    state: Complete
+
+  - name: restarted under OnDelete, with a pod of an earlier template
+    stored: [web, v2, restarted, {metadata: {generation: 3}, spec: {updateStrategy: {type: OnDelete}},
+      status: {observedGeneration: 3, desiredNumberScheduled: 1, currentNumberScheduled: 1, numberAvailable: 1}}]
+    related: [*surge-1, *surge-2, *surge-3, *restart]
+    record: {restarted: true}
+    now: "2026-03-14T09:02:05Z"
+    state: Complete
+
+  - name: leaving OnDelete began an upgrade, whose pod cannot start
+    stored: [web, v2, restarted, {metadata: {generation: 4},
+      status: {observedGeneration: 4, desiredNumberScheduled: 2, currentNumberScheduled: 2, updatedNumberScheduled: 1, numberAvailable: 1}}]
+    related:
+      - *surge-1
+      - *surge-2
+      - *surge-3
+      - *restart
+      - [pod, of-v3, unpullable, {metadata: {name: web-b, creationTimestamp: "2026-03-14T09:02:03Z"}}]
+    record: {restarted: true}
+    now: "2026-03-14T09:02:10Z"
+    state: Blocked
+
+  - name: or is never made
+    stored: [web, v2, restarted, {metadata: {generation: 4},
+      status: {observedGeneration: 4, desiredNumberScheduled: 2, currentNumberScheduled: 1, numberAvailable: 1}}]
+    related: [*surge-1, *surge-2, *surge-3, *restart]
+    record: {restarted: true}
+    now: "2026-03-14T09:05:00Z"
+    state: Blocked

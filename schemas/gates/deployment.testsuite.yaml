@@ -597,3 +597,217 @@ cases:
     now: "2026-03-14T09:01:40Z"
     state: RollingOut
     writes: [{patch: v9, verdict: Deny, says: "go back to app:v2 (kubectl"}]
+
+  # The rest are model-labelled, not recorded. Each is decided by one clause that no recording depends on.
+  - name: created a moment ago
+    stored: [web, v1, {metadata: {generation: 1}}]
+    now: "2026-03-14T09:00:00Z"
+    state: Unobserved
+
+  - name: its first ReplicaSet exists, and its status does not
+    stored: [web, v1, {metadata: {generation: 1}}]
+    related:
+      - [set, v1, set-v1, no-1, {metadata: {creationTimestamp: "2026-03-14T09:00:00Z"}, spec: {replicas: 1}, status: {replicas: 1}}]
+    now: "2026-03-14T09:00:00Z"
+    state: Unobserved
+
+  - name: created paused
+    stored: [web, v1, {metadata: {generation: 1}, spec: {paused: true},
+      status: {observedGeneration: 1, conditions: [{type: Progressing, reason: DeploymentPaused}]}}]
+    now: "2026-03-14T09:00:10Z"
+    state: Complete
+
+  - name: its first ReplicaSet is refused
+    stored: [web, v1, {metadata: {generation: 1},
+      status: {observedGeneration: 1, conditions: [{type: Progressing, reason: ReplicaSetCreateError}]}}]
+    now: "2026-03-14T09:00:10Z"
+    state: Blocked
+
+  - name: paused during a rollout, and then edited
+    stored: [web, v3, {metadata: {generation: 6}, spec: {replicas: 2, paused: true},
+      status: {observedGeneration: 6, replicas: 3, availableReplicas: 2, conditions: [{type: Progressing, reason: DeploymentPaused}]}}]
+    related: [*rolling-1, *rolling-2]
+    now: "2026-03-14T09:01:50Z"
+    state: RollingOut
+    writes: [{patch: v9, verdict: Deny}]
+
+  - name: paused a moment ago, before the old pod was removed
+    stored: [web, v2, {metadata: {generation: 3}, spec: {paused: true},
+      status: {observedGeneration: 2, replicas: 2, updatedReplicas: 1, availableReplicas: 2,
+        conditions: [{type: Progressing, reason: ReplicaSetUpdated, lastUpdateTime: "2026-03-14T09:01:40Z"}]}}]
+    related:
+      - &serving [set, v1, set-v1, no-1, {metadata: {creationTimestamp: "2026-03-14T09:00:00Z"}, spec: {replicas: 1}, status: {replicas: 1, availableReplicas: 1}}]
+      - [set, v2, set-v2, no-2, {metadata: {creationTimestamp: "2026-03-14T09:01:28Z"}, spec: {replicas: 1}, status: {replicas: 1, availableReplicas: 1}}]
+    now: "2026-03-14T09:01:40Z"
+    state: RollingOut
+
+  - name: edited a moment ago, while paused
+    stored: [web, v2, {metadata: {generation: 3}, spec: {paused: true},
+      status: {observedGeneration: 2, replicas: 1, updatedReplicas: 1, availableReplicas: 1, conditions: [{type: Progressing, reason: DeploymentPaused}]}}]
+    related: [*serving]
+    now: "2026-03-14T09:01:40Z"
+    state: Blocked
+
+  - name: paused after its deadline, which takes no lookup to see
+    stored: [web, v2, {metadata: {generation: 3}, spec: {paused: true},
+      status: {observedGeneration: 3, replicas: 2, updatedReplicas: 1, availableReplicas: 1, conditions: [{type: Progressing, reason: ProgressDeadlineExceeded}]}}]
+    unreadable: [replicasets]
+    state: Blocked
+
+  - name: edited just as its last old pod went
+    stored: [web, v2, {metadata: {generation: 5}, spec: {replicas: 2},
+      status: {observedGeneration: 4, replicas: 3, updatedReplicas: 2, availableReplicas: 2,
+        conditions: [{type: Progressing, reason: ReplicaSetUpdated, lastUpdateTime: "2026-03-14T09:01:40Z"}]}}]
+    related:
+      - &drained [set, v1, set-v1, no-1, {metadata: {creationTimestamp: "2026-03-14T09:00:00Z", managedFields: [{time: "2026-03-14T09:01:42Z"}]}}]
+      - [set, v2, set-v2, no-2, {metadata: {creationTimestamp: "2026-03-14T09:01:28Z"}, spec: {replicas: 2}, status: {replicas: 2, availableReplicas: 2}}]
+    unreadable: [pods]
+    now: "2026-03-14T09:01:43Z"
+    state: Complete
+
+  - name: paused while its last pod is starting
+    stored: &paused-last [web, v2, {metadata: {generation: 5}, spec: {replicas: 2, paused: true},
+      status: {observedGeneration: 5, replicas: 2, updatedReplicas: 2, availableReplicas: 1, conditions: [{type: Progressing, reason: DeploymentPaused}]}}]
+    related:
+      - *drained
+      - &half [set, v2, set-v2, no-2, {metadata: {creationTimestamp: "2026-03-14T09:01:28Z"}, spec: {replicas: 2}, status: {replicas: 2, availableReplicas: 1}}]
+      - &first [pod, of-v2, {metadata: {name: web-a, creationTimestamp: "2026-03-14T09:01:28Z"},
+        status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:01:40Z"}]}}]
+      - [pod, of-v2, {metadata: {name: web-b, creationTimestamp: "2026-03-14T09:01:42Z"}}]
+    now: "2026-03-14T09:01:50Z"
+    state: RollingOut
+
+  - name: the same, with no right to read pods
+    stored: *paused-last
+    related: [*drained, *half]
+    unreadable: [pods]
+    now: "2026-03-14T09:01:50Z"
+    state: Complete
+
+  - name: its last pod lost readiness before the rollout was reported
+    stored: &unreported [web, v2, {metadata: {generation: 4}, spec: {replicas: 2},
+      status: {observedGeneration: 4, replicas: 2, updatedReplicas: 2, availableReplicas: 1,
+        conditions: [{type: Progressing, reason: ReplicaSetUpdated, lastUpdateTime: "2026-03-14T09:01:42Z"}]}}]
+    related:
+      - *drained
+      - *half
+      - *first
+      - [pod, of-v2, {metadata: {name: web-b, creationTimestamp: "2026-03-14T09:01:42Z"},
+        status: {conditions: [{type: Ready, status: "False", lastTransitionTime: "2026-03-14T09:01:55Z"}]}}]
+    now: "2026-03-14T09:02:00Z"
+    state: RollingOut
+
+  - name: the only pod that is starting was made long after the rollout
+    stored: *unreported
+    related:
+      - *drained
+      - *half
+      - *first
+      - [pod, of-v2, {metadata: {name: web-b, creationTimestamp: "2026-03-14T09:05:00Z"}}]
+    now: "2026-03-14T09:05:05Z"
+    state: Complete
+
+  - name: no pod has been available yet, and the first was evicted
+    stored: [web, v2, {metadata: {generation: 2}, spec: {strategy: {type: Recreate}},
+      status: {observedGeneration: 2, replicas: 1, updatedReplicas: 1,
+        conditions: [{type: Progressing, reason: ReplicaSetUpdated, lastUpdateTime: "2026-03-14T09:01:45Z"}]}}]
+    related:
+      - *drained
+      - &unavailable [set, v2, set-v2, no-2, {metadata: {creationTimestamp: "2026-03-14T09:01:44Z"}, spec: {replicas: 1}, status: {replicas: 1}}]
+      - [pod, of-v2, {metadata: {name: web-b, creationTimestamp: "2026-03-14T09:05:00Z"}}]
+    now: "2026-03-14T09:05:05Z"
+    state: RollingOut
+
+  - name: a finished rollout loses its pod, and its old ReplicaSet is edited
+    stored: [web, v2, {metadata: {generation: 2}, spec: {strategy: {type: Recreate}},
+      status: {observedGeneration: 2, replicas: 1, updatedReplicas: 1,
+        conditions: [{type: Progressing, reason: NewReplicaSetAvailable, lastUpdateTime: "2026-03-14T09:01:50Z",
+          message: 'ReplicaSet "web-v2" has successfully progressed.'}]}}]
+    related:
+      - [set, v1, set-v1, no-1, {metadata: {creationTimestamp: "2026-03-14T09:00:00Z", managedFields: [{time: "2026-03-14T09:02:00Z"}]}}]
+      - *unavailable
+    unreadable: [pods]
+    now: "2026-03-14T09:02:10Z"
+    state: Complete
+
+  - name: a finished undo loses its pod
+    stored: [web, v1, {metadata: {generation: 3}, spec: {strategy: {type: Recreate}},
+      status: {observedGeneration: 3, replicas: 1, updatedReplicas: 1,
+        conditions: [{type: Progressing, reason: NewReplicaSetAvailable, lastUpdateTime: "2026-03-14T09:01:40Z",
+          message: 'ReplicaSet "web-v1" has successfully progressed.'}]}}]
+    related: [*recreate-back-1, *recreate-back-2]
+    unreadable: [pods]
+    now: "2026-03-14T09:02:10Z"
+    state: Complete
+
+  - name: an old ReplicaSet is scaled up by hand
+    stored: [web, v2, {metadata: {generation: 3}, spec: {replicas: 2},
+      status: {observedGeneration: 3, replicas: 2, updatedReplicas: 2, availableReplicas: 1,
+        conditions: [{type: Progressing, reason: NewReplicaSetAvailable, lastUpdateTime: "2026-03-14T09:01:50Z",
+          message: 'ReplicaSet "web-v2" has successfully progressed.'}]}}]
+    related: [*serving, *half]
+    now: "2026-03-14T09:05:00Z"
+    state: Complete
+
+  - name: Recreate goes back in the second that the last rollout finished
+    stored: *recreate-back
+    related:
+      - [set, v2, set-v2, no-2, {metadata: {creationTimestamp: "2026-03-14T09:01:07Z", managedFields: [{time: "2026-03-14T09:01:20Z"}]}}]
+      - *recreate-back-2
+    unreadable: [pods]
+    now: "2026-03-14T09:01:40Z"
+    state: RollingOut
+
+  - name: Recreate goes back and forth under the last success
+    stored: [web, v2, {metadata: {generation: 4}, spec: {strategy: {type: Recreate}},
+      status: {observedGeneration: 4, replicas: 1, updatedReplicas: 1,
+        conditions: [{type: Progressing, reason: NewReplicaSetAvailable, lastUpdateTime: "2026-03-14T09:01:20Z",
+          message: 'ReplicaSet "web-v2" has successfully progressed.'}]}}]
+    related:
+      - [set, v1, set-v1, no-3, {metadata: {creationTimestamp: "2026-03-14T09:00:00Z", managedFields: [{time: "2026-03-14T09:01:42Z"}],
+        annotations: {deployment.kubernetes.io/revision-history: "1"}}}]
+      - [set, v2, set-v2, no-4, {metadata: {creationTimestamp: "2026-03-14T09:01:07Z",
+        annotations: {deployment.kubernetes.io/revision-history: "2"}}, spec: {replicas: 1}, status: {replicas: 1}}]
+      - [pod, of-v2, {metadata: {name: web-a, creationTimestamp: "2026-03-14T09:01:45Z"}}]
+    now: "2026-03-14T09:01:50Z"
+    state: RollingOut
+
+  - name: Recreate waits for an old pod that takes long to stop
+    stored: [web, v2, {metadata: {generation: 2}, spec: {strategy: {type: Recreate}},
+      status: {observedGeneration: 2,
+        conditions: [{type: Progressing, reason: NewReplicaSetAvailable, lastUpdateTime: "2026-03-14T09:00:39Z",
+          message: 'ReplicaSet "web-v1" has successfully progressed.'}]}}]
+    related: [*drained]
+    now: "2026-03-14T09:12:00Z"
+    state: RollingOut
+
+  - name: a first install that is edited before it works is no way back
+    stored: [web, v2, {metadata: {generation: 2},
+      status: {observedGeneration: 1, replicas: 1, updatedReplicas: 1,
+        conditions: [{type: Progressing, reason: ReplicaSetUpdated, lastUpdateTime: "2026-03-14T09:00:01Z",
+          message: 'ReplicaSet "web-v1" is progressing.'}, {type: Available, status: "False", lastTransitionTime: "2026-03-14T09:00:00Z"}]}}]
+    related:
+      - [set, v1, set-v1, no-1, {metadata: {creationTimestamp: "2026-03-14T09:00:00Z"}, spec: {replicas: 1}, status: {replicas: 1}}]
+    now: "2026-03-14T09:00:10Z"
+    state: Unobserved
+    writes: [{patch: v9, verdict: Deny, neverSays: go back}]
+
+  - name: an unfinished undo that is itself undone is no way back
+    stored: [web, v2, {metadata: {generation: 4}, spec: {strategy: {rollingUpdate: {maxUnavailable: 1, maxSurge: 0}}},
+      status: {observedGeneration: 3, replicas: 1, updatedReplicas: 1,
+        conditions: [{type: Progressing, reason: ReplicaSetUpdated, lastUpdateTime: "2026-03-14T09:01:34Z"}]}}]
+    related: [*recreate-back-1, *recreate-back-2]
+    now: "2026-03-14T09:01:40Z"
+    state: Unobserved
+    writes: [{patch: v9, verdict: Deny, neverSays: go back}]
+
+  - name: a quota refuses the second new pod while the first is starting
+    stored: [web, v2, {metadata: {generation: 2}, spec: {replicas: 2},
+      status: {observedGeneration: 2, replicas: 2, updatedReplicas: 1, availableReplicas: 1,
+        conditions: [{type: Progressing, reason: ReplicaSetUpdated, lastUpdateTime: "2026-03-14T09:00:30Z"}]}}]
+    related:
+      - *serving
+      - [set, v2, set-v2, no-2, {metadata: {creationTimestamp: "2026-03-14T09:00:26Z"}, spec: {replicas: 2},
+        status: {replicas: 1, conditions: [{type: ReplicaFailure, status: "True", message: exceeded quota}]}}]
+    now: "2026-03-14T09:01:12Z"
+    state: RollingOut

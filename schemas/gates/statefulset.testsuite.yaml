@@ -11,6 +11,7 @@ objects:
     data: {spec: {template: {"$patch": replace, metadata: {labels: {app: web}}, spec: {terminationGracePeriodSeconds: 3}}}}}
   pod: {apiVersion: v1, kind: Pod, metadata: {namespace: shop, labels: {app: web}, ownerReferences: [{uid: web}]}}
   refused: {apiVersion: v1, kind: Event, metadata: {name: refused, namespace: shop}, involvedObject: {uid: web}, reason: FailedCreate}
+  unpullable: {status: {containerStatuses: [{state: {waiting: {reason: ErrImagePull}}}]}}
   restarted: {spec: {template: &restarted {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: "2026-03-14T09:02:00Z"}}}}}
   v1: {spec: {template: {spec: {containers: [{name: app, image: app:v1}]}}}}
   v2: {spec: {template: {spec: {containers: [{name: app, image: app:v2}]}}}}
@@ -477,3 +478,237 @@ cases:
     now: "2026-03-14T09:01:28Z"
     state: Complete
     writes: [{patch: *third, verdict: Allow}]
+
+  # The rest are model-labelled, not recorded. Each is decided by one clause that no recording depends on.
+  - name: created a moment ago, which takes no lookup to see
+    stored: [web, v1, {metadata: {generation: 1}}]
+    unreadable: [controllerrevisions]
+    state: Unobserved
+
+  - name: nor does a rolling update
+    stored: *rolling
+    unreadable: [controllerrevisions, pods]
+    state: RollingOut
+
+  - name: the last pod of a first install is starting
+    stored: [web, v1, {metadata: {generation: 1}, spec: {replicas: 2},
+      status: {observedGeneration: 1, replicas: 2, updatedReplicas: 2, readyReplicas: 1, currentRevision: web-v1, updateRevision: web-v1}}]
+    related:
+      - *parked-1
+      - *parked-3
+      - [pod, of-v1, {metadata: {name: web-1, creationTimestamp: "2026-03-14T09:00:32Z"}}]
+    now: "2026-03-14T09:00:40Z"
+    state: RollingOut
+
+  - name: in parallel, the first pod may be the last to start
+    stored: [web, v1, {metadata: {generation: 1}, spec: {replicas: 2, podManagementPolicy: Parallel},
+      status: {observedGeneration: 1, replicas: 2, updatedReplicas: 2, readyReplicas: 1, currentRevision: web-v1, updateRevision: web-v1}}]
+    related:
+      - *parked-1
+      - [pod, of-v1, {metadata: {name: web-0, creationTimestamp: "2026-03-14T09:00:00Z"}}]
+      - [pod, of-v1, {metadata: {name: web-1, creationTimestamp: "2026-03-14T09:00:00Z"},
+        status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:00:20Z"}]}}]
+    now: "2026-03-14T09:00:40Z"
+    state: RollingOut
+
+  - name: its last old pod has gone, and the new one is yet to be made
+    stored: [web, v2, {metadata: {generation: 2}, spec: {replicas: 2},
+      status: {observedGeneration: 2, replicas: 1, updatedReplicas: 1, readyReplicas: 1, currentRevision: web-v1, updateRevision: web-v2}}]
+    related: [*parked-1, *parked-2, *parked-4]
+    now: "2026-03-14T09:01:28Z"
+    state: RollingOut
+
+  - name: the same, above a partition
+    stored: [web, v2, {metadata: {generation: 2}, spec: {replicas: 2, updateStrategy: {rollingUpdate: {partition: 1}}},
+      status: {observedGeneration: 2, replicas: 1, readyReplicas: 1, currentRevision: web-v1, updateRevision: web-v2}}]
+    related: [*parked-1, *parked-2, *parked-3]
+    now: "2026-03-14T09:01:00Z"
+    state: RollingOut
+
+  - name: its partition is above every pod
+    stored: &staged [web, v2, {metadata: {generation: 2}, spec: {replicas: 2, updateStrategy: {rollingUpdate: {partition: 2}}},
+      status: {observedGeneration: 2, replicas: 2, readyReplicas: 2, currentRevision: web-v1, updateRevision: web-v2}}]
+    related:
+      - *parked-1
+      - *parked-2
+      - *parked-3
+      - &old-1 [pod, of-v1, {metadata: {name: web-1, creationTimestamp: "2026-03-14T09:00:32Z"},
+        status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:00:45Z"}]}}]
+    now: "2026-03-14T09:01:00Z"
+    state: Complete
+
+  - name: lowering that partition needs no revisions
+    stored: *staged
+    related: [*parked-3, *old-1]
+    unreadable: [controllerrevisions]
+    now: "2026-03-14T09:01:00Z"
+    writes: [{patch: [v9, {spec: {updateStrategy: {rollingUpdate: {partition: 0}}}}], verdict: Allow}]
+
+  - name: one of two pods above its partition is updated, with no right to read pods
+    stored: &one-of-two [web, v2, {metadata: {generation: 2}, spec: {replicas: 3, updateStrategy: {rollingUpdate: {partition: 1}}},
+      status: {observedGeneration: 2, replicas: 3, updatedReplicas: 1, readyReplicas: 3, currentRevision: web-v1, updateRevision: web-v2}}]
+    related: [*parked-1, *parked-2]
+    unreadable: [pods]
+    now: "2026-03-14T09:01:28Z"
+    state: RollingOut
+
+  - name: both are, and one is being evicted
+    stored: *one-of-two
+    related:
+      - *parked-1
+      - *parked-2
+      - *parked-3
+      - *parked-4
+      - [pod, of-v2, {metadata: {name: web-2, creationTimestamp: "2026-03-14T09:00:55Z", deletionTimestamp: "2026-03-14T09:05:03Z"},
+        status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:01:02Z"}]}}]
+    now: "2026-03-14T09:05:00Z"
+    state: Complete
+
+  - name: a pod is being evicted, with no right to read pods
+    stored: [web, v1, {metadata: {generation: 2}, spec: {replicas: 2},
+      status: {observedGeneration: 2, replicas: 2, updatedReplicas: 1, readyReplicas: 2, currentRevision: web-v1, updateRevision: web-v1}}]
+    related: [*parked-1]
+    unreadable: [pods]
+    now: "2026-03-14T09:05:00Z"
+    state: Complete
+
+  - name: with no right to read pods, an unready canary is not held for ever
+    stored: *canary
+    related: [*canary-1, *canary-2]
+    unreadable: [pods]
+    now: "2026-03-14T09:12:00Z"
+    state: Complete
+
+  - name: undone before any pod was replaced, while one is unready
+    stored: [web, v1, {metadata: {generation: 3}, spec: {replicas: 2},
+      status: {observedGeneration: 3, replicas: 2, updatedReplicas: 2, readyReplicas: 1, currentRevision: web-v1, updateRevision: web-v1}}]
+    related:
+      - *just-undone-1
+      - *just-undone-2
+      - *just-undone-3
+      - [pod, of-v1, {metadata: {name: web-1, creationTimestamp: "2026-03-14T09:00:33Z"},
+        status: {conditions: [{type: Ready, status: "False", lastTransitionTime: "2026-03-14T09:00:40Z"}]}}]
+    now: "2026-03-14T09:01:20Z"
+    state: Complete
+
+  - name: a canary would be left behind, however long ago it stopped
+    stored: *parked
+    related: [*parked-1, *parked-2, *parked-3, *parked-4]
+    now: "2026-03-14T09:10:00Z"
+    writes: [{patch: *third, verdict: Deny, says: would leave pods on three}]
+
+  - name: or while it is starting
+    stored: *canary
+    related: [*canary-1, *canary-2, *canary-3, *canary-4]
+    now: "2026-03-14T09:01:20Z"
+    writes: [{patch: *third, verdict: Deny, says: would leave pods on three}]
+
+  - name: but not if it cannot start
+    stored: *canary
+    related:
+      - *parked-1
+      - *parked-2
+      - *parked-3
+      - &broken-1 [pod, of-v2, unpullable, {metadata: {name: web-1, creationTimestamp: "2026-03-14T09:01:04Z"}}]
+    now: "2026-03-14T09:01:20Z"
+    writes: [{patch: *third, verdict: Warn, says: ErrImagePull}]
+
+  - name: nor if the next pod is refused
+    stored: *short
+    related:
+      - *short-1
+      - *short-2
+      - *short-3
+      - *short-4
+      - &refusal [refused, {metadata: {creationTimestamp: "2026-03-14T09:00:39Z"}, lastTimestamp: "2026-03-14T09:00:45Z", message: exceeded quota}]
+    now: "2026-03-14T09:02:22Z"
+    writes: [{patch: [v9, {spec: {updateStrategy: {rollingUpdate: {partition: 3}}}}], verdict: Warn, says: exceeded quota}]
+
+  - name: the last pod above its partition has only just been refused
+    stored: *short
+    related: [*short-1, *short-2, *short-3, *short-4, *refusal]
+    now: "2026-03-14T09:00:50Z"
+    state: Complete
+
+  - name: a pod that was refused at first has been made
+    stored: *parked
+    related:
+      - *parked-1
+      - *parked-2
+      - *parked-3
+      - *parked-4
+      - [refused, {metadata: {creationTimestamp: "2026-03-14T09:00:57Z"}, lastTimestamp: "2026-03-14T09:01:00Z", message: exceeded quota}]
+    now: "2026-03-14T09:10:00Z"
+    state: Complete
+
+  - name: in parallel, a broken new pod blocks
+    stored: &parallel [web, v2, {metadata: {generation: 2}, spec: {replicas: 2, podManagementPolicy: Parallel},
+      status: {observedGeneration: 2, replicas: 2, updatedReplicas: 1, readyReplicas: 1, currentRevision: web-v1, updateRevision: web-v2}}]
+    related: [*parked-1, *parked-2, *parked-3, *broken-1]
+    now: "2026-03-14T09:01:20Z"
+    state: Blocked
+
+  - name: a broken old one does not
+    stored: [web, v2, {metadata: {generation: 2}, spec: {replicas: 2, podManagementPolicy: Parallel},
+      status: {observedGeneration: 2, replicas: 2, updatedReplicas: 1, currentRevision: web-v1, updateRevision: web-v2}}]
+    related:
+      - *parked-1
+      - *parked-2
+      - [pod, of-v1, unpullable, {metadata: {name: web-0, creationTimestamp: "2026-03-14T09:00:00Z"}}]
+      - *canary-4
+    now: "2026-03-14T09:01:20Z"
+    state: RollingOut
+
+  - name: unless it never terminates
+    stored: *parallel
+    related:
+      - *parked-1
+      - *parked-2
+      - [pod, of-v1, {metadata: {name: web-0, creationTimestamp: "2026-03-14T09:00:00Z", deletionTimestamp: "2026-03-14T09:01:25Z"}}]
+      - *parked-4
+    now: "2026-03-14T09:12:00Z"
+    state: Blocked
+
+  - name: only restarted
+    stored: [web, v2, restarted, {metadata: {generation: 3}, spec: {replicas: 2},
+      status: {observedGeneration: 3, replicas: 2, updatedReplicas: 1, readyReplicas: 1, currentRevision: web-v2, updateRevision: web-v3}}]
+    related:
+      - *parked-1
+      - *parked-2
+      - &restart [revision, revision-v2, {revision: 3, metadata: {name: web-v3, creationTimestamp: "2026-03-14T09:02:00Z"},
+        data: {spec: {template: *restarted}}}]
+      - [pod, of-v2, {metadata: {name: web-0, creationTimestamp: "2026-03-14T09:01:25Z"},
+        status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "2026-03-14T09:01:40Z"}]}}]
+      - [pod, of-v3, {metadata: {name: web-1, creationTimestamp: "2026-03-14T09:02:03Z"}}]
+    record: {restarted: true}
+    now: "2026-03-14T09:02:05Z"
+    state: Complete
+
+  - name: restarted under OnDelete, with a pod of an earlier template
+    stored: [web, v2, restarted, {metadata: {generation: 3}, spec: {replicas: 1, updateStrategy: {type: OnDelete}},
+      status: {observedGeneration: 3, replicas: 1, readyReplicas: 1, currentRevision: web-v1, updateRevision: web-v3}}]
+    related: [*parked-1, *parked-2, *parked-3, *restart]
+    record: {restarted: true}
+    now: "2026-03-14T09:02:05Z"
+    state: Complete
+
+  - name: a restart resumed an upgrade, whose pod cannot start
+    stored: [web, v2, restarted, {metadata: {generation: 4}, spec: {replicas: 2},
+      status: {observedGeneration: 4, replicas: 2, updatedReplicas: 1, readyReplicas: 1, currentRevision: web-v1, updateRevision: web-v3}}]
+    related:
+      - *parked-1
+      - *parked-2
+      - *parked-3
+      - *restart
+      - [pod, of-v3, unpullable, {metadata: {name: web-1, creationTimestamp: "2026-03-14T09:02:03Z"}}]
+    record: {restarted: true}
+    now: "2026-03-14T09:02:10Z"
+    state: Blocked
+
+  - name: or is never made
+    stored: [web, v2, restarted, {metadata: {generation: 4}, spec: {replicas: 2},
+      status: {observedGeneration: 4, replicas: 1, readyReplicas: 1, currentRevision: web-v1, updateRevision: web-v3}}]
+    related: [*parked-1, *parked-2, *parked-3, *restart]
+    record: {restarted: true}
+    now: "2026-03-14T09:05:00Z"
+    state: Blocked
