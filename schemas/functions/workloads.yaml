@@ -59,30 +59,30 @@ functions:
   - name: since
     parameters: [record, startedAt]
     expression: "record.since != '' ? record.since : startedAt > 0 ? string(timestamp(startedAt)) : ''"
-  # For ten minutes, the default progress deadline of a Deployment.
   - name: isRecent
     parameters: [time, now]
-    expression: int(now) < time + 600
+    expression: cel.bind(defaultProgressDeadline, 600, int(now) < time + defaultProgressDeadline)
   # How long a controller may take to replace a pod, once it is free to.
   - name: handover
     parameters: [workload]
     expression: |
-      workload.spec.?template.spec.terminationGracePeriodSeconds.orValue(30)
-      + workload.spec.?minReadySeconds.orValue(0) + 10
+      cel.bind(defaultGrace, 30, cel.bind(controllerDelay, 10,
+        workload.spec.?template.spec.terminationGracePeriodSeconds.orValue(defaultGrace)
+        + workload.spec.?minReadySeconds.orValue(0) + controllerDelay))
 
   # Pods, as `pods.summarise` gives them.
-  # A rollout makes each pod as soon as the one before is ready. So a pod that was made after a lull
+  # A rollout makes each pod as soon as the one before is ready. So a pod that was made much later
   # shows that it had finished, and that whatever is starting now is due to scaling or an eviction.
-  - name: hadLull
+  - name: hasPodMadeAfterRollout
     parameters: [pods, startedAt, handover]
     expression: |
       pods.exists(i, pod, pod.createdAt > startedAt + handover
-        && (i == 0 || pods[i - 1].ready && pod.createdAt > pods[i - 1].readinessChangedAt + handover))
+        && (i == 0 || (pods[i - 1].ready && pod.createdAt > pods[i - 1].readinessChangedAt + handover)))
   # An evicted pod that has stopped no longer shows when it became ready, so it counts as gone.
   - name: awaited
     parameters: [pods, workload, startedAt]
     expression: |
-      workloads.hadLull(pods.filter(pod, pod.ready || !pod.terminating), startedAt, workloads.handover(workload))
+      workloads.hasPodMadeAfterRollout(pods.filter(pod, pod.ready || !pod.terminating), startedAt, workloads.handover(workload))
         ? [] : pods.filter(pod, pod.starting)
   # Where a rollout's pods are made all at once: the time after which a new pod is none of them.
   - name: batchEnd
@@ -94,8 +94,9 @@ functions:
   - name: isHalted
     parameters: [pods, workload, startedAt, now]
     expression: |
-      pods.all(pod, pod.ready && !pod.terminating)
-      && int(now) > ([startedAt] + pods.map(pod, pod.readinessChangedAt)).max() + workloads.handover(workload) + 60
+      cel.bind(timeForRetries, 60,
+        pods.all(pod, pod.ready && !pod.terminating)
+        && int(now) > ([startedAt] + pods.map(pod, pod.readinessChangedAt)).max() + workloads.handover(workload) + timeForRetries)
 
   # Pods that the apiserver refuses to create
   # A full quota may also just wait for an old pod to go. The controller doubles the time between its
@@ -104,8 +105,8 @@ functions:
     parameters: [replicaSet, workload, progressedAt, now]
     expression: |
       cel.bind(existing, replicaSet.?status.replicas.orValue(0),
-        existing == 0 || existing <= replicaSet.status.?availableReplicas.orValue(0)
-          && int(now) > progressedAt + 2 * workloads.handover(workload))
+        existing == 0 || (existing <= replicaSet.status.?availableReplicas.orValue(0)
+          && int(now) > progressedAt + 2 * workloads.handover(workload)))
       ? replicaSet.?status.conditions.orValue([])
         .map(c, c.type == 'ReplicaFailure', 'a pod to be created: ' + c.?message.orValue(''))[?0].orValue('')
       : ''
@@ -121,7 +122,7 @@ functions:
     expression: |
       'its next pod to be created' + refusals.last().optMap(event, ': ' + event.message)
         .orValue('; its Events may say why it is not')
-  # A rollout removed its last old pod, and the new one was refused. Scaling is refused only after a lull.
+  # A rollout removed its last old pod, and the new one was refused. A refusal of scaling comes later.
   - name: isCutShort
     parameters: [pods, refusals, workload, startedAt]
     expression: |

@@ -22,120 +22,88 @@ related:
     fields: [involvedObject.uid, reason, message, lastTimestamp]
     optional: true
 
+# The functions are in ../functions. A list is looked up only when it is reached, so what the status
+# alone can tell comes first.
 variables:
-  - name: desired
-    expression: status.?desiredNumberScheduled.orValue(0)
-  - name: existing
-    expression: status.?currentNumberScheduled.orValue(0)
-  - name: updated
-    expression: status.?updatedNumberScheduled.orValue(0)
-  - name: available
-    expression: status.?numberAvailable.orValue(0)
-  - name: observed
-    expression: status.?observedGeneration.orValue(0) >= generation
-  # The test of `kubectl rollout status`. It needs no lookup, but new nodes and unready pods fail it too.
-  - name: rolledOut
-    expression: observed && updated >= desired && available >= desired
-
+  - name: counts
+    expression: daemonSets.counts(status)
   - name: history
-    expression: workloads.ownedBy(revisions, self).sortBy(r, -r.revision)
-  - name: matching
-    expression: history.filter(r, workloads.same(r.data.spec.template, current))
-  - name: earlier
-    expression: history.filter(r, !workloads.sameRelease(r.data.spec.template, current, restartMarkers))
-  - name: startedAt
-    expression: ([0] + matching.map(r, workloads.changedAt(r))).max()
+    expression: daemonSets.history(self, revisions, restartMarkers)
   - name: ownPods
     expression: pods.summarise(workloads.ownedBy(labelledPods, self), self, now)
-  - name: hash
-    expression: "size(matching) > 0 ? workloads.hashOf(matching[0]) : ''"
-  - name: newPods
-    expression: ownPods.filter(pod, pod.revision == hash)
-  # The controller records a new template a moment before its status counts the old pods.
+  - name: refusals
+    expression: workloads.refusals(events, self, history.startedAt)
+
+  # Any edit of the spec raises the generation.
   - name: templateSeen
     expression: |
-      observed || status.?observedGeneration.orValue(0) > 0
-      && matching.exists(r, r.metadata.name == history[0].metadata.name)
-      && (updated < existing || (size(ownPods) > 0 ? size(newPods) == size(ownPods) : int(now) > startedAt + 10))
-  - name: firstPodsMadeBy
-    expression: workloads.batchEnd(ownPods, self, startedAt)
-  # A first install makes its pods all at once, and an update one after another.
+      controllers.hasObserved(self) || (controllers.hasEverObserved(self) && history.isNewest
+        && (counts.updated < counts.existing || daemonSets.hasNoOldPods(history, ownPods, now)))
   - name: lastPodsStarting
     expression: |
-      size(ownPods) == 0 ? desired > 0 && available == 0 && (existing == 0 || workloads.isRecent(startedAt, now))
-      : matching.exists(r, r.revision == 1) ? ownPods.exists(pod, pod.starting && pod.createdAt <= firstPodsMadeBy)
-      : size(workloads.awaited(newPods, self, startedAt)) > 0
+      size(ownPods) > 0 ? daemonSets.awaitsLastPods(self, history, ownPods)
+      : (counts.desired > 0 && counts.available == 0 && (counts.existing == 0 || workloads.isRecent(history.startedAt, now)))
+  # The controller makes no pod, and has none to wait for. That cannot be told where pods are out of sight.
   - name: halted
-    expression: (size(ownPods) > 0 || existing == 0) && workloads.isHalted(ownPods, self, startedAt, now)
-  - name: refusals
-    expression: workloads.refusals(events, self, startedAt)
-  # A new node or an unready pod leaves no pod of an older template.
+    expression: (size(ownPods) > 0 || counts.existing == 0) && workloads.isHalted(ownPods, self, history.startedAt, now)
+  - name: lastPodRefused
+    expression: counts.existing < counts.desired && halted && workloads.isCutShort(ownPods, refusals, self, history.startedAt)
+  # A new node or an unready pod fails `isRolledOut` too, but leaves no pod of an older template.
   - name: finished
     expression: |
-      workloads.isOnDelete(self) || rolledOut || templateSeen && updated >= existing && !lastPodsStarting
-      && !(existing < desired && halted && workloads.isCutShort(ownPods, refusals, self, startedAt))
+      workloads.isOnDelete(self) || daemonSets.isRolledOut(self, counts)
+      || (templateSeen && counts.updated >= counts.existing && !lastPodsStarting && !lastPodRefused)
   - name: faults
-    expression: ownPods.map(pod, pod.fault != '' && (pod.revision == hash || pod.terminating), pod.fault)
-
-  # Nothing records the last template that worked. One with a ready pod does. Else it may be the one
-  # before the current, unless this is an undo or that one's pods are unready.
-  - name: readyHashes
-    expression: ownPods.map(pod, pod.ready, pod.revision)
-  - name: liveHashes
-    expression: ownPods.map(pod, !pod.terminating, pod.revision)
-  - name: proven
-    expression: earlier.reverse().filter(r, workloads.hashOf(r) in readyHashes)
-  - name: previous
-    expression: earlier.filter(r, r.revision == earlier[0].revision)
-  - name: stable
-    expression: |
-      proven + previous.filter(r, !workloads.isGoingBack(history, earlier) && !(workloads.hashOf(r) in liveHashes))
+    expression: ownPods.map(pod, pod.fault != '' && (pod.revision == history.hash || pod.terminating), pod.fault)
+  # With no earlier revision, the pods need not be listed.
+  - name: wayBack
+    expression: "daemonSets.wayBack(history, size(history.earlier) > 0 ? ownPods : [])"
   - name: subject
-    expression: |
-      workloads.title(current, templateSeen ? matching[?0].revision.orValue(0) : 0, stable.map(r, r.data.spec.template))
+    expression: daemonSets.title(current, history, wayBack, templateSeen)
 
 installed: |
-  finished ? workloads.images(current) : size(stable) > 0 ? workloads.images(stable[0].data.spec.template) : ''
+  finished ? workloads.images(current)
+  : size(wayBack.advised) > 0 ? workloads.images(wayBack.advised[0].data.spec.template) : ''
 
 states:
   # A rollout that is only a restart counts as Complete, but leaving OnDelete may have begun an upgrade.
   - state: RollingOut
-    subject: subject
     onlyWaits: true
     when: |
       record.restarted && !finished && size(faults) == 0 && !halted
-      && earlier.exists(r, workloads.hashOf(r) in liveHashes)
+      && size(daemonSets.running(history.earlier, ownPods)) > 0
+    subject: subject
     waitingFor: "'its pods of an earlier template to be replaced'"
   - state: Complete
     when: finished
   - state: Unobserved
-    subject: subject
     when: "!templateSeen"
+    subject: subject
     waitingFor: "'the daemonset controller to report on it'"
   - state: Blocked
-    subject: subject
     when: size(faults) > 0
+    subject: subject
     waitingFor: faults[0]
   - state: Blocked
-    subject: subject
     when: halted
+    subject: subject
     waitingFor: workloads.nextPod(refusals)
   - state: RollingOut
-    subject: subject
     when: "true"
-    since: workloads.since(record, startedAt)
+    subject: subject
+    since: workloads.since(record, history.startedAt)
     waitingFor: |
       'its pods to be updated and available (of %d, %d are updated and %d are available)'.format([
-        desired, updated, available])
+        counts.desired, counts.updated, counts.available])
 
-# The template before the current one is where `kubectl rollout undo` and `helm rollback` go.
 returns: |
-  !rolledOut && (previous + proven).exists(r, workloads.sameRelease(r.data.spec.template, requested, restartMarkers))
+  !daemonSets.isRolledOut(self, counts)
+  && wayBack.accepted.exists(r, workloads.sameRelease(r.data.spec.template, requested, restartMarkers))
 
 waysOut:
   return:
-    when: size(stable) > 0
-    advice: workloads.goBack(self, stable[0].data.spec.template, stable[0].revision, size(proven) > 0)
+    when: size(wayBack.advised) > 0
+    advice: daemonSets.goBack(self, wayBack)
 
 warnings:
   - when: workloads.isOnDelete(written)

@@ -14,7 +14,7 @@ related:
     labels: self.spec.selector.?matchLabels.orValue({})
   labelledPods:
     resource: {group: "", version: v1, plural: pods}
-    labels: matching[0].spec.selector.matchLabels
+    labels: history.matching[0].spec.selector.matchLabels
     fields: [status.startTime, status.conditions, status.initContainerStatuses, status.containerStatuses]
     optional: true
   rollouts:
@@ -25,204 +25,110 @@ related:
     gate: argo-rollout
     name: referrers[0].metadata.name
 
+# The functions are in ../functions. A list is looked up only when it is reached, so what the status
+# alone can tell comes first.
 variables:
-  - name: replicas
-    expression: self.spec.?replicas.orValue(1)
-  - name: paused
-    expression: self.spec.?paused.orValue(false)
-  - name: reason
-    expression: conditions.?Progressing.reason.orValue('')
-  - name: observed
-    expression: status.?observedGeneration.orValue(0) >= generation
-  # The test of `kubectl rollout status`. It needs no lookup, but scaling and unready pods fail it too.
-  - name: rolledOut
-    expression: |
-      observed && status.?updatedReplicas.orValue(0) >= [replicas, status.?replicas.orValue(0)].max()
-      && status.?availableReplicas.orValue(0) >= status.?updatedReplicas.orValue(0)
-
-  # Its ReplicaSets, newest first: that of the current template, and the others.
   - name: history
-    expression: workloads.ownedBy(replicaSets, self).sortBy(set, -workloads.numberOf(set))
-  - name: matching
-    expression: history.filter(set, workloads.same(set.spec.template, current))
-  - name: earlier
-    expression: history.filter(set, !matching.exists(other, other.metadata.name == set.metadata.name))
-  - name: ownPods
+    expression: deployments.history(self, replicaSets)
+  - name: newPods
     expression: |
-      size(matching) == 0 ? [] : pods.summarise(workloads.ownedBy(labelledPods, matching[0]), self, now)
+      size(history.matching) == 0 ? [] : pods.summarise(workloads.ownedBy(labelledPods, history.matching[0]), self, now)
   # Scaling, pausing and annotating raise the generation too.
   - name: templateSeen
-    expression: |
-      observed || status.?observedGeneration.orValue(0) > 0
-      && matching.exists(set, set.metadata.name == history[0].metadata.name)
-  - name: revisited
-    expression: |
-      matching.exists(set, set.metadata.name != history[0].metadata.name
-        || set.metadata.?annotations[?'deployment.kubernetes.io/revision-history'].hasValue())
-  - name: available
-    expression: |
-      (observed ? status : matching[?0].status.orValue({})).?availableReplicas.orValue(0)
-  # Recreate makes its new ReplicaSet only when the old pods are gone.
-  - name: replacing
-    expression: |
-      (observed ? status.?replicas.orValue(0) > status.?updatedReplicas.orValue(0)
-        : earlier.exists(set, set.spec.?replicas.orValue(0) + set.?status.replicas.orValue(0) > 0))
-      || size(matching) == 0 && size(earlier) > 0
-
-  # Once the old pods are gone, the Progressing condition tells the end of a rollout from scaling.
-  # But a pause erases it, and it sleeps through a move to an earlier template that stops every pod at once.
-  - name: drainedAt
-    expression: |
-      ([0] + matching.map(set, workloads.createdAt(set)) + earlier.map(set, workloads.changedAt(set))).max()
-  - name: progressedAt
-    expression: workloads.seconds(conditions.?Progressing.lastUpdateTime.orValue(''))
-  - name: reportedAvailable
-    expression: |
-      earlier.filter(set, reason == 'NewReplicaSetAvailable'
-        && conditions.Progressing.?message.orValue('').contains('"%s"'.format([set.metadata.name])))
-  - name: reportedFinished
-    expression: |
-      reason == 'NewReplicaSetAvailable' && size(reportedAvailable) == 0 && !(revisited && progressedAt < drainedAt)
-  - name: reportedUnfinished
-    expression: |
-      reason in ['NewReplicaSetCreated', 'FoundNewReplicaSet', 'ReplicaSetUpdated',
-                 'ReplicaSetCreateError', 'ProgressDeadlineExceeded']
-  # Then the pods tell. A rollout's last pods are made together, as soon as the old ones are gone.
-  - name: lastPodsMadeBy
-    expression: workloads.batchEnd(ownPods, self, drainedAt)
+    expression: controllers.hasObserved(self) || (controllers.hasEverObserved(self) && history.isNewest)
+  - name: oldPodsRemain
+    expression: deployments.reportsOldPods(self) || deployments.hasOldPods(self, history)
   - name: lastPodsStarting
     expression: |
-      size(ownPods) == 0 ? reportedUnfinished || available == 0 && workloads.isRecent(drainedAt, now)
-      : ownPods.exists(pod, pod.starting && pod.createdAt <= lastPodsMadeBy)
-        || reportedUnfinished && (available == 0 || ownPods.all(pod, pod.createdAt <= lastPodsMadeBy))
+      !deployments.reportsFinished(self, conditions, history)
+      && deployments.awaitsLastPods(self, conditions, history, newPods, now)
+  # Scaling and unready pods fail the first test too, and are no rollout.
   - name: finished
+    expression: deployments.isRolledOut(self) || (templateSeen && !oldPodsRemain && !lastPodsStarting)
+  # Why its new pods will not start, or ''.
+  - name: fault
     expression: |
-      rolledOut || templateSeen && !replacing && (available >= replicas || reportedFinished || !lastPodsStarting)
-  - name: faults
-    expression: ownPods.map(pod, pod.fault != '', pod.fault)
-  - name: refusal
-    expression: |
-      size(matching) == 0 ? '' : workloads.setRefusal(matching[0], self, [drainedAt, progressedAt].max(), now)
-
-  # The ReplicaSets of other releases: a restart makes one that is no way back.
-  - name: others
-    expression: earlier.filter(set, !workloads.sameRelease(set.spec.template, current, restartMarkers))
-  - name: goingBack
-    expression: revisited || workloads.isGoingBack(history, others)
-  # No status names the last template that worked. The signs are, in order: it has pods available
-  # (after an undo, more than the current one has); the Deployment was available until it was scaled
-  # down; the Progressing condition still names it; the webhook's record does.
-  - name: outageAt
-    expression: |
-      conditions.?Available.status.orValue('') == 'False'
-        ? workloads.seconds(conditions.Available.?lastTransitionTime.orValue('')) : 0
-  - name: proven
-    expression: |
-      others.reverse().filter(set, set.?status.availableReplicas.orValue(0) > (goingBack ? available : 0))
-      + others.filter(set, set.spec.?replicas.orValue(0) == 0 && (!goingBack || workloads.createdAt(set) < outageAt)
-          && outageAt - 10 <= workloads.changedAt(set) && workloads.changedAt(set) <= outageAt)
-      + reportedAvailable.filter(set, set in others) + workloads.lastGood(others, record, restartMarkers)
-  # Those that still have pods, and the one before the current. After an undo, that is the one that failed.
-  - name: recent
-    expression: |
-      others.reverse().filter(set, (goingBack ? set.?status.availableReplicas : set.spec.?replicas).orValue(0) > 0)
-      + (goingBack || size(others) == 0 ? [] : [others[0]])
-  - name: stable
-    expression: |
-      proven + (goingBack || outageAt > 0 ? [] : recent)
+      newPods.filter(pod, pod.fault != '')[?0].fault.orValue(deployments.refusal(self, conditions, history, now))
+  - name: wayBack
+    expression: deployments.wayBack(self, conditions, history, record, restartMarkers)
   - name: subject
-    expression: |
-      workloads.title(current, templateSeen && size(matching) > 0 ? workloads.numberOf(matching[0]) : 0,
-        stable.map(set, set.spec.template))
+    expression: deployments.title(current, history, wayBack, templateSeen)
 
-  # An Argo Rollout that takes its template from here, if it is not Complete. Such a Deployment seldom
-  # has pods, so only a write makes one that has any look for it.
+  # The Argo Rollouts that take their template from here. Such a Deployment seldom has pods, so only a
+  # write makes one that has any look for them.
   - name: referrers
-    expression: "requested == null && replicas > 0 ? [] : argo.referringTo(rollouts, self)"
-  - name: busy
+    expression: "(requested == null && deployments.replicas(self) > 0) ? [] : argo.referringTo(rollouts, self)"
+  - name: busyRollouts
     expression: |
-      size(referrers) == 0 ? [] : referrer.filter(rollout, rollout.state != 'Complete'
-        && !(record.restarted && rollout.state != 'Blocked'))
-  - name: busyStable
-    expression: "size(busy) == 0 ? [] : argo.setsBehind(current, replicaSets, busy[0].object)"
+      size(referrers) == 0 ? []
+        : referrer.filter(rollout, record.restarted ? rollout.state == 'Blocked' : rollout.state != 'Complete')
+  - name: rolloutWayBack
+    expression: "size(busyRollouts) == 0 ? [] : argo.setsBehind(current, replicaSets, busyRollouts[0].object)"
 
 installed: |
-  size(busy) > 0 ? busy[0].installed
-  : finished ? workloads.images(current) : size(stable) > 0 ? workloads.images(stable[0].spec.template) : ''
+  size(busyRollouts) > 0 ? busyRollouts[0].installed
+  : finished ? workloads.images(current)
+  : size(wayBack.advised) > 0 ? workloads.images(wayBack.advised[0].spec.template) : ''
 
 states:
   - state: Blocked
     onlyWaits: true
-    when: busy.exists(rollout, rollout.state == 'Blocked')
-    subject: argo.subject(busy[0])
-    since: busy[0].since
-    waitingFor: busy[0].waitingFor
+    when: busyRollouts.exists(rollout, rollout.state == 'Blocked')
+    subject: argo.subject(busyRollouts[0])
+    since: busyRollouts[0].since
+    waitingFor: busyRollouts[0].waitingFor
   - state: RollingOut
     onlyWaits: true
-    when: size(busy) > 0
-    subject: argo.subject(busy[0])
+    when: size(busyRollouts) > 0
+    subject: argo.subject(busyRollouts[0])
     since: record.since
-    waitingFor: busy[0].waitingFor
+    waitingFor: busyRollouts[0].waitingFor
   - state: Complete
     when: finished
   # Edits to a paused Deployment start nothing, so they may add up.
   - state: Blocked
+    when: deployments.isPaused(self) && !deployments.reportsNewPods(self) && !deployments.hasBegun(history)
     subject: subject
-    when: |
-      paused && (!observed || status.?updatedReplicas.orValue(0) == 0)
-      && matching.all(set, set.spec.?replicas.orValue(0) == 0)
-      && size(earlier.filter(set, set.spec.?replicas.orValue(0) > 0)) <= 1
     waitingFor: "'the Deployment to be resumed'"
   - state: Unobserved
-    subject: subject
     when: "!templateSeen"
+    subject: subject
     waitingFor: "'the deployment controller to report on it'"
   - state: Blocked
+    when: conditions.?Progressing.reason.orValue('') in ['ProgressDeadlineExceeded', 'ReplicaSetCreateError']
     subject: subject
-    when: reason in ['ProgressDeadlineExceeded', 'ReplicaSetCreateError']
     since: conditions.Progressing.?lastTransitionTime
-    waitingFor: "size(faults) > 0 ? faults[0] : refusal != '' ? refusal : conditions.Progressing.?message.orValue('')"
+    waitingFor: "fault != '' ? fault : conditions.Progressing.?message.orValue('')"
   - state: Blocked
+    when: fault != ''
     subject: subject
-    when: size(faults) > 0
-    waitingFor: faults[0]
-  - state: Blocked
-    subject: subject
-    when: refusal != ''
-    waitingFor: refusal
+    waitingFor: fault
   - state: RollingOut
-    subject: subject
     when: "true"
-    # A ReplicaSet that is used again does not show since when.
-    since: "workloads.since(record, revisited || size(matching) == 0 ? 0 : workloads.createdAt(matching[0]))"
+    subject: subject
+    since: workloads.since(record, deployments.startedAt(history))
     waitingFor: |
       'its pods to be updated and available (%d of %d are)'.format([
-        matching[?0].status.availableReplicas.orValue(0), replicas])
+        history.matching[?0].status.availableReplicas.orValue(0), deployments.replicas(self)])
 
 returns: |
-  !rolledOut && (recent + proven).exists(set, workloads.sameRelease(set.spec.template, requested, restartMarkers))
-  || busyStable.exists(set, argo.isTemplateOf(requested, set, busy[0].object))
+  (!deployments.isRolledOut(self)
+    && wayBack.accepted.exists(set, workloads.sameRelease(set.spec.template, requested, restartMarkers)))
+  || rolloutWayBack.exists(set, argo.isTemplateOf(requested, set, busyRollouts[0].object))
 
-# The controller copies annotations to a ReplicaSet, and `kubectl rollout undo` copies them back.
-restoredOverride: |
-  history.filter(set, 'upgradegate/override-to' in set.metadata.?annotations.orValue({})
-    && workloads.same(set.spec.template, requested))[?0].metadata.annotations['upgradegate/override-to']
+restoredOverride: deployments.storedOverride(history, requested)
 
 waysOut:
   wait:
-    advice: |
-      size(busy) > 0 ? argo.letItFinish(busy[0].object)
-      : paused ? 'resume it (%s) and let it finish'.format([workloads.rollout(self, 'resume')]) : 'let it finish'
-  # kubectl refuses to undo a paused Deployment.
+    advice: "size(busyRollouts) > 0 ? argo.letItFinish(busyRollouts[0].object) : deployments.letItFinish(self)"
   return:
-    when: "size(busy) > 0 ? size(busyStable) > 0 && installed != '' : size(stable) > 0"
+    when: "size(busyRollouts) > 0 ? (size(rolloutWayBack) > 0 && installed != '') : size(wayBack.advised) > 0"
     advice: |
-      size(busy) > 0 ? argo.goBack(busy[0].object, busyStable[0], [current])
-      : (paused ? 'resume it and ' : '')
-        + workloads.goBack(self, stable[0].spec.template, workloads.numberOf(stable[0]), size(proven) > 0)
+      size(busyRollouts) > 0 ? argo.goBack(busyRollouts[0].object, rolloutWayBack[0], [current])
+        : deployments.goBack(self, wayBack)
 
 warnings:
-  - when: change == 'Return' && busy.exists(rollout, argo.hasAdditions(requested, rollout.object))
-    text: argo.undoWarning(busy[0].object)
-  - when: written.spec.?paused.orValue(false) && size(referrers) == 0
+  - when: change == 'Return' && busyRollouts.exists(rollout, argo.hasAdditions(requested, rollout.object))
+    text: argo.undoWarning(busyRollouts[0].object)
+  - when: deployments.isPaused(written) && size(referrers) == 0
     text: "'the Deployment is paused, so no pod changes until it is resumed (%s)'.format([workloads.rollout(self, 'resume')])"

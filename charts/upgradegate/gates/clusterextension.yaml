@@ -95,19 +95,9 @@ variables:
     expression: olm.pin(requested.version)
   - name: named
     expression: requested.version.find('[0-9]+\\.[0-9]+\\.[0-9][^ ,|]*')
-  # Marking a revision is the only exit that loses nothing: archiving it deletes its CRDs.
   - name: heldNote
     expression: |
-      cel.bind(names, unfinished.map(r, r.metadata.name),
-        'operator-controller acts on no other version until ' + names.join(' and ')
-        + (size(names) == 1 ? ' succeeds' : ' succeed')
-        + (unfinished.all(r, r.?status.?conditions.hasValue())
-          ? '. If that cannot happen, declare it installed with `kubectl patch '
-            + (size(objectSets) > 0 ? 'clusterobjectset ' : 'clusterextensionrevision ') + names.join(' ')
-            + ' --subresource=status --type=json -p \'[{"op":"add","path":"/status/conditions/-","value":'
-            + '{"type":"Succeeded","status":"True","reason":"Abandoned","message":"","lastTransitionTime":"'
-            + revision.since + '"}}]\'`. An earlier version then needs upgradeConstraintPolicy: SelfCertified'
-          : ''))
+      clusterExtensions.heldNote(unfinished, size(objectSets) > 0 ? 'clusterobjectset' : 'clusterextensionrevision', revision.since)
   - name: stalledNote
     expression: "'operator-controller acts on no version until the error in its Progressing condition is cured'"
 

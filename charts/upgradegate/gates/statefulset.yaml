@@ -22,193 +22,133 @@ related:
     fields: [involvedObject.uid, reason, message, lastTimestamp]
     optional: true
 
+# The functions are in ../functions. A list is looked up only when it is reached, so what the status
+# alone can tell comes first.
 variables:
-  - name: replicas
-    expression: self.spec.?replicas.orValue(1)
-  - name: partition
-    expression: self.spec.?updateStrategy.rollingUpdate.partition.orValue(0)
-  - name: firstOrdinal
-    expression: self.spec.?ordinals.start.orValue(0)
-  - name: ordered
-    expression: self.spec.?podManagementPolicy.orValue('') != 'Parallel'
-  - name: existing
-    expression: status.?replicas.orValue(0)
-  - name: updated
-    expression: status.?updatedReplicas.orValue(0)
-  - name: ready
-    expression: status.?readyReplicas.orValue(0)
-  - name: observed
-    expression: status.?observedGeneration.orValue(0) >= generation
-  # Enough for `kubectl rollout status`. It needs no lookup, but scaling and unready pods fail it too.
-  - name: rolledOut
-    expression: observed && updated >= replicas && ready >= existing && ready >= replicas
-  - name: updateRevision
-    expression: status.?updateRevision.orValue('')
-  # False during a first install and after an undo, as well as when there is no rollout.
-  - name: revisionsDiffer
-    expression: status.?currentRevision.orValue('') != updateRevision
-
+  - name: summary
+    expression: statefulSets.summary(self, status)
   - name: history
-    expression: workloads.ownedBy(revisions, self).sortBy(r, -r.revision)
-  - name: latest
-    expression: history.filter(r, r.metadata.name == updateRevision)
-  - name: earlier
-    expression: history.filter(r, !workloads.sameRelease(r.data.spec.template, current, restartMarkers))
-  - name: templateSeen
-    expression: |
-      observed || status.?observedGeneration.orValue(0) > 0
-      && latest.exists(r, workloads.same(r.data.spec.template, current))
-  - name: revisited
-    expression: latest.exists(r, workloads.changedAt(r) > workloads.createdAt(r))
-  - name: startedAt
-    expression: ([0] + latest.map(r, workloads.changedAt(r))).max()
-  # Lowering a partition sets a rollout going again.
-  - name: resumedAt
-    expression: "revisionsDiffer ? [startedAt, workloads.seconds(specChangedAt)].max() : startedAt"
-
+    expression: statefulSets.history(self, summary, revisions, specChangedAt, restartMarkers)
   - name: ownPods
     expression: pods.summarise(workloads.ownedBy(labelledPods, self), self, now)
-  - name: covered
-    expression: ownPods.filter(pod, pod.ordinal >= firstOrdinal + partition)
-  - name: awaited
-    expression: workloads.awaited(ownPods, self, resumedAt).map(pod, pod.ordinal)
-  # The counts decide only where pods are out of sight, as they also leave out a pod that is evicted.
-  - name: replacing
+  - name: abovePartition
+    expression: statefulSets.abovePartition(summary, ownPods)
+  - name: refusals
+    expression: workloads.refusals(events, self, history.startedAt)
+
+  # Scaling raises the generation too.
+  - name: templateSeen
     expression: |
-      revisionsDiffer && (partition == 0 || updated == 0 && partition < replicas)
-      || covered.exists(pod, pod.revision != updateRevision)
-      || size(ownPods) < existing && (revisionsDiffer || revisited)
-         && updated < [existing, replicas].min() - (revisionsDiffer ? partition : 0)
-  # An update works down the ordinals, while scaling and a first install work up.
-  - name: replaced
-    expression: covered.map(pod, pod.createdAt >= startedAt, pod.ordinal)
+      generations.isObserved(self) || (generations.wasEverObserved(self) && statefulSets.isUpdateRevision(current, history))
+  - name: oldPodsRemain
+    expression: |
+      statefulSets.reportsOldPods(summary)
+      || abovePartition.exists(pod, pod.revision != summary.updateRevision)
+      || (statefulSets.countsOldPods(summary, ownPods) && (summary.revisionsDiffer || history.isReused))
   - name: lastPodStarting
     expression: |
-      !revisionsDiffer && !revisited
-        ? generation == 1 && (existing < replicas || (ordered ? firstOrdinal + replicas - 1 in awaited : size(awaited) > 0))
-      : size(ownPods) == 0 ? ready < [existing, replicas].min() && workloads.isRecent(startedAt, now)
-      : size(replaced) > 0 && replaced.min() in awaited
+      !(summary.revisionsDiffer || history.isReused) ? statefulSets.isInstalling(self, summary, history, ownPods)
+      : size(ownPods) == 0 ? (statefulSets.reportsUnreadyPods(summary) && workloads.isRecent(history.startedAt, now))
+      : (size(abovePartition) > 0 && statefulSets.awaitsLastUpdate(self, history, ownPods, abovePartition))
+  # The controller makes no pod, and has none to wait for. That cannot be told where pods are out of sight.
   - name: halted
-    expression: (size(ownPods) > 0 || existing == 0) && workloads.isHalted(ownPods, self, resumedAt, now)
-  - name: refusals
-    expression: workloads.refusals(events, self, startedAt)
+    expression: (size(ownPods) > 0 || summary.existing == 0) && workloads.isHalted(ownPods, self, history.resumedAt, now)
+  - name: lastPodRefused
+    expression: |
+      summary.existing < summary.replicas && halted && workloads.isCutShort(ownPods, refusals, self, history.resumedAt)
+  # Scaling and unready pods fail this test too, and are no rollout.
+  - name: rolledOut
+    expression: statefulSets.isRolledOut(self, summary)
   - name: finished
     expression: |
-      workloads.isOnDelete(self) || rolledOut || templateSeen && !replacing && !lastPodStarting
-      && !(existing < replicas && halted && workloads.isCutShort(ownPods, refusals, self, resumedAt))
-  # In parallel, a broken pod of an older template is replaced like any other.
+      workloads.isOnDelete(self) || rolledOut || (templateSeen && !oldPodsRemain && !lastPodStarting && !lastPodRefused)
   - name: faults
-    expression: |
-      ownPods.map(pod, pod.fault != '' && (ordered || pod.revision == updateRevision || pod.terminating), pod.fault)
+    expression: statefulSets.faults(summary, ownPods)
 
-  # The current revision is the last that rolled out, or else the first, whether or not it worked.
-  - name: stable
-    expression: earlier.filter(r, r.metadata.name == status.?currentRevision.orValue(''))
-  - name: previous
-    expression: earlier.filter(r, r.revision == earlier[0].revision)
-  - name: stablePods
-    expression: ownPods.filter(pod, pod.revision == stable[0].metadata.name)
-  - name: stableWorks
-    expression: stablePods.exists(pod, pod.ready)
-  - name: stableIsBroken
-    expression: |
-      !stableWorks && (stablePods.exists(pod, !pod.terminating)
-        || replicas > 1 && size(ownPods) > 0 && !ownPods.exists(pod, pod.ready))
-  - name: subject
-    expression: |
-      workloads.title(current, templateSeen ? latest[?0].revision.orValue(0) : 0, stable.map(r, r.data.spec.template))
-
-  # A rollout that has stopped at its partition leaves pods behind, and the next one may leave more.
+  # A rollout that has stopped at its partition leaves revisions behind, and the next one may leave more.
   - name: leftBehind
     expression: |
-      partition == 0 || rolledOut || !finished ? []
-      : workloads.keptBy(partition, self, ownPods, history).filter(r, r in earlier)
+      (summary.partition == 0 || rolledOut || !finished) ? []
+        : workloads.keptBy(summary.partition, self, ownPods, history.owned).filter(r, r in history.earlier)
   - name: nextPartition
     expression: "workloads.partition(requested == null ? self : written)"
-  - name: strands
+  - name: leavesThreeTemplates
     expression: |
-      nextPartition > 0 && !rolledOut && (finished || size(faults) == 0 && !halted)
-      && workloads.makesThree(workloads.keptBy(nextPartition, self, ownPods, history), requested, restartMarkers)
+      nextPartition > 0 && !rolledOut && (finished || (size(faults) == 0 && !halted))
+      && workloads.makesThree(workloads.keptBy(nextPartition, self, ownPods, history.owned), requested, restartMarkers)
 
-  # With OrderedReady, an unready pod holds up every change, even the one that would cure it.
-  - name: heldUp
-    expression: ordered && !workloads.isOnDelete(self) && ready < existing
-  - name: unready
-    expression: |
-      size(ownPods) > 0 ? ownPods.map(pod, !pod.ready && !pod.terminating, pod.ordinal)
-      : revisionsDiffer && updated > 0 && existing == replicas ? [firstOrdinal + replicas - updated] : []
-  - name: firstUnready
-    expression: "'%s-%d'.format([self.metadata.name, unready.min()])"
-  - name: howToUnblock
-    expression: |
-      'no pod is replaced while one is unready, so once the template has changed, delete '
-      + (size(unready) == 0 ? 'any pod that stays unready'
-        : '%s if it stays unready (%s)'.format([firstUnready, workloads.kubectl(self, 'delete pod ' + firstUnready)]))
+  - name: canGoBack
+    expression: history.stable.exists(r, !statefulSets.isBroken(r, summary, ownPods))
+  - name: subject
+    expression: statefulSets.title(current, history, templateSeen)
 
 installed: |
-  finished && !leftBehind.exists(r, r in stable) ? workloads.images(current)
-  : size(stable) > 0 ? (stableIsBroken ? '' : workloads.images(stable[0].data.spec.template))
-  : revisited || revisionsDiffer && size(history) - size(earlier) > 1 ? workloads.images(current) : ''
+  (finished && !leftBehind.exists(r, r in history.stable)) ? workloads.images(current)
+  : canGoBack ? workloads.images(history.stable[0].data.spec.template)
+  : statefulSets.isBackAtStable(summary, history) ? workloads.images(current) : ''
 
 states:
   - state: RollingOut
-    subject: subject
     onlyWaits: true
-    when: strands
+    when: leavesThreeTemplates
+    subject: subject
     waitingFor: |
       'the pods below its partition, as a new template at partition %d would leave pods on three templates'.format([nextPartition])
   # A rollout that is only a restart counts as Complete, but lowering the partition may have resumed an upgrade.
   - state: RollingOut
-    subject: subject
     onlyWaits: true
     when: |
       record.restarted && !finished && size(faults) == 0 && !halted
-      && earlier.exists(r, covered.exists(pod, pod.revision == r.metadata.name))
+      && statefulSets.runsEarlierRelease(history, abovePartition)
+    subject: subject
     waitingFor: "'its pods of an earlier template to be replaced'"
   - state: Complete
     when: finished
   - state: Unobserved
-    subject: subject
     when: "!templateSeen"
+    subject: subject
     waitingFor: "'the statefulset controller to report on it'"
   - state: Blocked
-    subject: subject
     when: size(faults) > 0
+    subject: subject
     waitingFor: faults[0]
   - state: Blocked
-    subject: subject
     when: halted
+    subject: subject
     waitingFor: workloads.nextPod(refusals)
   - state: RollingOut
-    subject: subject
     when: "true"
-    since: workloads.since(record, startedAt)
+    subject: subject
+    since: workloads.since(record, history.startedAt)
     waitingFor: |
-      'its pods to be updated and ready (of %d, %d are updated and %d are ready)'.format([replicas, updated, ready])
+      'its pods to be updated and ready (of %d, %d are updated and %d are ready)'.format([
+        summary.replicas, summary.updated, summary.ready])
 
-# The template before the current one is where `kubectl rollout undo` and `helm rollback` go.
 returns: |
-  !rolledOut && (stable + previous).exists(r, workloads.sameRelease(r.data.spec.template, requested, restartMarkers))
+  !rolledOut
+  && (history.stable + history.previous).exists(r, workloads.sameRelease(r.data.spec.template, requested, restartMarkers))
 
 waysOut:
   wait:
     advice: |
-      !strands ? 'let it finish'
+      !leavesThreeTemplates ? 'let it finish'
       : 'lower the partition in this write to replace the newer pods too, let it finish (%s)'.format([workloads.lowerPartition(self)])
   return:
-    when: size(stable) > 0 && !stableIsBroken
-    advice: workloads.goBack(self, stable[0].data.spec.template, stable[0].revision, stableWorks)
+    when: canGoBack
+    advice: statefulSets.goBack(self, history.stable[0], ownPods)
 
 notes:
-  - {when: heldUp && !finished, text: howToUnblock}
+  - when: statefulSets.isHeldUp(self, summary) && !finished
+    text: statefulSets.howToUnblock(self, summary, ownPods)
   - when: size(leftBehind) > 0
     text: |
-      'it stops at partition %d, and pods below that stay on %s'.format([partition,
+      'it stops at partition %d, and pods below that stay on %s'.format([summary.partition,
         leftBehind.map(r, workloads.title(r.data.spec.template, r.revision, [current])).join(' and ')])
 
 warnings:
-  - when: heldUp && (state == 'Complete' || state == 'Blocked' && change in ['Return', 'Override'])
-    text: howToUnblock
+  - when: |
+      statefulSets.isHeldUp(self, summary) && (state == 'Complete' || (state == 'Blocked' && change in ['Return', 'Override']))
+    text: statefulSets.howToUnblock(self, summary, ownPods)
   - when: workloads.isOnDelete(written)
     text: workloads.onDeleteWarning()
   - when: written.spec.?updateStrategy.rollingUpdate.partition.orValue(0) >= [1, written.spec.?replicas.orValue(1)].max()

@@ -72,7 +72,7 @@ def test_built_in_and_released_rules_are_clean():
 @pytest.mark.parametrize(
     ("right", "wrong", "says"),
     [
-        ("updatedReplicas", "updatedReplica", 'status has no field "updatedReplica"'),
+        ("self.spec.selector", "self.spec.selectr", 'spec has no field "selectr"'),
         ("kind: Deployment", "kind: Deploymnet", "the kind of deployments is Deployment"),
     ],
 )
