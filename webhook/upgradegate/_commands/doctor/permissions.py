@@ -39,7 +39,7 @@ def check_permissions(
 ) -> Iterator[Observation]:
     namespace, pod = deployment["metadata"]["namespace"], deployment["spec"]["template"]["spec"]
     try:
-        config = config_of(client, deployment)
+        config = config_of(deployment)
     except InputError as error:
         yield problem(
             f"the {component} pods cannot start with their config: {error.cause}",

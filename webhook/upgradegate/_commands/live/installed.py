@@ -44,7 +44,7 @@ def installed_configs(client: Client, configurations: Sequence[JsonObject]) -> l
             if service is None:
                 return []
             found = client.get(resource_path("", "v1", "services", *service))
-            configs += (config_of(client, d) for d in deployments_of(client, found, "webhook"))
+            configs += map(config_of, deployments_of(client, found, "webhook"))
     except (ApiError, InputError):
         return []
     return configs
@@ -67,7 +67,7 @@ def deployments_of(client: Client, service: JsonObject, component: str) -> list[
     return client.items(path, OURS | labels)
 
 
-def config_of(client: Client, deployment: JsonObject) -> Config:
+def config_of(deployment: JsonObject) -> Config:
     """The config that a Deployment's pods read. Raises InputError if they could not start."""
     text = metadata_entry(deployment["spec"]["template"], "annotations", _CONFIG_ANNOTATION)
     if not text:
