@@ -142,6 +142,6 @@ def test_without_the_right_to_create_events_verdicts_go_on_and_doctor_says_so(pl
         arguments = ["doctor", "--wait=0s", f"--kubeconfig={plane.kubeconfig}"]
         return CliRunner().invoke(main, arguments).output
 
-    eventually(lambda: "create events" in doctor())
+    eventually(lambda: re.search("problem +RBAC forbids .* create events", doctor()))
     assert "cannot move" in patch(plane, deployment(plane, "quiet"), image("v2")).message
     assert "403" in eventually(lambda: pods[1].logs(message="dropping Events"))[0]["cause"]

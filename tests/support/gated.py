@@ -46,6 +46,12 @@ def installed(plane, *crds):
     finally:
         for crd in crds:
             plane.remove_crd(crd["metadata"]["name"])
+        _forget_claims(plane)
+
+
+def _forget_claims(plane):
+    """A deleted object's claim would hold up the next test's object of that name."""
+    must(plane.request("DELETE", "/apis/coordination.k8s.io/v1/namespaces/default/leases"))
 
 
 def collection_of(source):
@@ -99,6 +105,7 @@ def stored(plane, owner, *related):
         for source in filter(None, (owner, *related)):
             plane.request("DELETE", path_of(source), {"propagationPolicy": "Background"})
             eventually(lambda source=source: plane.request("GET", path_of(source)).status == 404)
+        _forget_claims(plane)
 
 
 def patch(plane, source, change):

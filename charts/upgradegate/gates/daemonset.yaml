@@ -37,7 +37,7 @@ variables:
   # Any edit of the spec raises the generation.
   - name: templateSeen
     expression: |
-      generations.isObserved(self) || (generations.wasEverObserved(self) && history.isNewest
+      controllers.hasObserved(self) || (controllers.hasEverObserved(self) && history.isNewest
         && (counts.updated < counts.existing || daemonSets.hasNoOldPods(history, ownPods, now)))
   - name: lastPodsStarting
     expression: |

@@ -35,7 +35,7 @@ variables:
       size(history.matching) == 0 ? [] : pods.summarise(workloads.ownedBy(labelledPods, history.matching[0]), self, now)
   # Scaling, pausing and annotating raise the generation too.
   - name: templateSeen
-    expression: generations.isObserved(self) || (generations.wasEverObserved(self) && history.isNewest)
+    expression: controllers.hasObserved(self) || (controllers.hasEverObserved(self) && history.isNewest)
   - name: oldPodsRemain
     expression: deployments.reportsOldPods(self) || deployments.hasOldPods(self, history)
   - name: lastPodsStarting

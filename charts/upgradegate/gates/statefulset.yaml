@@ -39,7 +39,7 @@ variables:
   # Scaling raises the generation too.
   - name: templateSeen
     expression: |
-      generations.isObserved(self) || (generations.wasEverObserved(self) && statefulSets.isUpdateRevision(current, history))
+      controllers.hasObserved(self) || (controllers.hasEverObserved(self) && statefulSets.isUpdateRevision(current, history))
   - name: oldPodsRemain
     expression: |
       statefulSets.reportsOldPods(summary)
