@@ -1,4 +1,4 @@
-"""The write path's behaviour by example. tests/cluster compares it with the server at large."""
+"""The write path's behaviour by example. The differential test compares it with a server."""
 
 import copy
 

@@ -2,6 +2,7 @@
 
 import json
 import random
+import string
 from collections import Counter
 from functools import partial
 
@@ -77,6 +78,13 @@ def test_a_crd_and_its_places_are_the_same_however_it_is_kept(text):
     )
     report = validate("--crd", write("crds", text), write("new.yaml", widget("size: 11")))
     assert "less than or equal to 10" in report.finding["message"]
+
+
+@pytest.mark.parametrize("escape", ["x%02x", "x%02X", "u%04x", "U%08X"])
+def test_any_character_of_a_kind_may_be_escaped(escape):
+    for character in f"{string.ascii_letters}{string.digits} é":
+        source = Source("a", f'kind: "A\\{escape % ord(character)}"')
+        assert len(list(documents_mentioning(source, [f"A{character}"]))) == 1
 
 
 def test_a_document_that_does_not_mention_the_kind_is_not_built():

@@ -1,4 +1,4 @@
-"""`validate` on built-in kinds. tests/cluster holds the same code to a real server."""
+"""`validate` on built-in kinds. The differential test holds the same code to a real server."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""The write path by example. The quick tests ask the validator, and tests/cluster the server."""
+"""The write path by example. One test asks the validator, and another a real server."""
 
 from tests.schema.tables import (
     decoding,

@@ -74,8 +74,6 @@ def _custom_kinds(files: Iterable[Input], tree: Tree, release: KubeVersion) -> s
 def _selected(by_path: Iterable[Sequence[Input]], kinds: set[tuple[str, str]]) -> list[Crd] | None:
     """Return the CRDs that mention a kind, or None if an answer may depend on the others too."""
     words = {kind for _, kind in kinds}
-    if not all(map(str.isalnum, words)):
-        return None
     crds: list[Crd] = []
     try:
         for files in by_path:

@@ -24,8 +24,10 @@ _SEPARATOR_WITH_BOM = re.compile(r"^(---.*\n)\ufeff", re.MULTILINE)
 
 _NEXT_VALUE = re.compile(r"[^ \t\r\n]")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
-# Ways to write a word without its letters: an escape, a line break inside it, or `!!binary`.
-_ESCAPE = re.compile(r"\\[xuU\r\n\x85\u2028\u2029]")
+# Between double quotes, an escaped line break, letter or digit can hide a word.
+_ESCAPE = re.compile(
+    r"\\([\r\n\x85\u2028\u2029]|(x|u00|U000000)(3[0-9]|[46][1-9a-fA-F]|[57][0-9aA]))"
+)
 _BEFORE_DOCUMENT = re.compile(r"\n(?=---[ \r\n])")
 
 
@@ -67,12 +69,13 @@ def iter_documents(source: Source) -> Iterator[Document]:
 
 
 def documents_mentioning(source: Source, words: Collection[str]) -> Iterator[Document]:
-    """Yield every document that has one of these alphanumeric words as a value, and maybe others.
+    """Yield every document that has one of these words as a value, and maybe others.
 
     libyaml checks the syntax of the rest, but their data is not built. Raises InputError.
     """
     source = _as_kubectl_cuts_it(source)
-    if _OPENS_AS_JSON.match(source.text) or not _is_plain_yaml(source.text):
+    are_simple = all(word.isascii() and word.isalnum() for word in words)
+    if not are_simple or _OPENS_AS_JSON.match(source.text) or not _is_plain_yaml(source.text):
         return iter_documents(source)
     parts = _BEFORE_DOCUMENT.split(source.text)
     wanted = [any(word in part for word in words) or _ESCAPE.search(part) for part in parts]
