@@ -15,7 +15,7 @@ from urllib.request import urlopen
 
 from upgradegate._kube.files.source import is_url
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.built_in import GROUPS
+from upgradegate._schema.built_in_groups import GROUPS
 
 PACKAGE = Path(__file__).parents[1] / "webhook" / "upgradegate"
 TABLE = PACKAGE / "_schema" / "built_in" / "table.json"
@@ -198,7 +198,11 @@ def add_release(document):
     texts = {TABLE: as_lines(merge(releases))}
     for path, last_line, lines in (
         (PACKAGE / "_kube" / "releases.py", f"    {newest.name} = {newest.value}", members),
-        (TABLE.with_name("__init__.py"), "GROUPS: Final = {", [f'"{g}",' for g in sorted(groups)]),
+        (
+            TABLE.parent.with_name("built_in_groups.py"),
+            "GROUPS: Final = {",
+            [f'"{g}",' for g in sorted(groups)],
+        ),
     ):
         texts[path] = with_lines_after(path, last_line, lines)
     for path, text in texts.items():

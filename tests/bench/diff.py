@@ -8,7 +8,7 @@ from pathlib import Path
 from tests.analysis.diff.mutations import LOOSENINGS, TIGHTENINGS, mutants
 from tests.bench.rows import Row, median_seconds
 from tests.support.paths import CORPUS
-from upgradegate._kube.files import dump_yaml
+from upgradegate._kube.files.writing import dump_yaml
 from upgradegate._schema.registry import load_crds
 
 HOSTED_CLUSTER = CORPUS / "hypershift" / "hostedclusters-Hypershift-Default.crd.yaml"

@@ -4,7 +4,7 @@ import sys
 
 from tests.bench.rows import Row, median_seconds
 from tests.support.paths import CORPUS
-from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.codes import CrdWarningCode
 
 LINT = [sys.executable, "-m", "upgradegate", "lint", "--no-project"]
 # With every hazard switched off, none of their code is loaded.

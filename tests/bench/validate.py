@@ -13,7 +13,9 @@ import yaml
 from tests.bench.rows import Row, median_seconds
 from tests.support.crds import widget, widget_crd
 from tests.support.paths import CORPUS, ROOT
-from upgradegate._kube.files import Source, find_manifests, read_file, read_text
+from upgradegate._kube.files.folders import find_manifests
+from upgradegate._kube.files.reading import read_file, read_text
+from upgradegate._kube.files.source import Source
 
 GATEWAY = CORPUS / "gateway-api"
 EXAMPLES = ROOT / "examples" / "validate"

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from upgradegate._analysis.witness.steps import Step
+from upgradegate._analysis.steps import Step
 from upgradegate._commands.findings import CheckResult, Finding, Severity, Status
 from upgradegate._commands.reporters import FORMATS, github, junit, report, sarif, text
 from upgradegate._commands.reporters import json as json_format
 from upgradegate._commands.reporters.totals import Run
-from upgradegate._kube.files import InputError, Position, Source
+from upgradegate._kube.files.source import InputError, Position, Source
 from upgradegate._schema.errors import ROOT, invalid
 from upgradegate._schema.write.outcome import WriteResult
 

@@ -10,7 +10,7 @@ from tests.e2e.workload import template
 from tests.support.traffic import SteadyLoad
 from tests.support.waiting import eventually
 from tests.support.webhook import RELEASE
-from upgradegate._server.tls import read_certificates
+from upgradegate._server.tls.certificates import read_certificates
 
 CONFIGURATIONS = "validatingwebhookconfigurations,mutatingwebhookconfigurations"
 OURS = f"app.kubernetes.io/instance={RELEASE}"

@@ -4,7 +4,7 @@ from functools import cache
 
 from tests.support.paths import ROOT
 from upgradegate._commands.test.gates.suite import GateCase, read_gate_suite
-from upgradegate._kube.files import read_file
+from upgradegate._kube.files.reading import read_file
 
 
 @cache

@@ -8,7 +8,7 @@ import yaml
 from tests.gates.situations.model import merged
 from tests.support.paths import ROOT
 from upgradegate._commands.test.objects import build_object
-from upgradegate._kube.files import read_file
+from upgradegate._kube.files.reading import read_file
 
 GUIDE = (ROOT / "docs" / "groups.md").read_text()
 EXAMPLES = [yaml.safe_load(text) for text in re.findall(r"```yaml\n(.*?)```", GUIDE, re.DOTALL)]

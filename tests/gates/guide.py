@@ -4,7 +4,7 @@ import json
 import re
 
 from tests.support.paths import ROOT
-from upgradegate._kube.files import read_file
+from upgradegate._kube.files.reading import read_file
 
 PAGE = (ROOT / "docs" / "custom-gates.md").read_text()
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.gates.judging import config_of, default_config
-from upgradegate._kube.files import InputError
+from upgradegate._kube.files.source import InputError
 
 CONFIG = "apiVersion: upgradegate/v1\nkind: Config\n"
 RESOURCES = "resources: [{group: example.com, version: v1, kind: Thing, plural: things}]\n"

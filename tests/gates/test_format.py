@@ -7,7 +7,7 @@ import pytest
 
 from tests.gates.judging import config_of, update
 from upgradegate._gates.lookup import LookupFailed
-from upgradegate._kube.files import InputError
+from upgradegate._kube.files.source import InputError
 from upgradegate._server.admission.offline import ObjectsLookup
 
 HEADER = "apiVersion: upgradegate/v1\n"

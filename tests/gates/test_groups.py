@@ -18,7 +18,7 @@ from upgradegate._commands.live.enforcement import Enforcement
 from upgradegate._commands.main import main
 from upgradegate._gates.lookup import LookupFailed
 from upgradegate._gates.state import Write
-from upgradegate._kube.files import InputError
+from upgradegate._kube.files.source import InputError
 from upgradegate._server.admission.offline import ObjectsLookup, write_request
 from upgradegate._server.admission.policy import Policy
 from upgradegate._server.reconcile.gauges import RolloutGauges

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.workloads import workload
 from upgradegate._gates.natives.pod_summaries import summarise
-from upgradegate._kube.cel import EvaluationError
+from upgradegate._kube.cel.errors import EvaluationError
 from upgradegate._kube.cel.values import Timestamp
 
 A_MINUTE_ON = Timestamp(60 * 10**9)

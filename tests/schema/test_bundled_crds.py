@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from tests.support.paths import ROOT
 from upgradegate._commands.main import main
-from upgradegate._kube.files import read_file
+from upgradegate._kube.files.reading import read_file
 
 REAL = {
     "clusterversions.config.openshift.io": "openshift-api/config/v1/*/*clusterversions-DevPreview*",

@@ -11,10 +11,11 @@ from tests.support.generated_rule_schemas import ROOT_SCHEMA, SPEC, random_updat
 from tests.support.generated_rules import TOPICS
 from tests.support.other_releases import parses_otherwise, release_of
 from tests.support.rule_probes import Probe, differences, make_crd, refusals, showing, with_spec
-from upgradegate._kube.cel import CompileError, Program
 from upgradegate._kube.cel.cost import COST_LIMIT
+from upgradegate._kube.cel.errors import CompileError
 from upgradegate._kube.cel.features import CelFeature
 from upgradegate._kube.cel.parser import parse
+from upgradegate._kube.cel.program import Program
 from upgradegate._kube.releases import KubeVersion
 
 NONE = ([], [])

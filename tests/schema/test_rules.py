@@ -7,7 +7,7 @@ from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.errors import ROOT
 from upgradegate._schema.tree import Schema
 from upgradegate._schema.write.ratchet import ABSENT
-from upgradegate._schema.write.rules import check_rules
+from upgradegate._schema.write.rules.check import check_rules
 
 INTEGER = {"type": "integer"}
 TEXTS = {"type": "array", "items": TEXT}

@@ -22,11 +22,13 @@ from tests.support.generated_schemas import (
     random_value,
 )
 from tests.support.paths import ROOT
-from upgradegate._kube.files import find_manifests, read_file
+from upgradegate._kube.files.folders import find_manifests
+from upgradegate._kube.files.reading import read_file
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.write.openapi import Formats, check_openapi
+from upgradegate._schema.write.openapi import check_openapi
+from upgradegate._schema.write.openapi.formats import Formats
 from upgradegate._schema.write.openapi.screen import Screen, screen_for
 from upgradegate._schema.write.outcome import FieldValidation
 from upgradegate._schema.write.rules import check

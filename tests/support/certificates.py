@@ -10,7 +10,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from upgradegate._server.tls import Pair, create_authority, issue
+from upgradegate._server.tls.certificates import Pair, create_authority, issue
 
 DAY = timedelta(days=1)
 

@@ -2,7 +2,7 @@
 
 import json
 
-from upgradegate._kube.files import read_text
+from upgradegate._kube.files.reading import read_text
 from upgradegate._schema.definition import Crd
 
 

@@ -8,7 +8,7 @@ from tests.support.paths import ROOT
 from tests.support.revisions import extension, owned_by
 from tests.support.waiting import eventually
 from tests.support.webhook import Webhook, register
-from upgradegate._kube.files import read_file
+from upgradegate._kube.files.reading import read_file
 
 OUR_CRDS = ROOT / "schemas" / "crds"
 

@@ -10,7 +10,7 @@ from tests.support.waiting import eventually
 from upgradegate._schema.errors import ROOT
 from upgradegate._schema.tree import Schema
 from upgradegate._schema.write.ratchet import ABSENT
-from upgradegate._schema.write.rules import check_rules
+from upgradegate._schema.write.rules.check import check_rules
 
 GROUP = "rules.test"
 

@@ -8,15 +8,20 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
-from upgradegate._kube.files import Document, InputError, expand_lists, read_file, read_text
-from upgradegate._kube.files.yaml_data import TOO_DEEP
+from upgradegate._kube.files import (
+    TOO_DEEP,
+    Document,
+    InputError,
+    expand_lists,
+    read_file,
+    read_text,
+)
 from upgradegate._kube.objects import JsonObject, deep_copy
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.definition import Crd
-from upgradegate._schema.install.usability import require_usable
+from upgradegate._schema.install import require_usable
 from upgradegate._schema.registry import CrdRegistry, crds_in, load_crds
-from upgradegate._schema.write.outcome import FieldValidation, WriteResult
-from upgradegate._schema.write.resource import WritePath
+from upgradegate._schema.write import FieldValidation, WritePath, WriteResult
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,12 +4,12 @@ import random
 from collections import Counter
 from typing import NamedTuple
 
-from upgradegate._analysis.diff.codes import Effect
+from upgradegate._analysis.codes import Effect
 from upgradegate._analysis.diff.comparison import compare
 from upgradegate._analysis.witness.constraints import fields_of
 from upgradegate._kube.cel.nodes import Call
 from upgradegate._kube.cel.parser import parse
-from upgradegate._kube.files import Document
+from upgradegate._kube.files.document import Document
 from upgradegate._kube.objects import deep_copy
 from upgradegate._kube.releases import DEFAULT_RELEASE
 from upgradegate._schema.declarations import escape

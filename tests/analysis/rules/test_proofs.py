@@ -10,14 +10,14 @@ from tests.support.crds import widget, widget_crd, with_fields
 from tests.support.fuzzing import fuzz_cases, fuzz_seed
 from tests.support.generated_schemas import object_schema, random_schema, random_value
 from upgradegate import diff_crds
-from upgradegate._analysis.diff.codes import Effect
+from upgradegate._analysis.codes import Effect
 from upgradegate._analysis.diff.stored import lost_paths
 from upgradegate._analysis.diff.suspects import suspects_in
 from upgradegate._analysis.pairs import NodePair
 from upgradegate._analysis.rules.proof.prover import always_holds, never_errors, rule_follows
 from upgradegate._analysis.witness.constraints import fields_of
 from upgradegate._kube.bundled import bundled_folder
-from upgradegate._kube.files import Document
+from upgradegate._kube.files.document import Document
 from upgradegate._kube.objects import deep_copy
 from upgradegate._kube.releases import DEFAULT_RELEASE
 from upgradegate._schema.definition import Crd

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tests.support.crds import loaded, widget_crd
 from upgradegate._commands.lint.results import warning_findings
-from upgradegate._kube.files import read_file
+from upgradegate._kube.files.reading import read_file
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 
 

@@ -5,9 +5,9 @@ import pytest
 from tests.analysis.warnings.hints import with_hint_applied
 from tests.analysis.warnings.samples import CASES, crd_around, warnings_of
 from tests.support.crds import loaded, widget_crd, with_fields
+from upgradegate._analysis.steps import send
 from upgradegate._analysis.warnings.size import applied_size
-from upgradegate._analysis.witness.steps import send
-from upgradegate._kube.files import read_file
+from upgradegate._kube.files.reading import read_file
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.install.verdict import lint_crd
 from upgradegate._schema.write.metadata import MAX_ANNOTATION_BYTES

@@ -3,7 +3,8 @@
 from tests.support.crds import widget_crd, with_fields
 from upgradegate._analysis.witness.constraints import constraints_of
 from upgradegate._analysis.witness.search import Search
-from upgradegate._kube.files import dump_yaml, read_text
+from upgradegate._kube.files.reading import read_text
+from upgradegate._kube.files.writing import dump_yaml
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.write.resource import RULES_NOT_CHECKED
 

@@ -8,7 +8,7 @@ from tests.support.generated_suites import real_crds
 from tests.support.witnesses import Replayer
 from upgradegate._analysis.witness.constraints import constraints_of
 from upgradegate._analysis.witness.search import Search
-from upgradegate._kube.files import read_file
+from upgradegate._kube.files.reading import read_file
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
 

@@ -24,8 +24,8 @@ from tests.analysis.witness.samples import (
 )
 from tests.support.crds import crd_of, served, widget_crd, with_fields
 from tests.support.paths import ROOT
+from upgradegate._analysis.steps import replay
 from upgradegate._analysis.witness.search import Search
-from upgradegate._analysis.witness.steps import replay
 from upgradegate._schema.write.ratchet import ABSENT
 
 

@@ -14,7 +14,7 @@ from tests.support.paths import ROOT
 from upgradegate import diff_crds
 from upgradegate._commands.main import main
 from upgradegate._commands.reporters import FORMATS
-from upgradegate._kube.files import read_file
+from upgradegate._kube.files.reading import read_file
 
 OLD, NEW = ROOT / "examples/ci/crds/backups.example.com.yaml", ROOT / "examples/diff/next.yaml"
 

@@ -18,7 +18,7 @@ from tests.support.waiting import eventually
 from tests.support.webhook import CHART, RELEASE, Webhook, register
 from upgradegate._commands.doctor.certificates import check_stored
 from upgradegate._commands.main import main
-from upgradegate._server.tls import issue
+from upgradegate._server.tls.certificates import issue
 
 HOST = "upgradegate-webhook.default.svc"
 AUTHORITY = new_authority()

@@ -20,7 +20,8 @@ from tests.commands.test.samples import (
 )
 from tests.support.generated_suites import generate, real_crds, save_generated
 from upgradegate._commands.test.shorthand import expanded, folded
-from upgradegate._kube.files import dump_yaml, read_text
+from upgradegate._kube.files.reading import read_text
+from upgradegate._kube.files.writing import dump_yaml
 from upgradegate._kube.objects import same
 from upgradegate._kube.releases import KubeVersion
 

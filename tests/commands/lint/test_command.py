@@ -10,7 +10,7 @@ from tests.schema.install.samples import TEXT, array, crd_with_spec, ruled
 from tests.support.paths import ROOT
 from upgradegate._commands.main import main
 from upgradegate._commands.reporters import FORMATS
-from upgradegate._kube.files import dump_yaml
+from upgradegate._kube.files.writing import dump_yaml
 
 GOOD = dump_yaml(crd_with_spec(TEXT))
 BAD = dump_yaml(with_rule("self.sise > 0"))

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from tests.support.paths import ROOT
-from upgradegate._kube.files import dump_yaml, read_file
+from upgradegate._kube.files.reading import read_file
+from upgradegate._kube.files.writing import dump_yaml
 
 EXAMPLE = ROOT / "examples" / "ci"
 EXAMPLE_CRD = EXAMPLE / "crds" / "backups.example.com.yaml"

@@ -7,7 +7,7 @@ import pytest
 
 from tests.commands.test.samples import backup, backup_crd, save, spec_schema, suite_of
 from tests.support.paths import ROOT
-from upgradegate._kube.files import read_file
+from upgradegate._kube.files.reading import read_file
 
 NO_COPIES = {"initial": backup(copies=0), "expectedError": "spec.copies"}
 OUR_SUITES = ROOT / "schemas" / "suites"

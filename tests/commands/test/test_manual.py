@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from tests.commands.test.samples import EXAMPLE, EXAMPLE_CRD
 from tests.support.paths import ROOT
 from upgradegate._commands.main import main
-from upgradegate._kube.files import read_file
+from upgradegate._kube.files.reading import read_file
 
 MANUAL = (ROOT / "docs" / "suites.md").read_text()
 STEPS = read_file(EXAMPLE / "github-actions.yaml")[0].data["jobs"]["suites"]["steps"]

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from upgradegate._commands.test.suite import only_document, read_suite
-from upgradegate._kube.files import Source
+from upgradegate._kube.files.source import Source
 
 HEAD = """\
 crd: crd.yaml

@@ -18,7 +18,7 @@ from upgradegate._commands.findings import Status
 from upgradegate._commands.test.discovery import find_suites
 from upgradegate._commands.test.session import SuiteOptions, run_suites
 from upgradegate._commands.test.suite import EXPECTATIONS
-from upgradegate._kube.files import read_file
+from upgradegate._kube.files.reading import read_file
 from upgradegate._kube.releases import KubeVersion
 
 OUR_SUITES = find_suites(ROOT / "schemas" / "suites")

@@ -24,7 +24,8 @@ from tests.support.fuzzing import fuzz_cases
 from upgradegate._commands.test.editing import with_expectations
 from upgradegate._commands.test.expectations import Expectation
 from upgradegate._commands.test.suite import only_document, read_suite
-from upgradegate._kube.files import Source, read_file
+from upgradegate._kube.files.reading import read_file
+from upgradegate._kube.files.source import Source
 
 FILE = Path("a.testsuite.yaml")
 GOOD = "{apiVersion: example.com/v1, kind: Backup, spec: {volume: data}}"

@@ -4,7 +4,7 @@ import pytest
 
 from tests.commands.validate.running import WIDGET_CRD, check, validate, widget, write
 from upgradegate import Validator
-from upgradegate._kube.files import read_file
+from upgradegate._kube.files.reading import read_file
 
 LAX_CRD = WIDGET_CRD.replace("maximum: 10", "maximum: 99")
 

@@ -13,8 +13,9 @@ from tests.commands.validate.running import WIDGET_CRD, validate, widget, write
 from tests.kube.files.samples import SLIPS, with_slips
 from tests.support.fuzzing import fuzz_cases, fuzz_seed
 from upgradegate._commands.validate import crds
-from upgradegate._kube.files import InputError, Source, expand_lists, iter_manifests, read_text
-from upgradegate._kube.files.reading import documents_mentioning
+from upgradegate._kube.files.document import expand_lists
+from upgradegate._kube.files.reading import documents_mentioning, iter_manifests, read_text
+from upgradegate._kube.files.source import InputError, Source
 from upgradegate._kube.objects import value_at
 
 GADGET_CRD = WIDGET_CRD.replace("idget", "adget")

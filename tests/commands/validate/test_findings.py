@@ -2,7 +2,7 @@ import pytest
 
 from tests.commands.validate.running import check, invoke, widget, write
 from tests.support.paths import ROOT
-from upgradegate._kube.files import read_text
+from upgradegate._kube.files.reading import read_text
 
 
 def test_a_finding_has_the_place_the_field_and_the_servers_words():

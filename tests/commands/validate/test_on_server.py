@@ -10,7 +10,8 @@ from tests.support.control_plane import collection_path
 from tests.support.crds import widget, widget_crd
 from tests.support.paths import ROOT
 from upgradegate import Validator
-from upgradegate._kube.files import find_manifests, read_file
+from upgradegate._kube.files.folders import find_manifests
+from upgradegate._kube.files.reading import read_file
 from upgradegate._schema.registry import load_crds
 
 DRY_RUN = urlencode({"dryRun": "All", "fieldValidation": "Strict"})

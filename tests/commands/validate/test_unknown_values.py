@@ -4,7 +4,8 @@ import pytest
 
 from tests.commands.validate.running import check, validate, widget, write
 from tests.support.crds import widget_crd
-from upgradegate._kube.files import find_manifests, read_file
+from upgradegate._kube.files.folders import find_manifests
+from upgradegate._kube.files.reading import read_file
 from upgradegate._kube.objects import deep_copy, value_at
 
 SECRET = "ENC[AES256_GCM,data:AA==,iv:AA==,tag:AA==,type:int]"

@@ -1,11 +1,11 @@
 import pytest
 
-from upgradegate._kube.cel import CompileError
 from upgradegate._kube.cel.checker import check
 from upgradegate._kube.cel.checker.constants import preparation_fault
 from upgradegate._kube.cel.checker.environment import declared_functions
 from upgradegate._kube.cel.checker.kubernetes import authorization
 from upgradegate._kube.cel.checker.types import DYN, INT, STRING, Type, list_of, map_of
+from upgradegate._kube.cel.errors import CompileError
 from upgradegate._kube.cel.library import find_overloads
 from upgradegate._kube.releases import DEFAULT_RELEASE
 

@@ -8,7 +8,8 @@ import pytest
 
 from tests.kube.cel.spec_cases import ERROR, read_cases
 from tests.support.paths import CORPUS
-from upgradegate._kube.cel import CompileError, EvaluationError, Program
+from upgradegate._kube.cel.errors import CompileError, EvaluationError
+from upgradegate._kube.cel.program import Program
 
 MESSAGES = "needs protobuf messages"
 # Why a case does not apply, and a pattern for the names of those cases. Where the reason is

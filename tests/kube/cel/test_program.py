@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.fuzzing import fuzz_cases
-from upgradegate._kube.cel import CompileError, EvaluationError, Program
-from upgradegate._kube.cel.errors import CostLimitError
+from upgradegate._kube.cel.errors import CompileError, CostLimitError, EvaluationError
+from upgradegate._kube.cel.program import Program
 from upgradegate._kube.releases import KubeVersion
 
 DOUBLED = "[[1]]" + ".map(x, [x, x])" * 40

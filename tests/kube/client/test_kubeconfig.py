@@ -8,7 +8,7 @@ from tests.support.gated import must
 from tests.support.stub_api import Answer, StubApi
 from upgradegate._kube.client.connection import connect
 from upgradegate._kube.client.rest import ApiError
-from upgradegate._kube.files import InputError
+from upgradegate._kube.files.source import InputError
 
 
 def kubeconfig(plane, folder, user=None, **cluster):

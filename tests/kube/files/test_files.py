@@ -3,17 +3,10 @@ import os
 import pytest
 
 from tests.kube.files.samples import STREAMS
-from upgradegate._kube.files import (
-    InputError,
-    Source,
-    expand_lists,
-    find_manifests,
-    iter_documents,
-    iter_manifests,
-    read_file,
-    read_text,
-)
-from upgradegate._kube.files.source import MAX_DEPTH, MAX_FILE_BYTES
+from upgradegate._kube.files.document import expand_lists
+from upgradegate._kube.files.folders import find_manifests
+from upgradegate._kube.files.reading import iter_documents, iter_manifests, read_file, read_text
+from upgradegate._kube.files.source import MAX_DEPTH, MAX_FILE_BYTES, InputError, Source
 
 ALIAS_BOMB = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(
     f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 8)}]\n" for n in range(1, 12)

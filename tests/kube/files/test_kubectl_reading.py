@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.kube.files.samples import KEYS, SCALARS, STREAMS
-from upgradegate._kube.files import read_text
+from upgradegate._kube.files.reading import read_text
 
 
 def test_scalars_keys_and_merges_read_as_in_kubectl(control_plane):

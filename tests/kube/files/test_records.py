@@ -5,8 +5,9 @@ from operator import or_
 
 import pytest
 
-from upgradegate._kube.files import InputError, read_text
+from upgradegate._kube.files.reading import read_text
 from upgradegate._kube.files.records import read_record
+from upgradegate._kube.files.source import InputError
 
 
 @dataclass

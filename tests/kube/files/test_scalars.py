@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.kube.files.samples import KEYS, SCALARS
-from upgradegate._kube.files import InputError, dump_yaml, read_text
+from upgradegate._kube.files.reading import read_text
+from upgradegate._kube.files.source import InputError
+from upgradegate._kube.files.writing import dump_yaml
 
 
 def read(text):

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from tests.commands.validate.running import validate, write
-from upgradegate._schema.built_in import GROUPS
 from upgradegate._schema.built_in.schemas import kinds_in, schema_of
 from upgradegate._schema.built_in.table import find_kind, releases_by_kind
+from upgradegate._schema.built_in_groups import GROUPS
 
 
 def manifest(type_name, name="web", **body):

@@ -13,7 +13,8 @@ from tests.schema.install.expressions import SUBJECT, random_rule, rule_for_each
 from tests.schema.install.samples import TEXT, array, crd_with_root, crd_with_spec, record, ruled
 from tests.support.fuzzing import fuzz_cases, fuzz_seed
 from tests.support.paths import ROOT
-from upgradegate._kube.files import find_manifests, read_file
+from upgradegate._kube.files.folders import find_manifests
+from upgradegate._kube.files.reading import read_file
 from upgradegate._schema.errors import ROOT as NO_PATH
 from upgradegate._schema.install.budget import EXPRESSION_BUDGET, estimate
 from upgradegate._schema.install.go_types import SCHEMA

@@ -10,7 +10,9 @@ from tests.schema.install.samples import TEXT, array, crd_with_root, crd_with_sp
 from tests.support.crds import loaded
 from tests.support.fuzzing import fuzz_cases, fuzz_seed
 from tests.support.paths import ROOT
-from upgradegate._kube.files import InputError, dump_yaml, read_text
+from upgradegate._kube.files.reading import read_text
+from upgradegate._kube.files.source import InputError
+from upgradegate._kube.files.writing import dump_yaml
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.install.usability import require_usable, require_usable_schema

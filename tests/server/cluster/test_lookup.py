@@ -17,7 +17,7 @@ from tests.support.webhook import Webhook, register
 from upgradegate._gates.lookup import LookupFailed, Query, Reader
 from upgradegate._kube.client import connection
 from upgradegate._kube.client.connection import connect, connect_like_kubectl
-from upgradegate._kube.files import InputError
+from upgradegate._kube.files.source import InputError
 from upgradegate._server.cluster.lookup import LiveLookup
 
 CONFIG_MAPS = "/api/v1/namespaces/default/configmaps"

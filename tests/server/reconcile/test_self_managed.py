@@ -20,7 +20,7 @@ from upgradegate._server.reconcile.certificates import (
     keep_certificates,
     watch_for_new_entries,
 )
-from upgradegate._server.tls import CertificateError, Pair, read_certificates
+from upgradegate._server.tls.certificates import CertificateError, Pair, read_certificates
 
 SECRETS = "/api/v1/namespaces/default/secrets"
 SECRET = f"{SECRETS}/{RELEASE}-tls"

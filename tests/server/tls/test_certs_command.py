@@ -7,7 +7,7 @@ from cryptography import x509
 from cryptography.x509.verification import PolicyBuilder, Store
 
 from upgradegate._commands.main import main
-from upgradegate._server.tls import Pair, read_certificates
+from upgradegate._server.tls.certificates import Pair, read_certificates
 
 
 def certs(folder, *hosts):

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.certificates import DAY, files_of, mount, new_authority, new_pair
-from upgradegate._server.tls import CertificateError
+from upgradegate._server.tls.certificates import CertificateError
 from upgradegate._server.tls.reloading import ReloadingContext
 
 AUTHORITY = new_authority()

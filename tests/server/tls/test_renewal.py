@@ -9,7 +9,7 @@ from cryptography import x509
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from upgradegate._server.tls import CertificateError, create_authority, issue
+from upgradegate._server.tls.certificates import CertificateError, create_authority, issue
 from upgradegate._server.tls.renewal import Terms, plan_renewal
 from upgradegate._server.tls.stored import read_stored, write_stored
 

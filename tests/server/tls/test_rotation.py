@@ -17,7 +17,7 @@ from tests.support.webhook import RELEASE, Webhook, register
 from upgradegate._gates.config.settings import CertificateSettings
 from upgradegate._kube.client.connection import connect as connect_to_cluster
 from upgradegate._server.reconcile.certificates import check_certificates
-from upgradegate._server.tls import read_certificates
+from upgradegate._server.tls.certificates import read_certificates
 
 UPGRADING = openshift.cluster_version("4.20.1", openshift.UPGRADING, openshift.WORKING)
 # Upkeep runs on a clock that starts in the past, so that what it issues is also valid today.

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Final, TypeAlias
 
-from upgradegate._kube.cel.patterns import PatternError, compile_pattern
+from upgradegate._kube.cel import PatternError, compile_pattern
 
 NOTHING: Final = r"[^\s\S]"
 _MOST_STATES = 20_000

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Final
 
-from upgradegate._kube.cel.checker.types import STRING
+from upgradegate._kube.cel.checker import STRING
 from upgradegate._kube.objects import JsonObject, same
 from upgradegate._schema.declarations import Declaration
 from upgradegate._schema.tree import PRESERVES_UNKNOWN, Schema, once_per_schema

@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from upgradegate._server.tls import CertificateError
-from upgradegate._server.tls.folder import LOOPBACK_HOSTS, write_local_certificate
+from upgradegate._server.tls import LOOPBACK_HOSTS, CertificateError, write_local_certificate
 
 
 @click.command()

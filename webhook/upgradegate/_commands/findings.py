@@ -6,7 +6,7 @@ from dataclasses import field as dataclass_field
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
-from upgradegate._analysis.witness.steps import Witness
+from upgradegate._analysis.steps import Witness
 from upgradegate._kube.files import InputError, Position, Source
 from upgradegate._kube.objects import DataPath, JsonObject
 

@@ -8,10 +8,9 @@ import click
 
 from upgradegate._commands.reporters import FORMATS
 from upgradegate._commands.warning_codes import warning_code
-from upgradegate._kube.files.folders import Glob
-from upgradegate._kube.files.source import STANDARD_INPUT, is_url
+from upgradegate._kube.files import STANDARD_INPUT, Glob, is_url
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
-from upgradegate._schema.write.outcome import FieldValidation
+from upgradegate._schema.write import FieldValidation
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 

@@ -8,13 +8,19 @@ from typing import Any
 import click
 
 from upgradegate._commands.warning_codes import warning_code
-from upgradegate._kube.files import Document, read_file
+from upgradegate._kube.files import (
+    PROJECT_FILE,
+    Document,
+    Glob,
+    find_project,
+    is_url,
+    kind_of,
+    read_file,
+    read_record,
+)
 from upgradegate._kube.files.downloads import PinnedUrl
-from upgradegate._kube.files.folders import PROJECT_FILE, Glob, find_project
-from upgradegate._kube.files.records import kind_of, read_record
-from upgradegate._kube.files.source import is_url
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.write.outcome import FieldValidation
+from upgradegate._schema.write import FieldValidation
 
 
 @dataclass(frozen=True, kw_only=True)

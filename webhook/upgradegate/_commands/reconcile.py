@@ -13,22 +13,22 @@ from prometheus_client import CollectorRegistry
 
 from upgradegate._commands.listening import listen, parse_bind
 from upgradegate._commands.options import EXISTING_FILE, context_option, kubeconfig_option
-from upgradegate._gates.config.loading import load_config
-from upgradegate._kube.client.connection import connect_like_kubectl
+from upgradegate._gates import load_config
+from upgradegate._kube.client import connect_like_kubectl
 from upgradegate._kube.memory import MIB
 from upgradegate._server.admission import migration
-from upgradegate._server.cluster.lookup import LiveLookup
+from upgradegate._server.cluster import LiveLookup
 from upgradegate._server.http.health import serve_health
 from upgradegate._server.logs import configure_logs
-from upgradegate._server.reconcile.backfill import Backfill
-from upgradegate._server.reconcile.certificates import (
+from upgradegate._server.reconcile import (
     CONFIGURATIONS,
+    DEPLOYERS,
+    Backfill,
+    Resumer,
+    RolloutGauges,
     keep_certificates,
     watch_for_new_entries,
 )
-from upgradegate._server.reconcile.deployers import DEPLOYERS
-from upgradegate._server.reconcile.gauges import RolloutGauges
-from upgradegate._server.reconcile.resumer import Resumer
 
 _log = logging.getLogger(__name__)
 _MOST_SURVEY_BYTES = 96 * MIB

@@ -8,18 +8,21 @@ import click
 
 from upgradegate._commands.listening import listen, parse_bind
 from upgradegate._commands.options import EXISTING_FILE, context_option
-from upgradegate._gates.config.loading import Config, load_config
-from upgradegate._gates.config.settings import LeaseSettings
-from upgradegate._kube.client.connection import connect
+from upgradegate._gates import Config, LeaseSettings, load_config
+from upgradegate._kube.client import connect
 from upgradegate._kube.memory import MIB
-from upgradegate._server.admission.policy import Policy
-from upgradegate._server.http.server import run_webhook
+from upgradegate._server.admission import Policy
+from upgradegate._server.http import run_webhook
 from upgradegate._server.logs import configure_logs
-from upgradegate._server.tls import CertificateError
-from upgradegate._server.tls.folder import LOOPBACK_HOSTS, has_pair, write_local_certificate
+from upgradegate._server.tls import (
+    LOOPBACK_HOSTS,
+    CertificateError,
+    has_pair,
+    write_local_certificate,
+)
 
 if TYPE_CHECKING:
-    from upgradegate._server.cluster.events import EventRecorder
+    from upgradegate._server.cluster import EventRecorder
 
 _log = logging.getLogger(__name__)
 _MOST_LOOKUP_BYTES = 32 * MIB
@@ -101,10 +104,7 @@ def _build_policy(
         _log.info("no cluster is configured, so objects are judged by their own status alone")
         return Policy(config, None), None
     # Imported late, like the kubernetes library behind it.
-    from upgradegate._server.cluster.authorizer import AccessReviews
-    from upgradegate._server.cluster.events import EventRecorder
-    from upgradegate._server.cluster.leases import LeaseClaims
-    from upgradegate._server.cluster.lookup import LiveLookup
+    from upgradegate._server.cluster import AccessReviews, EventRecorder, LeaseClaims, LiveLookup
 
     leases = config.settings.leases or LeaseSettings(client.namespace)
     _log.info("keeping claims in Leases", extra={"namespace": leases.namespace})

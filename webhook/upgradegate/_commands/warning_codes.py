@@ -1,8 +1,7 @@
 """The warnings of `lint` and `diff` that `--ignore-warning` and the project file can name."""
 
-from upgradegate._analysis.diff.codes import Effect
-from upgradegate._analysis.warnings.codes import CrdWarningCode
-from upgradegate._kube.files.spelling import did_you_mean
+from upgradegate._analysis.codes import CrdWarningCode, Effect
+from upgradegate._kube.files import did_you_mean
 
 WARNING_CODES = (
     *CrdWarningCode,

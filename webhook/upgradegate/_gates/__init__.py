@@ -1,5 +1,71 @@
 """Gates, the state of a rollout, and the one table that decides a write."""
 
-from upgradegate._gates.lookup import Lookup, LookupFailed, Query, Reader
-
-__all__ = ["Lookup", "LookupFailed", "Query", "Reader"]
+from upgradegate._gates.advice import Advice
+from upgradegate._gates.authorship import authors_of, managers_of
+from upgradegate._gates.compiling import runs_in_apiserver
+from upgradegate._gates.config.loading import (
+    RULE_KINDS,
+    Config,
+    load_config,
+    read_config,
+    read_documents,
+    read_included,
+)
+from upgradegate._gates.config.overlay import Overlay, read_overlay
+from upgradegate._gates.config.settings import (
+    CertificateSettings,
+    Exempt,
+    LeaseSettings,
+    ServerSettings,
+    Settings,
+)
+from upgradegate._gates.coverage import (
+    OPT_IN_LABEL,
+    OPT_IN_VALUE,
+    OPT_OUT_VALUE,
+    covered_objects,
+    in_any_version,
+    is_covered,
+    opts_out,
+)
+from upgradegate._gates.decision import Decision, decide, decide_alone
+from upgradegate._gates.definition import (
+    Collection,
+    Condition,
+    Expression,
+    FailurePolicy,
+    GateDefinition,
+    HigherPatch,
+    Labels,
+    Operation,
+    Resource,
+    Text,
+    expressions_in,
+    place_text,
+)
+from upgradegate._gates.functions import FunctionDefinition, FunctionsDefinition
+from upgradegate._gates.gate import Action, Gate, NamespaceSettings
+from upgradegate._gates.group import Group, Predecessor
+from upgradegate._gates.lookup import NAMESPACE, Lookup, LookupFailed, Query, Reader
+from upgradegate._gates.messages import MOST_HOLDERS
+from upgradegate._gates.mutation import record_after, restores_override
+from upgradegate._gates.natives import NATIVES
+from upgradegate._gates.natives.olm import items_at, same_content
+from upgradegate._gates.permissions import permissions_of
+from upgradegate._gates.record import RECORD_ANNOTATION, Record, annotation_for
+from upgradegate._gates.restarts import RestartMarkers
+from upgradegate._gates.state import Write, WriteScope
+from upgradegate._gates.survey import GatedObject, survey
+from upgradegate._gates.table import Answer, Change, State
+from upgradegate._gates.target import (
+    OVERRIDE_ANNOTATION,
+    OVERRIDE_VERB,
+    fresh_override,
+    override_of,
+    stored_target,
+)
+from upgradegate._gates.waiting.claims import Claim, ClaimStore, PrivateClaims, Revision
+from upgradegate._gates.waiting.members import Members
+from upgradegate._gates.waiting.order import unfinished_predecessor
+from upgradegate._gates.waiting.places import no_place, place_holders
+from upgradegate._gates.waiting.wait import Holder, Member, Wait, unchecked

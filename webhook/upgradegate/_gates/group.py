@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from upgradegate._gates.lookup import LABEL_VALUE, NAMESPACE
-from upgradegate._kube.files.records import Between, Matching, Name
+from upgradegate._kube.files import Between, Matching, Name
 from upgradegate._kube.objects import JsonObject, metadata_entry, namespace_of
 
 _Namespace = Annotated[str, Matching(NAMESPACE.pattern, "a namespace's name")]

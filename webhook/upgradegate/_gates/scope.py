@@ -8,9 +8,7 @@ from typing import Any
 from upgradegate._gates.definition import Condition, Expression, Text, place_text
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.lookup import LookupFailed, Query
-from upgradegate._kube.cel import EvaluationError
-from upgradegate._kube.cel.errors import CostLimitError
-from upgradegate._kube.cel.values import NONE, Optional
+from upgradegate._kube.cel import NONE, CostLimitError, EvaluationError, Optional
 from upgradegate._kube.objects import DataPath, JsonObject
 
 

@@ -14,8 +14,7 @@ from upgradegate._gates.record import stored_record
 from upgradegate._gates.scope import Scope, Trace, mapping_in
 from upgradegate._gates.table import State
 from upgradegate._gates.target import Target, stored_target
-from upgradegate._kube.cel import EvaluationError
-from upgradegate._kube.cel.values import Timestamp
+from upgradegate._kube.cel import EvaluationError, Timestamp
 from upgradegate._kube.objects import JsonObject
 
 

@@ -7,7 +7,7 @@ from enum import Enum, IntEnum, auto
 from functools import cached_property
 from typing import Self
 
-from upgradegate._kube.cel.features import LIBRARIES, CelFeature, CelFeatures
+from upgradegate._kube.cel import LIBRARIES, CelFeature, CelFeatures
 
 
 class Feature(Enum):

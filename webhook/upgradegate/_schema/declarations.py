@@ -7,9 +7,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Final
 
-from upgradegate._kube.cel.checker import types
-from upgradegate._kube.cel.checker.types import Type
-from upgradegate._kube.cel.parser import RESERVED_WORDS
+from upgradegate._kube.cel import RESERVED_WORDS
+from upgradegate._kube.cel.checker import Type, types
 from upgradegate._kube.objects import JsonObject
 from upgradegate._schema.errors import ROOT, FieldPath
 from upgradegate._schema.tree import Schema

@@ -8,7 +8,7 @@ from upgradegate._kube.objects import DataPath, JsonObject, value_at
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.errors import ROOT
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.write.resource import WritePath
+from upgradegate._schema.write import WritePath
 
 _API_GROUP = "apiextensions.k8s.io"
 SEE_LINT = "; `upgradegate lint` tells more"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, StrEnum
 from typing import Final, NamedTuple
 
-from upgradegate._kube.cel.features import CelFeature
+from upgradegate._kube.cel import CelFeature
 from upgradegate._kube.go import text as go_text
 from upgradegate._kube.objects import DataPath
 from upgradegate._kube.releases import Feature, KubeVersion

@@ -13,16 +13,16 @@ from upgradegate._kube.files import (
     Document,
     InputError,
     Source,
+    absolute,
     expand_lists,
     find_manifests,
     iter_manifests,
 )
-from upgradegate._kube.files.folders import absolute
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.definition import Crd, is_crd
-from upgradegate._schema.install.usability import require_usable
-from upgradegate._schema.write.resource import WritePath
+from upgradegate._schema.install import require_usable
+from upgradegate._schema.write import WritePath
 
 NO_CRD = "no CustomResourceDefinition is here"
 

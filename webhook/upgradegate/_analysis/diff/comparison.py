@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from upgradegate._analysis.diff.codes import Effect
+from upgradegate._analysis.codes import Effect
 from upgradegate._analysis.diff.differences import Difference
 from upgradegate._analysis.diff.evidence import Evidence, WitnessFinder
 from upgradegate._analysis.diff.schemas import CAN_BE_UPDATED, IS_STUCK, schema_differences
 from upgradegate._analysis.diff.stored import EndpointPair, lost_paths
 from upgradegate._analysis.messages import listed, refusal_notes
 from upgradegate._analysis.pairs import kept_field
-from upgradegate._analysis.witness.search import Placed
-from upgradegate._analysis.witness.steps import Witness, replay
+from upgradegate._analysis.steps import Witness, replay
+from upgradegate._analysis.witness import Placed
 from upgradegate._kube.objects import DataPath, value_at
 from upgradegate._kube.releases import Feature, KubeVersion
 from upgradegate._schema.definition import Crd

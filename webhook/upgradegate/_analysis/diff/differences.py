@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from upgradegate._analysis.diff.codes import Effect
+from upgradegate._analysis.codes import Effect
 from upgradegate._analysis.messages import listed
-from upgradegate._analysis.witness.steps import Witness
+from upgradegate._analysis.steps import Witness
 from upgradegate._kube.objects import DataPath
 
 _SMALLEST_SWEEP = 4

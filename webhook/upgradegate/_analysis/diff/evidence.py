@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from upgradegate._analysis.diff.codes import Effect
+from upgradegate._analysis.codes import Effect
 from upgradegate._analysis.diff.stored import (
     EndpointPair,
     finalizer_removal,
@@ -15,15 +15,13 @@ from upgradegate._analysis.diff.stored import (
 )
 from upgradegate._analysis.diff.suspects import Suspect
 from upgradegate._analysis.pairs import NodePair
-from upgradegate._analysis.rules.proof.prover import new_rule_never_errors
-from upgradegate._analysis.witness.constraints import Constraint
-from upgradegate._analysis.witness.search import Placed, Search
-from upgradegate._analysis.witness.steps import Witness, replay, send
+from upgradegate._analysis.rules import new_rule_never_errors
+from upgradegate._analysis.steps import Witness, replay, send
+from upgradegate._analysis.witness import Constraint, Placed, Search
 from upgradegate._kube.objects import DataPath, JsonObject, deep_copy, value_at
 from upgradegate._schema.errors import Violation
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.write.outcome import FieldValidation
-from upgradegate._schema.write.ratchet import ABSENT
+from upgradegate._schema.write import ABSENT, FieldValidation
 
 _MOST_VARIATIONS = 60
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from upgradegate._analysis import automata
 from upgradegate._analysis.pairs import NodePair, kept_field, types_of
-from upgradegate._analysis.rules.proof.prover import keyword_follows, rule_follows
-from upgradegate._analysis.witness.constraints import Constraint
+from upgradegate._analysis.rules import keyword_follows, rule_follows
+from upgradegate._analysis.witness import Constraint
 from upgradegate._kube.objects import same
 from upgradegate._schema.tree import JUNCTORS, LIST_TYPE, Schema
-from upgradegate._schema.write.openapi import Formats, check_openapi
+from upgradegate._schema.write import Formats, check_openapi
 
 _LONGEST_STORED = 2**20
 _FOR_TEXT = ("pattern", "minLength", "maxLength")

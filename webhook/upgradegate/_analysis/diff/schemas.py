@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from upgradegate._analysis.diff.codes import Effect
+from upgradegate._analysis.codes import Effect
 from upgradegate._analysis.diff.differences import Difference
 from upgradegate._analysis.diff.evidence import Evidence, WitnessFinder, witness_of
 from upgradegate._analysis.diff.suspects import Suspect, suspects_in, suspects_in_storage
 from upgradegate._analysis.messages import listed, refusal_notes
 from upgradegate._analysis.pairs import NodePair
-from upgradegate._analysis.witness.steps import Witness
+from upgradegate._analysis.steps import Witness
 from upgradegate._kube.objects import DataPath
 from upgradegate._schema.errors import ROOT, aggregate
 from upgradegate._schema.tree import LIST_TYPE
-from upgradegate._schema.write.resource import RULES_NOT_CHECKED
+from upgradegate._schema.write import RULES_NOT_CHECKED
 
 # A Go type that is used in many fields changes in all of them at once.
 _MOST_PLACES_TRIED = 3

@@ -5,15 +5,14 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from upgradegate._analysis.diff.codes import Effect
+from upgradegate._analysis.codes import Effect
 from upgradegate._analysis.diff.differences import Difference
-from upgradegate._analysis.witness.steps import Step, without_status
+from upgradegate._analysis.steps import Step, without_status
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.errors import ROOT, Violation
-from upgradegate._schema.write.outcome import FieldValidation
-from upgradegate._schema.write.resource import RULES_NOT_CHECKED, WritePath
+from upgradegate._schema.write import RULES_NOT_CHECKED, FieldValidation, WritePath
 
 _FINALIZER = "example.com/cleanup"
 _STUCK = "The object is stuck: even the removal of a finalizer is refused."

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from itertools import chain, takewhile
 from typing import Any
 
-from upgradegate._analysis.diff.codes import Effect
+from upgradegate._analysis.codes import Effect
 from upgradegate._analysis.diff.safety import counterexamples, still_holds
 from upgradegate._analysis.diff.stored import EndpointPair
 from upgradegate._analysis.messages import listed
 from upgradegate._analysis.pairs import ANYTHING, NodePair, kept_field, types_of
-from upgradegate._analysis.witness.constraints import Constraint, constraints_at, constraints_of
+from upgradegate._analysis.witness import Constraint, constraints_at, constraints_of
 from upgradegate._kube.objects import DataPath, identity, same
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.tree import (
@@ -24,8 +24,7 @@ from upgradegate._schema.tree import (
     RESOURCE_FIELDS,
     Schema,
 )
-from upgradegate._schema.write.openapi import Formats
-from upgradegate._schema.write.ratchet import ABSENT
+from upgradegate._schema.write import ABSENT, Formats
 
 _UNKNOWN = "unknownField"
 _OF_EACH_TYPE: Sequence[Any] = ("a", 1, 0.5, True, {_UNKNOWN: "a"}, ["a"], {}, [])

@@ -16,8 +16,16 @@ from upgradegate._analysis.rules.syntax import (
     syntax_tree,
     unfiltered,
 )
-from upgradegate._kube.cel.nodes import Call, Comprehension, Ident, Literal, Node, Select, children
-from upgradegate._kube.cel.parser import RESERVED_WORDS
+from upgradegate._kube.cel import (
+    RESERVED_WORDS,
+    Call,
+    Comprehension,
+    Ident,
+    Literal,
+    Node,
+    Select,
+    children,
+)
 from upgradegate._kube.objects import JsonObject
 from upgradegate._schema.declarations import Declaration
 from upgradegate._schema.tree import RESOURCE_FIELDS, Schema

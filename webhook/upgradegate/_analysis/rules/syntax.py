@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from upgradegate._kube.cel import CompileError
-from upgradegate._kube.cel.features import CelFeature
-from upgradegate._kube.cel.nodes import (
+from upgradegate._kube.cel import (
     Call,
+    CelFeature,
+    CompileError,
     Comprehension,
     Ident,
     Literal,
     Node,
     Select,
     children,
+    parse,
     qualified_name,
 )
-from upgradegate._kube.cel.parser import parse
 from upgradegate._schema.declarations import escape
 from upgradegate._schema.tree import Schema, once_per_schema
 

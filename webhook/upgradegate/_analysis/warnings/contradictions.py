@@ -5,18 +5,15 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.codes import CrdWarningCode
 from upgradegate._analysis.warnings.keywords import BOUNDS_BY_TYPE
 from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
-from upgradegate._kube.files.spelling import closest
+from upgradegate._kube.files import closest
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import Feature, KubeVersion
 from upgradegate._schema.errors import ROOT, Violation
 from upgradegate._schema.tree import RESOURCE_FIELDS, RULES, Schema
-from upgradegate._schema.write.openapi import Formats, check_openapi
-from upgradegate._schema.write.openapi.leaf_keywords import type_name
-from upgradegate._schema.write.ratchet import ABSENT
-from upgradegate._schema.write.rules.check import check_rules
+from upgradegate._schema.write import ABSENT, Formats, check_openapi, check_rules, type_name
 
 _WITH_RANGES = min(each for each in KubeVersion if each.has(Feature.NUMBER_FORMATS))
 # An enum of strings with no other keyword than these cannot contradict itself.

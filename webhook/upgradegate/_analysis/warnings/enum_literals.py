@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import permutations
 
-from upgradegate._analysis.rules.reads import Read
-from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.codes import CrdWarningCode
+from upgradegate._analysis.rules import Read
 from upgradegate._analysis.warnings.sites import CrdWarning, Example, Site, Suspicion
-from upgradegate._kube.cel.nodes import Call, ListLiteral, Literal, Node, children
-from upgradegate._kube.files.spelling import closest
+from upgradegate._kube.cel import Call, ListLiteral, Literal, Node, children
+from upgradegate._kube.files import closest
 from upgradegate._schema.tree import RULES
 
 

@@ -9,13 +9,20 @@ from itertools import pairwise, takewhile
 from operator import attrgetter
 from typing import Any
 
-from upgradegate._analysis.rules.reads import Condition, Read, reads_of
-from upgradegate._analysis.rules.syntax import AND, COMPARISONS, OR, is_call, is_has
-from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.codes import CrdWarningCode
+from upgradegate._analysis.rules import (
+    AND,
+    COMPARISONS,
+    OR,
+    Condition,
+    Read,
+    is_call,
+    is_has,
+    reads_of,
+)
+from upgradegate._analysis.steps import Witness, replay
 from upgradegate._analysis.warnings.sites import CrdWarning, Example, Site, Suspicion
-from upgradegate._analysis.witness.steps import Witness, replay
-from upgradegate._kube.cel.lexer import Token, tokenize
-from upgradegate._kube.cel.nodes import Call, Comprehension, Literal, Node, children
+from upgradegate._kube.cel import Call, Comprehension, Literal, Node, Token, children, tokenize
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._schema.tree import RULES, Schema
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.codes import CrdWarningCode
 from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
 from upgradegate._kube.objects import JsonObject
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.write.openapi.formats import is_known_format
+from upgradegate._schema.write import is_known_format
 
 _NUMBERS = ("integer", "number")
 _TYPES_BY_KEYWORD = {

@@ -8,10 +8,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from upgradegate._analysis.automata import NOTHING, covers
-from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.codes import CrdWarningCode
 from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
-from upgradegate._analysis.witness.patterns import matching
-from upgradegate._kube.cel.patterns import PatternError, compile_pattern
+from upgradegate._analysis.witness import matching
+from upgradegate._kube.cel import PatternError, compile_pattern
 
 _CLASS = r"\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]"
 _TOKEN = re.compile(

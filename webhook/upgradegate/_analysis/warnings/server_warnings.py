@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.codes import CrdWarningCode
 from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
-from upgradegate._kube.files.spelling import did_you_mean
+from upgradegate._kube.files import did_you_mean
 from upgradegate._kube.go.text import quote
 from upgradegate._kube.releases import Feature, KubeVersion
 from upgradegate._schema.tree import LIST_TYPE, Schema
-from upgradegate._schema.write.openapi.formats import Formats, format_names
+from upgradegate._schema.write import Formats, format_names
 
 _NONSENSE = "?! ?!"
 

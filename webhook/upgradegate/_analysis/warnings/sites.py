@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from upgradegate._analysis.codes import CrdWarningCode
 from upgradegate._analysis.messages import field_name
-from upgradegate._analysis.warnings.codes import CrdWarningCode
-from upgradegate._analysis.witness.constraints import Constraint, constraints_at
-from upgradegate._analysis.witness.steps import Witness, replay
+from upgradegate._analysis.steps import Witness, replay
+from upgradegate._analysis.witness import Constraint, constraints_at
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import FieldPath
 from upgradegate._schema.tree import RULES, Schema
-from upgradegate._schema.write.resource import WritePath
+from upgradegate._schema.write import WritePath
 
 
 class Example(NamedTuple):
@@ -45,7 +45,7 @@ class Suspicion(NamedTuple):
 
 
 if TYPE_CHECKING:
-    from upgradegate._analysis.witness.search import Search
+    from upgradegate._analysis.witness import Search
 
 
 class SearchedVersion:
@@ -57,7 +57,7 @@ class SearchedVersion:
     @cached_property
     def search(self) -> "Search":
         # Most CRDs have no suspect, and need not wait for this import.
-        from upgradegate._analysis.witness.search import Search
+        from upgradegate._analysis.witness import Search
 
         return Search(self.resource)
 

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from itertools import islice
 
+from upgradegate._analysis.codes import CrdWarningCode
 from upgradegate._analysis.messages import listed, refusal_notes
-from upgradegate._analysis.rules.reads import reads_of
+from upgradegate._analysis.rules import reads_of
 from upgradegate._analysis.warnings import (
     contradictions,
     enum_literals,
@@ -15,7 +16,6 @@ from upgradegate._analysis.warnings import (
     server_warnings,
     transitions,
 )
-from upgradegate._analysis.warnings.codes import CrdWarningCode
 from upgradegate._analysis.warnings.sites import CrdWarning, SearchedVersion, Site, Suspicion
 from upgradegate._analysis.warnings.size import size_warning
 from upgradegate._kube.releases import KubeVersion

@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from upgradegate._analysis.codes import CrdWarningCode
 from upgradegate._analysis.messages import field_name
-from upgradegate._analysis.rules.reads import Read
-from upgradegate._analysis.rules.syntax import (
+from upgradegate._analysis.rules import (
     OR,
+    Read,
     is_presence_test,
     is_unchanged_test,
     syntax_tree,
     terms_of,
 )
-from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.steps import Witness, send
 from upgradegate._analysis.warnings.sites import CrdWarning, Example, Site, Suspicion, replaced
-from upgradegate._analysis.witness.steps import Witness, send
-from upgradegate._kube.cel.nodes import Node
+from upgradegate._kube.cel import Node
 from upgradegate._kube.objects import DataPath, JsonObject, value_at
 from upgradegate._schema.declarations import escape
 from upgradegate._schema.tree import RULES, Schema

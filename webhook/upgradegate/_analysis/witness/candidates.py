@@ -28,7 +28,7 @@ from upgradegate._analysis.witness.effort import (
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.tree import RESOURCE_FIELDS, Schema
-from upgradegate._schema.write.ratchet import ABSENT
+from upgradegate._schema.write import ABSENT
 
 _REMEMBERED_BYTES = 512
 # The tries at numbering a text, before it is taken to have no other forms.

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from upgradegate._analysis.rules.syntax import syntax_tree, within
-from upgradegate._kube.cel.nodes import Call, Literal, Node, UInt
+from upgradegate._analysis.rules import syntax_tree, within
+from upgradegate._kube.cel import Call, Literal, Node, UInt
 from upgradegate._kube.objects import DataPath
 from upgradegate._schema.tree import JUNCTORS, Schema, once_per_schema
 

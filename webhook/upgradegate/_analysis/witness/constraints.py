@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from upgradegate._analysis.messages import field_name
-from upgradegate._analysis.rules.proof.prover import always_holds
-from upgradegate._analysis.rules.proof.translation import junctors_of
-from upgradegate._kube.cel.patterns import PatternError, compile_pattern
+from upgradegate._analysis.rules import always_holds, junctors_of
+from upgradegate._kube.cel import PatternError, compile_pattern
 from upgradegate._kube.objects import DataPath
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.tree import LIST_TYPE, RESOURCE_FIELDS, RULES, Schema
-from upgradegate._schema.write.openapi.formats import is_known_format
+from upgradegate._schema.write import is_known_format
 
 _KEYWORDS_BY_TYPE = {
     "string": ("pattern", "minLength", "maxLength", "format"),

@@ -9,11 +9,15 @@ from upgradegate._kube.objects import DataPath, deep_copy
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import Violation
 from upgradegate._schema.tree import JUNCTORS, PRESERVES_UNKNOWN, Schema, once_per_schema
-from upgradegate._schema.write.default import apply_defaults
-from upgradegate._schema.write.list_types import check_list_types
-from upgradegate._schema.write.openapi import Formats, check_openapi
-from upgradegate._schema.write.ratchet import ABSENT
-from upgradegate._schema.write.resource import RULES_NOT_CHECKED, run_rules
+from upgradegate._schema.write import (
+    ABSENT,
+    RULES_NOT_CHECKED,
+    Formats,
+    apply_defaults,
+    check_list_types,
+    check_openapi,
+    run_rules,
+)
 
 # The value that is being worked on and then, for an update, the one that it replaces.
 Draft: TypeAlias = list[Any]

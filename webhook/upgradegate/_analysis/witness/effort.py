@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import orjson
 
-from upgradegate._schema.write.ratchet import ABSENT
+from upgradegate._schema.write import ABSENT
 
 # An object with a longer text would not fit in etcd, and a longer list is slow to judge.
 LONGEST_TEXT = 2**20 + 1

@@ -8,17 +8,26 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple, TypeAlias
 
-from upgradegate._analysis.rules.syntax import field_named, syntax_tree, variables_in
+from upgradegate._analysis.rules import field_named, syntax_tree, variables_in
 from upgradegate._analysis.witness.drafts import NEW, OLD, Draft, Slot, defaulted
 from upgradegate._analysis.witness.effort import Effort, distinct, round_robin
-from upgradegate._kube.cel import CompileError, EvaluationError, Program
-from upgradegate._kube.cel.errors import CostLimitError
-from upgradegate._kube.cel.nodes import Call, Comprehension, Ident, Node, Select
-from upgradegate._kube.cel.values import NONE, Optional, Unreadable
+from upgradegate._kube.cel import (
+    NONE,
+    Call,
+    CompileError,
+    Comprehension,
+    CostLimitError,
+    EvaluationError,
+    Ident,
+    Node,
+    Optional,
+    Program,
+    Select,
+    Unreadable,
+)
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.write.ratchet import ABSENT
-from upgradegate._schema.write.rules.typed import converter
+from upgradegate._schema.write import ABSENT, converter
 
 _MISSING = Unreadable("no such key")
 _STAND_FOR_THEIR_TARGET = ("value", "orValue")

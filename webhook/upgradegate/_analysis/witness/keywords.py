@@ -10,7 +10,7 @@ from upgradegate._analysis.witness.drafts import keyword_problems, node_of_part,
 from upgradegate._analysis.witness.effort import LONGEST_TEXT, distinct, round_robin
 from upgradegate._kube.objects import DataPath
 from upgradegate._schema.tree import JUNCTORS, LIST_TYPE, Schema
-from upgradegate._schema.write.ratchet import ABSENT
+from upgradegate._schema.write import ABSENT
 
 SIZE_STEPS = {
     **dict.fromkeys(("minLength", "minItems", "minProperties"), -1),

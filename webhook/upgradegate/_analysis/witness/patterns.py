@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from upgradegate._analysis.witness.effort import Effort, EffortSpent
-from upgradegate._kube.cel.patterns import PatternError, compile_pattern
+from upgradegate._kube.cel import PatternError, compile_pattern
 
 _PLAIN_ATTEMPTS = 12
 _ATTEMPTS = 40

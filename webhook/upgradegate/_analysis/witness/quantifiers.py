@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from upgradegate._analysis.rules.syntax import syntax_tree
+from upgradegate._analysis.rules import syntax_tree
 from upgradegate._analysis.witness.candidates import Candidates
 from upgradegate._analysis.witness.drafts import Draft, Slot
 from upgradegate._analysis.witness.effort import LONGEST_LIST, round_robin
@@ -23,8 +23,8 @@ from upgradegate._analysis.witness.goals import (
     Term,
     unbound,
 )
-from upgradegate._kube.cel.nodes import Comprehension, Node
-from upgradegate._schema.write.ratchet import ABSENT
+from upgradegate._kube.cel import Comprehension, Node
+from upgradegate._schema.write import ABSENT
 
 # Read by its key, a map's value is still found once the key is changed.
 _ENTRY = syntax_tree("map[key]")

@@ -8,6 +8,7 @@ from functools import partial, reduce
 from itertools import count
 from typing import Any, NamedTuple
 
+from upgradegate._analysis.steps import Witness
 from upgradegate._analysis.witness.candidates import Candidates
 from upgradegate._analysis.witness.clues import Spared
 from upgradegate._analysis.witness.drafts import Draft, Problem, Slot
@@ -15,10 +16,9 @@ from upgradegate._analysis.witness.effort import Effort, EffortSpent, key_of
 from upgradegate._analysis.witness.goals import rule_term
 from upgradegate._analysis.witness.keywords import mending_values
 from upgradegate._analysis.witness.steering import Steering
-from upgradegate._analysis.witness.steps import Witness
 from upgradegate._kube.objects import same
 from upgradegate._schema.tree import RULES
-from upgradegate._schema.write.ratchet import ABSENT
+from upgradegate._schema.write import ABSENT
 
 # Effort is counted in evaluations of a part of a rule. Judging a draft takes about this many.
 _STEPS_TO_JUDGE = 25

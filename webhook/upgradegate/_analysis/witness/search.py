@@ -5,8 +5,8 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from upgradegate._analysis.rules.proof.prover import never_errors
-from upgradegate._analysis.rules.syntax import reads_old_self, syntax_tree
+from upgradegate._analysis.rules import never_errors, reads_old_self, syntax_tree
+from upgradegate._analysis.steps import Step, Witness, replay, send, without_status
 from upgradegate._analysis.witness import keywords
 from upgradegate._analysis.witness.candidates import Candidates
 from upgradegate._analysis.witness.clues import Spared, clues_at, clues_in, joined
@@ -23,11 +23,9 @@ from upgradegate._analysis.witness.drafts import (
 from upgradegate._analysis.witness.effort import LONGEST_LIST, LONGEST_TEXT, key_of
 from upgradegate._analysis.witness.goals import Fault, RuleResult, rule_term
 from upgradegate._analysis.witness.repair import STEPS, Aim, JudgedDraft, Repair
-from upgradegate._analysis.witness.steps import Step, Witness, replay, send, without_status
 from upgradegate._kube.objects import DataPath, JsonObject, same
 from upgradegate._schema.tree import JUNCTORS, Schema
-from upgradegate._schema.write.ratchet import ABSENT
-from upgradegate._schema.write.resource import WritePath
+from upgradegate._schema.write import ABSENT, WritePath
 
 _MOST_VARIATIONS = 200
 

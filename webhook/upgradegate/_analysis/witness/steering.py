@@ -9,12 +9,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from upgradegate._analysis.rules.syntax import (
-    QUANTIFIERS,
-    is_condition,
-    operands,
-    reads_old_self,
-)
+from upgradegate._analysis.rules import QUANTIFIERS, is_condition, operands, reads_old_self
 from upgradegate._analysis.witness.candidates import Candidates, is_scalar
 from upgradegate._analysis.witness.clues import Clues, Spared, clues_in
 from upgradegate._analysis.witness.drafts import Draft, Slot
@@ -36,8 +31,8 @@ from upgradegate._analysis.witness.quantifiers import (
     loop_of,
 )
 from upgradegate._analysis.witness.scalars import near
-from upgradegate._kube.cel.nodes import Call, Comprehension, Select
-from upgradegate._schema.write.ratchet import ABSENT
+from upgradegate._kube.cel import Call, Comprehension, Select
+from upgradegate._schema.write import ABSENT
 
 
 class Steering:

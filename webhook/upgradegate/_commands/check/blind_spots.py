@@ -5,16 +5,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from upgradegate._commands.check.results import DryRun, changes_target
-from upgradegate._commands.live.enforcement import Enforcement
-from upgradegate._gates.coverage import is_covered
-from upgradegate._gates.decision import decide_alone
-from upgradegate._gates.definition import FailurePolicy, Resource
-from upgradegate._gates.gate import Action, Gate
-from upgradegate._gates.lookup import Reader
-from upgradegate._gates.state import Write
-from upgradegate._gates.table import Answer
+from upgradegate._commands.live import Enforcement
+from upgradegate._gates import (
+    Action,
+    Answer,
+    FailurePolicy,
+    Gate,
+    Reader,
+    Resource,
+    Write,
+    decide_alone,
+    is_covered,
+)
 from upgradegate._kube.objects import JsonObject, metadata_of
-from upgradegate._schema.write.metadata import LAST_APPLIED
+from upgradegate._schema.write import LAST_APPLIED
 
 NOT_TOGETHER = "it was not checked together with the release's other writes"
 

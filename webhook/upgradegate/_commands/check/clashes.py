@@ -5,14 +5,17 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from upgradegate._gates.decision import decide
-from upgradegate._gates.gate import Gate
-from upgradegate._gates.group import Group
-from upgradegate._gates.lookup import Reader
-from upgradegate._gates.state import Write
-from upgradegate._gates.table import Answer
-from upgradegate._gates.waiting.claims import PrivateClaims
-from upgradegate._gates.waiting.wait import Member, Wait
+from upgradegate._gates import (
+    Answer,
+    Gate,
+    Group,
+    Member,
+    PrivateClaims,
+    Reader,
+    Wait,
+    Write,
+    decide,
+)
 
 
 class Upgrade(NamedTuple):

@@ -9,8 +9,7 @@ import orjson
 from upgradegate._commands.check.manifests import read_documents, read_manifests
 from upgradegate._commands.check.release import check_release
 from upgradegate._commands.check.results import Result
-from upgradegate._commands.live.connecting import namespace_option, reach_cluster, warn
-from upgradegate._commands.live.waiting import Waiter, wait_option
+from upgradegate._commands.live import Waiter, namespace_option, reach_cluster, wait_option, warn
 from upgradegate._commands.options import (
     MANIFESTS,
     context_option,
@@ -18,7 +17,7 @@ from upgradegate._commands.options import (
     kubeconfig_option,
     text_or_json_option,
 )
-from upgradegate._gates.config.loading import load_config
+from upgradegate._gates import load_config
 from upgradegate._kube.files import InputError
 from upgradegate._kube.text import printable
 

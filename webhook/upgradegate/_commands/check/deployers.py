@@ -12,12 +12,12 @@ import orjson
 
 from upgradegate._commands.check.manifests import Manifest, read_manifests
 from upgradegate._commands.check.merging import three_way
-from upgradegate._gates.authorship import managers_of
-from upgradegate._kube.client.rest import ApiError, Client, resource_path
+from upgradegate._gates import managers_of
+from upgradegate._kube.client import ApiError, Client, resource_path
 from upgradegate._kube.files import InputError, read_text
 from upgradegate._kube.objects import JsonObject, merge_patch, metadata_entry
-from upgradegate._schema.write.metadata import LAST_APPLIED, MAX_ANNOTATION_BYTES
-from upgradegate._server.admission.harm import RELEASE_NAME, RELEASE_NAMESPACE
+from upgradegate._schema.write import LAST_APPLIED, MAX_ANNOTATION_BYTES
+from upgradegate._server.admission import RELEASE_NAME, RELEASE_NAMESPACE
 
 
 class ReleaseName(NamedTuple):

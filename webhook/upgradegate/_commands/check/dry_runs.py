@@ -15,14 +15,8 @@ from upgradegate._commands.check.results import (
     is_schema_error,
     read_refusal,
 )
-from upgradegate._commands.live.discovery import served_resources, served_versions
-from upgradegate._kube.client.rest import (
-    APPLY_PATCH,
-    MERGE_PATCH,
-    ApiError,
-    Client,
-    resource_path,
-)
+from upgradegate._commands.live import served_resources, served_versions
+from upgradegate._kube.client import APPLY_PATCH, MERGE_PATCH, ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject
 
 _REQUESTS_AT_ONCE = 4

@@ -9,22 +9,30 @@ from upgradegate._commands.check.blind_spots import NOT_TOGETHER, hidden_waits, 
 from upgradegate._commands.check.clashes import Upgrade, clashes, lock_waits, queues
 from upgradegate._commands.check.report import Report
 from upgradegate._commands.check.results import DryRun, Refusal, Result, changes_target
-from upgradegate._commands.live.enforcement import Enforcement
-from upgradegate._commands.live.probing import ask_for_places
-from upgradegate._gates import messages
-from upgradegate._gates.coverage import is_covered
-from upgradegate._gates.decision import decide_alone
-from upgradegate._gates.definition import Operation, Resource
-from upgradegate._gates.gate import Action, Gate
-from upgradegate._gates.group import Group
-from upgradegate._gates.lookup import LookupFailed, Reader
-from upgradegate._gates.state import Write
-from upgradegate._gates.table import Change, State
-from upgradegate._gates.waiting.members import Members
-from upgradegate._gates.waiting.places import no_place, place_holders
-from upgradegate._gates.waiting.wait import Holder, Wait, unchecked
-from upgradegate._kube.client.rest import ApiError, Client
-from upgradegate._server.cluster.lookup import LiveLookup
+from upgradegate._commands.live import Enforcement, ask_for_places
+from upgradegate._gates import (
+    Action,
+    Change,
+    Gate,
+    Group,
+    Holder,
+    LookupFailed,
+    Members,
+    Operation,
+    Reader,
+    Resource,
+    State,
+    Wait,
+    Write,
+    decide_alone,
+    is_covered,
+    messages,
+    no_place,
+    place_holders,
+    unchecked,
+)
+from upgradegate._kube.client import ApiError, Client
+from upgradegate._server.cluster import LiveLookup
 
 _TIMEOUT_SECONDS = 60
 

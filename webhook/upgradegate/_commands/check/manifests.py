@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from upgradegate._commands.manifests.inputs import find_inputs
+from upgradegate._commands.manifests import find_inputs
 from upgradegate._kube.files import Document, Source, expand_lists, iter_manifests, read_text
 from upgradegate._kube.objects import JsonObject, metadata_entry
 

@@ -9,11 +9,9 @@ from upgradegate._commands.check.groups import judge_together
 from upgradegate._commands.check.manifests import Manifest
 from upgradegate._commands.check.report import Report
 from upgradegate._commands.check.results import DryRun
-from upgradegate._commands.live.discovery import gaps_in_coverage
-from upgradegate._commands.live.enforcement import Enforcement, find_enforcement
-from upgradegate._commands.live.waiting import Waiter
-from upgradegate._gates.config.loading import Config
-from upgradegate._kube.client.rest import Client
+from upgradegate._commands.live import Enforcement, Waiter, find_enforcement, gaps_in_coverage
+from upgradegate._gates import Config
+from upgradegate._kube.client import Client
 
 
 def check_release(

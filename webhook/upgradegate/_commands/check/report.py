@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from upgradegate._commands.check.results import DryRun, Result, starts_a_rollout
-from upgradegate._commands.live.enforcement import Enforcement
+from upgradegate._commands.live import Enforcement
 from upgradegate._kube.objects import JsonObject
 
 

@@ -8,12 +8,9 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from upgradegate._commands.check.manifests import Manifest
-from upgradegate._commands.live.probing import failed_call
-from upgradegate._gates.coverage import is_covered
-from upgradegate._gates.definition import Operation
-from upgradegate._gates.gate import Gate
-from upgradegate._gates.target import stored_target
-from upgradegate._kube.client.rest import ApiError
+from upgradegate._commands.live import failed_call
+from upgradegate._gates import Gate, Operation, is_covered, stored_target
+from upgradegate._kube.client import ApiError
 from upgradegate._kube.objects import JsonObject
 
 _OUR_DENIAL = re.compile(

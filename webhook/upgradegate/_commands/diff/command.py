@@ -7,7 +7,7 @@ import click
 
 from upgradegate._commands.diff.releases import read_release, read_since
 from upgradegate._commands.diff.results import DiffOptions, diff_releases
-from upgradegate._commands.manifests.inputs import find_inputs
+from upgradegate._commands.manifests import find_inputs
 from upgradegate._commands.options import (
     EXISTING_OR_PIPED,
     allow_empty_option,
@@ -19,11 +19,9 @@ from upgradegate._commands.options import (
     strict_option,
 )
 from upgradegate._commands.project import project_option
-from upgradegate._commands.reporters import report
-from upgradegate._commands.reporters.totals import Tally
+from upgradegate._commands.reporters import Tally, report
 from upgradegate._commands.warning_codes import WARNING_CODES
-from upgradegate._kube.files.folders import Glob
-from upgradegate._kube.files.source import STANDARD_INPUT
+from upgradegate._kube.files import STANDARD_INPUT, Glob
 from upgradegate._kube.releases import KubeVersion
 
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from upgradegate._commands.manifests import Input, find_inputs
 from upgradegate._commands.manifests.git_base import files_at
-from upgradegate._commands.manifests.inputs import Input, find_inputs
 from upgradegate._commands.validate.tree import Tree
-from upgradegate._kube.files import Document, InputError
-from upgradegate._kube.files.folders import Glob
+from upgradegate._kube.files import Document, Glob, InputError
 from upgradegate._kube.objects import identity, value_at
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.registry import NO_CRD, crds_in

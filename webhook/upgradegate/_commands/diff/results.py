@@ -5,20 +5,24 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from upgradegate._analysis.diff.codes import Effect
-from upgradegate._analysis.diff.comparison import compare
-from upgradegate._analysis.diff.differences import Difference, with_sweeps_folded
-from upgradegate._analysis.diff.stored import EndpointPair, harm_to
+from upgradegate._analysis.codes import Effect
+from upgradegate._analysis.diff import (
+    Difference,
+    EndpointPair,
+    compare,
+    harm_to,
+    with_sweeps_folded,
+)
 from upgradegate._analysis.messages import listed
 from upgradegate._commands.diff.releases import Release, Succession, pair_up
 from upgradegate._commands.findings import CheckResult, Finding, Severity, Status
 from upgradegate._commands.lint.results import crd_findings
-from upgradegate._commands.manifests.identity import identify
+from upgradegate._commands.manifests import identify
 from upgradegate._kube.files import Document, InputError
 from upgradegate._kube.objects import same
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
-from upgradegate._schema.install.usability import require_usable
+from upgradegate._schema.install import require_usable
 
 
 class DiffOptions(NamedTuple):

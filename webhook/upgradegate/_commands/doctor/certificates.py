@@ -11,12 +11,18 @@ from cryptography import x509
 from cryptography.exceptions import InvalidSignature
 
 from upgradegate._commands.doctor.observations import Observation, ok, problem
-from upgradegate._commands.live.installed import Service
-from upgradegate._kube.client.rest import Client, resource_path
+from upgradegate._commands.live import Service
+from upgradegate._kube.client import Client, resource_path
 from upgradegate._kube.objects import JsonObject
-from upgradegate._server.tls import CertificateError, Pair, bundle_pem, read_certificates
-from upgradegate._server.tls.folder import CHAIN_FILE, KEY_FILE
-from upgradegate._server.tls.stored import read_bundle
+from upgradegate._server.tls import (
+    CHAIN_FILE,
+    KEY_FILE,
+    CertificateError,
+    Pair,
+    bundle_pem,
+    read_bundle,
+    read_certificates,
+)
 
 _RENEW = (
     "issue a new certificate: `reconcile` does it in SelfManaged mode, so read its log; "

@@ -8,11 +8,10 @@ import click
 from upgradegate._commands.doctor.installation import examine, starting_deployments
 from upgradegate._commands.doctor.observations import Level, Observation
 from upgradegate._commands.doctor.registration import check_call
-from upgradegate._commands.live.connecting import reach_cluster
-from upgradegate._commands.live.waiting import Waiter, wait_option
+from upgradegate._commands.live import Waiter, reach_cluster, wait_option
 from upgradegate._commands.options import context_option, installed_config_option, kubeconfig_option
-from upgradegate._gates.config.loading import Config, load_config
-from upgradegate._kube.client.rest import Client
+from upgradegate._gates import Config, load_config
+from upgradegate._kube.client import Client
 from upgradegate._kube.text import printable
 
 _COLOURS = {

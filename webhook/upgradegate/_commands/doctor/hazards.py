@@ -5,13 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from upgradegate._commands.doctor.observations import Level, Observation, ok, problem
-from upgradegate._gates.coverage import covered_objects
-from upgradegate._gates.gate import Action, Gate
-from upgradegate._gates.waiting.wait import Member
-from upgradegate._kube.client.rest import Client, resource_path
+from upgradegate._gates import Action, Gate, Member, covered_objects
+from upgradegate._kube.client import Client, resource_path
 from upgradegate._kube.objects import JsonObject, metadata_entry, namespace_of, value_at
-from upgradegate._server.admission.harm import FLUX_GROUP, remediates, uninstalls_after
-from upgradegate._server.cluster.lookup import LiveLookup
+from upgradegate._server.admission import FLUX_GROUP, remediates, uninstalls_after
+from upgradegate._server.cluster import LiveLookup
 
 _TIMEOUT_SECONDS = 60
 _RETRY = "spec.{}.strategy.name=RetryOnFailure"

@@ -24,7 +24,7 @@ from upgradegate._commands.doctor.registration import (
     check_registered_call,
     check_versions,
 )
-from upgradegate._commands.live.installed import (
+from upgradegate._commands.live import (
     OURS,
     VALIDATING,
     Service,
@@ -34,8 +34,8 @@ from upgradegate._commands.live.installed import (
     service_of,
     webhook_configurations,
 )
-from upgradegate._gates.config.loading import Config, load_config
-from upgradegate._kube.client.rest import ApiError, Client, resource_path
+from upgradegate._gates import Config, load_config
+from upgradegate._kube.client import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject
 
 _KINDS = (VALIDATING, "mutatingwebhookconfiguration")

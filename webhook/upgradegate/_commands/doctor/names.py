@@ -6,15 +6,20 @@ from collections.abc import Collection, Iterator
 from functools import partial
 
 from upgradegate._commands.doctor.observations import Level, Observation, ok, problem
-from upgradegate._commands.live.discovery import served_as
-from upgradegate._gates.config.loading import Config
-from upgradegate._gates.config.settings import Exempt
-from upgradegate._gates.coverage import OPT_IN_LABEL, OPT_IN_VALUE, OPT_OUT_VALUE, covered_objects
-from upgradegate._gates.group import Group
-from upgradegate._gates.waiting.wait import Member
-from upgradegate._kube.client.rest import Client, resource_path
-from upgradegate._kube.files.spelling import did_you_mean
-from upgradegate._server.cluster.lookup import LiveLookup
+from upgradegate._commands.live import served_as
+from upgradegate._gates import (
+    OPT_IN_LABEL,
+    OPT_IN_VALUE,
+    OPT_OUT_VALUE,
+    Config,
+    Exempt,
+    Group,
+    Member,
+    covered_objects,
+)
+from upgradegate._kube.client import Client, resource_path
+from upgradegate._kube.files import did_you_mean
+from upgradegate._server.cluster import LiveLookup
 
 _TIMEOUT_SECONDS = 60
 _ACCOUNT = re.compile(r"system:serviceaccount:([^:]+):([^:]+)")

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
-from upgradegate._gates.lookup import LookupFailed
-from upgradegate._kube.client.rest import ApiError
+from upgradegate._gates import LookupFailed
+from upgradegate._kube.client import ApiError
 
 REINSTALL = "run `helm upgrade` with your values, which restores what the chart made"
 

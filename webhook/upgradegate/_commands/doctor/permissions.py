@@ -6,17 +6,14 @@ from itertools import product
 from typing import NamedTuple
 
 from upgradegate._commands.doctor.observations import REINSTALL, Observation, ok, problem
-from upgradegate._commands.live.installed import config_of
-from upgradegate._gates.config.loading import Config
-from upgradegate._gates.config.settings import LeaseSettings
-from upgradegate._gates.permissions import permissions_of
-from upgradegate._kube.client.accounts import Account
-from upgradegate._kube.client.rest import Client
+from upgradegate._commands.live import config_of
+from upgradegate._gates import Config, LeaseSettings, permissions_of
+from upgradegate._kube.client import Account, Client
 from upgradegate._kube.files import InputError
 from upgradegate._kube.objects import JsonObject
 from upgradegate._server.admission import harm, migration, probe
 from upgradegate._server.cluster import leases
-from upgradegate._server.reconcile.deployers import DEPLOYERS
+from upgradegate._server.reconcile import DEPLOYERS
 
 
 class Need(NamedTuple):

@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 
 from upgradegate._commands.doctor.observations import REINSTALL, Level, Observation, ok, problem
-from upgradegate._commands.live.discovery import uncovered_kinds
-from upgradegate._commands.live.installed import are_open, how_to_open, opening_account, service_of
-from upgradegate._commands.live.probing import send_probe
-from upgradegate._gates.definition import Collection
-from upgradegate._kube.client.accounts import Account
-from upgradegate._kube.client.rest import ApiError, Client, resource_path
+from upgradegate._commands.live import (
+    are_open,
+    how_to_open,
+    opening_account,
+    send_probe,
+    service_of,
+    uncovered_kinds,
+)
+from upgradegate._gates import Collection
+from upgradegate._kube.client import Account, ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject
 
 _PROBE_HOOK = "probe.validate.upgradegate"

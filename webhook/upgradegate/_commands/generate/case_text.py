@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from upgradegate._analysis.witness.constraints import Constraint
+from upgradegate._analysis.witness import Constraint
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._kube.text import printable
 from upgradegate._schema.errors import OMITTED, Reason, Violation

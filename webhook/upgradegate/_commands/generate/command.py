@@ -17,15 +17,12 @@ from upgradegate._commands.options import (
     kube_version_option,
 )
 from upgradegate._commands.project import project_option
-from upgradegate._commands.reporters import echo
-from upgradegate._commands.reporters.finding_text import line_start
+from upgradegate._commands.reporters import echo, line_start
 from upgradegate._commands.test.discovery import find_suites
-from upgradegate._kube.files import InputError, is_file
-from upgradegate._kube.files.folders import MANIFEST_SUFFIXES
-from upgradegate._kube.files.records import suggest
+from upgradegate._kube.files import MANIFEST_SUFFIXES, InputError, is_file, suggest
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import SEE_LINT, Crd
-from upgradegate._schema.install.usability import require_usable
+from upgradegate._schema.install import require_usable
 from upgradegate._schema.install.verdict import lint_crd
 from upgradegate._schema.registry import load_crds
 

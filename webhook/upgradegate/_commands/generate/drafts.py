@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import orjson
 
-from upgradegate._analysis.witness.constraints import Constraint, constraints_of
-from upgradegate._analysis.witness.search import Search
-from upgradegate._analysis.witness.steps import Witness
+from upgradegate._analysis.steps import Witness
+from upgradegate._analysis.witness import Constraint, Search, constraints_of
 from upgradegate._commands.generate.case_text import case_names, expected_text
 from upgradegate._commands.processes import map_in_processes
 from upgradegate._commands.test.coverage import tripped

@@ -7,14 +7,12 @@ from typing import Any
 
 import orjson
 
-from upgradegate._analysis.witness.constraints import fields_of
-from upgradegate._analysis.witness.search import Search
+from upgradegate._analysis.witness import Search, fields_of
 from upgradegate._commands.generate.drafts import RefusedCase, VersionDraft
 from upgradegate._commands.test.expectations import stored_object
 from upgradegate._commands.test.shorthand import folded, short_patch
 from upgradegate._commands.test.suite import SECTIONS, Case
-from upgradegate._kube.files import dump_yaml
-from upgradegate._kube.files.writing import dump_yaml_line
+from upgradegate._kube.files import dump_yaml, dump_yaml_line
 from upgradegate._kube.objects import JsonObject, same
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.tree import Schema

@@ -19,7 +19,7 @@ from upgradegate._commands.options import (
 from upgradegate._commands.project import project_option
 from upgradegate._commands.reporters import report
 from upgradegate._commands.warning_codes import WARNING_CODES
-from upgradegate._kube.files.folders import Glob
+from upgradegate._kube.files import Glob
 from upgradegate._kube.releases import KubeVersion
 
 

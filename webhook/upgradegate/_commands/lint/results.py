@@ -3,17 +3,20 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
-from upgradegate._analysis.warnings.codes import CrdWarningCode
+from upgradegate._analysis.codes import CrdWarningCode
 from upgradegate._commands.findings import CheckResult, Finding, Severity, Status
-from upgradegate._commands.manifests.document_findings import repeated_keys, unknown_field
-from upgradegate._commands.manifests.identity import identify
-from upgradegate._commands.manifests.inputs import Input, find_inputs
-from upgradegate._kube.files import Document, InputError
-from upgradegate._kube.files.folders import Glob
+from upgradegate._commands.manifests import (
+    Input,
+    find_inputs,
+    identify,
+    repeated_keys,
+    unknown_field,
+)
+from upgradegate._kube.files import Document, Glob, InputError
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.errors import Violation
-from upgradegate._schema.install.crd_errors import ExplainedError
+from upgradegate._schema.install import ExplainedError
 from upgradegate._schema.install.verdict import is_meant_as_crd, lint_crd
 from upgradegate._schema.registry import NO_CRD, CrdRegistry, crds_in, load_crds
 
@@ -145,7 +148,7 @@ def warning_findings(
     document: Document, release: KubeVersion, ignored: Collection[str]
 ) -> Iterator[Finding]:
     # Imported here, so that `validate` does not pay for it.
-    from upgradegate._analysis.warnings.survey import find_warnings
+    from upgradegate._analysis.warnings import find_warnings
 
     for warning in find_warnings(Crd(document), release, ignored):
         witness, focus = warning.example or ((), ())

@@ -7,9 +7,8 @@ from typing import Any
 
 import click
 
-from upgradegate._gates.lookup import NAMESPACE
-from upgradegate._kube.client.connection import connect_like_kubectl
-from upgradegate._kube.client.rest import ApiError, Client
+from upgradegate._gates import NAMESPACE
+from upgradegate._kube.client import ApiError, Client, connect_like_kubectl
 from upgradegate._kube.text import printable
 
 

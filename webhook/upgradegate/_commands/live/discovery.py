@@ -4,9 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
-from upgradegate._gates.definition import Collection
-from upgradegate._gates.gate import Gate
-from upgradegate._kube.client.rest import ApiError, Client, group_path
+from upgradegate._gates import Collection, Gate
+from upgradegate._kube.client import ApiError, Client, group_path
 from upgradegate._kube.objects import JsonObject
 
 

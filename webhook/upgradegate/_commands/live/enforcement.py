@@ -13,15 +13,10 @@ from upgradegate._commands.live.installed import (
     webhook_configurations,
 )
 from upgradegate._commands.live.probing import ProbeResult, ask_for_setups, send_probe
-from upgradegate._gates.config.loading import Config, load_config
-from upgradegate._gates.config.settings import Exempt
-from upgradegate._gates.definition import FailurePolicy
-from upgradegate._gates.gate import Gate
-from upgradegate._gates.group import Group
-from upgradegate._kube.client.accounts import Account
-from upgradegate._kube.client.rest import ApiError, Client, resource_path
+from upgradegate._gates import Config, Exempt, FailurePolicy, Gate, Group, load_config
+from upgradegate._kube.client import Account, ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject
-from upgradegate._server.admission.probe_config import CustomGate, Setup, read_setups
+from upgradegate._server.admission import CustomGate, Setup, read_setups
 
 
 @dataclass(frozen=True)

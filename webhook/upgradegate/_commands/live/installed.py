@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from upgradegate._gates.config.loading import Config, read_config
-from upgradegate._gates.definition import FailurePolicy
-from upgradegate._kube.client.accounts import Account
-from upgradegate._kube.client.rest import ApiError, Client, resource_path
+from upgradegate._gates import Config, FailurePolicy, read_config
+from upgradegate._kube.client import Account, ApiError, Client, resource_path
 from upgradegate._kube.files import InputError, read_text
 from upgradegate._kube.objects import JsonObject, metadata_entry
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from upgradegate._gates.group import Group
-from upgradegate._kube.client.rest import APPLY_PATCH, ApiError, Client, resource_path
+from upgradegate._gates import Group
+from upgradegate._kube.client import APPLY_PATCH, ApiError, Client, resource_path
 from upgradegate._server.admission import probe
 
 # The chart's test account may write a ConfigMap of this name, and no other.

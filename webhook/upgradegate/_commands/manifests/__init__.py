@@ -1,1 +1,12 @@
 """What the commands that read manifests share."""
+
+from upgradegate._commands.manifests.document_findings import (
+    finding_at,
+    judged,
+    repeated_keys,
+    server_findings,
+    skipped,
+    unknown_field,
+)
+from upgradegate._commands.manifests.identity import Identity, identify
+from upgradegate._commands.manifests.inputs import Input, find_inputs

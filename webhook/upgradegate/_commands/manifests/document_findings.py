@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 
 from upgradegate._commands.findings import CheckResult, Finding, Severity, Status
-from upgradegate._kube.files import Document
-from upgradegate._kube.files.spelling import did_you_mean
-from upgradegate._kube.files.syntax_hints import NO_BREAK_SPACE, NO_BREAK_SPACE_HINT
+from upgradegate._kube.files import NO_BREAK_SPACE, NO_BREAK_SPACE_HINT, Document, did_you_mean
 from upgradegate._kube.go import text as go_text
 from upgradegate._kube.objects import DataPath, value_at
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import Reason, UnknownField, Violation
-from upgradegate._schema.write.outcome import WriteResult
-from upgradegate._schema.write.resource import RULES_NOT_CHECKED
+from upgradegate._schema.write import RULES_NOT_CHECKED, WriteResult
 
 
 def finding_at(

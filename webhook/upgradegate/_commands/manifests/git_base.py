@@ -7,9 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from upgradegate._commands.manifests.inputs import Input
-from upgradegate._kube.files import InputError, Source, is_folder
-from upgradegate._kube.files.folders import MANIFEST_SUFFIXES
-from upgradegate._kube.files.source import MAX_FILE_BYTES
+from upgradegate._kube.files import MANIFEST_SUFFIXES, MAX_FILE_BYTES, InputError, Source, is_folder
 
 _NO_COMMIT = "git knows no commit by this name; a shallow clone must fetch it first"
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from upgradegate._kube.files import (
+    STANDARD_INPUT,
     Document,
+    Glob,
     InputError,
     Source,
     expand_lists,
@@ -13,8 +15,6 @@ from upgradegate._kube.files import (
     is_file,
     iter_manifests,
 )
-from upgradegate._kube.files.folders import Glob
-from upgradegate._kube.files.source import STANDARD_INPUT
 
 
 @dataclass(frozen=True, slots=True)

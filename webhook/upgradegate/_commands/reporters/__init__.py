@@ -7,6 +7,7 @@ from importlib import import_module
 import click
 
 from upgradegate._commands.findings import CheckResult
+from upgradegate._commands.reporters.finding_text import line_start
 from upgradegate._commands.reporters.totals import NOTHING_CHECKED, Run, Tally
 from upgradegate._kube.files import InputError
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from upgradegate._commands.findings import CheckResult, Finding
-from upgradegate._kube.files.writing import dump_yaml_line
+from upgradegate._kube.files import dump_yaml_line
 from upgradegate._kube.objects import DataPath, same
 from upgradegate._kube.text import printable
 

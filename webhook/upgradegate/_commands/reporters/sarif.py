@@ -12,7 +12,7 @@ from upgradegate._commands.findings import CheckResult, Finding
 from upgradegate._commands.reporters.finding_text import full_message
 from upgradegate._commands.reporters.json import array_items
 from upgradegate._commands.reporters.totals import Run
-from upgradegate._kube.files.source import START
+from upgradegate._kube.files import START
 from upgradegate._kube.objects import JsonObject
 
 _SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"

@@ -8,10 +8,16 @@ from pathlib import Path
 import click
 import orjson
 
-from upgradegate._commands.live.connecting import namespace_option, print_error, reach_cluster, warn
-from upgradegate._commands.live.discovery import gaps_in_coverage
-from upgradegate._commands.live.enforcement import find_enforcement
-from upgradegate._commands.live.waiting import Waiter, wait_option
+from upgradegate._commands.live import (
+    Waiter,
+    find_enforcement,
+    gaps_in_coverage,
+    namespace_option,
+    print_error,
+    reach_cluster,
+    wait_option,
+    warn,
+)
 from upgradegate._commands.options import (
     context_option,
     installed_config_option,
@@ -31,9 +37,8 @@ from upgradegate._commands.status.overview import (
     with_reported_groups,
 )
 from upgradegate._commands.status.report import as_json, as_text, explain, predict_upgrade
-from upgradegate._gates.config.loading import load_config
-from upgradegate._gates.table import State
-from upgradegate._kube.client.rest import ApiError, Client
+from upgradegate._gates import State, load_config
+from upgradegate._kube.client import ApiError, Client
 
 # No wait would finish a Blocked rollout.
 _SETTLED = (State.COMPLETE, State.BLOCKED)

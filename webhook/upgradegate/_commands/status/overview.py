@@ -6,20 +6,21 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
 
-from upgradegate._commands.live.discovery import served_as
-from upgradegate._commands.live.enforcement import Enforcement
-from upgradegate._commands.live.installed import are_open
-from upgradegate._commands.live.probing import ask_for_places
-from upgradegate._gates.definition import Resource
-from upgradegate._gates.gate import Gate
-from upgradegate._gates.lookup import LookupFailed
-from upgradegate._gates.survey import GatedObject, survey
-from upgradegate._gates.table import Answer
-from upgradegate._gates.waiting.wait import Wait, unchecked
-from upgradegate._kube.client.rest import ApiError, Client, resource_path
-from upgradegate._kube.files.records import suggest
+from upgradegate._commands.live import Enforcement, are_open, ask_for_places, served_as
+from upgradegate._gates import (
+    Answer,
+    Gate,
+    GatedObject,
+    LookupFailed,
+    Resource,
+    Wait,
+    survey,
+    unchecked,
+)
+from upgradegate._kube.client import ApiError, Client, resource_path
+from upgradegate._kube.files import suggest
 from upgradegate._kube.objects import JsonObject
-from upgradegate._server.cluster.lookup import LiveLookup
+from upgradegate._server.cluster import LiveLookup
 
 _TIMEOUT_SECONDS = 60
 

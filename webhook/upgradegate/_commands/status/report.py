@@ -4,12 +4,8 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-from upgradegate._commands.live.enforcement import Enforcement
-from upgradegate._gates import messages
-from upgradegate._gates.definition import FailurePolicy
-from upgradegate._gates.gate import Action
-from upgradegate._gates.survey import GatedObject
-from upgradegate._gates.table import Answer, State
+from upgradegate._commands.live import Enforcement
+from upgradegate._gates import Action, Answer, FailurePolicy, GatedObject, State, messages
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.text import printable
 

@@ -19,14 +19,13 @@ from upgradegate._commands.options import (
     unknown_fields_option,
 )
 from upgradegate._commands.project import project_option
-from upgradegate._commands.reporters import echo, report
-from upgradegate._commands.reporters.finding_text import line_start
+from upgradegate._commands.reporters import echo, line_start, report
 from upgradegate._commands.test.coverage import Coverage, gaps, lcov, percentage, summary
 from upgradegate._commands.test.discovery import find_suites
 from upgradegate._commands.test.session import SuiteOptions, SuiteReport, run_suites
 from upgradegate._kube.files import InputError
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.write.outcome import FieldValidation
+from upgradegate._schema.write import FieldValidation
 
 
 @click.command()

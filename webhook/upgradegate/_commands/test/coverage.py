@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
-from upgradegate._analysis.witness.constraints import constraints_of
+from upgradegate._analysis.witness import constraints_of
 from upgradegate._commands.findings import CheckResult, Finding, Severity
 from upgradegate._commands.test.runner import CaseRun
 from upgradegate._kube.files import Position

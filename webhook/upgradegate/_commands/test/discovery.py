@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from upgradegate._kube.files import InputError, find_manifests, is_folder
-from upgradegate._kube.files.folders import SUITE_SUFFIXES
+from upgradegate._kube.files import SUITE_SUFFIXES, InputError, find_manifests, is_folder
 
 
 def is_suite(path: Path) -> bool:

@@ -6,12 +6,10 @@ from upgradegate._commands.findings import Finding, Severity
 from upgradegate._commands.test.objects import locate_field
 from upgradegate._commands.test.runner import CaseRun
 from upgradegate._commands.test.suite import Case
-from upgradegate._kube.files import Position
-from upgradegate._kube.files.spelling import did_you_mean
+from upgradegate._kube.files import Position, did_you_mean
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._schema.errors import Reason, UnknownField
-from upgradegate._schema.write.outcome import FieldValidation
-from upgradegate._schema.write.prune import prune
+from upgradegate._schema.write import FieldValidation, prune
 
 
 def dropped_fields(runs: Sequence[CaseRun], mode: FieldValidation) -> Iterator[Finding]:

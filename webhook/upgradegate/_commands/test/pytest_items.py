@@ -14,12 +14,10 @@ from upgradegate._commands.project import Project, read_project
 from upgradegate._commands.test.dropped_fields import dropped_fields
 from upgradegate._commands.test.runner import Runner
 from upgradegate._commands.test.suite import Case, is_gate_suite, only_document, read_suite
-from upgradegate._kube.files import Document, InputError, Source
+from upgradegate._kube.files import Document, InputError, Source, find_project, is_url
 from upgradegate._kube.files.downloads import PinnedUrl
-from upgradegate._kube.files.folders import find_project
-from upgradegate._kube.files.source import is_url
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
-from upgradegate._schema.write.outcome import FieldValidation
+from upgradegate._schema.write import FieldValidation
 
 _PROJECT = pytest.StashKey[Project]()
 _RUNNER = pytest.StashKey[Runner]()

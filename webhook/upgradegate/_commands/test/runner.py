@@ -20,7 +20,7 @@ from upgradegate._commands.test.writes import (
 from upgradegate._kube.files import InputError
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.definition import Crd
-from upgradegate._schema.install.usability import require_usable
+from upgradegate._schema.install import require_usable
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from upgradegate._commands.test.suite import Suite, is_gate_suite, only_document
 from upgradegate._commands.test.updating import update_suite
 from upgradegate._kube.files import Document, InputError, Source, is_file
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
-from upgradegate._schema.write.outcome import FieldValidation
+from upgradegate._schema.write import FieldValidation
 
 # Less than this is done sooner than another process could start.
 _BYTES_WORTH_SHARING = 50_000

@@ -12,9 +12,8 @@ from upgradegate._kube.files import InputError
 from upgradegate._kube.objects import JsonObject, deep_copy
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
-from upgradegate._schema.install.usability import require_usable
-from upgradegate._schema.write.outcome import FieldValidation, WriteResult
-from upgradegate._schema.write.resource import MAX_REQUEST_BYTES, WritePath
+from upgradegate._schema.install import require_usable
+from upgradegate._schema.write import MAX_REQUEST_BYTES, FieldValidation, WritePath, WriteResult
 
 _Request = ParamSpec("_Request")
 

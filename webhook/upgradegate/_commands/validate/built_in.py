@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from upgradegate._commands.manifests.identity import Identity
+from upgradegate._commands.manifests import Identity
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.built_in import GROUPS
-from upgradegate._schema.write.outcome import WriteResult
+from upgradegate._schema.built_in_groups import GROUPS
+from upgradegate._schema.write import WriteResult
 
 if TYPE_CHECKING:
-    from upgradegate._schema.built_in.table import BuiltInKind
+    from upgradegate._schema.built_in import BuiltInKind
 
 _TOOL_GROUPS = (
     *("audit.k8s.io", "backstage.io", "chainsaw.kyverno.io", "cli.kyverno.io", "eksctl.io"),
@@ -49,13 +49,13 @@ _AGGREGATED = {
 def served_kind(identity: Identity, release: KubeVersion) -> "BuiltInKind | None":
     if identity.group not in GROUPS:
         return None
-    from upgradegate._schema.built_in.table import KindName, find_kind
+    from upgradegate._schema.built_in import KindName, find_kind
 
     return find_kind(KindName(identity.api_version, identity.kind), release)
 
 
 def write_built_in(kind: "BuiltInKind", obj: JsonObject, *, is_update: bool) -> WriteResult:
-    from upgradegate._schema.built_in.write import check_write
+    from upgradegate._schema.built_in import check_write
 
     return check_write(kind, obj, is_update=is_update)
 
@@ -64,15 +64,14 @@ def is_built_in(identity: Identity) -> bool:
     """Whether any release has served this kind, in any version."""
     if identity.group not in GROUPS:
         return False
-    from upgradegate._schema.built_in.unserved import is_known_kind
+    from upgradegate._schema.built_in import is_known_kind
 
     return is_known_kind(identity.group, identity.kind)
 
 
 def why_never_served(identity: Identity, release: KubeVersion) -> tuple[str, str] | None:
     """The key to blame and a hint, unless a CRD that we lack could serve this unmatched kind."""
-    from upgradegate._schema.built_in import unserved
-    from upgradegate._schema.built_in.table import KindName
+    from upgradegate._schema.built_in import KindName, unserved
 
     name = KindName(identity.api_version, identity.kind)
     if unserved.is_meant_as_built_in(name):

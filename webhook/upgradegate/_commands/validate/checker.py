@@ -6,9 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from upgradegate._commands.findings import CheckResult, Finding
-from upgradegate._commands.manifests.document_findings import finding_at, judged, skipped
-from upgradegate._commands.manifests.identity import identify
-from upgradegate._commands.manifests.inputs import Input
+from upgradegate._commands.manifests import Input, finding_at, identify, judged, skipped
 from upgradegate._commands.validate.built_in import (
     configures_a_tool,
     is_aggregated,
@@ -23,9 +21,13 @@ from upgradegate._commands.validate.unknown_values import (
     may_hold_unknown_values,
     without_sops_metadata,
 )
-from upgradegate._kube.files import Document, InputError
-from upgradegate._kube.files.spelling import did_you_mean
-from upgradegate._kube.files.syntax_hints import NO_BREAK_SPACE, NO_BREAK_SPACE_HINT
+from upgradegate._kube.files import (
+    NO_BREAK_SPACE,
+    NO_BREAK_SPACE_HINT,
+    Document,
+    InputError,
+    did_you_mean,
+)
 from upgradegate._kube.go import text as go_text
 from upgradegate._schema.definition import is_crd
 from upgradegate._schema.registry import CrdRegistry, patched_name

@@ -23,12 +23,10 @@ from upgradegate._commands.options import (
     unknown_fields_option,
 )
 from upgradegate._commands.project import project_option
-from upgradegate._commands.reporters import echo, report
-from upgradegate._commands.reporters.totals import Tally
+from upgradegate._commands.reporters import Tally, echo, report
 from upgradegate._commands.validate.validation import ValidateOptions, validate_paths
-from upgradegate._kube.files import dump_yaml
-from upgradegate._kube.files.source import STANDARD_INPUT
-from upgradegate._schema.write.outcome import FieldValidation
+from upgradegate._kube.files import STANDARD_INPUT, dump_yaml
+from upgradegate._schema.write import FieldValidation
 
 
 @click.command()

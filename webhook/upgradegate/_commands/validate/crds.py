@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from upgradegate._commands.manifests.identity import identify
-from upgradegate._commands.manifests.inputs import Input, find_inputs
+from upgradegate._commands.manifests import Input, find_inputs, identify
 from upgradegate._commands.validate.built_in import served_kind
 from upgradegate._commands.validate.tree import Tree
-from upgradegate._kube.files import Document, InputError
-from upgradegate._kube.files.reading import documents_mentioning
+from upgradegate._kube.files import Document, InputError, documents_mentioning
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd, is_crd
 from upgradegate._schema.registry import crds_in, load_crds

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import orjson
 
 from upgradegate._commands.findings import CheckResult, Finding, Severity
-from upgradegate._commands.manifests.document_findings import (
+from upgradegate._commands.manifests import (
+    Identity,
+    Input,
     finding_at,
     repeated_keys,
     server_findings,
     skipped,
     unknown_field,
 )
-from upgradegate._commands.manifests.identity import Identity
-from upgradegate._commands.manifests.inputs import Input
 from upgradegate._commands.validate.built_in import write_built_in
 from upgradegate._commands.validate.kustomize import PATCH, is_patch_directive
 from upgradegate._commands.validate.old_objects import OldObject, OldObjects
@@ -27,12 +27,11 @@ from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import ROOT, Violation
 from upgradegate._schema.registry import CrdMatch
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.write.outcome import FieldValidation, WriteResult
-from upgradegate._schema.write.resource import WritePath
+from upgradegate._schema.write import FieldValidation, WritePath, WriteResult
 
 if TYPE_CHECKING:
     from upgradegate._commands.validate.webhook import Webhook
-    from upgradegate._schema.built_in.table import BuiltInKind
+    from upgradegate._schema.built_in import BuiltInKind
 
 # Unknown fields that are worth a warning even where the others are ignored.
 _DANGERS_OF_PRUNING: dict[DataPath, str] = {

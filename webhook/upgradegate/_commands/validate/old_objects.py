@@ -11,10 +11,8 @@ from itertools import groupby, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
-from upgradegate._commands.manifests.identity import Identity, identify
-from upgradegate._commands.manifests.inputs import Input
-from upgradegate._kube.files import Document
-from upgradegate._kube.files.folders import parts_below
+from upgradegate._commands.manifests import Identity, Input, identify
+from upgradegate._kube.files import Document, parts_below
 from upgradegate._kube.objects import JsonObject
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from upgradegate._commands.manifests.identity import Identity
+from upgradegate._commands.manifests import Identity
 from upgradegate._commands.validate.kustomize import values_under
 from upgradegate._kube.files import InputError, is_file, read_file, read_text
 from upgradegate._kube.objects import JsonObject, value_at

@@ -7,13 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from upgradegate._commands.findings import CheckResult, Status
-from upgradegate._commands.manifests.document_findings import skipped
-from upgradegate._commands.manifests.identity import Identity, identify
-from upgradegate._commands.manifests.inputs import Input
+from upgradegate._commands.manifests import Identity, Input, identify, skipped
 from upgradegate._commands.validate import kustomize
 from upgradegate._commands.validate.kustomize import Kustomizations, configures_kustomize
-from upgradegate._kube.files import Document, InputError, is_file
-from upgradegate._kube.files.folders import absolute, parts_below
+from upgradegate._kube.files import Document, InputError, absolute, is_file, parts_below
 from upgradegate._kube.objects import JsonObject, value_at
 from upgradegate._schema.errors import Reason, Violation
 

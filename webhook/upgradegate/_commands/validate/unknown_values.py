@@ -10,8 +10,13 @@ import orjson
 from upgradegate._kube.files import Document
 from upgradegate._kube.objects import DataPath, JsonObject, deep_copy, value_at
 from upgradegate._schema.errors import ROOT, Reason, Violation
-from upgradegate._schema.write.outcome import WriteResult
-from upgradegate._schema.write.unknown import IsUnknown, is_about_unknown, marked, unknown_places
+from upgradegate._schema.write import (
+    IsUnknown,
+    WriteResult,
+    is_about_unknown,
+    marked,
+    unknown_places,
+)
 
 # `$${VAR}` is how to write those characters themselves.
 _VARIABLE = r"(?<!\$)\$\{#?[A-Za-z_][^{}]*[{}]"

@@ -6,8 +6,7 @@ from itertools import chain
 from pathlib import Path
 
 from upgradegate._commands.findings import CheckResult, Status
-from upgradegate._commands.manifests.identity import identify
-from upgradegate._commands.manifests.inputs import Input, find_inputs
+from upgradegate._commands.manifests import Input, find_inputs, identify
 from upgradegate._commands.processes import map_in_processes
 from upgradegate._commands.validate.checker import Checker
 from upgradegate._commands.validate.crds import crds_among, given_crds
@@ -15,11 +14,10 @@ from upgradegate._commands.validate.objects import ObjectChecker
 from upgradegate._commands.validate.old_objects import OldObjects
 from upgradegate._commands.validate.tree import Tree
 from upgradegate._commands.validate.unknown_values import without_sops_metadata
-from upgradegate._kube.files import Document, InputError, iter_manifests
-from upgradegate._kube.files.folders import Glob
+from upgradegate._kube.files import Document, Glob, InputError, iter_manifests
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.registry import CrdRegistry
-from upgradegate._schema.write.outcome import FieldValidation
+from upgradegate._schema.write import FieldValidation
 
 # Less than this is checked sooner than other processes could start and compile the same CRDs.
 _BYTES_WORTH_SHARING = 200_000

@@ -5,14 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from upgradegate._commands.findings import Finding, Severity
-from upgradegate._commands.manifests.document_findings import finding_at
-from upgradegate._commands.manifests.identity import Identity, identify
-from upgradegate._gates.config.loading import load_config
-from upgradegate._gates.lookup import Query
+from upgradegate._commands.manifests import Identity, finding_at, identify
+from upgradegate._gates import Query, load_config
 from upgradegate._kube.files import Document
 from upgradegate._kube.objects import DataPath, JsonObject
-from upgradegate._server.admission.offline import ObjectsLookup, write_request
-from upgradegate._server.admission.policy import Policy
+from upgradegate._server.admission import ObjectsLookup, Policy, write_request
 
 _SERVER_METADATA = ("namespace", "uid", "generation")
 

@@ -18,9 +18,17 @@ from upgradegate._gates.lookup import NAMESPACE
 from upgradegate._gates.natives import NATIVES
 from upgradegate._kube.bundled import bundled_folder
 from upgradegate._kube.cel import HostFunction
-from upgradegate._kube.files import Document, find_manifests, is_file, is_folder, read_file
-from upgradegate._kube.files.folders import SUITE_SUFFIXES
-from upgradegate._kube.files.records import kind_of, read_record, require_known
+from upgradegate._kube.files import (
+    SUITE_SUFFIXES,
+    Document,
+    find_manifests,
+    is_file,
+    is_folder,
+    kind_of,
+    read_file,
+    read_record,
+    require_known,
+)
 
 RULE_KINDS = ("Gate", "Functions", "Overlay", "Group")
 _Rule = TypeVar("_Rule", Gate, Overlay)

@@ -5,8 +5,7 @@ from typing import Any
 
 from upgradegate._gates.natives import flux, olm, pod_summaries, pod_templates, versions
 from upgradegate._gates.restarts import RestartMarkers, without_restarts
-from upgradegate._kube.cel import EvaluationError, HostFunction
-from upgradegate._kube.cel.values import Timestamp, type_name
+from upgradegate._kube.cel import EvaluationError, HostFunction, Timestamp, type_name
 from upgradegate._kube.objects import JsonObject
 
 

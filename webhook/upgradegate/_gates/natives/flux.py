@@ -9,7 +9,7 @@ from typing import Any
 
 import yaml
 
-from upgradegate._kube.files.scalars import plain_scalar
+from upgradegate._kube.files import plain_scalar
 from upgradegate._kube.go.text import marshal, plain
 from upgradegate._kube.objects import JsonObject
 

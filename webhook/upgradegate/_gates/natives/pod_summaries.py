@@ -3,8 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from upgradegate._kube.cel import EvaluationError
-from upgradegate._kube.cel.values import Timestamp
+from upgradegate._kube.cel import EvaluationError, Timestamp
 from upgradegate._kube.objects import JsonObject, condition_of
 
 # A Deployment's default, for the kinds that have none.

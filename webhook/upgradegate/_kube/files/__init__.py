@@ -1,29 +1,52 @@
 """YAML and JSON files as plain data, read the way kubectl reads them, with positions."""
 
 from upgradegate._kube.files.document import Document, expand_lists
-from upgradegate._kube.files.folders import find_manifests, is_file, is_folder
-from upgradegate._kube.files.reading import iter_documents, iter_manifests, read_file, read_text
+from upgradegate._kube.files.folders import (
+    MANIFEST_SUFFIXES,
+    PROJECT_FILE,
+    SUITE_SUFFIXES,
+    Glob,
+    absolute,
+    find_manifests,
+    find_project,
+    is_file,
+    is_folder,
+    parts_below,
+)
+from upgradegate._kube.files.layout import Span
+from upgradegate._kube.files.reading import (
+    documents_mentioning,
+    iter_documents,
+    iter_manifests,
+    read_file,
+    read_text,
+)
+from upgradegate._kube.files.records import (
+    API_VERSION,
+    Between,
+    Matching,
+    Name,
+    key_of,
+    kind_of,
+    optional,
+    read_part,
+    read_record,
+    require_known,
+    suggest,
+    unknown_keys,
+)
+from upgradegate._kube.files.replacing import replace_file
+from upgradegate._kube.files.scalars import plain_scalar
 from upgradegate._kube.files.source import (
+    MAX_FILE_BYTES,
+    STANDARD_INPUT,
+    START,
     InputError,
-    Notice,
     Position,
     Source,
+    is_url,
 )
-from upgradegate._kube.files.writing import dump_yaml
-
-__all__ = [
-    "Document",
-    "InputError",
-    "Notice",
-    "Position",
-    "Source",
-    "dump_yaml",
-    "expand_lists",
-    "find_manifests",
-    "is_file",
-    "is_folder",
-    "iter_documents",
-    "iter_manifests",
-    "read_file",
-    "read_text",
-]
+from upgradegate._kube.files.spelling import closest, did_you_mean
+from upgradegate._kube.files.syntax_hints import NO_BREAK_SPACE, NO_BREAK_SPACE_HINT
+from upgradegate._kube.files.writing import dump_yaml, dump_yaml_line
+from upgradegate._kube.files.yaml_data import TOO_DEEP

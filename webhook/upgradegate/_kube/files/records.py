@@ -8,7 +8,8 @@ from functools import cache
 from types import UnionType
 from typing import Annotated, Any, NamedTuple, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from upgradegate._kube.files import Document, InputError
+from upgradegate._kube.files.document import Document
+from upgradegate._kube.files.source import InputError
 from upgradegate._kube.files.spelling import did_you_mean
 from upgradegate._kube.go.text import quote
 from upgradegate._kube.objects import DataPath

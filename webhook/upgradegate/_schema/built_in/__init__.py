@@ -1,33 +1,6 @@
 """The kinds that kube-apiserver serves with no CRD: their types, and the checks of metadata."""
 
-from typing import Final
-
-# Here, so that a run with only custom kinds never opens the table. A suffix cannot tell:
-# `gateway.networking.k8s.io` is custom. `make kube-release` adds to it.
-GROUPS: Final = {
-    "",
-    "admissionregistration.k8s.io",
-    "apiextensions.k8s.io",
-    "apiregistration.k8s.io",
-    "apps",
-    "authentication.k8s.io",
-    "authorization.k8s.io",
-    "autoscaling",
-    "batch",
-    "certificates.k8s.io",
-    "coordination.k8s.io",
-    "discovery.k8s.io",
-    "events.k8s.io",
-    "extensions",
-    "flowcontrol.apiserver.k8s.io",
-    "internal.apiserver.k8s.io",
-    "lifecycle.k8s.io",
-    "networking.k8s.io",
-    "node.k8s.io",
-    "policy",
-    "rbac.authorization.k8s.io",
-    "resource.k8s.io",
-    "scheduling.k8s.io",
-    "storage.k8s.io",
-    "storagemigration.k8s.io",
-}
+from upgradegate._schema.built_in.schemas import kinds_in, schema_of
+from upgradegate._schema.built_in.table import BuiltInKind, KindName, find_kind
+from upgradegate._schema.built_in.unserved import is_known_kind
+from upgradegate._schema.built_in.write import check_write

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any, Final
 
-from upgradegate._kube.cel.errors import CostLimitError, EvaluationError
+from upgradegate._kube.cel import CostLimitError, EvaluationError
 from upgradegate._kube.cel.library.quantity import parse_quantity
 from upgradegate._kube.go import json_decoding as go
 from upgradegate._kube.go import times

@@ -2,10 +2,10 @@
 
 from difflib import SequenceMatcher
 
-from upgradegate._kube.files.spelling import did_you_mean
+from upgradegate._kube.files import did_you_mean
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.built_in import GROUPS
 from upgradegate._schema.built_in.table import KindName, history, releases_by_kind
+from upgradegate._schema.built_in_groups import GROUPS
 
 # Beta APIs that went before the table's first release, by the first release without them.
 _REMOVALS = {

@@ -11,17 +11,17 @@ from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import Feature
 from upgradegate._schema.built_in.table import BuiltInKind, field_history
 from upgradegate._schema.errors import ROOT, Reason, UnknownField, Violation, invalid
-from upgradegate._schema.write import prepare
-from upgradegate._schema.write.metadata import (
+from upgradegate._schema.write import (
     BUILT_IN_FINALIZERS,
     METADATA,
     NameCheck,
+    WriteResult,
     check_metadata,
     path_segment_problems,
+    prepare,
+    refusal_by_size,
     subdomain_problems,
 )
-from upgradegate._schema.write.outcome import WriteResult
-from upgradegate._schema.write.resource import refusal_by_size
 
 # The server answers these and stores nothing, so it does not check their metadata.
 _NEVER_STORED = {

@@ -8,16 +8,14 @@ from math import prod
 from typing import NamedTuple
 
 from upgradegate._kube.cel.checker import types
-from upgradegate._kube.cel.estimate import Unsized, estimate_cost
-from upgradegate._kube.cel.estimate.amounts import CEILING
-from upgradegate._kube.cel.estimate.operands import ELEMENTS, KEYS
+from upgradegate._kube.cel.estimate import CEILING, ELEMENTS, KEYS, Unsized, estimate_cost
 from upgradegate._kube.releases import Feature, KubeVersion
 from upgradegate._schema.declarations import Declaration, is_implied
 from upgradegate._schema.errors import FieldPath, Reason, Violation
 from upgradegate._schema.install.crd_errors import ExplainedError
 from upgradegate._schema.install.rules import Expression
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.write.resource import MAX_REQUEST_BYTES
+from upgradegate._schema.write import MAX_REQUEST_BYTES
 
 _CONTENT_BYTES = MAX_REQUEST_BYTES - 2  # less the quotes or brackets
 _BYTES_PER_CHARACTER = 4

@@ -8,12 +8,16 @@ from upgradegate._kube.objects import deep_copy
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import Reason, Violation, aggregate, invalid
 from upgradegate._schema.tree import EMBEDDED, INT_OR_STRING, Schema
-from upgradegate._schema.write.embedded import check_embedded, decode_embedded
-from upgradegate._schema.write.metadata import MalformedMetadata
-from upgradegate._schema.write.openapi import Formats, check_openapi
-from upgradegate._schema.write.prune import prune
-from upgradegate._schema.write.ratchet import ABSENT
-from upgradegate._schema.write.rules import check_rules
+from upgradegate._schema.write import (
+    ABSENT,
+    Formats,
+    MalformedMetadata,
+    check_embedded,
+    check_openapi,
+    check_rules,
+    decode_embedded,
+    prune,
+)
 
 _BARE_RESOURCE = {"apiVersion": "validation/v1", "kind": "Validation"}
 

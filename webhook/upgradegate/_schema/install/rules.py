@@ -6,11 +6,16 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from upgradegate._kube.cel import CompileError
-from upgradegate._kube.cel.checker import Checked, check
-from upgradegate._kube.cel.checker.constants import preparation_fault
-from upgradegate._kube.cel.checker.types import BOOL, STRING, Type, optional_of
-from upgradegate._kube.cel.features import CelFeatures
+from upgradegate._kube.cel import CelFeatures, CompileError
+from upgradegate._kube.cel.checker import (
+    BOOL,
+    STRING,
+    Checked,
+    Type,
+    check,
+    optional_of,
+    preparation_fault,
+)
 from upgradegate._kube.go.text import trim_space
 from upgradegate._kube.objects import JsonObject
 from upgradegate._schema.declarations import Declaration, resolve_field_path

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from upgradegate._kube.cel.checker.constants import pattern_fault
+from upgradegate._kube.cel.checker import pattern_fault
 from upgradegate._kube.releases import Feature, KubeVersion
 from upgradegate._schema.errors import Violation, forbidden, invalid, required
 from upgradegate._schema.install.crd_errors import missing_or_invalid

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from weakref import WeakSet
 
-from upgradegate._kube.cel.features import CelFeatures
+from upgradegate._kube.cel import CelFeatures
 from upgradegate._kube.files import Document
 from upgradegate._kube.go.json_decoding import DecodeError, decode
 from upgradegate._kube.objects import same

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from upgradegate._kube.cel.features import CelFeature
+from upgradegate._kube.cel import CelFeature
 from upgradegate._kube.go import names
 from upgradegate._kube.go import text as go_text
 from upgradegate._kube.go.json_decoding import DecodeError, decode

@@ -8,10 +8,11 @@ from upgradegate._kube.releases import DEFAULT_RELEASE
 from upgradegate._schema.errors import ROOT, Violation
 from upgradegate._schema.tree import Schema
 from upgradegate._schema.write.list_types import check_list_types
-from upgradegate._schema.write.openapi import Formats, check_openapi
+from upgradegate._schema.write.openapi import check_openapi
+from upgradegate._schema.write.openapi.formats import Formats
 from upgradegate._schema.write.prune import prune
 from upgradegate._schema.write.ratchet import ABSENT
-from upgradegate._schema.write.rules import check_rules
+from upgradegate._schema.write.rules.check import check_rules
 
 Check = Callable[[Schema, JsonObject, Any], list[Violation]]
 

@@ -32,11 +32,12 @@ from upgradegate._schema.write.metadata import (
     decode_metadata,
     finalizer_warnings,
 )
-from upgradegate._schema.write.openapi import Formats, check_openapi
+from upgradegate._schema.write.openapi import check_openapi
+from upgradegate._schema.write.openapi.formats import Formats
 from upgradegate._schema.write.outcome import FieldValidation, WriteResult
 from upgradegate._schema.write.prune import prune
 from upgradegate._schema.write.ratchet import ABSENT, old_field
-from upgradegate._schema.write.rules import check_rules, has_rules
+from upgradegate._schema.write.rules.check import check_rules, has_rules
 from upgradegate._schema.write.scale import check_scale
 from upgradegate._schema.write.unknown import IsUnknown, is_about_unknown, marked
 

@@ -9,13 +9,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
-from upgradegate._gates.coverage import is_covered
-from upgradegate._gates.definition import Resource
-from upgradegate._gates.gate import Gate
-from upgradegate._gates.lookup import LookupFailed, Query, Reader
-from upgradegate._gates.state import Write, WriteScope
-from upgradegate._gates.target import stored_target
-from upgradegate._gates.waiting.claims import ClaimStore
+from upgradegate._gates import (
+    ClaimStore,
+    Gate,
+    LookupFailed,
+    Query,
+    Reader,
+    Resource,
+    Write,
+    WriteScope,
+    is_covered,
+    stored_target,
+)
 from upgradegate._kube.cel import EvaluationError
 from upgradegate._kube.objects import JsonObject, metadata_of, namespace_of, owner_uids
 from upgradegate._server.admission.review import Request

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 
-from upgradegate._gates.advice import Advice
-from upgradegate._gates.decision import Decision
-from upgradegate._gates.gate import Gate
-from upgradegate._gates.lookup import Query
-from upgradegate._gates.messages import MOST_HOLDERS
-from upgradegate._gates.table import Answer, State
-from upgradegate._gates.waiting.wait import Holder, Member
+from upgradegate._gates import (
+    MOST_HOLDERS,
+    Advice,
+    Answer,
+    Decision,
+    Gate,
+    Holder,
+    Member,
+    Query,
+    State,
+)
 from upgradegate._server.admission.context import RequestContext
 
 _LEFT_OUT = ("details are left out, as your access to related objects could not be confirmed",)

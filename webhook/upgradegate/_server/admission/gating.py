@@ -2,13 +2,19 @@
 
 from dataclasses import replace
 
-from upgradegate._gates import messages
-from upgradegate._gates.coverage import OPT_IN_LABEL, is_covered
-from upgradegate._gates.decision import Decision, decide
-from upgradegate._gates.definition import Resource
-from upgradegate._gates.gate import Action, Gate
-from upgradegate._gates.state import Write
-from upgradegate._gates.table import Answer, Change
+from upgradegate._gates import (
+    OPT_IN_LABEL,
+    Action,
+    Answer,
+    Change,
+    Decision,
+    Gate,
+    Resource,
+    Write,
+    decide,
+    is_covered,
+    messages,
+)
 from upgradegate._server.admission import disclosure, overrides
 from upgradegate._server.admission.context import RequestContext
 from upgradegate._server.admission.harm import harm_of_refusing

@@ -2,8 +2,7 @@
 
 import re
 
-from upgradegate._gates.authorship import authors_of, managers_of
-from upgradegate._gates.lookup import LookupFailed, Query, Reader
+from upgradegate._gates import LookupFailed, Query, Reader, authors_of, managers_of
 from upgradegate._kube.objects import JsonObject, metadata_entry, value_at
 
 RELEASE_NAME = "meta.helm.sh/release-name"

@@ -8,8 +8,7 @@ then renders the same bundle again as revision 2, which an unready pod would hol
 import time
 from typing import Any
 
-from upgradegate._gates.lookup import LookupFailed, Query, Reader
-from upgradegate._gates.natives.olm import items_at, same_content
+from upgradegate._gates import LookupFailed, Query, Reader, items_at, same_content
 from upgradegate._kube.objects import JsonObject, condition_of, owner_uids, timestamp, value_at
 from upgradegate._server.admission.review import Request
 from upgradegate._server.admission.verdict import Outcome, Verdict

@@ -4,13 +4,20 @@ from collections.abc import Sequence
 
 from jsonpointer import escape
 
-from upgradegate._gates.coverage import is_covered
-from upgradegate._gates.definition import Operation, Resource
-from upgradegate._gates.gate import Action, Gate
-from upgradegate._gates.mutation import record_after, restores_override
-from upgradegate._gates.record import RECORD_ANNOTATION, annotation_for
-from upgradegate._gates.state import Write, WriteScope
-from upgradegate._gates.target import OVERRIDE_ANNOTATION
+from upgradegate._gates import (
+    OVERRIDE_ANNOTATION,
+    RECORD_ANNOTATION,
+    Action,
+    Gate,
+    Operation,
+    Resource,
+    Write,
+    WriteScope,
+    annotation_for,
+    is_covered,
+    record_after,
+    restores_override,
+)
 from upgradegate._kube.objects import JsonObject, metadata_of
 from upgradegate._server.admission.context import NotStored, RequestContext, verified
 from upgradegate._server.admission.verdict import Outcome, Verdict

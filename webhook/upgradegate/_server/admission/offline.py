@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from uuid import uuid4
 
-from upgradegate._gates.lookup import Query
+from upgradegate._gates import Query
 from upgradegate._kube.objects import JsonObject, metadata_entry, metadata_of
 from upgradegate._server.admission.review import Request
 

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 import orjson
 
-from upgradegate._gates.config.overlay import Overlay
+from upgradegate._gates import Overlay
 from upgradegate._kube.objects import metadata_entry, value_at
 from upgradegate._kube.releases import DEFAULT_RELEASE
 from upgradegate._schema.errors import aggregate
-from upgradegate._schema.write.metadata import LAST_APPLIED
-from upgradegate._schema.write.overlay import check_overlay
+from upgradegate._schema.write import LAST_APPLIED, check_overlay
 from upgradegate._server.admission.review import Request
 from upgradegate._server.admission.verdict import Outcome, Verdict
 

@@ -3,13 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from upgradegate._gates.coverage import is_covered, opts_out
-from upgradegate._gates.definition import Collection
-from upgradegate._gates.gate import Action, Gate
-from upgradegate._gates.target import (
+from upgradegate._gates import (
     OVERRIDE_ANNOTATION,
     OVERRIDE_VERB,
+    Action,
+    Collection,
+    Gate,
     fresh_override,
+    is_covered,
+    opts_out,
 )
 from upgradegate._server.admission.review import Request
 from upgradegate._server.admission.verdict import Outcome, Verdict

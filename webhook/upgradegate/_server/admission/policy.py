@@ -7,12 +7,7 @@ from dataclasses import replace
 from http import HTTPStatus
 from typing import ParamSpec
 
-from upgradegate._gates.config.loading import Config
-from upgradegate._gates.config.overlay import Overlay
-from upgradegate._gates.definition import Resource
-from upgradegate._gates.gate import Gate
-from upgradegate._gates.lookup import Lookup, Reader
-from upgradegate._gates.waiting.claims import ClaimStore
+from upgradegate._gates import ClaimStore, Config, Gate, Lookup, Overlay, Reader, Resource
 from upgradegate._server.admission import (
     gating,
     migration,

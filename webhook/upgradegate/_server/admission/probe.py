@@ -14,11 +14,15 @@ from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
-from upgradegate._gates.gate import Gate
-from upgradegate._gates.lookup import LookupFailed, Query, Reader
-from upgradegate._gates.waiting.members import Members
-from upgradegate._gates.waiting.order import unfinished_predecessor
-from upgradegate._gates.waiting.places import place_holders
+from upgradegate._gates import (
+    Gate,
+    LookupFailed,
+    Members,
+    Query,
+    Reader,
+    place_holders,
+    unfinished_predecessor,
+)
 from upgradegate._kube.objects import metadata_entry, metadata_of
 from upgradegate._server.admission.probe_config import write_setup
 from upgradegate._server.admission.review import Request

@@ -7,10 +7,15 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from upgradegate._gates.definition import Operation
-from upgradegate._gates.gate import Action, Gate, NamespaceSettings
-from upgradegate._gates.group import Group, Predecessor
-from upgradegate._gates.restarts import RestartMarkers
+from upgradegate._gates import (
+    Action,
+    Gate,
+    Group,
+    NamespaceSettings,
+    Operation,
+    Predecessor,
+    RestartMarkers,
+)
 from upgradegate._kube.bundled import bundled_folder
 
 

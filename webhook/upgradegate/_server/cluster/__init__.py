@@ -1,1 +1,6 @@
 """The webhook's calls to the API: lookups, claims, permissions and Events."""
+
+from upgradegate._server.cluster.authorizer import AccessReviews
+from upgradegate._server.cluster.events import EventRecorder
+from upgradegate._server.cluster.leases import LeaseClaims
+from upgradegate._server.cluster.lookup import LiveLookup

@@ -6,9 +6,8 @@ from functools import cached_property, lru_cache
 
 import orjson
 
-from upgradegate._gates.lookup import LookupFailed, Query
-from upgradegate._kube.client.accounts import is_allowed
-from upgradegate._kube.client.rest import ApiError, Client
+from upgradegate._gates import LookupFailed, Query
+from upgradegate._kube.client import ApiError, Client, is_allowed
 from upgradegate._kube.objects import JsonObject
 
 _CACHE_SECONDS = 10

@@ -6,11 +6,10 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from threading import Lock, Thread
 
-from upgradegate._kube.client.rest import ApiError, Client, resource_path
+from upgradegate._kube.client import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject, metadata_of, timestamp
 from upgradegate._kube.text import printable
-from upgradegate._server.admission.review import Request
-from upgradegate._server.admission.verdict import Outcome, Verdict
+from upgradegate._server.admission import Outcome, Request, Verdict
 
 _log = logging.getLogger(__name__)
 _OVERRIDDEN, _DENIED, _WOULD_DENY = "UpgradeOverridden", "UpgradeDenied", "UpgradeWouldBeDenied"

@@ -9,11 +9,8 @@ from threading import Lock
 
 import orjson
 
-from upgradegate._gates.config.settings import LeaseSettings
-from upgradegate._gates.lookup import LookupFailed
-from upgradegate._gates.waiting.claims import Claim, Revision
-from upgradegate._gates.waiting.wait import Member
-from upgradegate._kube.client.rest import ApiError, Client, resource_path
+from upgradegate._gates import Claim, LeaseSettings, LookupFailed, Member, Revision
+from upgradegate._kube.client import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject
 
 GROUP, PLURAL = "coordination.k8s.io", "leases"

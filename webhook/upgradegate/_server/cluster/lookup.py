@@ -15,8 +15,8 @@ from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 from threading import Event, Lock, Semaphore, Thread
 
-from upgradegate._gates.lookup import LookupFailed, Query
-from upgradegate._kube.client.rest import ApiError, Client, resource_path
+from upgradegate._gates import LookupFailed, Query
+from upgradegate._kube.client import ApiError, Client, resource_path
 from upgradegate._kube.memory import MIB, decoded_size
 from upgradegate._kube.objects import JsonObject
 

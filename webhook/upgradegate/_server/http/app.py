@@ -10,11 +10,9 @@ from http import HTTPStatus
 import flask
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from upgradegate._gates.config.settings import ServerSettings
+from upgradegate._gates import ServerSettings
 from upgradegate._kube.text import printable
-from upgradegate._server.admission.policy import Policy
-from upgradegate._server.admission.review import BadReview, Request, render_review
-from upgradegate._server.admission.verdict import Verdict
+from upgradegate._server.admission import BadReview, Policy, Request, Verdict, render_review
 from upgradegate._server.http.intake import Intake
 from upgradegate._server.http.metrics import Metrics
 

@@ -16,7 +16,7 @@ from wsgiref.types import WSGIEnvironment
 from gunicorn.http.errors import ParseException
 
 from upgradegate._kube.memory import BYTES_PER_VALUE, MIB
-from upgradegate._server.admission.review import (
+from upgradegate._server.admission import (
     MAX_BODY_BYTES,
     BadReview,
     Request,

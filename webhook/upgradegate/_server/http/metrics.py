@@ -21,8 +21,7 @@ from prometheus_client.core import (
 )
 from prometheus_client.utils import floatToGoString
 
-from upgradegate._server.admission.review import Request
-from upgradegate._server.admission.verdict import Outcome, Verdict
+from upgradegate._server.admission import Outcome, Request, Verdict
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, math.inf)
 _DECISIONS = "upgradegate_decisions"

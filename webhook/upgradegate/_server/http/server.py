@@ -17,20 +17,17 @@ from gunicorn.glogging import Logger
 from gunicorn.workers import base
 from gunicorn.workers.workertmp import WorkerTmp
 
-from upgradegate._gates.config.settings import ServerSettings
+from upgradegate._gates import ServerSettings
 from upgradegate._kube.memory import MIB
 from upgradegate._kube.memory_files import memory_file
 from upgradegate._kube.signals import deferred
 
 # Imported before the workers fork, or each would import jsonschema during its first overlay denial.
-from upgradegate._schema.write.openapi import dialect  # noqa: F401
-from upgradegate._server.admission.policy import Policy
-from upgradegate._server.admission.review import Request
-from upgradegate._server.admission.verdict import Verdict
+from upgradegate._server.admission import Policy, Request, Verdict
 from upgradegate._server.http.app import create_app
 from upgradegate._server.http.metrics import Metrics
 from upgradegate._server.http.worker import DRAIN_SECONDS, STOP_SIGNALS, Worker
-from upgradegate._server.tls.reloading import ReloadingContext
+from upgradegate._server.tls import ReloadingContext
 
 # For each worker. It stays below the usual limit of 1,024 open files.
 MAX_CONNECTIONS = 512

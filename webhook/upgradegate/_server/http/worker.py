@@ -23,7 +23,7 @@ from gunicorn import util
 from gunicorn.http.message import Request
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
-from upgradegate._server.admission.review import MAX_BODY_BYTES
+from upgradegate._server.admission import MAX_BODY_BYTES
 
 _log = logging.getLogger(__name__)
 DRAIN_SECONDS = 15

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from prometheus_client import CollectorRegistry, Counter
 
-from upgradegate._kube.client.rest import ApiError, Client, resource_path
+from upgradegate._kube.client import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject
 from upgradegate._server.admission import migration
 from upgradegate._server.reconcile.watching import list_and_watch, list_each

@@ -6,13 +6,20 @@ from base64 import b64decode, b64encode
 from datetime import UTC, datetime, timedelta
 from http import HTTPStatus
 
-from upgradegate._gates.config.settings import CertificateSettings
-from upgradegate._kube.client.rest import ApiError, Client, resource_path
+from upgradegate._gates import CertificateSettings
+from upgradegate._kube.client import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject
 from upgradegate._server.reconcile.watching import list_and_watch
-from upgradegate._server.tls import CertificateError, bundle_pem
-from upgradegate._server.tls.renewal import Renewal, Terms, plan_renewal
-from upgradegate._server.tls.stored import read_bundle, read_stored, write_stored
+from upgradegate._server.tls import (
+    CertificateError,
+    Renewal,
+    Terms,
+    bundle_pem,
+    plan_renewal,
+    read_bundle,
+    read_stored,
+    write_stored,
+)
 
 _log = logging.getLogger(__name__)
 _GROUP = "admissionregistration.k8s.io"

@@ -12,7 +12,7 @@ from upgradegate._kube.objects import (
     namespace_of,
     value_at,
 )
-from upgradegate._server.admission.harm import FLUX_GROUP
+from upgradegate._server.admission import FLUX_GROUP
 
 # An overlay's denial, or one for want of a permission, would only come again.
 _REFUSAL = re.compile(

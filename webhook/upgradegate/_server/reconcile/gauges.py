@@ -11,10 +11,7 @@ from typing import NamedTuple
 
 from prometheus_client.core import GaugeMetricFamily, Metric
 
-from upgradegate._gates.gate import Gate
-from upgradegate._gates.lookup import Lookup, LookupFailed
-from upgradegate._gates.survey import GatedObject, survey
-from upgradegate._gates.table import State
+from upgradegate._gates import Gate, GatedObject, Lookup, LookupFailed, State, survey
 
 _log = logging.getLogger(__name__)
 # For each gate, the oldest unfinished rollouts get a series each.

@@ -12,14 +12,22 @@ from http import HTTPStatus
 from threading import Event
 from typing import NamedTuple
 
-from upgradegate._gates.coverage import in_any_version
-from upgradegate._gates.decision import Decision, decide
-from upgradegate._gates.gate import Action, Gate
-from upgradegate._gates.lookup import Lookup, LookupFailed, Reader
-from upgradegate._gates.state import Write
-from upgradegate._gates.table import Answer, State
-from upgradegate._gates.target import OVERRIDE_ANNOTATION, override_of
-from upgradegate._kube.client.rest import ApiError, Client, resource_path
+from upgradegate._gates import (
+    OVERRIDE_ANNOTATION,
+    Action,
+    Answer,
+    Decision,
+    Gate,
+    Lookup,
+    LookupFailed,
+    Reader,
+    State,
+    Write,
+    decide,
+    in_any_version,
+    override_of,
+)
+from upgradegate._kube.client import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject, namespace_of
 from upgradegate._server.reconcile.deployers import Denied, Deployer, Stall
 from upgradegate._server.reconcile.watching import list_and_watch, list_each

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from http import HTTPStatus
 from threading import Event
 
-from upgradegate._kube.client.rest import ApiError, Client
+from upgradegate._kube.client import ApiError, Client
 from upgradegate._kube.objects import JsonObject
 from upgradegate._server.reconcile.work_queue import back_off
 

@@ -37,13 +37,11 @@ from upgradegate._analysis.rules.proof.symbols import (
 )
 from upgradegate._analysis.rules.proof.translation import KEYWORD, as_pattern, program_for
 from upgradegate._analysis.rules.syntax import QUANTIFIERS
-from upgradegate._kube.cel import EvaluationError, nodes
+from upgradegate._kube.cel import Duration, EvaluationError, compile_pattern, nodes
 from upgradegate._kube.cel.checker import types
-from upgradegate._kube.cel.patterns import compile_pattern
-from upgradegate._kube.cel.values import Duration
 from upgradegate._kube.objects import deep_copy
 from upgradegate._schema.declarations import Declaration
-from upgradegate._schema.write.default import apply_defaults
+from upgradegate._schema.write import apply_defaults
 
 PLACES = "places"
 """Under this key, a case keeps the references that it has met."""

@@ -24,8 +24,7 @@ from upgradegate._analysis.rules.syntax import (
     syntax_tree,
     terms_of,
 )
-from upgradegate._kube.cel import nodes
-from upgradegate._kube.cel.parser import RESERVED_WORDS
+from upgradegate._kube.cel import RESERVED_WORDS, nodes
 from upgradegate._kube.objects import JsonObject
 from upgradegate._schema.declarations import escape
 from upgradegate._schema.tree import Schema, once_per_schema

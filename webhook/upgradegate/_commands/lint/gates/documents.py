@@ -9,15 +9,20 @@ from upgradegate._commands.findings import CheckResult, Finding, Status
 from upgradegate._commands.lint.gates.expressions import host_types, type_findings
 from upgradegate._commands.lint.gates.gates import lint_gate
 from upgradegate._commands.lint.gates.overlays import lint_overlay
-from upgradegate._gates.config.loading import RULE_KINDS, read_config, read_documents, read_included
-from upgradegate._gates.config.overlay import read_overlay
-from upgradegate._gates.config.settings import Settings
-from upgradegate._gates.functions import FunctionDefinition, FunctionsDefinition
+from upgradegate._gates import (
+    RULE_KINDS,
+    FunctionDefinition,
+    FunctionsDefinition,
+    Settings,
+    read_config,
+    read_documents,
+    read_included,
+    read_overlay,
+)
 from upgradegate._kube.bundled import bundled_folder
+from upgradegate._kube.cel.checker import DYN
 from upgradegate._kube.cel.checker.lenient import infer_leniently
-from upgradegate._kube.cel.checker.types import DYN
-from upgradegate._kube.files import Document, InputError
-from upgradegate._kube.files.records import kind_of, read_record
+from upgradegate._kube.files import Document, InputError, kind_of, read_record
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.registry import CrdRegistry
 

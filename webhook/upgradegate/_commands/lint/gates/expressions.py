@@ -4,14 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 
 from upgradegate._commands.findings import Finding, Severity
-from upgradegate._gates.functions import FunctionDefinition
-from upgradegate._gates.natives import NATIVES
+from upgradegate._gates import NATIVES, FunctionDefinition
 from upgradegate._kube.cel import CompileError
-from upgradegate._kube.cel.checker import check
+from upgradegate._kube.cel.checker import DYN, Type, check
 from upgradegate._kube.cel.checker.lenient import HostTypes, Inferred, MissingField, infer_leniently
-from upgradegate._kube.cel.checker.types import DYN, Type
-from upgradegate._kube.files import Document, Position
-from upgradegate._kube.files.spelling import did_you_mean
+from upgradegate._kube.files import Document, Position, did_you_mean
 from upgradegate._kube.releases import KubeVersion
 
 _SERVER_HINTS = {

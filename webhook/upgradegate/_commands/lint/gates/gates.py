@@ -11,21 +11,20 @@ from upgradegate._commands.lint.gates.resources import (
     type_of,
     unchecked,
 )
-from upgradegate._commands.manifests.document_findings import finding_at
-from upgradegate._gates.compiling import runs_in_apiserver
-from upgradegate._gates.definition import (
+from upgradegate._commands.manifests import finding_at
+from upgradegate._gates import (
     Collection,
     Condition,
     Expression,
+    Gate,
     Labels,
+    Record,
     Text,
     expressions_in,
     place_text,
+    runs_in_apiserver,
 )
-from upgradegate._gates.gate import Gate
-from upgradegate._gates.record import Record
-from upgradegate._kube.cel.checker.lenient import HostTypes, infer_leniently, record
-from upgradegate._kube.cel.checker.types import (
+from upgradegate._kube.cel.checker import (
     BOOL,
     DYN,
     ERROR,
@@ -38,6 +37,7 @@ from upgradegate._kube.cel.checker.types import (
     list_of,
     map_of,
 )
+from upgradegate._kube.cel.checker.lenient import HostTypes, infer_leniently, record
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.registry import CrdRegistry
 

@@ -10,9 +10,8 @@ from upgradegate._commands.lint.gates.resources import (
     takes_any_field,
     unchecked,
 )
-from upgradegate._gates.config.overlay import Overlay
-from upgradegate._kube.files import Document
-from upgradegate._kube.files.spelling import did_you_mean
+from upgradegate._gates import Overlay
+from upgradegate._kube.files import Document, did_you_mean
 from upgradegate._schema.registry import CrdRegistry
 from upgradegate._schema.tree import Schema
 

@@ -7,15 +7,14 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from upgradegate._commands.findings import Finding, Severity
-from upgradegate._commands.manifests.document_findings import finding_at
-from upgradegate._gates.definition import Collection, Resource
+from upgradegate._commands.manifests import finding_at
+from upgradegate._gates import Collection, Resource
+from upgradegate._kube.cel.checker import BOOL, DYN, INT, STRING, Type, list_of, map_of
 from upgradegate._kube.cel.checker.lenient import Fields, record
-from upgradegate._kube.cel.checker.types import BOOL, DYN, INT, STRING, Type, list_of, map_of
 from upgradegate._kube.files import Document
 from upgradegate._kube.releases import DEFAULT_RELEASE
-from upgradegate._schema.built_in.schemas import kinds_in, schema_of
-from upgradegate._schema.built_in.table import BuiltInKind
-from upgradegate._schema.install.usability import require_usable
+from upgradegate._schema.built_in import BuiltInKind, kinds_in, schema_of
+from upgradegate._schema.install import require_usable
 from upgradegate._schema.registry import CrdRegistry
 from upgradegate._schema.tree import Schema
 

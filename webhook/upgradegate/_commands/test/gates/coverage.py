@@ -5,16 +5,18 @@ from collections.abc import Iterable, Iterator
 
 from upgradegate._commands.test.coverage import CLAUSE, STATE, Coverage, CoverageItem
 from upgradegate._commands.test.gates.runner import GateRun
-from upgradegate._gates.decision import Decision
-from upgradegate._gates.definition import (
+from upgradegate._gates import (
+    Answer,
+    Change,
     Condition,
+    Decision,
+    Gate,
     GateDefinition,
     HigherPatch,
+    State,
     expressions_in,
     place_text,
 )
-from upgradegate._gates.gate import Gate
-from upgradegate._gates.table import Answer, Change, State
 from upgradegate._kube.objects import DataPath
 
 # Stands for Complete, in a gate that is complete when none of its states holds.

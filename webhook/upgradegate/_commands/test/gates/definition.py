@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from upgradegate._gates.table import State
+from upgradegate._gates import State
 
 # A mapping, a name from `objects`, or a list of those to merge in order.
 ObjectParts = Any

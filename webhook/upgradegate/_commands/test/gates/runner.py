@@ -8,17 +8,22 @@ from typing import NamedTuple
 from upgradegate._commands.findings import CheckResult, Finding
 from upgradegate._commands.test.gates.definition import VerdictName
 from upgradegate._commands.test.gates.suite import Attempt, FaultyCase, GateCase, Wording
-from upgradegate._gates import messages
-from upgradegate._gates.coverage import OPT_IN_LABEL, OPT_IN_VALUE, is_covered
-from upgradegate._gates.decision import Decision, decide
-from upgradegate._gates.gate import Gate
-from upgradegate._gates.lookup import LookupFailed, Query, Reader
-from upgradegate._gates.state import Write
+from upgradegate._gates import (
+    OPT_IN_LABEL,
+    OPT_IN_VALUE,
+    Decision,
+    Gate,
+    LookupFailed,
+    Query,
+    Reader,
+    Write,
+    decide,
+    is_covered,
+    messages,
+)
 from upgradegate._kube.files import Document
 from upgradegate._kube.objects import JsonObject
-from upgradegate._server.admission.gating import verdict_of
-from upgradegate._server.admission.offline import ObjectsLookup
-from upgradegate._server.admission.verdict import Outcome, Verdict
+from upgradegate._server.admission import ObjectsLookup, Outcome, Verdict, verdict_of
 
 _VERDICTS = {
     Outcome.ALLOWED: VerdictName.ALLOW,

@@ -12,16 +12,28 @@ from upgradegate._commands.test.gates.definition import (
     WriteDefinition,
 )
 from upgradegate._commands.test.objects import build_object
-from upgradegate._gates.config.loading import read_config, read_included
-from upgradegate._gates.definition import Resource
-from upgradegate._gates.gate import Gate
-from upgradegate._gates.permissions import permissions_of
-from upgradegate._gates.record import RECORD_ANNOTATION, Record, annotation_for
-from upgradegate._gates.state import Write
-from upgradegate._gates.table import State
-from upgradegate._gates.target import stored_target
-from upgradegate._kube.files import Document, InputError
-from upgradegate._kube.files.records import API_VERSION, kind_of, read_part, read_record, suggest
+from upgradegate._gates import (
+    RECORD_ANNOTATION,
+    Gate,
+    Record,
+    Resource,
+    State,
+    Write,
+    annotation_for,
+    permissions_of,
+    read_config,
+    read_included,
+    stored_target,
+)
+from upgradegate._kube.files import (
+    API_VERSION,
+    Document,
+    InputError,
+    kind_of,
+    read_part,
+    read_record,
+    suggest,
+)
 from upgradegate._kube.objects import JsonObject, metadata_of
 
 

@@ -2,14 +2,26 @@
 
 from collections.abc import Mapping
 
+from upgradegate._kube.cel.checker.constants import pattern_fault, preparation_fault
 from upgradegate._kube.cel.checker.inference import Checked, infer
 from upgradegate._kube.cel.checker.literals import literal_issues
-from upgradegate._kube.cel.checker.types import Type
+from upgradegate._kube.cel.checker.types import (
+    BOOL,
+    DYN,
+    ERROR,
+    INT,
+    NULL,
+    STRING,
+    TIMESTAMP,
+    Type,
+    is_optional,
+    list_of,
+    map_of,
+    optional_of,
+)
 from upgradegate._kube.cel.errors import CompileError
 from upgradegate._kube.cel.features import CelFeatures
 from upgradegate._kube.cel.parser import TOO_DEEP, parse
-
-__all__ = ["Checked", "check"]
 
 
 def check(source: str, variables: Mapping[str, Type], features: CelFeatures) -> Checked:

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from upgradegate._kube.cel.checker import Checked
+from upgradegate._kube.cel.checker.inference import Checked
 from upgradegate._kube.cel.checker.types import Type, is_optional
 from upgradegate._kube.cel.cost import NEW_LIST, NEW_MAP
 from upgradegate._kube.cel.estimate.amounts import NOTHING, ONE, Amount

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from upgradegate._kube.cel.patterns import compile_pattern
+from upgradegate._kube.cel import compile_pattern
 from upgradegate._kube.go import encodings, names, times, urls
 from upgradegate._kube.go.addresses import parse_address
 from upgradegate._kube.go.text import parses_with

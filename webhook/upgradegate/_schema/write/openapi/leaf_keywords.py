@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 
-from upgradegate._kube.cel.patterns import compile_pattern
+from upgradegate._kube.cel import compile_pattern
 from upgradegate._kube.go import text as go_text
 from upgradegate._kube.objects import JsonObject, same
 from upgradegate._kube.releases import Feature, KubeVersion

@@ -4,9 +4,14 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from upgradegate._kube.cel import EvaluationError, Program
-from upgradegate._kube.cel.errors import CostLimitError
-from upgradegate._kube.cel.values import NONE, Optional, Unreadable
+from upgradegate._kube.cel import (
+    NONE,
+    CostLimitError,
+    EvaluationError,
+    Optional,
+    Program,
+    Unreadable,
+)
 from upgradegate._kube.go.text import quote, trim_space
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import KubeVersion

@@ -4,12 +4,16 @@ import re
 from functools import cached_property
 from typing import Any
 
-from upgradegate._kube.cel import CompileError, EvaluationError, Program
+from upgradegate._kube.cel import (
+    GATE_FEATURES,
+    CompileError,
+    CostLimitError,
+    Duration,
+    EvaluationError,
+    Program,
+    UInt,
+)
 from upgradegate._kube.cel.checker import check, types
-from upgradegate._kube.cel.errors import CostLimitError
-from upgradegate._kube.cel.features import GATE_FEATURES
-from upgradegate._kube.cel.nodes import UInt
-from upgradegate._kube.cel.values import Duration
 from upgradegate._kube.go.text import trim_space
 from upgradegate._kube.objects import DataPath
 from upgradegate._kube.releases import Feature, KubeVersion

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeAlias
 
-from upgradegate._kube.cel.errors import EvaluationError
-from upgradegate._kube.cel.values import (
+from upgradegate._kube.cel import (
     Duration,
+    EvaluationError,
     PartialObject,
     Timestamp,
     UnorderedList,

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from upgradegate._kube.objects import JsonObject
-from upgradegate._schema.write.outcome import WriteResult
-from upgradegate._schema.write.resource import WritePath
+from upgradegate._schema.write import WritePath, WriteResult
 
 WriteKind: TypeAlias = Literal["create", "update", "status"]
 CrdSide: TypeAlias = Literal["", "old", "new"]
