@@ -78,6 +78,10 @@ functions:
     expression: |
       pods.exists(i, pod, pod.createdAt > startedAt + handover
         && (i == 0 || (pods[i - 1].ready && pod.createdAt > pods[i - 1].readinessChangedAt + handover)))
+  # Its name in gate files of 0.1.0, which must go on loading.
+  - name: hadLull
+    parameters: [pods, startedAt, handover]
+    expression: workloads.hasPodMadeAfterRollout(pods, startedAt, handover)
   # An evicted pod that has stopped no longer shows when it became ready, so it counts as gone.
   - name: awaited
     parameters: [pods, workload, startedAt]

@@ -11,6 +11,7 @@ from tests.support.in_cluster import Process
 from tests.support.ports import free_port
 from tests.support.waiting import eventually
 from tests.support.webhook import Webhook
+from upgradegate._gates import load_config
 
 CLUSTER_VERSION = read("guide/rolling-out.yaml")
 UPGRADE = {"spec": read("guide/upgrade.yaml")["spec"]}
@@ -164,3 +165,13 @@ def test_reconciles_flags_routes_and_metrics(tmp_path, unreachable):
     gauges = "rollouts rollout_age_seconds group_members group_max_concurrent survey_success"
     for name in gauges.split():
         assert f"# TYPE upgradegate_{name} gauge" in metrics
+
+
+def test_a_function_that_calls_any_built_in_one_loads(tmp_path):
+    arities = yaml.safe_load((FILES / "functions.yaml").read_text())
+    calls = ", ".join(f"{name}({', '.join(['x'] * count)})" for name, count in arities.items())
+    function = {"name": "every", "parameters": ["x"], "expression": f"[{calls}]"}
+    header = {"apiVersion": "upgradegate/v1", "kind": "Functions", "name": "mine"}
+    (tmp_path / "mine.yaml").write_text(yaml.safe_dump({**header, "functions": [function]}))
+
+    assert load_config(tmp_path / "mine.yaml").gates

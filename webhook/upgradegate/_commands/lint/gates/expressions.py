@@ -22,7 +22,8 @@ def host_types(functions: Mapping[str, FunctionDefinition]) -> HostTypes:
 
     @cache
     def result(name: str, *arguments: Type) -> Type:
-        if name not in functions:
+        # A built-in function may call one that the user has replaced with other parameters.
+        if name not in functions or len(arguments) != len(functions[name].parameters):
             return DYN
         parameters = dict(zip(functions[name].parameters, arguments, strict=True))
         return infer_leniently(functions[name].expression, parameters, hosts).result
