@@ -3,7 +3,7 @@
 import pytest
 
 from tests.gates.judging import config_of
-from upgradegate._gates.survey import survey
+from upgradegate._gates.surveying import survey
 from upgradegate._kube.files.source import InputError
 from upgradegate._server.admission.offline import ObjectsLookup, write_request
 from upgradegate._server.admission.policy import Policy

@@ -11,7 +11,7 @@ from tests.support.in_cluster import Process
 from tests.support.ports import free_port
 from tests.support.waiting import eventually
 from tests.support.webhook import Webhook
-from upgradegate._gates import load_config
+from upgradegate._gates.config.loading import load_config
 
 CLUSTER_VERSION = read("guide/rolling-out.yaml")
 UPGRADE = {"spec": read("guide/upgrade.yaml")["spec"]}

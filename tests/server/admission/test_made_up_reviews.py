@@ -1,4 +1,4 @@
-"""Reviews that cannot be believed. In tests/cluster, a real apiserver holds the stored objects."""
+"""Reviews that cannot be believed. test_strangers.py has a real apiserver."""
 
 from dataclasses import replace
 

@@ -55,7 +55,7 @@ from upgradegate._gates.permissions import permissions_of
 from upgradegate._gates.record import RECORD_ANNOTATION, Record, annotation_for
 from upgradegate._gates.restarts import RestartMarkers
 from upgradegate._gates.state import Write, WriteScope
-from upgradegate._gates.survey import GatedObject, survey
+from upgradegate._gates.surveying import GatedObject, survey
 from upgradegate._gates.table import Answer, Change, State
 from upgradegate._gates.target import (
     OVERRIDE_ANNOTATION,

@@ -1,6 +1,6 @@
 """kube-apiserver's write path for custom resources, a module a stage; `resource` orders them."""
 
-from upgradegate._schema.write.default import apply_defaults
+from upgradegate._schema.write.defaulting import apply_defaults
 from upgradegate._schema.write.embedded import check_embedded, decode_embedded
 from upgradegate._schema.write.list_types import check_list_types
 from upgradegate._schema.write.metadata import (
@@ -14,13 +14,13 @@ from upgradegate._schema.write.metadata import (
     path_segment_problems,
     subdomain_problems,
 )
-from upgradegate._schema.write.openapi import check_openapi, dialect
+from upgradegate._schema.write.openapi import check_openapi
 from upgradegate._schema.write.openapi.formats import Formats, format_names, is_known_format
 from upgradegate._schema.write.openapi.leaf_keywords import type_name
 from upgradegate._schema.write.outcome import FieldValidation, WriteResult
 from upgradegate._schema.write.overlay import check_overlay
 from upgradegate._schema.write.prepare import GENERATED_SUFFIX
-from upgradegate._schema.write.prune import prune
+from upgradegate._schema.write.pruning import prune
 from upgradegate._schema.write.ratchet import ABSENT
 from upgradegate._schema.write.resource import (
     MAX_REQUEST_BYTES,

@@ -10,7 +10,7 @@ from upgradegate._schema.tree import Schema
 from upgradegate._schema.write.list_types import check_list_types
 from upgradegate._schema.write.openapi import check_openapi
 from upgradegate._schema.write.openapi.formats import Formats
-from upgradegate._schema.write.prune import prune
+from upgradegate._schema.write.pruning import prune
 from upgradegate._schema.write.ratchet import ABSENT
 from upgradegate._schema.write.rules.check import check_rules
 

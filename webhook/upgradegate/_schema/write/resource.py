@@ -22,7 +22,7 @@ from upgradegate._schema.errors import (
 )
 from upgradegate._schema.tree import Schema, reaches
 from upgradegate._schema.write import prepare
-from upgradegate._schema.write.default import apply_defaults
+from upgradegate._schema.write.defaulting import apply_defaults
 from upgradegate._schema.write.embedded import check_embedded, decode_embedded
 from upgradegate._schema.write.list_types import check_list_types
 from upgradegate._schema.write.metadata import (
@@ -35,7 +35,7 @@ from upgradegate._schema.write.metadata import (
 from upgradegate._schema.write.openapi import check_openapi
 from upgradegate._schema.write.openapi.formats import Formats
 from upgradegate._schema.write.outcome import FieldValidation, WriteResult
-from upgradegate._schema.write.prune import prune
+from upgradegate._schema.write.pruning import prune
 from upgradegate._schema.write.ratchet import ABSENT, old_field
 from upgradegate._schema.write.rules.check import check_rules, has_rules
 from upgradegate._schema.write.scale import check_scale
