@@ -128,6 +128,15 @@ returns: |
   !rolledOut
   && (history.stable + history.previous).exists(r, workloads.sameRelease(r.data.spec.template, requested, restartMarkers))
 
+healthy: summary.ready >= summary.replicas
+
+# A partition alone makes every deployer take the rollout for done.
+hold:
+  set:
+    spec.updateStrategy.rollingUpdate.partition: "2147483647"
+  keepStatus: [observedGeneration, currentRevision]
+  obstacle: "workloads.isOnDelete(written) ? 'under OnDelete any replaced pod gets the new template' : ''"
+
 waysOut:
   wait:
     advice: |

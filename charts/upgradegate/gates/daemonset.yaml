@@ -100,6 +100,8 @@ returns: |
   !daemonSets.isRolledOut(self, counts)
   && wayBack.accepted.exists(r, workloads.sameRelease(r.data.spec.template, requested, restartMarkers))
 
+healthy: status.?numberUnavailable.orValue(0) == 0
+
 waysOut:
   return:
     when: size(wayBack.advised) > 0

@@ -87,6 +87,7 @@ states:
     when: finished
   # Edits to a paused Deployment start nothing, so they may add up.
   - state: Blocked
+    paused: true
     when: deployments.isPaused(self) && !deployments.reportsNewPods(self) && !deployments.hasBegun(history)
     subject: subject
     waitingFor: "'the Deployment to be resumed'"
@@ -117,6 +118,18 @@ returns: |
   || rolloutWayBack.exists(set, argo.isTemplateOf(requested, set, busyRollouts[0].object))
 
 restoredOverride: deployments.storedOverride(history, requested)
+
+healthy: status.?availableReplicas.orValue(0) >= deployments.replicas(self)
+
+# Not spec.paused, which Helm takes for ready. The odd spellings tell these values from a writer's own.
+hold:
+  keepReplicaSets: true
+  set:
+    spec.progressDeadlineSeconds: "2147483647"
+    spec.strategy.rollingUpdate.maxSurge: "has(written.spec.strategy.rollingUpdate) ? '001%' : null"
+    spec.strategy.rollingUpdate.maxUnavailable: "has(written.spec.strategy.rollingUpdate) ? '000%' : null"
+  obstacle: "size(referrers) > 0 ? 'an Argo Rollout takes its template from it' : ''"
+  paused: deployments.isPaused(self)
 
 waysOut:
   wait:

@@ -85,6 +85,7 @@ installed: |
 
 states:
   - state: Blocked
+    paused: true
     when: self.?spec.suspend.orValue(false) && (progress.isSettled || !progress.helmIsRunning)
     waitingFor: "'the HelmRelease to be resumed'"
   # The controller reports nothing when it cannot write the HelmChart, as across namespaces.
@@ -138,6 +139,12 @@ returns: |
   lastGood.hasValue() && requestsGoodChart && helmReleases.restoresSettings(written, requested, current, good, record)
 fixesForward: |
   helmReleases.isSameOrHigherPatch(requested, current, progress) && helmReleases.keepsPlacement(requested, current, self.metadata)
+
+# No release can have this name. Unlike spec.suspend, it leaves the release unready, and is nobody else's.
+hold:
+  append:
+    spec.dependsOn: {name: its turn in upgradegate}
+  paused: self.?spec.suspend.orValue(false)
 
 waysOut:
   # Helm finishes the upgrade that a return interrupts, so its history then calls that one good.

@@ -24,6 +24,7 @@ from upgradegate._server.reconcile import (
     CONFIGURATIONS,
     DEPLOYERS,
     Backfill,
+    GroupKeeper,
     Resumer,
     RolloutGauges,
     keep_certificates,
@@ -44,10 +45,10 @@ _MOST_SURVEY_BYTES = 96 * MIB
 def reconcile(
     bind: str | None, config_file: Path | None, kubeconfig: Path | None, context: str | None
 ) -> None:
-    """Write migrated revisions' status, renew certificates, resume deployers and export gauges."""
+    """Release held objects, renew certificates, and do what else an admission call cannot."""
     configure_logs()
-    config = load_config(config_file)
     client = connect_like_kubectl(kubeconfig, context)
+    config = load_config(config_file, client.namespace)
     stop, registry = Event(), CollectorRegistry()
     backfill = Backfill(client, registry, stop)
     loops: list[Callable[[], None]] = [backfill.write]
@@ -60,6 +61,7 @@ def reconcile(
             for name in certificates.webhook_configurations
         )
     lookup = LiveLookup(client, _MOST_SURVEY_BYTES)
+    loops += GroupKeeper(client, lookup, config, stop).loops()
     for deployer in DEPLOYERS if config.settings.resume_deployers else ():
         resumer = Resumer(deployer, client, config.gates, lookup)
         loops += partial(resumer.watch, stop), partial(resumer.keep_resuming, stop)

@@ -8,7 +8,7 @@ import click
 
 from upgradegate._commands.listening import listen, parse_bind
 from upgradegate._commands.options import EXISTING_FILE, context_option
-from upgradegate._gates import Config, LeaseSettings, load_config
+from upgradegate._gates import Config, load_config
 from upgradegate._kube.client import connect
 from upgradegate._kube.memory import MIB
 from upgradegate._server.admission import Policy
@@ -22,6 +22,7 @@ from upgradegate._server.tls import (
 )
 
 if TYPE_CHECKING:
+    from upgradegate._kube.client import Client
     from upgradegate._server.cluster import EventRecorder
 
 _log = logging.getLogger(__name__)
@@ -71,9 +72,10 @@ def serve(
     """Serve the admission webhook over HTTPS."""
     configure_logs()
     host, port = parse_bind(bind)
-    config = load_config(config_file)
+    client = connect(kubeconfig, context)
+    config = load_config(config_file, client.namespace if client else "")
     settings = config.settings.server
-    policy, events = _build_policy(config, kubeconfig, context)
+    policy, events = _build_policy(config, client)
     client_ca_file = None
     if config_file and settings.client_ca_file:
         client_ca_file = config_file.parent / settings.client_ca_file
@@ -96,17 +98,15 @@ def serve(
         raise click.UsageError(str(error)) from error
 
 
-def _build_policy(
-    config: Config, kubeconfig: Path | None, context: str | None
-) -> "tuple[Policy, EventRecorder | None]":
-    client = connect(kubeconfig, context)
+def _build_policy(config: Config, client: "Client | None") -> "tuple[Policy, EventRecorder | None]":
     if client is None:
         _log.info("no cluster is configured, so objects are judged by their own status alone")
         return Policy(config, None), None
     # Imported late, like the kubernetes library behind it.
     from upgradegate._server.cluster import AccessReviews, EventRecorder, LeaseClaims, LiveLookup
 
-    leases = config.settings.leases or LeaseSettings(client.namespace)
+    leases = config.settings.leases
+    assert leases
     _log.info("keeping claims in Leases", extra={"namespace": leases.namespace})
     claims = LeaseClaims(client, leases)
     events = EventRecorder(client) if config.settings.record_events else None

@@ -12,13 +12,7 @@ from upgradegate._gates.config.loading import (
     read_included,
 )
 from upgradegate._gates.config.overlay import Overlay, read_overlay
-from upgradegate._gates.config.settings import (
-    CertificateSettings,
-    Exempt,
-    LeaseSettings,
-    ServerSettings,
-    Settings,
-)
+from upgradegate._gates.config.settings import CertificateSettings, Exempt, ServerSettings, Settings
 from upgradegate._gates.coverage import (
     OPT_IN_LABEL,
     OPT_IN_VALUE,
@@ -28,7 +22,7 @@ from upgradegate._gates.coverage import (
     is_covered,
     opts_out,
 )
-from upgradegate._gates.decision import Decision, decide, decide_alone
+from upgradegate._gates.decision import Decision, decide, decide_alone, holding_groups
 from upgradegate._gates.definition import (
     Collection,
     Condition,
@@ -44,8 +38,10 @@ from upgradegate._gates.definition import (
     place_text,
 )
 from upgradegate._gates.functions import FunctionDefinition, FunctionsDefinition
-from upgradegate._gates.gate import Action, Gate, NamespaceSettings
-from upgradegate._gates.group import Group, Predecessor
+from upgradegate._gates.gate import Action, Gate, LeaseSettings, NamespaceSettings
+from upgradegate._gates.group import Group, Predecessor, awaited_groups
+from upgradegate._gates.hold import HOLD_ANNOTATION, hold_of, lifted, without_hold
+from upgradegate._gates.holding import held_or_released, is_as_held
 from upgradegate._gates.lookup import NAMESPACE, Lookup, LookupFailed, Query, Reader
 from upgradegate._gates.messages import MOST_HOLDERS
 from upgradegate._gates.mutation import record_after, restores_override
@@ -53,6 +49,7 @@ from upgradegate._gates.natives import NATIVES
 from upgradegate._gates.natives.olm import items_at, same_content
 from upgradegate._gates.permissions import permissions_of
 from upgradegate._gates.record import RECORD_ANNOTATION, Record, annotation_for
+from upgradegate._gates.replica_sets import as_allowed, is_running, replicas_of
 from upgradegate._gates.restarts import RestartMarkers
 from upgradegate._gates.state import Write, WriteScope
 from upgradegate._gates.surveying import GatedObject, survey
@@ -65,7 +62,18 @@ from upgradegate._gates.target import (
     stored_target,
 )
 from upgradegate._gates.waiting.claims import Claim, ClaimStore, PrivateClaims, Revision
-from upgradegate._gates.waiting.members import Members
+from upgradegate._gates.waiting.members import Members, counts_as_member, observe
 from upgradegate._gates.waiting.order import unfinished_predecessor
 from upgradegate._gates.waiting.places import no_place, place_holders
+from upgradegate._gates.waiting.roster import (
+    READ_LIVE,
+    ROSTER_ANNOTATION,
+    Roster,
+    Soak,
+    encoded,
+    key_of,
+    read_roster,
+    roster_query,
+)
+from upgradegate._gates.waiting.soak import end_of, is_unseen, started_at
 from upgradegate._gates.waiting.wait import Holder, Member, Wait, unchecked

@@ -38,6 +38,9 @@ def usable_override(scope: WriteScope, requested: Target) -> str:
 
 
 def _needing_no_override(scope: WriteScope, requested: Target) -> Change | None:
+    # The gate's own rules would take a target that was only ever held for one that has run.
+    if scope.hold:
+        return None if requested.digests.isdisjoint(scope.hold.running) else Change.RETURN
     if scope.holds(scope.gate.definition.continues):
         return Change.CONTINUE
     is_return = scope.record.is_return(requested) or _returns(scope, requested)

@@ -1,5 +1,6 @@
 """The decision on a write: its target, the state, the change, the table, and reasons to wait."""
 
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from upgradegate._gates.advice import Advice, advise, advise_waiting, remarks
@@ -7,20 +8,32 @@ from upgradegate._gates.authorship import as_authored
 from upgradegate._gates.change import classify, usable_override
 from upgradegate._gates.coverage import is_covered
 from upgradegate._gates.definition import Operation
-from upgradegate._gates.gate import Gate
-from upgradegate._gates.lookup import Reader
+from upgradegate._gates.gate import Action, Gate
+from upgradegate._gates.group import Group
+from upgradegate._gates.hold import hold_of, lifted
+from upgradegate._gates.lookup import LookupFailed, Reader
 from upgradegate._gates.scope import Trace
-from upgradegate._gates.state import Rollout, Write, WriteScope, assess
+from upgradegate._gates.state import Rollout, Write, WriteScope, assess, installed_in
 from upgradegate._gates.table import Answer, Change, State, answer_for
 from upgradegate._gates.target import Target, managed_digest, read_target, stored_target
-from upgradegate._gates.waiting import lock, order, places
+from upgradegate._gates.waiting import halt, lock, order, places
 from upgradegate._gates.waiting.claims import ClaimStore
 from upgradegate._gates.waiting.start import Start
 from upgradegate._gates.waiting.wait import Wait
 from upgradegate._kube.cel import EvaluationError
+from upgradegate._kube.objects import namespace_of
 
 # Those that only look come first, so that a write which must wait takes nothing.
-_REASONS_TO_WAIT = (order.wait_for_predecessors, places.take_places, lock.take_lock)
+_REASONS_TO_WAIT = (
+    order.wait_for_predecessors,
+    halt.wait_for_failures,
+    places.take_places,
+    lock.take_lock,
+    order.announce,
+)
+# A write that is held starts nothing yet, so it waits for no other object.
+_REASONS_NOT_TO_HOLD: tuple[Callable[[Start], Wait | None], ...] = ()
+_IDLE = (State.COMPLETE, State.HELD)
 # These pass in every state, and come in bursts, so they are spared the optional lookups.
 _ALWAYS_ADMITTED = (Change.CONTINUE, Change.CANCEL, Change.RETURN, Change.OVERRIDE)
 _INJECTED = (
@@ -50,11 +63,13 @@ class Decision(NamedTuple):
     # The override is that the object leaves the gate.
     leaves: bool = False
     wait: Wait | None = None
+    # For the audit log, and for choosing an Event.
+    audit: Mapping[str, str] = {}
 
     @property
     def starts_a_rollout(self) -> bool:
         """Whether it upgrades an idle object. Only such a write can have to wait."""
-        is_idle = self.rollout is not None and self.rollout.state is State.COMPLETE
+        is_idle = self.rollout is not None and self.rollout.state in _IDLE
         return is_idle and self.change in (Change.OTHER, Change.OVERRIDE)
 
 
@@ -73,19 +88,52 @@ def decide(
         return decision
 
     start = Start(gate, write, reader, now, claims, decision.trace)
-    wait = next(filter(None, (check(start) for check in _REASONS_TO_WAIT)), None)
+    is_held = decision.answer is Answer.HOLD
+    if not is_held and (emergency := start.emergency()):
+        return decision._replace(answer=Answer.AUDIT, reason=emergency, audit={"hold": "emergency"})
+    checks = _REASONS_NOT_TO_HOLD if is_held else _REASONS_TO_WAIT
+    wait = next(filter(None, (check(start) for check in checks)), None)
     if wait and decision.change is Change.OVERRIDE:
         return decision._replace(answer=Answer.AUDIT, wait=wait)
     if wait:
         start.claims.withdraw_all()
-        advice = advise_waiting(gate, wait)
-        return decision._replace(answer=Answer.DENY, wait=wait, advice=advice, warnings=())
+        return _waiting(decision._replace(reason="", audit={}), start, wait)
     # The lock's last holder may have been stored, and reported on, since the state was found.
     latest = decide_alone(gate, write, reader.afresh(), now) if lock.is_taken(start) else None
     if latest and latest.answer is Answer.DENY:
         start.claims.withdraw_all()
         return latest
-    return decision._replace(warnings=(*decision.warnings, *start.warnings))
+    warnings = (*decision.warnings, *start.warnings)
+    return decision._replace(warnings=warnings, audit={**decision.audit, **start.audit})
+
+
+def _waiting(decision: Decision, start: Start, wait: Wait) -> Decision:
+    """Deny a write that must wait. For any upgrade, say instead whether it would be held."""
+    notes = decision.notes
+    if wait.group and holding_groups(start.gate, start.write):
+        if obstacle := obstacle_to_holding(start.scope()):
+            notes = (*notes, f"it cannot be held until then, because {obstacle}")
+        elif start.write.new is None:
+            return decision._replace(answer=Answer.HOLD, wait=wait)
+    advice = advise_waiting(start.gate, wait)
+    return decision._replace(answer=Answer.DENY, wait=wait, advice=advice, notes=notes, warnings=())
+
+
+def holding_groups(gate: Gate, write: Write) -> list[Group]:
+    """Return the object's groups that hold, where its gate would otherwise deny."""
+    is_strict = gate.action_in(namespace_of(write.old)) is Action.DENY
+    groups = gate.groups_of(write.old, write.new) if is_strict and write.old else ()
+    return [each for each in groups if each.hold]
+
+
+def obstacle_to_holding(scope: WriteScope) -> str:
+    """Say why an object cannot be held safely, or nothing if it can."""
+    if not (rule := scope.gate.definition.hold):
+        return f"no safe way is known to hold a {scope.write.resource.kind}"
+    try:
+        return str(scope.evaluate(rule.obstacle) or "") if rule.obstacle else ""
+    except (EvaluationError, LookupFailed) as error:
+        return f"gate {scope.gate.name} cannot tell whether that is safe: {error}"
 
 
 def decide_alone(gate: Gate, write: Write, reader: Reader | None, now: float) -> Decision | None:
@@ -98,10 +146,18 @@ def decide_alone(gate: Gate, write: Write, reader: Reader | None, now: float) ->
         warns = not write.old and gate.definition.warns_on_create
         return _warnings_alone(WriteScope(gate, write, reader, now)) if warns else None
 
-    found = _requested_upgrade(gate, write, now)
+    hold = hold_of(gate, write.new) if write.old else None
+    ends_a_hold = not hold and bool(hold_of(gate, write.old))
+    is_leaving = not is_covered(gate, write.new)
+    write = write._replace(new=lifted(gate, write.old, write.new))
+    found = _requested_upgrade(gate, write, now, ends_a_hold=ends_a_hold)
     is_upgrade = isinstance(found, Target)
     decision = _by_table(gate, write, found, reader, now) if isinstance(found, Target) else found
-    if decision.answer is Answer.DENY or is_covered(gate, write.new):
+    if ends_a_hold:
+        return decision._replace(audit={"hold": "ended"})
+    if hold and decision.starts_a_rollout:
+        return decision._replace(answer=Answer.HOLD, reason=hold.reason, audit={"hold": "begun"})
+    if decision.answer is Answer.DENY or not is_leaving:
         return decision
 
     # Outside the gate any upgrade passes, so leaving is an override where one would be denied.
@@ -117,7 +173,9 @@ def decide_alone(gate: Gate, write: Write, reader: Reader | None, now: float) ->
     )
 
 
-def _requested_upgrade(gate: Gate, write: Write, now: float) -> Target | Decision:
+def _requested_upgrade(
+    gate: Gate, write: Write, now: float, *, ends_a_hold: bool
+) -> Target | Decision:
     """Return the new target, or else the decision on a write that is no upgrade."""
     assert write.new is not None
     trace = Trace()
@@ -130,8 +188,8 @@ def _requested_upgrade(gate: Gate, write: Write, now: float) -> Target | Decisio
         reason = f"gate {gate.name} cannot read this object's target: {error}"
         return Decision(Answer.DENY, trace, reason)
     if requested.is_same_upgrade(current):
-        return Decision(Answer.ALLOW, trace)
-    if (authored := as_authored(write.old, write.new, now)) is not write.new:
+        return requested if ends_a_hold else Decision(Answer.ALLOW, trace)
+    if not ends_a_hold and (authored := as_authored(write.old, write.new, now)) is not write.new:
         own = stored_target(gate, authored)
         if own.value is not None and own.is_same_upgrade(current):
             return Decision(Answer.WARN, trace, _INJECTED)
@@ -149,7 +207,7 @@ def _by_table(
     scope = WriteScope(gate, write, reader, now, skips_optional=write.new is not None)
     rollout, change = _find_cell(scope, requested)
     # A rollout may look complete only for want of a lookup, and an override must be on record.
-    scope.skips_optional = change in _ALWAYS_ADMITTED and rollout.state is not State.COMPLETE
+    scope.skips_optional = change in _ALWAYS_ADMITTED and rollout.state not in _IDLE
     if scope.trace.skipped_a_lookup and not scope.skips_optional:
         scope = WriteScope(gate, write, reader, now)
         rollout, change = _find_cell(scope, requested)
@@ -161,13 +219,8 @@ def _by_table(
 def _find_cell(scope: WriteScope, requested: Target) -> tuple[Rollout, Change]:
     """Find the table's column and row."""
     rollout = assess(scope)
-    gate, write = scope.gate, scope.write
-    # The table admits every change once a rollout is complete, so most need not be told apart.
-    may_wait = gate.definition.lock or gate.groups_of(write.old, write.new)
-    is_told_apart = rollout.state is not State.COMPLETE or gate.definition.warnings or may_wait
-    if write.new is None or not is_told_apart:
-        return rollout, Change.OTHER
-    return rollout, classify(scope, rollout.state, requested)
+    is_a_write = scope.write.new is not None
+    return rollout, classify(scope, rollout.state, requested) if is_a_write else Change.OTHER
 
 
 def _explained(decision: Decision, state: State, scope: WriteScope) -> Decision:
@@ -175,7 +228,7 @@ def _explained(decision: Decision, state: State, scope: WriteScope) -> Decision:
     definition = scope.gate.definition
     scope.given |= {"state": state.value, "change": decision.change.value}
     is_denied, is_a_write = decision.answer is Answer.DENY, scope.write.new is not None
-    installed = scope.text(definition.installed) if is_denied or not is_a_write else ""
+    installed = installed_in(scope) if is_denied or not is_a_write else ""
     has_notes = decision.answer is not Answer.ALLOW or not is_a_write
     may_be_denied = is_a_write and (is_denied or decision.starts_a_rollout)
     return decision._replace(

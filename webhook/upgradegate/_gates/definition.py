@@ -1,9 +1,10 @@
 """The `Gate` document. Each field is a key of the file, written there in camelCase."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, is_dataclass
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 
 from upgradegate._gates.table import State
 from upgradegate._kube.cel import Program
@@ -111,6 +112,12 @@ class StateRule:
     waiting_for: Text | None = None
     # The rollout is another object's, so groups, locks and restarts leave it out of account.
     only_waits: bool = False
+    # It is Blocked by someone's choice, and not by a failure, so it halts no group.
+    paused: bool = False
+
+    def __post_init__(self) -> None:
+        if self.state is State.HELD:
+            raise ValueError("cannot be Held, which only a group makes an object")
 
 
 @dataclass(frozen=True)
@@ -149,6 +156,33 @@ class LockRule:
     shared: bool = False
 
 
+@dataclass(frozen=True)
+class HoldRule:
+    """How a stored target is kept from rolling out. Fields are named by their dotted paths."""
+
+    # Why this object cannot be held safely, or nothing.
+    obstacle: Text | None = None
+    # A value for each field. Null leaves the field as it is.
+    set: dict[str, Expression] = field(default_factory=dict)
+    # An item to add to each list.
+    append: dict[str, Any] = field(default_factory=dict)
+    # The fields of the status that the controller may not change meanwhile.
+    keep_status: tuple[Identifier, ...] = ()
+    # Only the ReplicaSets of the running template may have pods.
+    keep_replica_sets: bool = False
+    # Someone has paused the object, so that it would not use its turn.
+    paused: Condition | None = None
+    # Why the object must start out of turn, or nothing.
+    emergency: Text | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.set or self.append):
+            raise ValueError("needs 'set' or 'append'")
+        for path in (*self.set, *self.append):
+            if not re.fullmatch(r"spec(\.\w+)+", path, re.ASCII):
+                raise ValueError(f"can change only a field such as spec.paused, and not {path!r}")
+
+
 @dataclass(frozen=True, kw_only=True)
 class GateDefinition:
     """An expression can use the results of only those above it here."""
@@ -174,6 +208,9 @@ class GateDefinition:
     returns: Condition | None = None
     fixes_forward: Condition | HigherPatch | None = None
     lock: LockRule | None = None
+    # Whether a Complete object is well enough for its soak to count.
+    healthy: Condition | None = None
+    hold: HoldRule | None = None
     ways_out: WaysOut = WaysOut()
     notes: tuple[Remark, ...] = ()
     warnings: tuple[Remark, ...] = ()

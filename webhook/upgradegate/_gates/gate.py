@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from typing import Annotated
 
 from upgradegate._gates.definition import (
     Collection,
@@ -14,7 +15,7 @@ from upgradegate._gates.definition import (
 )
 from upgradegate._gates.group import Group
 from upgradegate._gates.restarts import RestartMarkers
-from upgradegate._kube.files import Document
+from upgradegate._kube.files import Between, Document
 from upgradegate._kube.objects import JsonObject
 
 
@@ -40,6 +41,17 @@ class NamespaceSettings:
             raise ValueError("can have the action Deny, Warn or Audit, but not Disabled")
 
 
+@dataclass(frozen=True)
+class LeaseSettings:
+    """Where replicas note the upgrades that are under way. It is the installation's namespace."""
+
+    namespace: str
+    # The start of each Lease's name.
+    name: str = "upgradegate"
+    # The apiserver gives up on a write after 34 s.
+    claim_seconds: Annotated[float, Between(1, 600)] = 35.0
+
+
 @dataclass(frozen=True, eq=False)
 class Gate:
     definition: GateDefinition
@@ -47,6 +59,8 @@ class Gate:
     # Every gate by name. One answers the others even where the config disables it.
     peers: Mapping[str, "Gate"] = field(default_factory=dict, repr=False)
     groups: Mapping[str, Group] = field(default_factory=dict)
+    # Where the installation keeps its Leases, if that is known.
+    leases: LeaseSettings | None = None
     action: Action = Action.DENY
     admits_preflight: bool = False
     override_needs_permission: bool = False

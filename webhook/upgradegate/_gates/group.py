@@ -2,14 +2,25 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
 from typing import Annotated
 
 from upgradegate._gates.lookup import LABEL_VALUE, NAMESPACE
 from upgradegate._kube.files import Between, Matching, Name
+from upgradegate._kube.go.times import parse_duration
 from upgradegate._kube.objects import JsonObject, metadata_entry, namespace_of
 
 _Namespace = Annotated[str, Matching(NAMESPACE.pattern, "a namespace's name")]
 _LabelValue = Annotated[str, Matching(LABEL_VALUE.pattern, "a label's value")]
+_Duration = Annotated[str, Matching(r"([0-9]{1,5}[hms]){1,3}", "a duration such as 90s or 1h30m")]
+
+
+class OnFailure(StrEnum):
+    """Whether a member that has failed keeps the others from starting."""
+
+    HALT = "Halt"
+    CONTINUE = "Continue"
 
 
 @dataclass(frozen=True)
@@ -36,6 +47,13 @@ class Group:
     max_concurrent: Annotated[int, Between(1, 500)] | None = None
     after: tuple[Predecessor, ...] = ()
     per_namespace: bool = False
+    hold: bool = False
+    soak: _Duration | None = None
+    on_failure: OnFailure = OnFailure.HALT
+
+    @cached_property
+    def soak_seconds(self) -> float:
+        return parse_duration(self.soak) / 1e9 if self.soak else 0
 
     def selects(self, gate: str, old: JsonObject, new: JsonObject | None) -> bool:
         """Whether a write is to a member. Changing its labels at once does not get it out."""
@@ -57,4 +75,10 @@ class Group:
     def predecessors(self, groups: Mapping[str, "Group"]) -> Iterator[tuple[Predecessor, "Group"]]:
         """Yield the groups that it comes after. A gate stands for that of all its objects."""
         for each in self.after:
-            yield each, groups[each.group] if each.group else Group("", (each.gate or "",))
+            yield each, groups[each.group] if each.group else Group(str(each), (each.gate or "",))
+
+
+def awaited_groups(groups: Mapping[str, Group]) -> dict[str, Group]:
+    """Return the groups and their predecessors, by name."""
+    earlier = (each for group in groups.values() for _, each in group.predecessors(groups))
+    return {each.name: each for each in (*groups.values(), *earlier)}

@@ -1,5 +1,6 @@
 """A decision, in words for the person whose write it was."""
 
+import math
 from collections.abc import Sequence
 
 from upgradegate._gates.decision import Decision
@@ -7,6 +8,7 @@ from upgradegate._gates.state import Rollout
 from upgradegate._gates.table import Change, State
 from upgradegate._gates.target import OVERRIDE_ANNOTATION, Target
 from upgradegate._gates.waiting.wait import Holder, Wait
+from upgradegate._kube.objects import timestamp
 from upgradegate._kube.text import printable
 
 NO_CLUSTER = "no cluster is configured, so this was judged without looking up related objects"
@@ -21,6 +23,7 @@ _STANDING = {
     State.ROLLING_OUT: "is still rolling out",
     State.RETRYING: "is still rolling out, and retrying after an error",
     State.BLOCKED: "is blocked or has not started",
+    State.HELD: "is held",
 }
 _ADMITTED = {
     Change.CANCEL: "withdrawing the request",
@@ -53,8 +56,17 @@ def _choices(decision: Decision) -> str:
     return ", ".join(choices)
 
 
+def held(decision: Decision) -> str:
+    """Word the warning for a write that is held. It ends with the way to start at once."""
+    start = f"To start it now, set the annotation {OVERRIDE_ANNOTATION}={decision.override}"
+    until = _quote(decision.reason)
+    return f"{title(decision.requested)} is stored, and held until {until}. {start}"
+
+
 def warning(decision: Decision, rollout: Rollout) -> str:
     """Word the warning for a write that passes in spite of a rollout."""
+    if decision.reason:
+        return f"{title(decision.requested)} starts out of turn, because {_quote(decision.reason)}"
     if decision.leaves:
         return f"leaving the gate counts as an override, because {describe(decision, rollout)}"
     admitted = _ADMITTED[decision.change].format(target=title(decision.requested))
@@ -83,7 +95,15 @@ def _named(holders: Sequence[Holder]) -> str:
 def _holder(holder: Holder) -> str:
     if not holder.member.name:
         return f"another {holder.member.kind}"
-    return f"{_quote(str(holder.member))} ({holder.state or 'just admitted'})"
+    return f"{_quote(str(holder.member))} ({standing_of(holder)})"
+
+
+def standing_of(holder: Holder) -> str:
+    """Word a holder's state."""
+    if holder.soaks_until is None or holder.state is not State.COMPLETE:
+        return holder.state or "just admitted"
+    is_timed = math.isfinite(holder.soaks_until)
+    return f"soaking until {timestamp(holder.soaks_until)}" if is_timed else "soaking"
 
 
 def _standing(rollout: Rollout, current: Target) -> str:

@@ -18,7 +18,7 @@ def restores_override(scope: WriteScope) -> bool:
     return override == scope.text(scope.gate.definition.restored_override)
 
 
-def record_after(scope: WriteScope, user: str) -> Record:
+def record_after(scope: WriteScope, user: str, *, is_held: bool) -> Record:
     """Bring the record up to date. It comes from the stored one, so a writer cannot edit it."""
     gate, old, new = scope.gate, scope.write.old, scope.write.new or {}
     current, requested = stored_target(gate, old), scope.requested
@@ -27,11 +27,15 @@ def record_after(scope: WriteScope, user: str) -> Record:
         target=digests_of(gate, new, requested),
         used_override=override if override == before.used_override else "",
     )
+    if scope.hold and not is_held and requested.is_same_upgrade(current):
+        # Its rollout, and with it every deadline, starts only now.
+        return after._replace(since=timestamp(scope.now), used_override=override)
     if requested.value == current.value:
         return after
 
     authored = stored_target(gate, as_authored(old, new, scope.now))
-    if authored.is_same_upgrade(current) or scope.holds(gate.definition.continues):
+    continues = not scope.hold and scope.holds(gate.definition.continues)
+    if authored.is_same_upgrade(current) or continues:
         has_markers = requested.value != requested.release or current.value != current.release
         if not has_markers or authored.value == current.value:
             return after

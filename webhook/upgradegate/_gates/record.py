@@ -37,6 +37,11 @@ class Record(NamedTuple):
     def can_return(self) -> bool:
         return bool(self.last_good) and set(self.last_good).isdisjoint(self.target)
 
+    @property
+    def is_returning(self) -> bool:
+        """Whether the target is the last good one."""
+        return bool(self.last_good) and not self.can_return
+
     def is_return(self, requested: Target) -> bool:
         return self.can_return and not requested.digests.isdisjoint(self.last_good)
 
@@ -46,7 +51,7 @@ class Record(NamedTuple):
             "by": self.by,
             "lastGood": self.last_good_name if self.can_return else "",
             "hasLastGood": self.can_return,
-            "returning": bool(self.last_good) and not self.can_return,
+            "returning": self.is_returning,
             "restarted": self.restarted,
         }
 

@@ -9,13 +9,14 @@ from upgradegate._gates.authorship import managers_of
 from upgradegate._gates.coverage import in_any_version
 from upgradegate._gates.definition import Collection, Expression, Resource
 from upgradegate._gates.gate import Gate
+from upgradegate._gates.hold import hold_of
 from upgradegate._gates.lookup import LookupFailed, Query, Reader
 from upgradegate._gates.record import stored_record
 from upgradegate._gates.scope import Scope, Trace, mapping_in
 from upgradegate._gates.table import State
 from upgradegate._gates.target import Target, stored_target
 from upgradegate._kube.cel import EvaluationError, Timestamp
-from upgradegate._kube.objects import JsonObject
+from upgradegate._kube.objects import JsonObject, timestamp
 
 
 class Write(NamedTuple):
@@ -39,6 +40,8 @@ class Rollout(NamedTuple):
     # The limit in seconds, if it is Blocked only for having run past that.
     overdue_after: int | None = None
     requested_by: str = ""
+    # It is Blocked by someone's choice.
+    is_paused: bool = False
 
 
 class WriteScope(Scope):
@@ -61,7 +64,10 @@ class WriteScope(Scope):
         self.current: Target = stored.in_effect(gate)
         self.requested: Target = stored_target(gate, write.new or {}, self.trace)
         self.record = stored_record(gate, self["self"], stored)
-        self.spec_changed_at = _spec_changed_at(self["self"])
+        self.hold = hold_of(gate, write.old)
+        # The end of a hold changes the spec too, and no manager's time shows it.
+        released = self.record.since if gate.definition.hold else ""
+        self.spec_changed_at = max(_spec_changed_at(self["self"]), released)
         markers = gate.restart_markers
         self.given = {
             "current": self.current.value,
@@ -94,6 +100,9 @@ class WriteScope(Scope):
 
 def assess(scope: WriteScope, *, only_its_own: bool = False) -> Rollout:
     """Find the first state whose condition holds. If none does, the rollout is complete."""
+    if hold := scope.hold:
+        since, by = timestamp(hold.since), scope.record.by
+        return Rollout(State.HELD, since=since, waiting_for=hold.reason, requested_by=by)
     for index, rule in enumerate(scope.gate.definition.states):
         if only_its_own and rule.only_waits:
             continue
@@ -111,9 +120,15 @@ def assess(scope: WriteScope, *, only_its_own: bool = False) -> Rollout:
             subject, since, waiting_for = map(
                 scope.text, (rule.subject, rule.since, rule.waiting_for)
             )
-            rollout = _blocked_if_overdue(Rollout(rule.state, subject, since, waiting_for), scope)
+            rollout = Rollout(rule.state, subject, since, waiting_for, is_paused=rule.paused)
+            rollout = _blocked_if_overdue(rollout, scope)
             return rollout if rule.only_waits else _as_recorded(rollout, scope)
     return Rollout(State.COMPLETE)
+
+
+def installed_in(scope: WriteScope) -> str:
+    """Name the last target that succeeded."""
+    return scope.hold.installed if scope.hold else scope.text(scope.gate.definition.installed)
 
 
 def _as_recorded(rollout: Rollout, scope: WriteScope) -> Rollout:
@@ -178,7 +193,7 @@ def _ask_gate(gate: Gate, asker: WriteScope, name: str) -> Iterator[JsonObject]:
                 "subject": rollout.subject,
                 "since": rollout.since,
                 "waitingFor": rollout.waiting_for,
-                "installed": scope.text(gate.definition.installed),
+                "installed": installed_in(scope),
             }
 
 

@@ -10,6 +10,8 @@ class State(StrEnum):
     ROLLING_OUT = "RollingOut"
     RETRYING = "Retrying"
     BLOCKED = "Blocked"
+    # The target is stored, and its rollout is kept from starting until its turn.
+    HELD = "Held"
     # A failed lookup or an unreadable status. It must never pass for "no rollout".
     UNKNOWN = "Unknown"
 
@@ -30,6 +32,8 @@ class Answer(StrEnum):
     WARN = "Warn"
     # A warning, and an entry in the audit log.
     AUDIT = "Audit"
+    # The write is stored, and its rollout waits.
+    HOLD = "Hold"
     DENY = "Deny"
 
 
@@ -55,7 +59,7 @@ _TABLE = {
 def answer_for(change: Change, state: State) -> Answer:
     row = _TABLE[change]
     match state:
-        case State.COMPLETE:
+        case State.COMPLETE | State.HELD:
             return row.complete
         case State.UNOBSERVED | State.ROLLING_OUT | State.UNKNOWN:
             return row.in_flight

@@ -1,6 +1,6 @@
 """Kubernetes objects as plain JSON of any shape: copying, comparing and looking into them."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -95,3 +95,16 @@ def timestamp(seconds: float) -> str:
 def metadata_of(source: JsonObject) -> JsonObject:
     metadata = source.get("metadata")
     return metadata if isinstance(metadata, dict) else {}
+
+
+def with_value(source: JsonObject, path: Sequence[str], value: Any) -> JsonObject:
+    """Return `source` with a field set. None removes it, and any parent that this leaves empty."""
+    if value is None and value_at(source, path) is None:
+        return source
+    key, *rest = path
+    if rest:
+        child = source.get(key)
+        value = with_value(child if isinstance(child, dict) else {}, rest, value) or None
+    if value is None:
+        return {name: each for name, each in source.items() if name != key}
+    return {**source, key: value}

@@ -12,7 +12,7 @@ from upgradegate._gates.config.groups import read_groups
 from upgradegate._gates.config.overlay import Overlay, read_overlay
 from upgradegate._gates.config.settings import GateSettings, Preflight, Settings
 from upgradegate._gates.functions import read_functions
-from upgradegate._gates.gate import Action, Gate
+from upgradegate._gates.gate import Action, Gate, LeaseSettings
 from upgradegate._gates.group import Group
 from upgradegate._gates.lookup import NAMESPACE
 from upgradegate._gates.natives import NATIVES
@@ -50,17 +50,22 @@ class _Rules(NamedTuple):
     overlays: dict[str, Overlay]
 
 
-def load_config(path: Path | None) -> Config:
+def load_config(path: Path | None, own_namespace: str = "") -> Config:
     """Load a config file, or the defaults. Raises InputError with the file, line and cause."""
-    return read_config(read_file(path) if path else [])
+    return read_config(read_file(path) if path else [], own_namespace)
 
 
-def read_config(documents: Sequence[Document]) -> Config:
-    """The built-in rules and those of `documents`, of which one may be a Config."""
+def read_config(documents: Sequence[Document], own_namespace: str = "") -> Config:
+    """The built-in rules and those of `documents`, of which one may be a Config.
+
+    `own_namespace` is the default for its Leases.
+    """
     configs = [each for each in documents if kind_of(each, ("Config", *RULE_KINDS)) == "Config"]
     if len(configs) > 1:
         raise configs[1].error(["kind"], "there can be only one Config")
     settings = read_record(Settings, configs[0]) if configs else Settings()
+    if own_namespace and not settings.leases:
+        settings = replace(settings, leases=LeaseSettings(own_namespace))
     if settings.server.client_names and not settings.server.client_ca_file:
         cause = "server.clientNames needs server.clientCaFile"
         raise configs[0].error(["server", "clientNames"], cause, key=True)
@@ -154,6 +159,7 @@ def _configured(gate: Gate, settings: Settings) -> Gate:
             failure_policy=own.failure_policy or definition.failure_policy,
             blocked_after_seconds=own.blocked_after_seconds or definition.blocked_after_seconds,
         ),
+        leases=settings.leases,
         action=own.action,
         admits_preflight=settings.preflight is Preflight.ALLOW,
         override_needs_permission=settings.overrides.require_permission,

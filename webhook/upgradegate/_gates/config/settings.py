@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Annotated
 
 from upgradegate._gates.definition import BlockedAfterSeconds, FailurePolicy
-from upgradegate._gates.gate import Action, NamespaceSettings
+from upgradegate._gates.gate import Action, LeaseSettings, NamespaceSettings
 from upgradegate._gates.restarts import RestartMarkers
 from upgradegate._kube.files import Between
 
@@ -74,17 +74,6 @@ class CertificateSettings:
 
 
 @dataclass(frozen=True)
-class LeaseSettings:
-    """Where replicas note the upgrades that they have just admitted."""
-
-    namespace: str
-    # The start of each Lease's name.
-    name: str = "upgradegate"
-    # The apiserver gives up on a write after 34 s.
-    claim_seconds: Annotated[float, Between(1, 600)] = 35.0
-
-
-@dataclass(frozen=True)
 class Settings:
     # Files or folders of gates and overlays, relative to the config file.
     include: tuple[str, ...] = ()
@@ -103,6 +92,8 @@ class Settings:
     survey_seconds: Annotated[float, Between(0.1, 86400)] | None = None
     # Whether `reconcile` has Flux and Argo CD try again after a refusal made them give up.
     resume_deployers: bool = True
+    # Gates whose held objects `reconcile` releases, though no group holds them any more.
+    drain_holds: tuple[str, ...] = ()
     server: ServerSettings = ServerSettings()
     # None means the namespace of the server's pod, or of its kubeconfig's context.
     leases: LeaseSettings | None = None

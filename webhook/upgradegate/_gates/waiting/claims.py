@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import NamedTuple, Protocol
 
+from upgradegate._gates.group import Group
 from upgradegate._gates.lookup import LookupFailed
 from upgradegate._gates.state import Write
 from upgradegate._gates.waiting.members import Members
@@ -19,6 +20,7 @@ from upgradegate._kube.objects import metadata_of
 _WITHDRAWAL_SECONDS = 1.0
 # An object's earlier writes may still be under way, but retries must not fill the Lease.
 _EARLIER_CLAIMS_KEPT = 3
+_LATEST_NOTES_KEPT = 10
 
 
 class Claim(NamedTuple):
@@ -82,7 +84,13 @@ class OwnClaims:
         self._claim = Claim(member, metadata_of(write.old).get("resourceVersion"), expires)
 
     def add(
-        self, pool: str, limit: int, holds: Callable[[Holder], bool], *, is_shared: bool = False
+        self,
+        pool: str,
+        limit: int,
+        holds: Callable[[Holder], bool],
+        *,
+        group: Group | None = None,
+        is_shared: bool = False,
     ) -> list[Holder]:
         """Claim a place unless `limit` are taken, and return those who came first.
 
@@ -98,7 +106,7 @@ class OwnClaims:
         own = [claim for claim in seen if claim.member == ours.member]
         spent = set(own[_EARLIER_CLAIMS_KEPT:])
         for claim in filter(ours.competes_with, seen):
-            if (holder := members.claimant(claim.member, claim.replaces)) and holds(holder):
+            if (holder := members.find(claim.member, group, claim.replaces)) and holds(holder):
                 holding[claim.member] = holder
             else:
                 spent.add(claim)
@@ -118,6 +126,17 @@ class OwnClaims:
             if len(ahead) < limit:
                 self.pools.append(pool)
         return ahead
+
+    def note(self, pool: str) -> None:
+        """Add the claim to a pool that has no limit, and keeps the latest. Raises LookupFailed."""
+        if self.store and not self._only_looks:
+            timeout = self._members.reader.remaining()
+            self.store.revise(pool, lambda old: [self._claim, *old][:_LATEST_NOTES_KEPT], timeout)
+
+    def members_in(self, pool: str) -> list[Member]:
+        """Return the other objects with a claim in a pool. Raises LookupFailed."""
+        claims = self.store.read(pool, self._members.reader.remaining()) if self.store else []
+        return [each.member for each in claims if each.member != self._claim.member]
 
     def withdraw(self, pool: str, in_favour_of: Iterable[Member] = ()) -> None:
         """Take back the claim in a pool, if there is one. If that fails, it expires."""

@@ -2,7 +2,6 @@
 
 from upgradegate._gates.definition import FailurePolicy
 from upgradegate._gates.lookup import LookupFailed
-from upgradegate._gates.state import WriteScope
 from upgradegate._gates.table import State
 from upgradegate._gates.waiting.start import Start
 from upgradegate._gates.waiting.wait import Holder, Wait
@@ -14,9 +13,7 @@ def take_lock(start: Start) -> Wait | None:
     definition = start.gate.definition
     if not (definition.lock and start.claims.store and start.write.new):
         return None
-    reader, now = start.members.reader, start.members.now
-    scope = WriteScope(start.gate, start.write, reader, now, trace=start.trace)
-    if not (name := scope.text(definition.lock.name)):
+    if not (name := start.scope().text(definition.lock.name)):
         return None
     try:
         is_shared = definition.lock.shared

@@ -1,18 +1,44 @@
 """Finding the objects that a write may have to wait for, and the state of each."""
 
-from collections.abc import Collection, Iterator
+import math
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from upgradegate._gates.coverage import covered_objects, in_any_version
 from upgradegate._gates.definition import Resource
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.group import Group
-from upgradegate._gates.lookup import Reader
+from upgradegate._gates.lookup import LookupFailed, Reader
+from upgradegate._gates.record import Record
 from upgradegate._gates.state import Write, WriteScope, assess
 from upgradegate._gates.table import State
 from upgradegate._gates.target import can_roll_out
+from upgradegate._gates.waiting.roster import READ_LIVE, read_roster
+from upgradegate._gates.waiting.soak import end_of, end_of_soak
 from upgradegate._gates.waiting.wait import Holder, Member
 from upgradegate._kube.objects import JsonObject, metadata_of, namespace_of
+
+
+class Observation(NamedTuple):
+    """What groups need to know of one stored object."""
+
+    holder: Holder
+    record: Record
+    is_healthy: bool
+
+
+def observe(scope: WriteScope) -> Observation:
+    """Find the state of an object's own rollout."""
+    rollout = assess(scope, only_its_own=True)
+    member = Member.of(scope.gate, scope.write.resource, scope.write.old)
+    is_idle = rollout.state in (State.COMPLETE, State.HELD)
+    is_healthy = is_idle and scope.holds(scope.gate.definition.healthy, default=True)
+    return Observation(Holder(member, rollout.state, rollout.is_paused), scope.record, is_healthy)
+
+
+def counts_as_member(gate: Gate, stored: JsonObject) -> bool:
+    # A deleted object's controller reports no more, and a finalizer may keep it for long.
+    return not metadata_of(stored).get("deletionTimestamp") and can_roll_out(gate, stored)
 
 
 class Members(NamedTuple):
@@ -25,31 +51,75 @@ class Members(NamedTuple):
     def afresh(self) -> "Members":
         return self._replace(reader=self.reader.afresh())
 
-    def of(
-        self, group: Group, only_in: str | None, without: Collection[Member] = ()
-    ) -> Iterator[Holder]:
-        """Yield a group's members, or those in one namespace. A state can cost lookups."""
-        for gate in (self.asker.peers[name] for name in group.gates):
-            for resource in gate.definition.resources:
-                for stored in self._selected(group, gate, resource, only_in):
-                    is_wanted = Member.of(gate, resource, stored) not in without
-                    if is_wanted and not _is_deleted(stored) and can_roll_out(gate, stored):
-                        yield self._holder(gate, resource, stored)
+    def busy(self, group: Group, only_in: str | None) -> list[Holder]:
+        """Return a group's members that are not idle. `only_in` leaves out other namespaces."""
 
-    def claimant(self, member: Member, replaces: str | None) -> Holder | None:
-        """Find the object whose version `replaces` was being written, or None if it is gone."""
+        def find() -> list[Holder]:
+            noted = self.noted_as_busy(group)
+            found = (
+                self._listed(group, only_in)
+                if noted is None
+                else self._noted(group, noted, only_in)
+            )
+            return [each for each in found if not each.is_idle]
+
+        return self.reader.once(("busy", group.name, only_in), find)
+
+    def rivals(self, group: Group, namespace: str) -> list[Holder]:
+        """Return the busy members that one in `namespace` shares the group's limits with."""
+        pool = group.pool_of(namespace)
+        found = self.busy(group, group.only_in(pool))
+        return [each for each in found if group.pool_of(each.member.namespace) == pool]
+
+    def noted_as_busy(self, group: Group) -> Sequence[Holder] | None:
+        """Return the roster's entries for a group, or None if the group must be listed."""
+        try:
+            roster = read_roster(self.asker.leases, self.reader)
+        except LookupFailed:
+            return None
+        return roster.busy_in(group, self.asker, self.now) if roster else None
+
+    def find(self, member: Member, group: Group | None, replaces: str | None = "") -> Holder | None:
+        """Read one member, or None if it is gone.
+
+        `replaces` is the version that a claim's write replaces, which is None for a create.
+        """
         gate = self.asker.peers.get(member.gate)
         resources = gate.definition.resources if gate else ()
         resource = next((each for each in resources if each.kind == member.kind), None)
-        if not (gate and resource):  # claimed by a replica that has another config
+        if not (gate and resource):  # named by a replica that has another config
             return Holder(member, None)
         for stored in in_any_version(
             gate, resource, self.reader.find, member.namespace, member.name
         ):
             if metadata_of(stored).get("resourceVersion") == replaces:
                 return Holder(member, None)
-            return None if _is_deleted(stored) else self._holder(gate, resource, stored)
+            is_deleted = metadata_of(stored).get("deletionTimestamp")
+            return None if is_deleted else self._holder(gate, resource, stored, group)
         return Holder(member, None) if replaces is None else None
+
+    def _noted(
+        self, group: Group, noted: Sequence[Holder], only_in: str | None
+    ) -> Iterator[Holder]:
+        """Yield the roster's entries. If few are under way, each is read again."""
+        wanted = [e for e in noted if only_in is None or e.member.namespace in (only_in, "")]
+        are_few = sum(each.state is not State.HELD for each in wanted) <= READ_LIVE
+        roster = read_roster(self.asker.leases, self.reader)
+        assert roster
+        for each in wanted:
+            if are_few and each.state is not State.HELD:
+                yield from filter(None, [self.find(each.member, group)])
+            elif group.soak and (soak := roster.soaks.get(each.member)):
+                yield self._soaking(each, end_of(soak, group))
+            else:
+                yield each
+
+    def _listed(self, group: Group, only_in: str | None) -> Iterator[Holder]:
+        for gate in (self.asker.peers[name] for name in group.gates):
+            for resource in gate.definition.resources:
+                for stored in self._selected(group, gate, resource, only_in):
+                    if counts_as_member(gate, stored):
+                        yield self._holder(gate, resource, stored, group)
 
     def _selected(
         self, group: Group, gate: Gate, resource: Resource, only_in: str | None
@@ -67,22 +137,30 @@ class Members(NamedTuple):
             found = within(only_in) or within("")
             yield from (each for each in found if namespace_of(each) in (only_in, ""))
 
-    def _holder(self, gate: Gate, resource: Resource, stored: JsonObject) -> Holder:
-        def find_state() -> State:
+    def _holder(
+        self, gate: Gate, resource: Resource, stored: JsonObject, group: Group | None
+    ) -> Holder:
+        def look() -> Observation:
             scope = WriteScope(gate, Write(resource, stored), self.reader, self.now)
-            state = assess(scope, only_its_own=True).state
+            observation = observe(scope)
             if scope.trace.failed_lookup:
                 # With the time up, every later member would be Unknown too, and get the blame.
                 self.reader.remaining()
-            return state
+            return observation
 
         member, version = (
             Member.of(gate, resource, stored),
             metadata_of(stored).get("resourceVersion"),
         )
-        return Holder(member, self.reader.once((member, version), find_state))
+        holder, record, is_healthy = self.reader.once((member, version), look)
+        if not (group and group.soak and holder.state in (State.COMPLETE, State.HELD)):
+            return holder
+        roster = read_roster(self.asker.leases, self.reader)
+        until = end_of_soak(group, member, holder.state, record, roster)
+        # Since the roster was written, nobody has watched its health.
+        is_unproven = not is_healthy and until > (roster.written_at if roster else self.now)
+        return self._soaking(holder, math.inf if is_unproven else until)
 
-
-def _is_deleted(stored: JsonObject) -> bool:
-    # Its controller reports no more on its rollout, and a finalizer may keep it for long.
-    return bool(metadata_of(stored).get("deletionTimestamp"))
+    def _soaking(self, holder: Holder, until: float) -> Holder:
+        is_soaking = holder.state in (State.COMPLETE, State.HELD) and until > self.now
+        return holder._replace(soaks_until=until) if is_soaking else holder

@@ -1,27 +1,22 @@
 """`maxConcurrent`: a group has so many places, and each rollout takes one."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import islice
 
-from upgradegate._gates.group import Group
+from upgradegate._gates.group import Group, OnFailure
 from upgradegate._gates.table import State
 from upgradegate._gates.waiting.members import Members
 from upgradegate._gates.waiting.start import Start
-from upgradegate._gates.waiting.wait import Holder, Member, Wait
+from upgradegate._gates.waiting.wait import Holder, Wait
 
 
 def take_places(start: Start) -> Wait | None:
     return start.in_each_group(partial(_take_a_place, start))
 
 
-def place_holders(
-    group: Group, namespace: str, members: Members, without: Collection[Member] = ()
-) -> Iterator[Holder]:
-    """Yield the stored rollouts that a member in `namespace` competes with. Raises LookupFailed."""
-    pool = group.pool_of(namespace)
-    found = members.of(group, group.only_in(pool), without)
-    return (e for e in found if group.pool_of(e.member.namespace) == pool and _holds_a_place(e))
+def place_holders(group: Group, namespace: str, members: Members) -> list[Holder]:
+    """Return the stored rollouts that hold a place for `namespace`. Raises LookupFailed."""
+    return [each for each in members.rivals(group, namespace) if _holds_a_place(group, each)]
 
 
 def no_place(group: Group, holders: Sequence[Holder]) -> Wait:
@@ -31,8 +26,11 @@ def no_place(group: Group, holders: Sequence[Holder]) -> Wait:
     return Wait(reason, "when a place is free", group, holders)
 
 
-def _holds_a_place(holder: Holder) -> bool:
-    return holder.state not in (State.COMPLETE, State.BLOCKED)
+def _holds_a_place(group: Group, holder: Holder) -> bool:
+    # It may have failed since the halt was checked.
+    halts = holder.has_failed and group.on_failure is OnFailure.HALT
+    is_under_way = holder.state not in (State.COMPLETE, State.HELD, State.BLOCKED)
+    return halts or is_under_way or holder.soaks_until is not None
 
 
 def _take_a_place(start: Start, group: Group) -> Wait | None:
@@ -40,12 +38,16 @@ def _take_a_place(start: Start, group: Group) -> Wait | None:
         return None
     namespace = start.member.namespace
     pool = f"group/{group.name}/{group.pool_of(namespace)}"
-    holders = start.claims.add(pool, limit, _holds_a_place)
+    holders = start.claims.add(pool, limit, partial(_holds_a_place, group), group=group)
     if len(holders) < limit:
         # Read after the claim: an earlier write whose claim is gone has been stored by now.
         members = start.members.afresh() if start.claims.store else start.members
+        stored = place_holders(group, namespace, members)
         counted = {start.member, *(each.member for each in holders)}
-        holders += islice(place_holders(group, namespace, members, counted), limit - len(holders))
+        # Held objects that have kept their places would otherwise wait for each other for ever.
+        if any(each.member == start.member for each in stored):
+            counted |= {each.member for each in stored if each.state is State.HELD}
+        holders += [each for each in stored if each.member not in counted][: limit - len(holders)]
     if len(holders) < limit:
         return None
     # The next write then finds the group full without taking a place first.

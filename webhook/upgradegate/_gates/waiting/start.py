@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.group import Group
+from upgradegate._gates.hold import hold_of, lifted
 from upgradegate._gates.lookup import LookupFailed, Reader
 from upgradegate._gates.scope import Trace
-from upgradegate._gates.state import Write
+from upgradegate._gates.state import Write, WriteScope
 from upgradegate._gates.waiting.claims import ClaimStore, OwnClaims
 from upgradegate._gates.waiting.members import Members
 from upgradegate._gates.waiting.wait import Member, Wait, unchecked
@@ -32,6 +33,19 @@ class Start:
         self.claims = OwnClaims(store, self.member, write, self.members)
         # For the writer, if the write is admitted.
         self.warnings: list[str] = []
+        self.audit: dict[str, str] = {}
+
+    def scope(self) -> WriteScope:
+        """Make the names for the gate's expressions."""
+        gate, old, new = self.gate, self.write.old, self.write.new
+        write = self.write._replace(new=lifted(gate, old, new)) if new else self.write
+        return WriteScope(gate, write, self.members.reader, self.members.now, trace=self.trace)
+
+    def emergency(self) -> str:
+        """Say why a held object must start out of turn, or nothing."""
+        rule = self.gate.definition.hold
+        is_release = rule and self.write.new and hold_of(self.gate, self.write.old)
+        return self.scope().text(rule.emergency) if rule and is_release else ""
 
     def in_each_group(self, check: Callable[[Group], Wait | None]) -> Wait | None:
         """Return the first wait that `check` finds in a group of the object."""

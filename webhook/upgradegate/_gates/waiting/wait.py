@@ -34,6 +34,18 @@ class Holder(NamedTuple):
     member: Member
     # None for a write that has been admitted, and is not stored yet.
     state: State | None
+    # It is Blocked by someone's choice, and not by a failure.
+    is_paused: bool = False
+    # The end of its soak, if that is still to come. It is infinite until the object is healthy.
+    soaks_until: float | None = None
+
+    @property
+    def is_idle(self) -> bool:
+        return self.state is State.COMPLETE and self.soaks_until is None
+
+    @property
+    def has_failed(self) -> bool:
+        return self.state is State.BLOCKED and not self.is_paused
 
 
 class Wait(NamedTuple):
@@ -46,6 +58,8 @@ class Wait(NamedTuple):
     group: Group | None = None
     holders: Sequence[Holder] = ()
     failure: LookupFailed | None = None
+    # When it ends, where that is known.
+    until: float | None = None
 
 
 def unchecked(group: Group, failure: LookupFailed) -> Wait:

@@ -12,6 +12,7 @@ from upgradegate._gates import (
     Resource,
     Write,
     decide,
+    is_as_held,
     is_covered,
     messages,
 )
@@ -25,6 +26,7 @@ _OUTCOMES = {
     Answer.ALLOW: Outcome.ALLOWED,
     Answer.WARN: Outcome.WARNED,
     Answer.AUDIT: Outcome.OVERRIDDEN,
+    Answer.HOLD: Outcome.HELD,
     Answer.DENY: Outcome.DENIED,
 }
 
@@ -33,11 +35,16 @@ def check(gate: Gate, resource: Resource, context: RequestContext, now: float) -
     """Give a gate's verdict, or None for a write that it does not cover."""
     request = context.request
     write = Write(resource, request.old_object, request.object, request.dry_run)
+    if not is_as_held(gate, write, context.reader, now):
+        message = f"the mutating webhook has not applied the hold of this {request.kind}. Try again"
+        return Verdict(gate.name, Outcome.DENIED, message)
     decision = decide(gate, write, context.reader, now, context.claims)
     if decision is None:
         return None
     verdict = verdict_of(gate, resource.kind, disclosure.for_the_user(gate, decision, context))
-    if context.is_trusted and verdict.outcome in (Outcome.DENIED, Outcome.OVERRIDDEN):
+    if context.is_trusted and (
+        decision.audit or verdict.outcome in (Outcome.DENIED, Outcome.OVERRIDDEN)
+    ):
         public = disclosure.for_the_namespace(decision, request.namespace)
         verdict = replace(verdict, event_message=verdict_of(gate, resource.kind, public).message)
     if decision.leaves and not request.may_override:
@@ -80,18 +87,29 @@ def verdict_of(gate: Gate, kind: str, decision: Decision) -> Verdict:
     answer, message, audit = decision.answer, decision.reason, {}
     if rollout := decision.rollout:
         target = messages.title(decision.requested)
-        audit = {"gate": gate.name, "state": rollout.state.value, "target": target}
+        audit = {
+            "gate": gate.name,
+            "state": rollout.state.value,
+            "target": target,
+            **decision.audit,
+        }
         if decision.wait and decision.wait.group:
             audit["group"] = decision.wait.group.name
         if answer is Answer.DENY:
             message = messages.denial(kind, decision, rollout)
+        elif answer is Answer.HOLD:
+            message = messages.held(decision)
         elif answer is not Answer.ALLOW:
             message = messages.warning(decision, rollout)
+        elif "out-of-order" in audit:
+            message = decision.warnings[-1]
+        elif "hold" in audit:
+            message = f"the hold has ended, and {target} may roll out"
     if decision.leaves and decision.change is not Change.OVERRIDE:
         audit["override"] = f"{OPT_IN_LABEL}-"
-    elif answer is Answer.AUDIT:
+    elif answer is Answer.AUDIT and not decision.reason:
         audit["override"] = decision.requested.override_value(decision.current)
-    warnings: tuple[str, ...] = (message,) if answer in (Answer.WARN, Answer.AUDIT) else ()
+    warnings: tuple[str, ...] = (message,) if answer not in (Answer.ALLOW, Answer.DENY) else ()
     warnings += tuple(map(messages.remark, decision.warnings))
     outcome = Outcome.WARNED if answer is Answer.ALLOW and warnings else _OUTCOMES[answer]
     if decision.trace.lacked_a_cluster:

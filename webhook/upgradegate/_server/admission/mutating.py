@@ -1,8 +1,8 @@
-"""Mutating a gated write: keeping its record, and dropping an override that an undo restores."""
+"""Mutating a gated write: its hold, its record, and an override that an undo restores."""
 
 from collections.abc import Sequence
 
-from jsonpointer import escape
+from jsonpatch import make_patch
 
 from upgradegate._gates import (
     OVERRIDE_ANNOTATION,
@@ -14,14 +14,20 @@ from upgradegate._gates import (
     Write,
     WriteScope,
     annotation_for,
+    held_or_released,
+    hold_of,
+    holding_groups,
     is_covered,
+    lifted,
     record_after,
     restores_override,
 )
-from upgradegate._kube.objects import JsonObject, metadata_of
+from upgradegate._kube.objects import JsonObject, metadata_of, with_value
 from upgradegate._server.admission.context import NotStored, RequestContext, verified
+from upgradegate._server.admission.harm import harm_of_refusing
 from upgradegate._server.admission.verdict import Outcome, Verdict
 
+_ANNOTATIONS = ("metadata", "annotations")
 _RESTORED = (
     f"the annotation {OVERRIDE_ANNOTATION} was left out, because it comes from an earlier "
     "revision; an override with that value must be set before the write"
@@ -32,10 +38,10 @@ def keeps_a_record(gate: Gate) -> bool:
     return Operation.UPDATE in gate.definition.operations
 
 
-def annotate(
-    gates: Sequence[tuple[Gate, Resource]], context: RequestContext, now: float
+def mutate(
+    gates: Sequence[tuple[Gate, Resource]], context: RequestContext, now: float, *, is_exempt: bool
 ) -> Verdict | None:
-    """Patch an update's annotations."""
+    """Patch an update."""
     try:
         context = verified(context, gates)
     except NotStored:
@@ -43,10 +49,10 @@ def annotate(
     request, reader = context.request, context.reader
     old, new = request.old_object, request.object
     covering = [(gate, resource) for gate, resource in gates if is_covered(gate, new)]
-    sent = metadata_of(new).get("annotations")
-    if not covering or not isinstance(sent, dict | None):
+    holding = [each for each in gates if each in covering or hold_of(each[0], old)]
+    if not holding or not isinstance(metadata_of(new).get("annotations"), dict | None):
         return None
-    wanted = dict(sent or {})
+
     # Once stored, a restored override could not be told from a real one.
     is_restored = any(
         gate.action_in(request.namespace) is Action.DENY
@@ -56,30 +62,34 @@ def annotate(
         for gate, resource in covering
     )
     if is_restored:
-        del wanted[OVERRIDE_ANNOTATION]
-        new = {**new, "metadata": {**new["metadata"], "annotations": dict(wanted)}}
+        new = with_value(new, (*_ANNOTATIONS, OVERRIDE_ANNOTATION), None)
+
+    # An object has room for one hold.
+    holding = [each for each in holding if each[0].definition.hold]
+    for gate, resource in sorted(holding, key=lambda each: not hold_of(each[0], old))[:1]:
+        write = Write(resource, old, new)
+        # A deployer that would delete after a refusal would also delete when its wait runs out.
+        is_safe = holding_groups(gate, write) and not harm_of_refusing(old, new, reader)
+        may_hold = not is_exempt and bool(is_safe)
+        new = held_or_released(gate, write, reader, now, may_hold=may_hold)
+
     records = {
         gate.name: record_after(
-            WriteScope(gate, Write(resource, old, new), reader, now), request.user
+            WriteScope(gate, Write(resource, old, lifted(gate, old, new)), reader, now),
+            request.user,
+            is_held=bool(hold_of(gate, new)),
         )
         for gate, resource in covering
     }
-    wanted[RECORD_ANNOTATION] = annotation_for(records, old)
-    if wanted == sent:
-        return None
-    warnings = (_RESTORED,) if is_restored else ()
-    return Verdict(
-        covering[0][0].name, Outcome.PATCHED, warnings=warnings, patch=_patch(sent, wanted)
-    )
+    if records:
+        new = with_value(new, (*_ANNOTATIONS, RECORD_ANNOTATION), annotation_for(records, old))
+    name = (covering or holding)[0][0].name
+    return patched(name, request.object, new, (_RESTORED,) if is_restored else ())
 
 
-def _patch(sent: JsonObject | None, wanted: JsonObject) -> list[JsonObject]:
-    path = "/metadata/annotations"
-    if sent is None:
-        return [{"op": "add", "path": path, "value": wanted}]
-    removals = [{"op": "remove", "path": f"{path}/{escape(k)}"} for k in sent if k not in wanted]
-    record = wanted[RECORD_ANNOTATION]
-    return [
-        *removals,
-        {"op": "add", "path": f"{path}/{escape(RECORD_ANNOTATION)}", "value": record},
-    ]
+def patched(
+    rule: str, sent: JsonObject, wanted: JsonObject, warnings: tuple[str, ...] = ()
+) -> Verdict | None:
+    """Give the verdict that turns `sent` into `wanted`, or None if they are the same."""
+    patch = make_patch(sent, wanted).patch
+    return Verdict(rule, Outcome.PATCHED, warnings=warnings, patch=patch) if patch else None

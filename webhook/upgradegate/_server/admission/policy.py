@@ -10,6 +10,7 @@ from typing import ParamSpec
 from upgradegate._gates import ClaimStore, Config, Gate, Lookup, Overlay, Reader, Resource
 from upgradegate._server.admission import (
     gating,
+    held_writes,
     migration,
     mutating,
     overlays,
@@ -41,7 +42,7 @@ class Policy:
         recording = {gate.name for gate in config.gates if mutating.keeps_a_record(gate)}
         self.rule_names = {
             "validate": sorted(always | configured),
-            "mutate": sorted(always | recording),
+            "mutate": sorted(always | recording | {"hold"}),
         }
         self.group_names = [group.name for group in config.groups]
         self._claims = claims
@@ -51,6 +52,9 @@ class Policy:
         self._lookup = lookup
         self._timeout = config.settings.lookup_timeout_seconds
         self._every_gate = config.gates
+        # A gate may be disabled before its holds have ended.
+        every = (*config.gates, *config.disabled_gates)
+        self._holding_gates = [gate for gate in every if gate.definition.hold]
         self._overlays: dict[_Kind, list[Overlay]] = defaultdict(list)
         self._gates: dict[_Kind, list[tuple[Gate, Resource]]] = defaultdict(list)
         self._gate_in_any_version: dict[tuple[str, str], Gate] = {}
@@ -113,14 +117,30 @@ class Policy:
     def mutate(self, request: Request) -> Verdict:
         """Patch a write. This fails open, as its webhook does: a crash admits it unchanged."""
         context = self._context(request)
-        verdict = _guarded("migration", migration.mutate, request, context.reader)
         gates = self._gates.get((request.group, request.version, request.kind), [])
+        if (request.group, request.kind) == ("apps", "ReplicaSet") and not gates:
+            return self._keep_replica_set(request, context.reader) or Verdict()
+        verdict = _guarded("migration", migration.mutate, request, context.reader)
         gates = [each for each in gates if mutating.keeps_a_record(each[0])]
-        if not verdict and gates and request.operation == "UPDATE" and not request.subresource:
-            verdict = _guarded(gates[0][0].name, mutating.annotate, gates, context, time.time())
+        if not verdict and request.subresource == "status":
+            verdict = _guarded("hold", held_writes.keep_status, self._holding_gates, request)
+        elif not verdict and gates and request.operation == "UPDATE" and not request.subresource:
+            is_exempt = self._exempt.includes(request.user, request.groups)
+            name, now = gates[0][0].name, time.time()
+            verdict = _guarded(name, mutating.mutate, gates, context, now, is_exempt=is_exempt)
         if verdict and not verdict.allowed:
             return replace(verdict, outcome=Outcome.WARNED, warnings=(verdict.message,))
         return verdict or Verdict()
+
+    def _keep_replica_set(self, request: Request, reader: Reader | None) -> Verdict | None:
+        """Patch a ReplicaSet. This fails closed, as the controller tries again."""
+        for gate in self._holding_gates:
+            rule = gate.definition.hold
+            if not (reader and rule and rule.keep_replica_sets):
+                continue
+            if verdict := _guarded("hold", held_writes.keep_replica_set, gate, request, reader):
+                return verdict
+        return None
 
     def _context(self, request: Request) -> RequestContext:
         seconds = min(self._timeout, max(request.deadline - time.monotonic(), 0))

@@ -11,7 +11,6 @@ import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 from typing import NamedTuple
 
 from upgradegate._gates import (
@@ -107,7 +106,7 @@ def _about_a_group(gates: Sequence[Gate], name: str, here: str, reader: Reader) 
     group = gates[0].groups.get(name) if gates else None
     if group and (not group.namespaces or here in group.namespaces):
         members = Members(gates[0], reader, time.time())
-        taken = len(list(islice(place_holders(group, here, members), group.max_concurrent or 0)))
+        taken = min(len(place_holders(group, here, members)), group.max_concurrent or 0)
         order = "out of" if unfinished_predecessor(group, here, members) else "in"
         yield f"upgradegate group: {taken} taken, {order} order"
 

@@ -14,6 +14,7 @@ class Outcome(StrEnum):
     PATCHED = "patched"
     WARNED = "warned"
     AUDITED = "audited"
+    HELD = "held"
     OVERRIDDEN = "overridden"
     DENIED = "denied"
     ERROR = "error"

@@ -1,4 +1,4 @@
-"""Events for denials and overrides, written by a thread that no verdict waits for."""
+"""Events for denials, overrides and holds, written by a thread that no verdict waits for."""
 
 import logging
 import time
@@ -13,6 +13,9 @@ from upgradegate._server.admission import Outcome, Request, Verdict
 
 _log = logging.getLogger(__name__)
 _OVERRIDDEN, _DENIED, _WOULD_DENY = "UpgradeOverridden", "UpgradeDenied", "UpgradeWouldBeDenied"
+_HELD, _RELEASED = "UpgradeHeld", "UpgradeReleased"
+_OUT_OF_TURN, _OUT_OF_ORDER = "UpgradeStartedOutOfTurn", "UpgradeOutOfOrder"
+_REASONS = (_OVERRIDDEN, _DENIED, _WOULD_DENY, _HELD, _RELEASED, _OUT_OF_TURN, _OUT_OF_ORDER)
 # For each reason, so that no flood of denials can crowd out an override.
 _BURST = 100
 _PER_SECOND = 1.0
@@ -31,7 +34,7 @@ class EventRecorder:
         self._client = client
         self._clock = clock
         self._lock = Lock()
-        self._buckets = {reason: _TokenBucket() for reason in (_OVERRIDDEN, _DENIED, _WOULD_DENY)}
+        self._buckets = {reason: _TokenBucket() for reason in _REASONS}
         # When each was recorded, the oldest first. The buckets bound it.
         self._recent: dict[int, float] = {}
         self._queue: SimpleQueue[JsonObject] = SimpleQueue()
@@ -105,7 +108,15 @@ class _TokenBucket:
 def _reason_for(verdict: Verdict) -> str:
     if verdict.outcome is Outcome.WARNED and "would-deny" in verdict.audit:
         return _WOULD_DENY
-    return {Outcome.OVERRIDDEN: _OVERRIDDEN, Outcome.DENIED: _DENIED}.get(verdict.outcome, "")
+    hold = verdict.audit.get("hold", "")
+    if hold == "emergency":
+        return _OUT_OF_TURN
+    by_outcome = {Outcome.OVERRIDDEN: _OVERRIDDEN, Outcome.DENIED: _DENIED, Outcome.HELD: _HELD}
+    if verdict.outcome in by_outcome:
+        return by_outcome[verdict.outcome]
+    if "out-of-order" in verdict.audit:
+        return _OUT_OF_ORDER
+    return _RELEASED if hold else ""
 
 
 def _event(reason: str, request: Request, verdict: Verdict) -> JsonObject:
@@ -126,7 +137,7 @@ def _event(reason: str, request: Request, verdict: Verdict) -> JsonObject:
             "name": name,
             "uid": uid[:_LONGEST_NAME] if isinstance(uid, str) else "",
         },
-        "type": "Warning",
+        "type": "Normal" if reason in (_HELD, _RELEASED) else "Warning",
         "reason": reason,
         "message": printable(message[:_LONGEST_MESSAGE]),
         "source": {"component": "upgradegate"},

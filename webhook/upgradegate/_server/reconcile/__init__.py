@@ -8,4 +8,5 @@ from upgradegate._server.reconcile.certificates import (
 )
 from upgradegate._server.reconcile.deployers import DEPLOYERS
 from upgradegate._server.reconcile.gauges import RolloutGauges
+from upgradegate._server.reconcile.groups import GroupKeeper
 from upgradegate._server.reconcile.resumer import Resumer

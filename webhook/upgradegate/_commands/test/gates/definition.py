@@ -16,6 +16,7 @@ class VerdictName(StrEnum):
     ALLOW = "Allow"
     WARN = "Warn"
     OVERRIDE = "Override"
+    HOLD = "Hold"
     DENY = "Deny"
 
 

@@ -29,6 +29,7 @@ _VERDICTS = {
     Outcome.ALLOWED: VerdictName.ALLOW,
     Outcome.WARNED: VerdictName.WARN,
     Outcome.OVERRIDDEN: VerdictName.OVERRIDE,
+    Outcome.HELD: VerdictName.HOLD,
     Outcome.DENIED: VerdictName.DENY,
 }
 

@@ -1,0 +1,214 @@
+"""What `reconcile` knows of each member of a group, for the roster and the queue."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from threading import Lock
+from typing import NamedTuple
+
+import orjson
+
+from upgradegate._gates import (
+    READ_LIVE,
+    Gate,
+    Group,
+    Holder,
+    Member,
+    Reader,
+    Record,
+    Resource,
+    Roster,
+    Soak,
+    State,
+    Write,
+    WriteScope,
+    awaited_groups,
+    counts_as_member,
+    encoded,
+    end_of,
+    hold_of,
+    is_covered,
+    is_unseen,
+    key_of,
+    observe,
+    started_at,
+)
+from upgradegate._kube.objects import JsonObject, metadata_of
+
+# A finished soak stays in the roster until no reader can take its rollout for one not yet seen.
+_SOAK_KEPT_SECONDS = 60
+# An object's annotations may take 256 KiB.
+_LONGEST_ROSTER = 240_000
+
+
+class Sighting(NamedTuple):
+    """One version of a member, and what was found of it."""
+
+    holder: Holder
+    resource: Resource
+    version: str
+    groups: tuple[str, ...]
+    # From its record.
+    start: str
+    is_returning: bool
+    is_healthy: bool
+    held_since: float | None
+    # It is held, and must not wait for its turn.
+    is_emergency: bool
+    # As JSON, which takes a fifth of the memory. An idle member is not kept.
+    stored: bytes
+
+
+def sight(
+    gate: Gate, resource: Resource, stored: JsonObject, reader: Reader, now: float
+) -> Sighting | None:
+    """Look at an object, or return None if it is neither a member nor held."""
+    if not (is_covered(gate, stored) and counts_as_member(gate, stored)):
+        return None
+    every = awaited_groups(gate.groups).values()
+    groups = tuple(each.name for each in every if each.selects(gate.name, stored, None))
+    if not (groups or hold_of(gate, stored)):
+        return None
+    scope = WriteScope(gate, Write(resource, stored), reader, now)
+    holder, record, is_healthy = observe(scope)
+    hold, rule = scope.hold, gate.definition.hold
+    return Sighting(
+        holder,
+        resource,
+        metadata_of(stored)["resourceVersion"],
+        groups,
+        record.since,
+        record.is_returning,
+        is_healthy,
+        held_since=hold.since if hold else None,
+        is_emergency=bool(hold and rule and scope.text(rule.emergency)),
+        stored=b"" if holder.is_idle else orjson.dumps(stored),
+    )
+
+
+class Tracker:
+    """The latest sighting of each member. Safe to share between threads."""
+
+    def __init__(self, gates: Mapping[str, Gate]) -> None:
+        self._gates = gates
+        self._groups = awaited_groups(next(iter(gates.values())).groups)
+        self._earlier: Roster | None = None
+        self._lock = Lock()
+        self._sightings: dict[Member, Sighting] = {}
+        self._busy: set[Member] = set()
+        self._sizes: Counter[str] = Counter()
+        self._soaks: dict[Member, Soak] = {}
+
+    def recall(self, earlier: Roster | None) -> None:
+        """Carry on the soaks in the roster that another process left. Call it before any other."""
+        self._earlier, self._soaks = earlier, dict(earlier.soaks) if earlier else {}
+
+    def latest(self, member: Member) -> Sighting | None:
+        return self._sightings.get(member)
+
+    def busy(self) -> list[Sighting]:
+        """Return the members that are not Complete."""
+        with self._lock:
+            return [self._sightings[each] for each in self._busy]
+
+    def is_soaking(self, member: Member) -> bool:
+        return member in self._soaks
+
+    def note(
+        self,
+        member: Member,
+        sighting: Sighting | None,
+        now: float,
+        *,
+        replacing: Sighting | None = None,
+    ) -> None:
+        """Record a sighting, or with None that it is gone. With `replacing`, only over that one."""
+        with self._lock:
+            before = self._sightings.get(member)
+            if replacing and replacing is not before:
+                return
+            self._sizes.subtract(before.groups if before else ())
+            self._busy.discard(member)
+            if not sighting:
+                self._sightings.pop(member, None)
+                self._soaks.pop(member, None)
+                return
+            self._sightings[member] = sighting
+            self._sizes.update(sighting.groups)
+            if not sighting.holder.is_idle:
+                self._busy.add(member)
+            self._time_soak(before, sighting, now)
+
+    def forget_all_but(self, gate: Gate, resource: Resource, listed: Collection[Member]) -> None:
+        with self._lock:
+            known = [*self._sightings, *self._soaks]
+        for member in known:
+            if (member.gate, member.kind) == (gate.name, resource.kind) and member not in listed:
+                self.note(member, None, 0)
+
+    def roster(self, now: float) -> Roster:
+        with self._lock:
+            for member, soak in list(self._soaks.items()):
+                if self._end_of(member, soak) + _SOAK_KEPT_SECONDS < now:
+                    del self._soaks[member]
+            soaks = dict(sorted(self._soaks.items()))
+            large = [g for g in self._groups.values() if self._sizes[g.name] > READ_LIVE]
+            noted = [self._sightings.get(each) for each in sorted({*self._busy, *soaks})]
+        busy = {
+            key_of(group, self._gates): _entries(group, filter(None, noted), soaks, now)
+            for group in large
+        }
+        roster = Roster(now, busy, soaks)
+        return roster if len(encoded(roster)) <= _LONGEST_ROSTER else roster._replace(busy={})
+
+    def _soak_seconds(self, sighting: Sighting) -> float:
+        return max((self._groups[name].soak_seconds for name in sighting.groups), default=0)
+
+    def _end_of(self, member: Member, soak: Soak) -> float:
+        sighting = self._sightings.get(member)
+        if not sighting or soak.steady_since is None:
+            return math.inf
+        return soak.steady_since + self._soak_seconds(sighting)
+
+    def _time_soak(self, before: Sighting | None, sighting: Sighting, now: float) -> None:
+        member, state = sighting.holder.member, sighting.holder.state
+        soak = self._soaks.get(member)
+        # A held object still runs its previous target, and one that goes back to that has soaked.
+        if not self._soak_seconds(sighting) or (sighting.is_returning and state is not State.HELD):
+            self._soaks.pop(member, None)
+            return
+        if state is not State.HELD and self._is_new_rollout(before, sighting, soak, now):
+            soak = Soak(sighting.start, None)
+        if soak and self._end_of(member, soak) > now:
+            steady_since = (soak.steady_since or now) if sighting.is_healthy else None
+            self._soaks[member] = soak._replace(steady_since=steady_since)
+
+    def _is_new_rollout(
+        self, before: Sighting | None, sighting: Sighting, soak: Soak | None, now: float
+    ) -> bool:
+        if before:
+            return before.start != sighting.start or before.holder.state is State.HELD
+        if soak:
+            return soak.start != sighting.start
+        if sighting.holder.state not in (State.COMPLETE, State.UNKNOWN):
+            return True
+        record = Record(since=sighting.start)
+        if self._earlier:
+            return is_unseen(record, self._earlier)
+        return started_at(record) + self._soak_seconds(sighting) > now
+
+
+def _entries(
+    group: Group, noted: Iterable[Sighting], soaks: Mapping[Member, Soak], now: float
+) -> list[Holder]:
+    """Return a group's busy members. More of one kind than its limit would change no decision."""
+    most = (group.max_concurrent or 0) + READ_LIVE + 1
+    alike: defaultdict[object, list[Holder]] = defaultdict(list)
+    for holder in (each.holder for each in noted if group.name in each.groups):
+        soak = soaks.get(holder.member)
+        is_soaking = bool(group.soak and soak and end_of(soak, group) > now)
+        if is_soaking or not holder.is_idle:
+            alike[holder.member.namespace, holder.state, holder.is_paused, is_soaking].append(
+                holder
+            )
+    return [holder for holders in alike.values() for holder in holders[:most]]
