@@ -11,7 +11,12 @@ from tests.support.paths import ROOT
 
 CHART = ROOT / "charts" / "upgradegate"
 GOLDEN = ROOT / "tests" / "chart" / "golden"
-FOLDERS = ("gates", "overlays")
+# For each folder of the chart, the files of `schemas/` that it copies.
+FOLDERS = {
+    "gates": "gates/*.yaml",
+    "overlays": "overlays/*.yaml",
+    "definitions": "crds/*.upgradegate.yaml",
+}
 GOLDEN_VALUES = {
     "defaults": {},
     "permission-and-namespace": {
@@ -25,8 +30,8 @@ def wanted_copies():
     """Each file's content, by its path in the chart."""
     return {
         f"{folder}/{path.name}": path.read_bytes()
-        for folder in FOLDERS
-        for path in (ROOT / "schemas" / folder).glob("*.yaml")
+        for folder, pattern in FOLDERS.items()
+        for path in (ROOT / "schemas").glob(pattern)
         if not path.name.endswith(".testsuite.yaml")
     }
 

@@ -10,6 +10,11 @@ preflight: Gate
 recordEvents: true
 # Has a Flux HelmRelease or an Argo CD Application try again after a refusal made it give up.
 resumeDeployers: true
+freezes:
+  # Whether this release installs and upgrades the Freeze CRD. Only one release in a cluster can.
+  installCrd: true
+  # Who may read the Freezes of this namespace, which cover every other. `status` needs to.
+  readerGroups: [system:authenticated]
 # Your own gates, under any keys: Gate and Functions documents, as mappings or from `--set-file`.
 customGates: {}
 # Your own schema overlays, in the same way. With the gates, they must come to less than 128 KiB.

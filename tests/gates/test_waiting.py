@@ -44,7 +44,8 @@ class Cluster(ObjectsLookup):
         super().__init__(self.objects)
 
     def find(self, query, timeout):
-        self.calls.append(query)
+        if query.plural != "freezes":
+            self.calls.append(query)
         return super().find(query, timeout)
 
     def read(self, pool, timeout):

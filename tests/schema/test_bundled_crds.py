@@ -25,8 +25,9 @@ def take(key, value):
     return own | take(key, list(value.values()))
 
 
-def test_every_bundled_crd_is_compared():
-    assert {path.stem for path in (ROOT / "schemas" / "crds").iterdir()} == set(REAL)
+def test_every_bundled_crd_but_our_own_is_compared():
+    bundled = {path.stem for path in (ROOT / "schemas" / "crds").iterdir()}
+    assert bundled == {*REAL, "freezes.policy.upgradegate"}
 
 
 @pytest.mark.parametrize("name", REAL)

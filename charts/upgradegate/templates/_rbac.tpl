@@ -14,6 +14,7 @@
 {{- $rules := include "upgradegate.waitingRules" . | fromJsonArray -}}
 {{- $gates := include "upgradegate.byName" (dict "root" . "kind" "Gate") | fromJson -}}
 {{- range include "upgradegate.enabledGates" . | fromJsonArray -}}
+  {{- $rules = append $rules (dict "apiGroups" (list "policy.upgradegate") "resources" (list "freezes") "verbs" (list "list")) -}}
   {{- if include "upgradegate.judgesUpdates" . -}}
     {{- $stored := include "upgradegate.grant" (dict "resources" .resources "verb" "get") -}}
     {{- $rules = concat $rules (fromJsonArray $stored) -}}

@@ -29,6 +29,19 @@
         expression: >-
           object.metadata.?labels[?'{{ $migration.label }}'].orValue('') == 'true'
           && oldObject.metadata.?labels[?'{{ $migration.label }}'].orValue('') != 'true'
+  # It fails open, so that a Freeze can be applied in an outage. An invalid one counts as in force.
+  - name: freeze.validate.upgradegate
+    {{- include "upgradegate.call" (dict "root" . "path" "/validate") | nindent 4 }}
+    failurePolicy: Ignore
+    rules:
+      - apiGroups: [policy.upgradegate]
+        apiVersions: [v1]
+        resources: [freezes]
+        operations: [CREATE, UPDATE]
+        scope: Namespaced
+    matchConditions:
+      - name: changes-the-spec
+        expression: oldObject == null || object.?spec != oldObject.?spec
   # The test call of `doctor`, `status`, `check` and `helm test`. No real write can match it.
   - name: probe.validate.upgradegate
     {{- include "upgradegate.call" (dict "root" . "path" "/validate") | nindent 4 }}

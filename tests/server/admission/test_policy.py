@@ -99,8 +99,8 @@ def test_the_lookups_of_a_request_share_one_deadline(tmp_path):
 
     update(EXTENSION, olm.pin("2.2.0"), lookup=lookup, config=config)
 
-    first, second = (timeout for _, timeout in lookup.calls)
-    assert 20 > first > second
+    first, second, for_freezes = (timeout for _, timeout in lookup.calls)
+    assert 20 > first > second > for_freezes
 
 
 @pytest.mark.parametrize("name", ["a,b!=c", "a" * 64])
@@ -109,7 +109,7 @@ def test_a_name_that_is_no_label_value_never_reaches_a_selector(name):
 
     update(merged(EXTENSION, {"metadata": {"name": name}}), olm.pin("2.2.0"), lookup=lookup)
 
-    assert lookup.calls == []
+    assert [(query.plural, query.labels) for query, _ in lookup.calls] == [("freezes", {})]
 
 
 def test_with_no_cluster_the_verdict_says_so():

@@ -37,6 +37,7 @@ from upgradegate._gates.definition import (
     expressions_in,
     place_text,
 )
+from upgradegate._gates.freezes import FREEZE_KIND, FREEZES, gates_named_by, read_freeze
 from upgradegate._gates.functions import FunctionDefinition, FunctionsDefinition
 from upgradegate._gates.gate import Action, Gate, LeaseSettings, NamespaceSettings
 from upgradegate._gates.group import Group, Predecessor, awaited_groups

@@ -1,6 +1,6 @@
 """The decision on a write: its target, the state, the change, the table, and reasons to wait."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from upgradegate._gates.advice import Advice, advise, advise_waiting, remarks
@@ -16,7 +16,7 @@ from upgradegate._gates.scope import Trace
 from upgradegate._gates.state import Rollout, Write, WriteScope, assess, installed_in
 from upgradegate._gates.table import Answer, Change, State, answer_for
 from upgradegate._gates.target import Target, managed_digest, read_target, stored_target
-from upgradegate._gates.waiting import halt, lock, order, places
+from upgradegate._gates.waiting import freeze, halt, lock, order, places
 from upgradegate._gates.waiting.claims import ClaimStore
 from upgradegate._gates.waiting.start import Start
 from upgradegate._gates.waiting.wait import Wait
@@ -25,6 +25,7 @@ from upgradegate._kube.objects import namespace_of
 
 # Those that only look come first, so that a write which must wait takes nothing.
 _REASONS_TO_WAIT = (
+    freeze.wait_for_freezes,
     order.wait_for_predecessors,
     halt.wait_for_failures,
     places.take_places,
@@ -32,7 +33,7 @@ _REASONS_TO_WAIT = (
     order.announce,
 )
 # A write that is held starts nothing yet, so it waits for no other object.
-_REASONS_NOT_TO_HOLD: tuple[Callable[[Start], Wait | None], ...] = ()
+_REASONS_NOT_TO_HOLD = (freeze.wait_for_freezes,)
 _IDLE = (State.COMPLETE, State.HELD)
 # These pass in every state, and come in bursts, so they are spared the optional lookups.
 _ALWAYS_ADMITTED = (Change.CONTINUE, Change.CANCEL, Change.RETURN, Change.OVERRIDE)

@@ -83,7 +83,7 @@ def describe(decision: Decision, rollout: Rollout) -> str:
 def waiting(wait: Wait) -> str:
     """Say what a write waits for."""
     details = _quote(str(wait.failure)) if wait.failure else _named(wait.holders)
-    return f"{wait.reason} {details}".rstrip()
+    return f"{wait.reason} {details or _quote(wait.quote)}".rstrip()
 
 
 def _named(holders: Sequence[Holder]) -> str:

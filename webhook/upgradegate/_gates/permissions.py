@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from upgradegate._gates.definition import Operation
+from upgradegate._gates.freezes import FREEZES
 from upgradegate._gates.gate import Action, Gate
 
 
@@ -21,6 +22,7 @@ def permissions_of(gate: Gate) -> Iterator[Permission]:
     if Operation.UPDATE in gate.definition.operations:  # to confirm a review's stored object
         for each in gate.definition.resources:
             yield Permission("get", each.group, each.plural)
+    yield Permission("list", FREEZES.group, FREEZES.plural)
     yield from _for_related(gate)
     for verb, name in _awaited(gate):
         for each in gate.peers[name].definition.resources:

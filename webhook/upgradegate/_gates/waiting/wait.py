@@ -60,6 +60,10 @@ class Wait(NamedTuple):
     failure: LookupFailed | None = None
     # When it ends, where that is known.
     until: float | None = None
+    # The Freeze that it waits for, as `shop/weekend`.
+    freeze: str = ""
+    # Someone else's words, which complete the sentence in place of holders.
+    quote: str = ""
 
 
 def unchecked(group: Group, failure: LookupFailed) -> Wait:

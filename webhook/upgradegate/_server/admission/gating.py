@@ -95,6 +95,8 @@ def verdict_of(gate: Gate, kind: str, decision: Decision) -> Verdict:
         }
         if decision.wait and decision.wait.group:
             audit["group"] = decision.wait.group.name
+        if decision.wait and decision.wait.freeze:
+            audit["freeze"] = decision.wait.freeze
         if answer is Answer.DENY:
             message = messages.denial(kind, decision, rollout)
         elif answer is Answer.HOLD:

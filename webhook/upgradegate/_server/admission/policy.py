@@ -9,6 +9,7 @@ from typing import ParamSpec
 
 from upgradegate._gates import ClaimStore, Config, Gate, Lookup, Overlay, Reader, Resource
 from upgradegate._server.admission import (
+    freeze_writes,
     gating,
     held_writes,
     migration,
@@ -41,7 +42,7 @@ class Policy:
         configured = {gate.name for gate in config.gates} | {each.name for each in config.overlays}
         recording = {gate.name for gate in config.gates if mutating.keeps_a_record(gate)}
         self.rule_names = {
-            "validate": sorted(always | configured),
+            "validate": sorted(always | configured | {freeze_writes.RULE}),
             "mutate": sorted(always | recording | {"hold"}),
         }
         self.group_names = [group.name for group in config.groups]
@@ -86,6 +87,8 @@ class Policy:
         is_exempt = self._exempt.includes(request.user, request.groups)
         verdicts = [probe.answer(self._every_gate, request, context.reader, is_exempt=is_exempt)]
         verdicts += (_guarded(each.name, overlays.check, each, request) for each in schemas)
+        names = [gate.name for gate in self._every_gate]
+        verdicts.append(_guarded(freeze_writes.RULE, freeze_writes.check, names, request))
         if not is_exempt:
             try:
                 context = verified(context, gates)

@@ -16,7 +16,7 @@ from http import HTTPStatus
 from threading import Event, Lock, Semaphore, Thread
 
 from upgradegate._gates import LookupFailed, Query
-from upgradegate._kube.client import ApiError, Client, resource_path
+from upgradegate._kube.client import ApiError, Client, group_path, resource_path
 from upgradegate._kube.memory import MIB, decoded_size
 from upgradegate._kube.objects import JsonObject
 
@@ -132,7 +132,9 @@ class LiveLookup:
             try:
                 return self._read(batch, limits)
             except ApiError as error:
-                if error.status == HTTPStatus.NOT_FOUND:
+                # RBAC answers before the apiserver looks for the resource.
+                is_forbidden = error.status == HTTPStatus.FORBIDDEN
+                if error.status == HTTPStatus.NOT_FOUND or (is_forbidden and self._lacks(batch)):
                     return {values: [] for values in batch.answers}
                 # 429 is also the answer while the cache of a newly served resource fills.
                 is_busy = error.status == HTTPStatus.TOO_MANY_REQUESTS or error.retry_after
@@ -140,6 +142,15 @@ class LiveLookup:
                 if not is_busy or pause >= batch.seconds_left:
                     raise
             time.sleep(pause)
+
+    def _lacks(self, batch: _Batch) -> bool:
+        """Whether discovery, which anyone may ask, says that the resource is not served."""
+        path = f"{group_path(batch.query.group)}/{batch.query.version}"
+        try:
+            listed = self._client.find(path, timeout=batch.seconds_left) or {}
+        except ApiError:
+            return False
+        return all(each["name"] != batch.query.plural for each in listed.get("resources", ()))
 
     def _read(self, batch: _Batch, limits: _Limits) -> dict[_Values, list[JsonObject]]:
         query = batch.query
