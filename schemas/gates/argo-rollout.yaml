@@ -114,6 +114,7 @@ states:
   - state: Complete
     when: "!inFlight"
   - state: Blocked
+    paused: true
     subject: subject
     when: |
       (phase == 'Paused' || self.spec.?paused.orValue(false))

@@ -73,14 +73,16 @@ states:
     subject: highest
     waitingFor: "'the Cluster to be resumed'"
   - state: Blocked
+    paused: true
     when: paused
     waitingFor: "'the Cluster to be resumed'"
   # An edit that leaves the version alone, as scaling does, requests nothing.
   - state: Unobserved
     when: current != null && !observed && !(reconciled && running == [current])
     waitingFor: "'the topology controller to report on it'"
-  # It may be the version that keeps a new cluster from starting.
+  # It may be the version that keeps a new cluster from starting. But being new is no failure.
   - state: Blocked
+    paused: true
     when: creating
     waitingFor: "'the control plane to be initialized'"
   - state: Blocked

@@ -104,12 +104,14 @@ def test_an_override_that_was_not_needed_is_not_recorded(ask):
     assert ask(TWO_POOLS, pool("c"), overridden, others=[CLUSTER]).outcome == "allowed"
 
 
-def test_a_blocked_member_holds_no_place_but_holds_up_the_next_group(ask):
+def test_a_blocked_member_halts_its_group_unless_told_not_to_and_holds_up_the_next(ask):
     others = [CLUSTER, pool("a", "refused", labels={"first": "yes"})]
     first = {"gates": ["nodepool"], "labels": {"first": "yes"}}
     ordered = {"first": first, "rest": {"gates": ["nodepool"], "after": [{"group": "first"}]}}
 
-    assert ask({"g": ONE_POOL}, pool("c"), UPGRADE, others=others).allowed
+    halted = ask({"g": ONE_POOL}, pool("c"), UPGRADE, others=others)
+    assert "g is halted by the failure of NodePool default/a" in halted.message
+    assert ask({"g": ONE_POOL | {"onFailure": "Continue"}}, pool("c"), UPGRADE, others=others).allowed
     assert "default/a (Blocked)" in ask(ordered, pool("c"), UPGRADE, others=others).message
 
 
