@@ -12,7 +12,8 @@ def _every_case():
     paths = sorted((ROOT / "schemas" / "gates").glob("*.testsuite.yaml"))
     cases = (case for path in paths for case in read_gate_suite(read_file(path)[0]).cases)
     # A case that is written wrongly fails in its own suite.
-    return [case for case in cases if isinstance(case, GateCase)]
+    # The others are tried under the default config, which has no groups.
+    return [case for case in cases if isinstance(case, GateCase) and not case.gate.groups]
 
 
 def built_in_cases(*gates):

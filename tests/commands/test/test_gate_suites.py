@@ -21,6 +21,12 @@ states:
     when: has(status.failure)
     waitingFor: status.failure.message
   - {state: RollingOut, when: "status.?version.orValue(current) != current", since: status.?since}
+healthy: "!has(status.degraded)"
+hold:
+  set: {spec.wait: "written.spec.?waitFor.orValue({'turn': true}).turn"}
+  obstacle: "has(written.spec.eager) ? 'it is eager' : ''"
+  emergency: "has(status.degraded) ? 'it is degraded' : ''"
+  paused: has(self.spec.paused)
 notes:
   - {when: "backups.size() == 1", text: "'it has a backup'"}
 """
@@ -44,6 +50,12 @@ cases:
 FIRST_LINE = HEAD.count("\n") + 1
 OVERRIDE = "{metadata: {annotations: {upgradegate/override-to: 2.0.0}}}"
 FAILING = "[rolling, {status: {failure: {}}}]"
+HOLD = "groups: {all: {hold: true, maxConcurrent: 1}}"
+OTHER = "{metadata: {name: b}}"
+SOAKING = (
+    f"groups: {{all: {{maxConcurrent: 1, soak: 10m}}}}, related: [[idle, {OTHER}]], "
+    "relatedRecords: {b: {since: '2026-03-14T09:00:00Z'}}"
+)
 HOUR_LIMIT = "config: {gates: {database: {blockedAfterSeconds: 3600}}}"
 
 
@@ -75,6 +87,18 @@ PASSING = [
     write("{spec: {version: 1.0.0}}", "verdict: Warn, says: going back"),
     write("{spec: {version: 1.1.1}}", "verdict: Warn, errors: ['states[1]']", FAILING),
     write("{spec: {size: 2}}", "verdict: Allow"),
+    "stored: idle, healthy: true",
+    f"{HOLD}, " + write("next", "verdict: Hold, stores: {spec: {wait: true}}", "idle"),
+    f"{HOLD}, " + write("[next, {spec: {eager: true}}]", "verdict: Allow", "idle"),
+    f"{HOLD}, stored: [idle, {{spec: {{paused: true}}}}], held: next, state: Held, says: others go",
+    f"{HOLD}, stored: idle, held: next,"
+    " writes: [{release: true, verdict: Allow, stores: {spec: {wait: null}}}]",
+    f"{HOLD}, stored: idle, held: next, related: [[rolling, {OTHER}]],"
+    " writes: [{release: true, verdict: Deny, says: Database b (RollingOut)}]",
+    f"{HOLD}, stored: [idle, {{status: {{degraded: true}}}}], held: next, healthy: false,"
+    " writes: [{release: true, verdict: Override, says: it is degraded}]",
+    f"{SOAKING}, now: 2026-03-14T09:09:00Z, " + write("next", "verdict: Deny, says: soak", "idle"),
+    f"{SOAKING}, now: 2026-03-14T09:11:00Z, " + write("next", "verdict: Allow", "idle"),
 ]
 
 
@@ -82,7 +106,7 @@ def test_cases_that_hold_pass_and_cover_the_gate(run):
     result = run("--coverage", "--fail-under=100", suite=suite_of(*PASSING))
 
     assert result.exit_code == 0, result.output
-    assert "Coverage 100.0%: 4 of 4 gate states, 3 of 3 gate clauses" in result.output
+    assert "Coverage 100.0%: 4 of 4 gate states, 8 of 8 gate clauses" in result.output
     assert f"{len(PASSING)} passed" in result.output
 
 
@@ -103,6 +127,21 @@ def test_cases_that_hold_pass_and_cover_the_gate(run):
             write("next", "verdict: Deny", "[rolling, {metadata: {labels: null}}]"),
             "Deny",
             "only objects with the label upgradegate/gate=enabled",
+        ),
+        ("stored: idle, healthy: false", "false", "the object is healthy"),
+        ("stored: idle, held: next, state: Held", "next", "this write is not held"),
+        ("stored: idle, writes: [{release: true, verdict: Allow}]", "true", "nothing to release"),
+        ("stored: idle, state: Held, groups: {a: {hol: true}}", "hol:", 'did you mean "hold"?'),
+        ("stored: idle, state: Held, relatedRecords: {zz: {}}", "zz", "related has no object"),
+        (
+            f"{HOLD}, " + write("next", "verdict: Hold, stores: {spec: {wait: 2}}", "idle"),
+            "stores",
+            'actual: {"spec": {"wait": true}}',
+        ),
+        (
+            f"{HOLD}, " + write("[next, {spec: {waitFor: {}}}]", "verdict: Allow", "idle"),
+            "{patch",
+            "hold.set.spec.wait of gate",
         ),
         ("stored: rolling", "{name", "the case checks nothing"),
         ("stored: rolling, stat: Complete", "stat", 'did you mean "state"?'),
@@ -156,7 +195,7 @@ def test_coverage_lists_what_no_case_reaches(run):
     assert result.exit_code == 1
     assert "gate.yaml:15:11: warning: states[1].when: no case reaches this state" in result.output
     assert "fixesForward: no case reaches this clause" in result.output
-    assert "1 of 4 gate states, 1 of 3 gate clauses; 50% is required" in result.output
+    assert "1 of 4 gate states, 1 of 8 gate clauses; 50% is required" in result.output
     assert {"SF:gate.yaml", "DA:15,0", "DA:17,1"} <= set(Path("out").read_text().split())
 
 

@@ -22,7 +22,13 @@ from upgradegate._gates.coverage import (
     is_covered,
     opts_out,
 )
-from upgradegate._gates.decision import Decision, decide, decide_alone, holding_groups
+from upgradegate._gates.decision import (
+    Decision,
+    decide,
+    decide_alone,
+    holding_groups,
+    obstacle_to_holding,
+)
 from upgradegate._gates.definition import (
     Collection,
     Condition,
@@ -48,12 +54,13 @@ from upgradegate._gates.messages import MOST_HOLDERS
 from upgradegate._gates.mutation import record_after, restores_override
 from upgradegate._gates.natives import NATIVES
 from upgradegate._gates.natives.olm import items_at, same_content
+from upgradegate._gates.outlook import GatedObject, look_at
 from upgradegate._gates.permissions import permissions_of
 from upgradegate._gates.record import RECORD_ANNOTATION, Record, annotation_for
 from upgradegate._gates.replica_sets import as_allowed, is_running, replicas_of
 from upgradegate._gates.restarts import RestartMarkers
 from upgradegate._gates.state import Write, WriteScope
-from upgradegate._gates.surveying import GatedObject, survey
+from upgradegate._gates.surveying import survey
 from upgradegate._gates.table import Answer, Change, State
 from upgradegate._gates.target import (
     OVERRIDE_ANNOTATION,

@@ -47,6 +47,9 @@ def _targets(gate: GateDefinition) -> Iterator[tuple[DataPath, str, str]]:
         yield ("installed",), CLAUSE, "by going back"
     if isinstance(gate.fixes_forward, HigherPatch):
         yield ("fixesForward",), CLAUSE, ""
+    if hold := gate.hold:
+        yield ("hold",), CLAUSE, ""
+        yield from ((each.place, CLAUSE, "") for each in (hold.obstacle, hold.emergency) if each)
 
 
 def _reached(gate: Gate, decision: Decision) -> Iterator[DataPath]:

@@ -26,13 +26,15 @@ class WriteDefinition:
     name: str = ""
     patch: ObjectParts = None
     create: ObjectParts = None
+    release: bool = False
+    stores: ObjectParts = None
     says: Texts = None
     never_says: Texts = None
     errors: Texts = None
 
     def __post_init__(self) -> None:
-        if (self.patch is None) == (self.create is None):
-            raise ValueError("needs either 'patch' or 'create'")
+        if (self.patch is not None) + (self.create is not None) + self.release != 1:
+            raise ValueError("needs either 'patch' or 'create', or else 'release'")
 
 
 @dataclass(frozen=True)
@@ -48,20 +50,27 @@ class CaseDefinition:
     name: str
     stored: ObjectParts = None
     record: RecordDefinition | None = None
+    held: ObjectParts = None
+    groups: dict[str, dict[str, Any]] = field(default_factory=dict)
     related: tuple[ObjectParts, ...] = ()
+    related_records: dict[str, RecordDefinition] = field(default_factory=dict)
     unreadable: tuple[str, ...] = ()
     now: str | None = None
     config: dict[str, Any] | None = None
     state: State | None = None
+    healthy: bool | None = None
     says: Texts = None
     never_says: Texts = None
     errors: Texts = None
     writes: tuple[WriteDefinition, ...] = ()
 
     def __post_init__(self) -> None:
-        if self.record and self.stored is None:
-            raise ValueError("has 'record', but no 'stored' for it to describe")
-        describes_stored = self.stored is not None and (self.state or self.says or self.never_says)
+        about_stored = {"record": self.record, "held": self.held, "healthy": self.healthy}
+        for key, value in about_stored.items():
+            if value is not None and self.stored is None:
+                raise ValueError(f"has {key!r}, but no 'stored' for it to describe")
+        expected = self.state or self.says or self.never_says or self.healthy is not None
+        describes_stored = self.stored is not None and expected
         if not (self.writes or describes_stored):
             raise ValueError("checks nothing: give it 'writes', or 'stored' and 'state'")
 

@@ -1,29 +1,38 @@
 """Asking a gate about a case, and holding its answers to what the case expects."""
 
-import math
+import json
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from upgradegate._commands.findings import CheckResult, Finding
+from upgradegate._commands.test.gates.cluster import as_stored, reader_of
 from upgradegate._commands.test.gates.definition import VerdictName
 from upgradegate._commands.test.gates.suite import Attempt, FaultyCase, GateCase, Wording
+from upgradegate._commands.test.objects import merge_parts
 from upgradegate._gates import (
     OPT_IN_LABEL,
     OPT_IN_VALUE,
+    Answer,
     Decision,
     Gate,
     LookupFailed,
-    Query,
     Reader,
     Write,
+    WriteScope,
     decide,
+    holding_groups,
     is_covered,
+    lifted,
+    look_at,
     messages,
+    obstacle_to_holding,
 )
-from upgradegate._kube.files import Document
-from upgradegate._kube.objects import JsonObject
-from upgradegate._server.admission import ObjectsLookup, Outcome, Verdict, verdict_of
+from upgradegate._kube.cel import EvaluationError
+from upgradegate._kube.files import Document, InputError
+from upgradegate._kube.objects import JsonObject, merge_patch
+from upgradegate._server.admission import Outcome, Verdict, verdict_of
 
 _VERDICTS = {
     Outcome.ALLOWED: VerdictName.ALLOW,
@@ -39,36 +48,83 @@ class GateRun(NamedTuple):
     decisions: list[Decision]
 
 
-class _CaseLookup(ObjectsLookup):
-    def __init__(self, case: GateCase) -> None:
-        super().__init__([*case.related, case.stored.old] if case.stored else case.related)
-        self._unreadable = case.unreadable
-
-    def find(self, query: Query, timeout: float) -> list[JsonObject]:
-        if query.plural in self._unreadable:
-            raise LookupFailed(f"{query.plural} is forbidden")
-        return super().find(query, timeout)
-
-
 def run_case(case: GateCase | FaultyCase) -> GateRun:
     file = case.document.source.name
     if isinstance(case, FaultyCase):
         finding = Finding(case.fault.file, case.fault.position, "BadCase", case.fault.cause)
         return GateRun(CheckResult.judged(file, case.name, [finding]), [])
-    reader = Reader(_CaseLookup(case), math.inf)
+    objects = [*case.related, case.stored.old] if case.stored else case.related
+    reader = reader_of(objects, case.unreadable)
     now = time.time() if case.now is None else case.now
-    described = case.stored if case.state or case.wording.says or case.wording.never_says else None
     try:
-        status = decide(case.gate, described, reader, now) if described else None
-        answers = [decide(case.gate, each.write, reader, now) for each in case.attempts]
+        status, findings = _look_at_stored(case, reader, now)
+        writes = [each.write for each in case.attempts]
+        writes = [each._replace(new=as_stored(case.gate, each, reader, now)) for each in writes]
+        answers = [_decide(case.gate, each, reader, now) for each in writes]
+        findings += _judge_case(case, status, answers)
+        for attempt, write, decision in zip(case.attempts, writes, answers, strict=True):
+            findings += _judge_attempt(case, attempt, decision)
+            findings += _judge_stored(attempt, write.new or {})
     except RecursionError:
         fault = case.document.error([], "an object is nested too deeply")
         return run_case(FaultyCase(case.document, case.name, fault))
-    findings = list(_judge_case(case, status, answers))
-    for attempt, decision in zip(case.attempts, answers, strict=True):
-        findings += _judge_attempt(case, attempt, decision)
+    except InputError as fault:
+        return run_case(FaultyCase(case.document, case.name, fault))
     decisions = list(filter(None, (status, *answers)))
     return GateRun(CheckResult.judged(file, case.name, findings), decisions)
+
+
+def _look_at_stored(
+    case: GateCase, reader: Reader, now: float
+) -> tuple[Decision | None, list[Finding]]:
+    """Return what `status` finds, if the case asks, and whether its health is as expected."""
+    is_described = case.state or case.wording.says or case.wording.never_says
+    if not (case.stored and (is_described or case.healthy is not None)):
+        return None, []
+    status = look_at(case.gate, case.stored.resource, case.stored.old, reader, now).upgrade
+    if case.healthy is None:
+        return status, []
+    scope = WriteScope(case.gate, case.stored, reader, now, trace=status.trace)
+    if scope.holds(case.gate.definition.healthy, default=True) is case.healthy:
+        return status, []
+    message = f"the object is {'not ' if case.healthy else ''}healthy"
+    return status, [_finding(case.document.child("healthy"), "OtherState", message)]
+
+
+def _decide(gate: Gate, write: Write, reader: Reader, now: float) -> Decision | None:
+    """Decide a write, and add to its trace what the clauses of `hold` made of it."""
+    decision, rule = decide(gate, write, reader, now), gate.definition.hold
+    if not (decision and decision.starts_a_rollout and rule and write.new):
+        return decision
+    trace, plain = decision.trace, write._replace(new=lifted(gate, write.old, write.new))
+    scope = WriteScope(gate, plain, reader, now, trace=trace)
+    if decision.answer is Answer.HOLD:
+        trace.held.add((gate.name, ("hold",)))
+    elif decision.audit.get("hold") == "emergency":
+        trace.held.add((gate.name, ("hold", "emergency")))
+    elif holding_groups(gate, write) and obstacle_to_holding(scope):
+        trace.held.add((gate.name, ("hold", "obstacle")))
+    elif holding_groups(gate, write):
+        # One that fails keeps the write from being held.
+        for expression in rule.set.values():
+            with suppress(EvaluationError, LookupFailed):
+                scope.evaluate(expression)
+    return decision
+
+
+def _judge_stored(attempt: Attempt, stored: JsonObject) -> Iterator[Finding]:
+    """Raises InputError if `stores` cannot be merged."""
+    if not attempt.stores:
+        return
+    if actual := merge_patch(_pruned(merge_parts(attempt.stores, stored)), _pruned(stored)):
+        message, detail = "the write stores other values", f"actual: {json.dumps(actual)}"
+        yield _finding(attempt.document.child("stores"), "OtherVerdict", message, detail)
+
+
+def _pruned(source: JsonObject) -> JsonObject:
+    """Drop empty mappings, such as a patch leaves where it removes a key that was never there."""
+    pruned = {key: _pruned(v) if isinstance(v, dict) else v for key, v in source.items()}
+    return {key: value for key, value in pruned.items() if value != {}}
 
 
 def _judge_case(

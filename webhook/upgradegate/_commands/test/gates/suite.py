@@ -1,9 +1,11 @@
 """From a `GateSuite` document to cases whose objects are whole and whose gate is loaded."""
 
+import time
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
+from upgradegate._commands.test.gates.cluster import as_stored, reader_of
 from upgradegate._commands.test.gates.definition import (
     CaseDefinition,
     RecordDefinition,
@@ -11,8 +13,9 @@ from upgradegate._commands.test.gates.definition import (
     VerdictName,
     WriteDefinition,
 )
-from upgradegate._commands.test.objects import build_object
+from upgradegate._commands.test.objects import Part, build_object, named_objects, parts_of
 from upgradegate._gates import (
+    HOLD_ANNOTATION,
     RECORD_ANNOTATION,
     Gate,
     Record,
@@ -20,6 +23,7 @@ from upgradegate._gates import (
     State,
     Write,
     annotation_for,
+    hold_of,
     permissions_of,
     read_config,
     read_included,
@@ -34,7 +38,7 @@ from upgradegate._kube.files import (
     read_record,
     suggest,
 )
-from upgradegate._kube.objects import JsonObject, metadata_of
+from upgradegate._kube.objects import JsonObject, metadata_of, with_value
 
 
 class Wording(NamedTuple):
@@ -51,6 +55,8 @@ class Attempt(NamedTuple):
     write: Write
     verdict: VerdictName
     wording: Wording
+    # A merge patch that must change nothing in the object, as the webhook stores it.
+    stores: list[Part]
 
 
 @dataclass(frozen=True)
@@ -64,6 +70,7 @@ class GateCase:
     unreadable: tuple[str, ...]
     now: float | None
     state: State | None
+    healthy: bool | None
     wording: Wording
     attempts: list[Attempt]
 
@@ -110,19 +117,21 @@ def _load_gate(suite: Document, documents: list[Document]) -> Gate:
 
 def _read_case(case: Document, suite: Document, gate: Gate, included: list[Document]) -> GateCase:
     definition = read_part(CaseDefinition, case, "the case")
-    if definition.config is not None:
-        data = {**definition.config, "apiVersion": API_VERSION, "kind": "Config"}
-        gate = _load_gate(suite, [*included, replace(case.child("config"), data=data)])
+    if own := _own_documents(case, definition, gate):
+        gate = _load_gate(suite, [*included, *own])
+    _check_unreadable(case, definition.unreadable, gate)
+    related = _related(case, definition, suite, gate)
+    now = None if definition.now is None else _seconds(case.child("now"))
     stored, wording = None, _wording(case)
     if definition.stored is not None:
         old = _whole_object(case.child("stored"), suite)
         if definition.record:
-            old = _with_record(old, definition.record, case, suite, gate)
+            old = _with_record(old, definition.record, case.child("record"), suite, gate)
         stored = Write(_resource_of(old, gate, case.child("stored")), old)
+        if definition.held is not None:
+            stored = _held(stored, case.child("held"), suite, gate, related, now)
     elif texts := wording.says + wording.never_says:
         raise texts[0].error([], "with no stored object to describe, this belongs in a write")
-    _check_unreadable(case, definition.unreadable, gate)
-    related = (case.child("related", index) for index in range(len(definition.related)))
     attempts = [
         _read_attempt(case.child("writes", index), write, suite, gate, stored)
         for index, write in enumerate(definition.writes)
@@ -132,23 +141,71 @@ def _read_case(case: Document, suite: Document, gate: Gate, included: list[Docum
         definition.name,
         gate,
         stored,
-        related=[_whole_object(entry, suite) for entry in related],
+        related=related,
         unreadable=definition.unreadable,
-        now=None if definition.now is None else _seconds(case.child("now")),
+        now=now,
         state=definition.state,
+        healthy=definition.healthy,
         wording=wording,
         attempts=attempts,
     )
 
 
+def _own_documents(case: Document, definition: CaseDefinition, gate: Gate) -> list[Document]:
+    """Return the case's config and groups, as the documents of a config file."""
+    documents = []
+    if definition.config is not None:
+        data = {**definition.config, "apiVersion": API_VERSION, "kind": "Config"}
+        documents.append(replace(case.child("config"), data=data))
+    for name, keys in definition.groups.items():
+        data = {"name": name, "gates": [gate.name], **keys}
+        data |= {"apiVersion": API_VERSION, "kind": "Group"}
+        documents.append(replace(case.child("groups", name), data=data))
+    return documents
+
+
+def _related(
+    case: Document, definition: CaseDefinition, suite: Document, gate: Gate
+) -> list[JsonObject]:
+    entries = (case.child("related", index) for index in range(len(definition.related)))
+    related = [_whole_object(entry, suite) for entry in entries]
+    kinds = {each.kind for each in gate.definition.resources}
+    gated = {metadata_of(e).get("name"): i for i, e in enumerate(related) if e["kind"] in kinds}
+    for name, record in definition.related_records.items():
+        if (index := gated.get(name)) is None:
+            cause = f"related has no object of gate {gate.name} that is called {name!r}"
+            raise case.error(["relatedRecords", name], cause, key=True)
+        entry = case.child("relatedRecords", name)
+        related[index] = _with_record(related[index], record, entry, suite, gate)
+    return related
+
+
+def _held(
+    stored: Write,
+    entry: Document,
+    suite: Document,
+    gate: Gate,
+    related: list[JsonObject],
+    now: float | None,
+) -> Write:
+    """Return `stored` as it is once the entry's write has been held."""
+    write = stored._replace(new=build_object(entry, suite, base=stored.old))
+    reader = reader_of([*related, stored.old], ())
+    held = as_stored(gate, write, reader, time.time() if now is None else now)
+    if not hold_of(gate, held):
+        cause = "this write is not held: that takes an idle object, a new target and a hold group"
+        raise entry.error([], cause)
+    return Write(stored.resource, held)
+
+
 def _with_record(
-    stored: JsonObject, definition: RecordDefinition, case: Document, suite: Document, gate: Gate
+    stored: JsonObject, definition: RecordDefinition, entry: Document, suite: Document, gate: Gate
 ) -> JsonObject:
     """`stored`, with the annotation that the webhook would have kept on it."""
     digests = (stored_target(gate, stored).digest,)
     record = Record(digests, definition.since, definition.by, restarted=definition.restarted)
     if definition.last_good is not None:
-        earlier = build_object(case.child("record", "lastGood"), suite, base=stored)
+        earlier = build_object(entry.child("lastGood"), suite, base=stored)
         good = stored_target(gate, earlier)
         record = record._replace(last_good=(good.digest,), last_good_name=good.name)
     metadata = metadata_of(stored)
@@ -168,13 +225,20 @@ def _read_attempt(
             raise entry.error(["create"], "a case that creates has no stored; move that to related")
         part, old = entry.child("create"), {}
         new = _whole_object(part, suite)
+    elif definition.release:
+        if not (stored and hold_of(gate, stored.old)):
+            raise entry.error(["release"], "there is nothing to release: the case has no held")
+        part, old = entry.child("release"), stored.old
+        new = with_value(old, ("metadata", "annotations", HOLD_ANNOTATION), None)
     elif stored:
         part, old = entry.child("patch"), stored.old
         new = build_object(part, suite, base=old)
     else:
         raise entry.error(["patch"], "there is nothing to patch: the case has no stored")
     write = Write(_resource_of(new, gate, part), old, new)
-    return Attempt(entry, definition.name, write, definition.verdict, _wording(entry))
+    has_stores = definition.stores is not None
+    stores = parts_of(entry.child("stores"), named_objects(suite)) if has_stores else []
+    return Attempt(entry, definition.name, write, definition.verdict, _wording(entry), stores)
 
 
 def _whole_object(entry: Document, suite: Document) -> JsonObject:
