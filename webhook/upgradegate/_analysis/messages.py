@@ -1,5 +1,6 @@
 """Phrases that the findings of `lint`, `diff` and `generate` share."""
 
+import json
 from collections.abc import Iterable, Sequence
 
 from upgradegate._kube.releases import KubeVersion
@@ -14,6 +15,10 @@ def field_name(node: Schema) -> str:
     return "".join(
         f".{each.key}" if each.keyword == "properties" else "[*]" for each in steps
     ).removeprefix(".")
+
+
+def quoted(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:

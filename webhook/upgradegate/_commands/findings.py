@@ -1,6 +1,6 @@
 """The results of `validate`, `test`, `lint` and `diff`, before they are given an output format."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from dataclasses import field as dataclass_field
 from enum import StrEnum
@@ -46,34 +46,10 @@ class Finding:
     """It is an error only because the run is strict."""
 
     @classmethod
-    def at(
-        cls,
-        source: Source,
-        position: Position,
-        code: str,
-        message: str,
-        *,
-        severity: Severity = Severity.ERROR,
-        field: str = "",
-        hint: str = "",
-        detail: str = "",
-        witness: Witness = (),
-        focus: Sequence[DataPath] = (),
-    ) -> Self:
+    def at(cls, source: Source, position: Position, code: str, message: str, **more: Any) -> Self:
+        """Return a finding that quotes its line of the source."""
         line = source.line(position.line)
-        return cls(
-            source.name,
-            position,
-            code,
-            message,
-            severity,
-            field,
-            hint,
-            detail,
-            line,
-            witness,
-            focus,
-        )
+        return cls(source.name, position, code, message, source_line=line, **more)
 
     @property
     def place(self) -> str:
@@ -103,6 +79,11 @@ class CheckResult(NamedTuple):
     def is_remark(self) -> bool:
         """Whether this only holds warnings about a whole file, and so does not count as passed."""
         return self.status is Status.PASSED and not self.name
+
+    def ignoring(self, codes: Collection[str]) -> Self:
+        """Return this result without the warnings that have these codes."""
+        kept = [f for f in self.findings if f.severity is Severity.ERROR or f.code not in codes]
+        return self._replace(findings=kept)
 
     def strictly(self) -> Self:
         """Return this result with its warnings as errors."""

@@ -1,14 +1,14 @@
 """The options that several commands share."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from upgradegate._analysis.codes import CrdWarningCode, Effect
 from upgradegate._commands.reporters import FORMATS
-from upgradegate._commands.warning_codes import warning_code
-from upgradegate._kube.files import STANDARD_INPUT, Glob, is_url
+from upgradegate._kube.files import STANDARD_INPUT, Glob, did_you_mean, is_url
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.write import FieldValidation
 
@@ -19,6 +19,22 @@ EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 EXISTING_OR_PIPED = click.Path(exists=True, allow_dash=True, path_type=Path)
 # A path that cannot be read is reported with the rest, and does not stop them.
 MANIFESTS = click.Path(allow_dash=True, readable=False, path_type=Path)
+
+
+# The warnings of `lint` and `diff` that `--ignore-warning` and the project file can name.
+WARNING_CODES = (
+    *CrdWarningCode,
+    *("NoCRD", "RepeatedKey", "UnknownField"),
+    *sorted(effect for effect in Effect if not effect.is_breaking),
+)
+
+
+def warning_code(text: str) -> str:
+    """Return the text if it is the code of a warning. Raises ValueError if not."""
+    if text in WARNING_CODES:
+        return text
+    advice = did_you_mean(text, WARNING_CODES) or f"use one of {', '.join(WARNING_CODES)}"
+    raise ValueError(f'no warning has the code "{text}": {advice}')
 
 
 def _warn(message: str) -> None:
@@ -92,15 +108,21 @@ kube_version_option = click.option(
     help=f"The Kubernetes release to answer as, from {min(KubeVersion)} to {max(KubeVersion)}.",
 )
 
-output_option = click.option(
-    "-o",
-    "--output",
-    "output_format",
-    type=click.Choice(FORMATS),
-    default="text",
-    show_default=True,
-    help="The format of the report.",
-)
+
+def _output_option(formats: Sequence[str]) -> Callable[[_Command], _Command]:
+    return click.option(
+        "-o",
+        "--output",
+        "output_format",
+        type=click.Choice(formats),
+        default="text",
+        show_default=True,
+        help="The format of the report.",
+    )
+
+
+output_option = _output_option(FORMATS)
+text_or_json_option = _output_option(["text", "json"])
 
 jobs_option = click.option(
     "--jobs",
@@ -122,14 +144,4 @@ installed_config_option = click.option(
     "config_file",
     type=EXISTING_FILE,
     help="The config file that `serve` is given.  [default: the installed one]",
-)
-
-text_or_json_option = click.option(
-    "-o",
-    "--output",
-    "output_format",
-    type=click.Choice(["text", "json"]),
-    default="text",
-    show_default=True,
-    help="The format of the report.",
 )

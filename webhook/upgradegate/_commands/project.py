@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from upgradegate._commands.warning_codes import warning_code
+from upgradegate._commands.options import warning_code
 from upgradegate._kube.files import (
     PROJECT_FILE,
     Document,

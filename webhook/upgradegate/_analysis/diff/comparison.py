@@ -1,6 +1,7 @@
 """The differences between two releases of a CRD: names, versions, subresources, then schemas."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from upgradegate._analysis.codes import Effect
@@ -10,7 +11,7 @@ from upgradegate._analysis.diff.schemas import CAN_BE_UPDATED, IS_STUCK, schema_
 from upgradegate._analysis.diff.stored import EndpointPair, lost_paths
 from upgradegate._analysis.messages import listed, refusal_notes
 from upgradegate._analysis.pairs import kept_field
-from upgradegate._analysis.steps import Witness, replay
+from upgradegate._analysis.steps import replay
 from upgradegate._analysis.witness import Placed
 from upgradegate._kube.objects import DataPath, value_at
 from upgradegate._kube.releases import Feature, KubeVersion
@@ -127,22 +128,16 @@ def _under_both_crds(finder: WitnessFinder, placed: Placed) -> Evidence:
     return Evidence(accepted, again, again[-1].result.errors, list(lost), [placed.path])
 
 
-def _with_evidence(
-    effect: Effect,
-    message: str,
-    at: DataPath,
-    field: str,
-    proof: Evidence | None,
-    finder: WitnessFinder,
-) -> Difference:
-    if proof is None:
-        return Difference(effect, message, at, field)
-    witness: Witness = [*proof.accepted, *proof.again]
+def _with_evidence(found: Difference, proof: Evidence, finder: WitnessFinder) -> Difference:
+    stuck = finder.stuck_writes(proof)
     notes = refusal_notes(proof.refusals, finder.upgrade.new.kube_version)
-    if stuck := finder.stuck_writes(proof):
-        effect, witness = Effect.STUCK, [*witness, *stuck]
-    notes.append(f"{IS_STUCK if stuck else CAN_BE_UPDATED}.")
-    return Difference(effect, message, at, field, notes, witness=witness, focus=proof.focus)
+    return replace(
+        found,
+        effect=Effect.STUCK if stuck else found.effect,
+        notes=[*notes, f"{IS_STUCK if stuck else CAN_BE_UPDATED}."],
+        witness=[*proof.accepted, *proof.again, *stuck],
+        focus=proof.focus,
+    )
 
 
 def _status(finder: WitnessFinder, location: DataPath) -> Iterator[Difference]:
@@ -157,7 +152,8 @@ def _status(finder: WitnessFinder, location: DataPath) -> Iterator[Difference]:
     else:
         effect, change = Effect.DROPPED, "is new, so a status in a create or an update is dropped"
     message = f"status ({new.version}): the status subresource {change}"
-    yield _with_evidence(effect, message, (*location, "status"), "status", proof, finder)
+    found = Difference(effect, message, (*location, "status"), "status")
+    yield _with_evidence(found, proof, finder) if proof else found
 
 
 def _scale(finder: WitnessFinder, location: DataPath) -> Iterator[Difference]:
@@ -178,7 +174,7 @@ def _scale(finder: WitnessFinder, location: DataPath) -> Iterator[Difference]:
         if proof := next(blamed, None):
             message = f"{field} ({new.version}): it is now the {setting} of the scale subresource, "
             message += "so a write that was accepted is refused"
-            yield _with_evidence(Effect.REFUSED, message, at, field, proof, finder)
+            yield _with_evidence(Difference(Effect.REFUSED, message, at, field), proof, finder)
         elif before:
             message = f"{setting} of {new.version} was {before}, and is now {after or 'not set'}"
             yield Difference(Effect.ENDPOINT, message, at, field)

@@ -1,6 +1,7 @@
 """The differences between the schemas of each version, with one finding for each cause."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -144,9 +145,8 @@ def _proven(
         notes += [f"{IS_STUCK}.", *(each for each in causes if each not in notes)]
     else:
         notes.append(f"{CAN_BE_UPDATED}{_condition(occurrence.suspect, evidence)}.")
-    return _worded(
-        occurrence, occurrences, effect, consequence, notes, witness=witness, focus=evidence.focus
-    )
+    worded = _worded(occurrence, occurrences, effect, consequence)
+    return replace(worded, notes=notes, witness=witness, focus=evidence.focus)
 
 
 def _condition(suspect: Suspect, evidence: Evidence) -> str:
@@ -165,11 +165,7 @@ def _worded(
     occurrences: Sequence[_Occurrence],
     effect: Effect,
     consequence: str,
-    notes: Sequence[str] = (),
-    *,
     hint: str = "",
-    witness: Witness = (),
-    focus: Sequence[DataPath] = (),
 ) -> Difference:
     suspect = occurrence.suspect
     by_field: dict[str, dict[str, None]] = {}
@@ -183,10 +179,7 @@ def _worded(
         f"{suspect.field or 'the object'} ({versions}): {suspect.change}, {consequence}",
         suspect.location,
         suspect.field,
-        notes,
-        _CONVERSION_HINT if suspect.is_in_storage else hint,
-        witness,
-        focus=focus,
+        hint=_CONVERSION_HINT if suspect.is_in_storage else hint,
         also_at=others,
         keyword=suspect.keyword,
     )

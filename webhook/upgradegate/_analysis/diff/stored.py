@@ -75,16 +75,13 @@ def harm_to(stored: JsonObject, upgrade: EndpointPair) -> Iterator[Difference]:
         message = f"{field}: its value is dropped when the object is next read or written"
         yield Difference(Effect.DROPPED, message, path, field)
     blocking = _only_new(*(finalizer_removal(each, stored).result.errors for each in (old, after)))
-    for error in blocking:
-        yield Difference(
-            Effect.STUCK, error.render(release), error.path.parts, error.path.text, [_STUCK]
-        )
-    known = [*_errors_afresh(old, stored), *blocking]
-    for error in _only_new(known, _errors_afresh(new, stored)):
-        notes = [_REFUSED_AFRESH] if blocking else [_REFUSED_AFRESH, _NOT_STUCK]
-        yield Difference(
-            Effect.REFUSED, error.render(release), error.path.parts, error.path.text, notes
-        )
+    afresh = _only_new([*_errors_afresh(old, stored), *blocking], _errors_afresh(new, stored))
+    for effect, errors, notes in (
+        (Effect.STUCK, blocking, [_STUCK]),
+        (Effect.REFUSED, afresh, [_REFUSED_AFRESH] if blocking else [_REFUSED_AFRESH, _NOT_STUCK]),
+    ):
+        for each in errors:
+            yield Difference(effect, each.render(release), each.path.parts, each.path.text, notes)
 
 
 def _errors_afresh(resource: WritePath, stored: JsonObject) -> list[Violation]:

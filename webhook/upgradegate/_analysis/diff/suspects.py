@@ -1,6 +1,5 @@
 """The changes between two schemas that cannot be proved harmless."""
 
-import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, takewhile
@@ -9,7 +8,7 @@ from typing import Any
 from upgradegate._analysis.codes import Effect
 from upgradegate._analysis.diff.safety import counterexamples, still_holds
 from upgradegate._analysis.diff.stored import EndpointPair
-from upgradegate._analysis.messages import listed
+from upgradegate._analysis.messages import listed, quoted
 from upgradegate._analysis.pairs import ANYTHING, NodePair, kept_field, types_of
 from upgradegate._analysis.witness import Constraint, constraints_at, constraints_of
 from upgradegate._kube.objects import DataPath, identity, same
@@ -113,7 +112,7 @@ def _type_name(node: Schema) -> str:
 
 
 def _spelt(value: Any) -> str:
-    text = value if isinstance(value, str) and value else json.dumps(value, ensure_ascii=False)
+    text = value if isinstance(value, str) and value else quoted(value)
     return " ".join(text.split("\n"))
 
 
@@ -218,11 +217,8 @@ def _describe(pair: NodePair, constraint: Constraint) -> str:
     if keyword == "required":
         if constraint.value in (old.get(keyword) or ()):
             return "it is required, and has lost its default"
-        return (
-            "it is now required"
-            if kept_field(pair.old, constraint.value)
-            else "it is new, and required"
-        )
+        is_known = kept_field(pair.old, constraint.value)
+        return "it is now required" if is_known else "it is new, and required"
     if keyword == "rule":
         if constraint.value in (" ".join(entry["rule"].split()) for entry in pair.old.rules):
             return f"the rule {_shown(constraint.value)} is the same, but what it is given is not"
@@ -257,7 +253,7 @@ def _defaults(pair: NodePair) -> Iterator[Suspect]:
 
 
 def _quoted_default(node: Schema) -> str | None:
-    return None if node.default is None else json.dumps(node.default, ensure_ascii=False)
+    return None if node.default is None else quoted(node.default)
 
 
 def _new_values(pair: NodePair) -> Iterator[Suspect]:

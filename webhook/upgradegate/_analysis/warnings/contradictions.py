@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from upgradegate._analysis.codes import CrdWarningCode
+from upgradegate._analysis.messages import quoted
 from upgradegate._analysis.warnings.keywords import BOUNDS_BY_TYPE
 from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
 from upgradegate._kube.files import closest
@@ -65,7 +66,7 @@ def _dead_enum(site: Site, dead: list[tuple[Any, list[Violation]]]) -> CrdWarnin
     depth = len(node.location)
     first, errors = dead[0]
     blamed = [str((error.constraint or ())[depth]) for error in errors]
-    shown = ", ".join(json.dumps(value, ensure_ascii=False) for value in values)
+    shown = ", ".join(quoted(value) for value in values)
     cause = "a rule" if blamed[0] == RULES else blamed[0]
     inner = node.items or node.additional
     if "type" not in blamed:
@@ -80,9 +81,8 @@ def _dead_enum(site: Site, dead: list[tuple[Any, list[Violation]]]) -> CrdWarnin
         retyped = {"type": type_name(first), "enum": [first], RULES: None, "default": None}
         example = site.refused_unlike(site.changed(retyped), first)
     return CrdWarning(
-        CrdWarningCode.DEAD_ENUM_VALUE,
         node.at("enum").index(node.raw["enum"].index(first)),
-        site.message(f"the enum has {shown}, which {cause} never lets pass"),
+        f"the enum has {shown}, which {cause} never lets pass",
         hint,
         example,
     )
@@ -119,12 +119,10 @@ def _undeclared(node: Schema) -> Iterator[_Conflict]:
     declared = {*node.properties, *(RESOURCE_FIELDS if node.is_resource else ())}
     for name in (name for name in required if name and name not in declared):
         meant = closest(name, sorted(declared.difference(required)))
-        shown = json.dumps(name, ensure_ascii=False)
-        hint = (
-            f"did you mean {json.dumps(meant, ensure_ascii=False)}?"
-            if meant
-            else f"remove {shown} from required, or declare it"
-        )
+        shown = quoted(name)
+        hint = f"remove {shown} from required, or declare it"
+        if meant:
+            hint = f"did you mean {quoted(meant)}?"
         kept = [each for each in (*required, meant) if each in declared]
         yield "required", f"{shown} is required, but is not a property", hint, {"required": kept}
 
@@ -151,10 +149,5 @@ def _out_of_range(node: Schema, release: KubeVersion) -> Iterator[_Conflict]:
 def _no_valid_value(
     site: Site, keyword: str, cause: str, hint: str, changes: JsonObject
 ) -> CrdWarning:
-    return CrdWarning(
-        CrdWarningCode.NO_VALID_VALUE,
-        site.node.at(keyword),
-        site.message(f"no value can pass: {cause}"),
-        hint,
-        site.refused_unlike(site.changed(changes)),
-    )
+    example = site.refused_unlike(site.changed(changes))
+    return CrdWarning(site.node.at(keyword), f"no value can pass: {cause}", hint, example)

@@ -1,12 +1,12 @@
 """Rules that compare a field with a value that its enum lacks."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import permutations
 
 from upgradegate._analysis.codes import CrdWarningCode
+from upgradegate._analysis.messages import quoted
 from upgradegate._analysis.rules import Read
 from upgradegate._analysis.warnings.sites import CrdWarning, Example, Site, Suspicion
 from upgradegate._kube.cel import Call, ListLiteral, Literal, Node, children
@@ -50,24 +50,21 @@ def _literals(node: Node) -> list[object]:
 def _examine(site: Site, index: int, read: Read, value: str) -> CrdWarning:
     node, source = read.value.declared.node, site.node.rules[index]["rule"]
     choices = [each for each in node.raw["enum"] if type(each) is str]
-    shown = json.dumps(value, ensure_ascii=False)
-    hint, example = (
-        f"add {shown} to the enum of {read.value.spelling}, or drop the comparison",
-        None,
-    )
+    shown = quoted(value)
+    hint = f"add {shown} to the enum of {read.value.spelling}, or drop the comparison"
+    example = None
     if close := closest(value, choices):
-        meant = json.dumps(close, ensure_ascii=False)
+        meant = quoted(close)
         hint = f"write {meant} in place of {shown}"
         hint += f", or add {shown} to the enum" * (close.lower() != value.lower())
         corrected = re.sub(f"(['\"]){re.escape(value)}\\1", lambda _: meant, source)
         example = _difference(site, site.with_rule(index, corrected), index)
     if not example:
-        field = Site(site.version, node)
+        field = Site(site.search, node)
         example = field.refused_unlike(field.changed({"enum": [value], "default": None}), value)
     return CrdWarning(
-        CrdWarningCode.VALUE_NOT_IN_ENUM,
         site.rule_path(index),
-        site.message(f"the rule compares {read.value.spelling} with {shown}, which its enum lacks"),
+        f"the rule compares {read.value.spelling} with {shown}, which its enum lacks",
         hint,
         example,
     )
@@ -78,5 +75,5 @@ def _difference(site: Site, changed: Site, index: int) -> Example | None:
     if example := site.accepted_despite(changed, RULES, index):
         return example
     rule = site.constraint(RULES, index)
-    witness = rule and site.version.search.breaking(rule, accepted_by=changed.version.resource)
+    witness = rule and site.search.breaking(rule, accepted_by=changed.search.resource)
     return Example(witness) if witness else None

@@ -110,14 +110,13 @@ def _examine(
     for source, opposite in rewrites.items():
         probe, changed = base.with_rule(index, opposite), base.with_rule(index, source)
         rule = probe.constraint(RULES, index)
-        found = rule and probe.version.search.breaking(rule, changed.version.resource, steps=_STEPS)
-        witness = replay(site.version.resource, found) if found else ()
+        found = rule and probe.search.breaking(rule, changed.search.resource, steps=_STEPS)
+        witness = replay(site.search.resource, found) if found else ()
         errors = witness[-1].result.errors if witness else ()
         if rule and any(error.constraint == rule.location for error in errors):
             return CrdWarning(
-                CrdWarningCode.UNGUARDED_FIELD,
                 site.rule_path(index),
-                site.message("the rule reads what may be absent, and then refuses the object"),
+                "the rule reads what may be absent, and then refuses the object",
                 f"write the rule as `{on_one_line(source)}`",
                 Example(witness, _fields_read(site.node, reads, witness)),
             )

@@ -5,7 +5,6 @@ from functools import partial
 
 from upgradegate._analysis.codes import CrdWarningCode
 from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
-from upgradegate._kube.objects import JsonObject
 from upgradegate._schema.tree import Schema
 from upgradegate._schema.write import is_known_format
 
@@ -83,23 +82,18 @@ def _ignored(site: Site, keyword: str) -> CrdWarning:
     if inner and fits_inside:
         fixes.append(f"move it under `{inner.keyword}`")
         place = (keyword, 0) if keyword == "required" else (keyword,)
-        inside = Site(site.version, inner)
-        changes: JsonObject = {keyword: value}
-        example = example or inside.accepted_despite(inside.changed(changes), *place)
+        inside = Site(site.search, inner)
+        example = example or inside.accepted_despite(inside.changed({keyword: value}), *place)
     kind = "an integer or a string" if node.int_or_string else f"type {node.type}"
     return CrdWarning(
-        CrdWarningCode.IGNORED_KEYWORD,
         node.at(keyword),
-        site.message(f"{keyword} says nothing about {kind}, and is never applied"),
+        f"{keyword} says nothing about {kind}, and is never applied",
         ", or ".join(fixes) or "remove it, and use a keyword of this type or a rule",
         example,
     )
 
 
 def _without_bound(site: Site, keyword: str) -> CrdWarning:
-    return CrdWarning(
-        CrdWarningCode.IGNORED_KEYWORD,
-        site.node.at(keyword),
-        site.message(f"{keyword} says nothing without {_EXCLUSIVE[keyword]}"),
-        f"remove it, or add `{_EXCLUSIVE[keyword]}`",
-    )
+    bound = _EXCLUSIVE[keyword]
+    message = f"{keyword} says nothing without {bound}"
+    return CrdWarning(site.node.at(keyword), message, f"remove it, or add `{bound}`")

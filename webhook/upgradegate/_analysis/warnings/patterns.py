@@ -32,12 +32,12 @@ class PatternSlip(NamedTuple):
     """Characters that the slip lets in."""
 
 
-def slips_in(pattern: str) -> Iterator[PatternSlip]:
+def _slips(pattern: str) -> Iterator[PatternSlip]:
     """What makes a pattern match more than its author is likely to have meant."""
     flags = _FLAGS.findall(pattern)[0]
     tokens = _TOKEN.findall(pattern.removeprefix(flags))
     for slip in (_wide_range(tokens), _unanchored(tokens)):
-        if slip:
+        if slip and _compiles(flags + slip.meant):
             yield slip._replace(meant=flags + slip.meant)
 
 
@@ -146,11 +146,6 @@ def misquoted(pattern: str) -> PatternSlip | None:
 _TRIES = 4
 
 
-@lru_cache(maxsize=1024)
-def _slips(pattern: str) -> list[PatternSlip]:
-    return [slip for slip in slips_in(pattern) if _compiles(slip.meant)]
-
-
 def _compiles(pattern: str) -> bool:
     with suppress(PatternError):
         return bool(compile_pattern(pattern))
@@ -195,10 +190,7 @@ def _unmatchable(site: Site, slip: PatternSlip, *, is_certain: bool) -> CrdWarni
     if not (example or is_certain):
         return None
     hint = f"write the pattern as `{slip.meant}`" if slip.meant else "remove it, or correct it"
-    path = site.node.at("pattern")
-    return CrdWarning(
-        CrdWarningCode.UNMATCHABLE_PATTERN, path, site.message(slip.cause), hint, example
-    )
+    return CrdWarning(site.node.at("pattern"), slip.cause, hint, example)
 
 
 def _loose(site: Site, slip: PatternSlip) -> CrdWarning | None:
@@ -209,13 +201,7 @@ def _loose(site: Site, slip: PatternSlip) -> CrdWarning | None:
     )
     if example := site.accepted_with(islice(candidates, _TRIES)):
         hint = f"write the pattern as `{slip.meant}`"
-        return CrdWarning(
-            CrdWarningCode.LOOSE_PATTERN,
-            site.node.at("pattern"),
-            site.message(slip.cause),
-            hint,
-            example,
-        )
+        return CrdWarning(site.node.at("pattern"), slip.cause, hint, example)
     return None
 
 

@@ -47,9 +47,8 @@ def _unknown_format(site: Site, node: Schema) -> CrdWarning:
         otherwise = "remove it, and check the value with another keyword or a rule"
         hint = did_you_mean(node.format, known) or otherwise
     return CrdWarning(
-        CrdWarningCode.UNKNOWN_FORMAT,
         node.at("format"),
-        site.message(f"unrecognized format {quote(node.format)}, which checks nothing"),
+        f"unrecognized format {quote(node.format)}, which checks nothing",
         hint,
         site.accepted_with([_NONSENSE]) if site.node.type == "string" else None,
     )
@@ -58,8 +57,7 @@ def _unknown_format(site: Site, node: Schema) -> CrdWarning:
 def _set_of_non_scalars(site: Site, holds: str) -> CrdWarning:
     unsupported = "is not supported by server-side apply or CEL validation rules"
     return CrdWarning(
-        CrdWarningCode.SET_OF_NON_SCALARS,
         site.node.at(LIST_TYPE),
-        site.message(f"{LIST_TYPE}: set for items of type {quote(holds)} {unsupported}"),
+        f"{LIST_TYPE}: set for items of type {quote(holds)} {unsupported}",
         f"write `{LIST_TYPE}: atomic`" + (", or make it a map with keys" * (holds == "object")),
     )

@@ -4,7 +4,6 @@ from typing import Any
 
 import orjson
 
-from upgradegate._analysis.codes import CrdWarningCode
 from upgradegate._analysis.messages import refusal_notes
 from upgradegate._analysis.warnings.sites import CrdWarning
 from upgradegate._kube.objects import JsonObject
@@ -36,7 +35,6 @@ def size_warning(crd: JsonObject, release: KubeVersion) -> CrdWarning | None:
     if applied_size(crd | {"spec": _without_descriptions(crd["spec"])}) <= MAX_ANNOTATION_BYTES:
         hint += ", or drop the descriptions (controller-gen's crd:maxDescLen=0)"
     return CrdWarning(
-        CrdWarningCode.TOO_LARGE_TO_APPLY,
         ROOT.child("metadata", "name"),
         f"client-side `kubectl apply` fails, as its copy of the CRD takes {size:,} bytes",
         hint,

@@ -16,8 +16,9 @@ from upgradegate._analysis.warnings import (
     server_warnings,
     transitions,
 )
-from upgradegate._analysis.warnings.sites import CrdWarning, SearchedVersion, Site, Suspicion
+from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
 from upgradegate._analysis.warnings.size import size_warning
+from upgradegate._analysis.witness import Search
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
 
@@ -30,33 +31,36 @@ _PLAIN = frozenset({"type", "description", "default"})
 
 def find_warnings(
     crd: Crd, release: KubeVersion, ignored: Collection[str] = ()
-) -> Iterator[CrdWarning]:
-    """Yield the warnings about a CRD that the server accepts."""
-    if CrdWarningCode.TOO_LARGE_TO_APPLY not in ignored:
-        yield from filter(None, [size_warning(crd.document.data, release)])
+) -> Iterator[tuple[CrdWarningCode, CrdWarning]]:
+    """Yield the warnings about a CRD that the server accepts, each after its code."""
+    code = CrdWarningCode.TOO_LARGE_TO_APPLY
+    if code not in ignored and (warning := size_warning(crd.document.data, release)):
+        yield code, warning
     copies: defaultdict[Hashable, list[tuple[Site, Suspicion]]] = defaultdict(list)
     for site in _sites(crd, release):
         for suspect in _suspects(site):
             if suspect.code not in ignored:
                 copies[suspect.code, suspect.copy_key].append((site, suspect))
-    found: dict[Hashable, tuple[CrdWarning, list[Site]]] = {}
+    found: dict[Hashable, tuple[CrdWarningCode, CrdWarning, list[Site]]] = {}
     for key, alike in copies.items():
         for place, (_, suspect) in enumerate(islice(alike, _COPIES_EXAMINED)):
             if warning := suspect.examine():
-                _, sites = found.setdefault(warning.cause or key, (warning, []))
+                *_, sites = found.setdefault(warning.cause or key, (suspect.code, warning, []))
                 sites += (site for site, _ in alike[place:])
                 break
-    for warning, sites in found.values():
-        yield warning._replace(notes=[*_refusals(warning, release), *_elsewhere(sites)])
+    for code, warning, sites in found.values():
+        message = f"{field}: {warning.message}" if (field := sites[0].field) else warning.message
+        notes = [*_refusals(warning, release), *_elsewhere(sites)]
+        yield code, warning._replace(message=message, notes=notes)
 
 
 def _sites(crd: Crd, release: KubeVersion) -> Iterator[Site]:
     """Yield the nodes to check, the stored version first: its witnesses need no conversion."""
     for name in sorted(crd.served_versions, key=lambda name: name != crd.storage_version):
-        version = SearchedVersion(crd.resource(name, release))
+        search = Search(crd.resource(name, release))
         for node in crd.schemas[name].subtree():
             if not (node.is_nested or _PLAIN.issuperset(node.raw)):
-                yield Site(version, node)
+                yield Site(search, node)
 
 
 def _suspects(site: Site) -> Iterator[Suspicion]:
@@ -77,7 +81,7 @@ def _refusals(warning: CrdWarning, release: KubeVersion) -> list[str]:
 
 def _elsewhere(sites: Sequence[Site]) -> Iterator[str]:
     _, *fields = dict.fromkeys(site.field or "the root" for site in sites)
-    _, *versions = dict.fromkeys(site.version.resource.version for site in sites)
+    _, *versions = dict.fromkeys(site.search.resource.version for site in sites)
     if fields:
         yield f"also at {listed(fields, _COPIES_NAMED)}"
     if versions:

@@ -69,7 +69,7 @@ def _is_removable(node: Schema) -> bool:
 
 def _examine(site: Site, index: int, removable: list[Schema]) -> CrdWarning | None:
     rule = site.constraint(RULES, index)
-    direct = rule and site.version.search.breaking(rule)
+    direct = rule and site.search.breaking(rule)
     if not rule or not direct:
         return None
     errors = direct[-1].result.errors
@@ -78,9 +78,8 @@ def _examine(site: Site, index: int, removable: list[Schema]) -> CrdWarning | No
         if witness := _detour(site, direct, place[: len(node.lineage()) - 1], node):
             what = "the field" if node is site.node else field_name(node)
             return CrdWarning(
-                CrdWarningCode.ESCAPABLE_RULE,
                 site.rule_path(index),
-                site.message(f"the rule can be escaped by removing {what} and setting it again"),
+                f"the rule can be escaped by removing {what} and setting it again",
                 _hint(node),
                 Example(witness),
                 cause=field_name(node),
@@ -92,7 +91,7 @@ def _detour(site: Site, direct: Witness, path: DataPath, node: Schema) -> Witnes
     """The refused write once more, after a write that removes what is at the path."""
     steps, refused = list(direct), direct[-1]
     for obj in (_without(refused.object, path, node), refused.object):
-        steps.append(send(site.version.resource, refused.write, obj, steps))
+        steps.append(send(site.search.resource, refused.write, obj, steps))
         if not steps[-1].accepted:
             return None
     return steps

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 from upgradegate._analysis.rules import syntax_tree, within
@@ -47,10 +47,7 @@ class Spared(NamedTuple):
 
 
 def joined(several: Iterable[Clues]) -> Clues:
-    found = NO_CLUES
-    for clues in several:
-        found |= clues
-    return found
+    return reduce(Clues.__or__, several, NO_CLUES)
 
 
 @lru_cache(maxsize=2**14)

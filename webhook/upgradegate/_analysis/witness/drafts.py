@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import reduce
 from typing import Any, NamedTuple, TypeAlias
 
 from upgradegate._kube.objects import DataPath, deep_copy
@@ -39,10 +40,7 @@ class Slot(NamedTuple):
         return Slot(node_of_part(self.node, part), (*self.path, part), self)
 
     def below(self, parts: DataPath) -> Slot:
-        slot = self
-        for part in parts:
-            slot = slot.child(part)
-        return slot
+        return reduce(Slot.child, parts, self)
 
     def key(self, position: int) -> Slot:
         """Return the slot of a map's key, by its position, which outlasts a change to the key."""
@@ -77,10 +75,7 @@ class Slot(NamedTuple):
         """What the draft itself holds here, or ABSENT."""
         if self.is_key:
             return self.read(draft)
-        value: Any = draft
-        for part in self.path:
-            value = _part(value, part)
-        return value
+        return reduce(_part, self.path, draft)
 
     def read(self, draft: Draft) -> Any:
         """Like `sent`, but a default stands in for what is left out."""

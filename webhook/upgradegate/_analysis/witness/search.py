@@ -64,11 +64,9 @@ class Search:
         """An accepted object with this value at the node, or for ABSENT, with its parent alone."""
         slot, key = self._slot(node), key_of(value)
         if slot.parent is None:
-            return (
-                None
-                if value is ABSENT
-                else self._as_placed(_judge_accepted(self.resource, [value]), node)
-            )
+            if value is ABSENT:
+                return None
+            return self._as_placed(_judge_accepted(self.resource, [value]), node)
         parent = slot.parent
         base = self._reach(node.parent if value is ABSENT and node.parent else node).draft
 
@@ -164,10 +162,7 @@ class Search:
         return self._accepted(seed, base, lambda draft: slot.sent(draft) is not ABSENT)
 
     def _accepted(self, seed: Draft, base: Draft, holds: Callable[[Draft], bool]) -> JudgedDraft:
-        aim = Aim(
-            partial(_judge_accepted, self.resource),
-            lambda draft: _are_objects(draft) and holds(draft),
-        )
+        aim = _aim(partial(_judge_accepted, self.resource), holds)
         repair = Repair(self._candidates)
         judged = repair.best(iter([seed]), aim) or JudgedDraft(seed, [], False)
         if judged.is_clean and judged.draft is not seed:
@@ -230,15 +225,14 @@ class Search:
         def judge(draft: Draft) -> JudgedDraft:
             return _judge_refused(self.resource, draft, constraint.location, accepted_by)
 
-        aim = Aim(judge, lambda draft: _are_objects(draft) and holds(draft))
+        aim = _aim(judge, holds)
         if (judged := repair.best(seeds, aim)) and judged.usable:
             yield repair.shrunk(judged, self._root, self._reach(constraint.node).draft[NEW], aim)
 
 
-def _are_objects(draft: Draft) -> bool:
-    """Return whether the draft can be sent."""
+def _aim(judge: Callable[[Draft], JudgedDraft], holds: Callable[[Draft], bool]) -> Aim:
     # A root can have an enum of texts, or be an int-or-string, but a request holds an object.
-    return all(type(each) is dict for each in draft)
+    return Aim(judge, lambda draft: all(type(each) is dict for each in draft) and holds(draft))
 
 
 def _storing_writes(resource: WritePath, obj: JsonObject) -> list[Step]:

@@ -10,6 +10,7 @@ from upgradegate._commands.diff.results import DiffOptions, diff_releases
 from upgradegate._commands.manifests import find_inputs
 from upgradegate._commands.options import (
     EXISTING_OR_PIPED,
+    WARNING_CODES,
     allow_empty_option,
     exclude_option,
     ignore_warning_option,
@@ -20,7 +21,6 @@ from upgradegate._commands.options import (
 )
 from upgradegate._commands.project import project_option
 from upgradegate._commands.reporters import Tally, report
-from upgradegate._commands.warning_codes import WARNING_CODES
 from upgradegate._kube.files import STANDARD_INPUT, Glob
 from upgradegate._kube.releases import KubeVersion
 

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from upgradegate._commands.manifests import Input, find_inputs
 from upgradegate._commands.manifests.git_base import files_at
@@ -82,11 +81,8 @@ def _may_hold_a_crd(file: Input) -> bool:
         return True
 
 
-class Succession(NamedTuple):
-    """A CRD in two releases. `old` is None if it is added, and `new` if it is removed."""
-
-    old: Crd | None
-    new: Crd | None
+# A CRD in the old release and in the new one. It is None where it is added or removed.
+Succession = tuple[Crd | None, Crd | None]
 
 
 def pair_up(old: Release, new: Release) -> Iterator[Succession]:
@@ -114,14 +110,14 @@ def _pair_files(before: list[Crd], after: list[Crd], names: dict[Crd, str]) -> I
                 pairs[crd] = free.pop(clue(crd))
     left_before = [crd for crd in before if crd not in pairs]
     left_after = [crd for crd in after if crd not in pairs.values()]
-    yield from (Succession(*pair) for pair in pairs.items())
+    yield from pairs.items()
     # Files that were split from one, or merged into one, have it as their counterpart.
     if len(before) == 1 and after:
-        yield from (Succession(before[0], crd) for crd in left_after)
+        yield from ((before[0], crd) for crd in left_after)
     elif len(after) == 1 and before:
-        yield from (Succession(crd, after[0]) for crd in left_before)
+        yield from ((crd, after[0]) for crd in left_before)
     elif len(left_before) == len(left_after) == 1:
-        yield Succession(left_before[0], left_after[0])
+        yield left_before[0], left_after[0]
     else:
-        yield from (Succession(crd, None) for crd in left_before)
-        yield from (Succession(None, crd) for crd in left_after)
+        yield from ((crd, None) for crd in left_before)
+        yield from ((None, crd) for crd in left_after)

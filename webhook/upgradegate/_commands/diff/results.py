@@ -19,7 +19,7 @@ from upgradegate._commands.findings import CheckResult, Finding, Severity, Statu
 from upgradegate._commands.lint.results import crd_findings
 from upgradegate._commands.manifests import identify
 from upgradegate._kube.files import Document, InputError
-from upgradegate._kube.objects import same
+from upgradegate._kube.objects import JsonObject, same
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.install import require_usable
@@ -37,7 +37,7 @@ def diff_releases(
 ) -> Iterator[CheckResult]:
     yield from map(CheckResult.unreadable, [*old.problems, *new.problems])
     new_names = {crd.name for crd in new.crds}
-    compared = []
+    compared: list[Succession] = []
     for before, after in pair_up(old, new):
         try:
             if after:
@@ -49,8 +49,8 @@ def diff_releases(
             yield CheckResult.unreadable(error)
             continue
         if before and (after or not (new.problems or before.name in new_names)):
-            compared.append(Succession(before, after))
-    check = ExportCheck(compared, options.kube_version)
+            compared.append((before, after))
+    check = ExportCheck(compared, options)
     for found in exported:
         yield check.result(found) if isinstance(found, Document) else CheckResult.unreadable(found)
 
@@ -126,8 +126,8 @@ def _finding(document: Document, difference: Difference, options: DiffOptions) -
 
 
 class ExportCheck:
-    def __init__(self, successions: Iterable[Succession], release: KubeVersion) -> None:
-        self._release = release
+    def __init__(self, successions: Iterable[Succession], options: DiffOptions) -> None:
+        self._options = options
         self._upgrade = cache(EndpointPair.of)
         self._by_type = {
             (f"{old.group}/{version}", old.kind): (old, new)
@@ -143,33 +143,20 @@ class ExportCheck:
             reason = "no old CRD serves its kind and version"
             return CheckResult(file, str(identity or ""), Status.SKIPPED, skip_reason=reason)
         try:
-            findings = list(self._harm_findings(document, *crds, identity.version))
+            harms = self._harms(document.data, *crds, identity.version)
         except InputError as error:
             return CheckResult(file, str(identity), Status.SKIPPED, skip_reason=error.cause)
+        findings = [_finding(document, harm, self._options) for harm in harms]
         return CheckResult.judged(file, str(identity), findings)
 
-    def _harm_findings(
-        self, document: Document, old: Crd, new: Crd | None, version: str
-    ) -> Iterator[Finding]:
-        source = document.source
+    def _harms(self, obj: JsonObject, old: Crd, new: Crd | None, version: str) -> list[Difference]:
         if new is None:
             message = "its CRD is removed, and it would be deleted with that"
-            yield Finding.at(source, document.locate(["kind"]), Effect.DROPPED.value, message)
-            return
+            return [Difference(Effect.DROPPED, message, ("kind",))]
         if version not in new.served_versions or old.kind != new.kind:
             message = f"{old.kind} is no longer served in {version}"
-            yield Finding.at(
-                source, document.locate(["apiVersion"]), Effect.NOT_SERVED.value, message
-            )
-            return
+            return [Difference(Effect.NOT_SERVED, message, ("apiVersion",))]
+        release = self._options.kube_version
         for crd in (old, new):
-            require_usable(crd, self._release)
-        for harm in harm_to(document.data, self._upgrade(old, new, version, self._release)):
-            yield Finding.at(
-                source,
-                document.locate(harm.location),
-                harm.effect.value,
-                harm.message,
-                field=harm.field,
-                detail="\n".join(harm.notes),
-            )
+            require_usable(crd, release)
+        return list(harm_to(obj, self._upgrade(old, new, version, release)))

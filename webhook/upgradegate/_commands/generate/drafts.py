@@ -177,9 +177,10 @@ class ExistingCoverage:
 def read_existing(files: Iterable[Path], crd: Crd, release: KubeVersion) -> ExistingCoverage:
     """Run the suites that are for this CRD. Raises InputError for one that cannot be read."""
     existing, runner = ExistingCoverage(), Runner(kube_version=release)
+    applies = runner.chooser.applies
     for file in files:
         document = only_document(Source.from_file(file))
-        if is_gate_suite(document) or not runner.applies(suite := read_suite(document), crd):
+        if is_gate_suite(document) or not applies(suite := read_suite(document), crd):
             continue
         existing.suites += 1
         for run in runner.run(suite, suite.cases, [crd]):

@@ -8,6 +8,7 @@ import click
 from upgradegate._commands.lint.results import lint_paths
 from upgradegate._commands.options import (
     MANIFESTS,
+    WARNING_CODES,
     crd_option,
     exclude_option,
     ignore_warning_option,
@@ -18,7 +19,6 @@ from upgradegate._commands.options import (
 )
 from upgradegate._commands.project import project_option
 from upgradegate._commands.reporters import report
-from upgradegate._commands.warning_codes import WARNING_CODES
 from upgradegate._kube.files import Glob
 from upgradegate._kube.releases import KubeVersion
 
@@ -47,5 +47,6 @@ def lint(
     Gates, functions, overlays and configs are checked too, against the CRDs of their kinds.
     """
     read_standard_input_once(paths, crd_paths)
-    results = lint_paths(paths, kube_version, crd_paths, excludes, ignored_warnings)
+    found = lint_paths(paths, kube_version, crd_paths, excludes, ignored_warnings)
+    results = (result.ignoring(ignored_warnings) for result in found)
     sys.exit(report(results, output_format, strict=strict, ignorable=WARNING_CODES))

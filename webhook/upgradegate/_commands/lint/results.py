@@ -24,23 +24,6 @@ from upgradegate._schema.registry import NO_CRD, CrdRegistry, crds_in, load_crds
 def lint_paths(
     paths: Sequence[Path],
     release: KubeVersion,
-    crd_paths: Sequence[Path] = (),
-    excludes: Sequence[Glob] = (),
-    ignored: Collection[str] = (),
-) -> Iterator[CheckResult]:
-    """Yield a result for each document, less the warnings whose codes are in `ignored`."""
-    for result in _lint_all(paths, release, crd_paths, excludes, ignored):
-        kept = [
-            finding
-            for finding in result.findings
-            if finding.severity is Severity.ERROR or finding.code not in ignored
-        ]
-        yield result._replace(findings=kept)
-
-
-def _lint_all(
-    paths: Sequence[Path],
-    release: KubeVersion,
     crd_paths: Sequence[Path],
     excludes: Sequence[Glob],
     ignored: Collection[str],
@@ -150,12 +133,12 @@ def warning_findings(
     # Imported here, so that `validate` does not pay for it.
     from upgradegate._analysis.warnings import find_warnings
 
-    for warning in find_warnings(Crd(document), release, ignored):
+    for code, warning in find_warnings(Crd(document), release, ignored):
         witness, focus = warning.example or ((), ())
         yield Finding.at(
             document.source,
             document.locate(warning.path.parts),
-            warning.code,
+            code,
             warning.message,
             severity=Severity.WARNING,
             field=warning.path.text,

@@ -7,6 +7,7 @@ from upgradegate._commands.manifests.document_findings import (
     server_findings,
     skipped,
     unknown_field,
+    warning_at,
 )
 from upgradegate._commands.manifests.identity import Identity, identify
 from upgradegate._commands.manifests.inputs import Input, find_inputs

@@ -1,6 +1,9 @@
 """The server's answer as findings: each at the place where it was written, with a hint."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from upgradegate._commands.findings import CheckResult, Finding, Severity, Status
 from upgradegate._kube.files import NO_BREAK_SPACE, NO_BREAK_SPACE_HINT, Document, did_you_mean
@@ -12,26 +15,22 @@ from upgradegate._schema.write import RULES_NOT_CHECKED, WriteResult
 
 
 def finding_at(
-    document: Document,
-    path: DataPath,
-    code: str,
-    message: str,
-    *,
-    severity: Severity = Severity.ERROR,
-    field: str = "",
-    hint: str = "",
-    key: bool = False,
+    document: Document, path: DataPath, code: str, message: str, *, key: bool = False, **more: Any
 ) -> Finding:
-    position = document.locate(path, key=key)
-    if severity is Severity.ERROR and NO_BREAK_SPACE in document.source.line(position.line):
-        hint = NO_BREAK_SPACE_HINT
-    return Finding.at(
-        document.source, position, code, message, severity=severity, field=field, hint=hint
+    """Return a finding at a value or its key. `more` are its other fields."""
+    finding = Finding.at(document.source, document.locate(path, key=key), code, message, **more)
+    if finding.severity is Severity.ERROR and NO_BREAK_SPACE in finding.source_line:
+        return replace(finding, hint=NO_BREAK_SPACE_HINT)
+    return finding
+
+
+warning_at = partial(finding_at, severity=Severity.WARNING)
+
+
+def judged(document: Document, name: str, findings: list[Finding], **more: Any) -> CheckResult:
+    return CheckResult.judged(
+        document.source.name, name, repeated_keys(document) + findings, **more
     )
-
-
-def judged(document: Document, name: str, findings: list[Finding]) -> CheckResult:
-    return CheckResult.judged(document.source.name, name, repeated_keys(document) + findings)
 
 
 def skipped(document: Document, name: str, reason: str) -> CheckResult:
@@ -78,7 +77,7 @@ def server_findings(
             hint=_hint(document, error, crd),
         )
     for warning in outcome.warnings:
-        yield finding_at(document, ("metadata",), "Warning", warning, severity=Severity.WARNING)
+        yield warning_at(document, ("metadata",), "Warning", warning)
 
 
 def _hint(document: Document, error: Violation, crd: Document | None) -> str:

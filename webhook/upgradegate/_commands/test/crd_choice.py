@@ -16,6 +16,7 @@ from upgradegate._kube.files import (
     iter_manifests,
     read_file,
 )
+from upgradegate._kube.objects import value_at
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.registry import CrdRegistry, crds_in, load_crds
 
@@ -36,11 +37,9 @@ class Variant:
 
     @classmethod
     def of(cls, manifest: object) -> Self:
-        annotations = _part(_part(manifest, "metadata", dict), "annotations", dict)
+        annotations = _part(manifest, "metadata.annotations", dict)
         # Older trees name a FeatureGate's set only in its spec.
-        feature_sets = annotations.get(_FEATURE_SET) or _part(
-            _part(manifest, "spec", dict), "featureSet", str
-        )
+        feature_sets = annotations.get(_FEATURE_SET) or _part(manifest, "spec.featureSet", str)
         return cls(
             {key: value for key, value in annotations.items() if key.startswith(_PROFILE_PREFIX)},
             _comma_list(feature_sets or _DEFAULT),
@@ -60,44 +59,13 @@ class Variant:
         )
 
 
-class FeatureGates:
-    """The FeatureGate manifests above suites, each folder read once."""
-
-    def __init__(self) -> None:
-        self._folders: dict[Path, list[tuple[Variant, set[str]]]] = {}
-
-    def allow(self, wanted: list[str], crd: Variant, suite: Path) -> bool:
-        """Return whether the CRD has these gates. Raises InputError if no manifest can tell."""
-        required = {gate for gate in wanted if not gate.startswith("-")}
-        forbidden = {gate[1:] for gate in wanted if gate.startswith("-")}
-        if "CustomNoUpgrade" in crd.feature_sets:
-            return not forbidden
-        if not wanted or crd.first_profile is None:
-            return True
-        enabled = self._enabled(crd, suite)
-        return required <= enabled and not forbidden & enabled
-
-    def _enabled(self, crd: Variant, suite: Path) -> set[str]:
-        folders = (parent / MANIFESTS for parent in suite.resolve().parents)
-        folder = next(filter(is_folder, folders), None)
-        if folder is None:
-            raise InputError(str(suite), f"featureGates needs a folder {MANIFESTS} above the suite")
-        if folder not in self._folders:
-            self._folders[folder] = [
-                (Variant.of(document.data), _enabled_in(document.data))
-                for file in find_manifests([folder])
-                for document in read_file(file)
-            ]
-        for variant, enabled in self._folders[folder]:
-            if variant.describes(crd):
-                return enabled
-        feature_sets = " or ".join(sorted(crd.feature_sets))
-        cause = f"no manifest in {folder} is for {crd.first_profile} and the set {feature_sets}"
-        raise InputError(str(suite), cause)
+def _gate_manifests(folder: Path) -> list[tuple[Variant, set[str]]]:
+    documents = (each for file in find_manifests([folder]) for each in read_file(file))
+    return [(Variant.of(each.data), _enabled_in(each.data)) for each in documents]
 
 
 def _enabled_in(manifest: object) -> set[str]:
-    releases = _part(_part(manifest, "status", dict), "featureGates", list)
+    releases = _part(manifest, "status.featureGates", list)
     return {
         _part(gate, "name", str)
         for release in releases[:1]
@@ -105,8 +73,8 @@ def _enabled_in(manifest: object) -> set[str]:
     }
 
 
-def _part(mapping: object, key: str, shape: type) -> Any:
-    value = mapping.get(key) if isinstance(mapping, dict) else None
+def _part(data: object, path: str, shape: type) -> Any:
+    value = value_at(data, path.split("."))
     return value if isinstance(value, shape) else shape()
 
 
@@ -126,7 +94,7 @@ class CrdChooser:
     def __init__(self, given: Sequence[Path] = (), spare: Sequence[Path] = ()) -> None:
         self._spare = cache(lambda: CrdRegistry(load_crds(map(_spelling, spare))))
         self._given = CrdRegistry(load_crds(given)) if given else None
-        self._feature_gates = FeatureGates()
+        self._gate_manifests = cache(_gate_manifests)
         self._load = cache(lambda path: load_crds([path]))
         self._sources_in = cache(lambda folder: [*map(Source.from_file, find_manifests([folder]))])
         self._parse = cache(lambda source: crds_in(iter_manifests(source)))
@@ -152,8 +120,28 @@ class CrdChooser:
         return suite.crd_name or self._referenced(suite)[0].name
 
     def _has_feature_gates(self, suite: Suite, crd: Crd) -> bool:
-        variant = Variant.of(crd.document.data)
-        return self._feature_gates.allow(suite.feature_gates, variant, suite.path)
+        """Return whether the CRD has the suite's gates. Raises InputError if no manifest tells."""
+        variant, wanted = Variant.of(crd.document.data), suite.feature_gates
+        required = {gate for gate in wanted if not gate.startswith("-")}
+        forbidden = {gate[1:] for gate in wanted if gate.startswith("-")}
+        if "CustomNoUpgrade" in variant.feature_sets:
+            return not forbidden
+        if not wanted or variant.first_profile is None:
+            return True
+        enabled = self._enabled_gates(variant, suite.path)
+        return required <= enabled and not forbidden & enabled
+
+    def _enabled_gates(self, crd: Variant, suite: Path) -> set[str]:
+        folders = (parent / MANIFESTS for parent in suite.resolve().parents)
+        folder = next(filter(is_folder, folders), None)
+        if folder is None:
+            raise InputError(str(suite), f"featureGates needs a folder {MANIFESTS} above the suite")
+        for variant, enabled in self._gate_manifests(folder):
+            if variant.describes(crd):
+                return enabled
+        feature_sets = " or ".join(sorted(crd.feature_sets))
+        cause = f"no manifest in {folder} is for {crd.first_profile} and the set {feature_sets}"
+        raise InputError(str(suite), cause)
 
     def _candidates(self, suite: Suite) -> list[Crd]:
         name = self._name(suite)

@@ -29,7 +29,6 @@ def batches(suites: Iterable[Path]) -> list[list[Path]]:
     """Group suites for the processes. Those of one folder under `tests` share CRD files."""
     grouped: dict[Path, list[Path]] = {}
     for path in suites:
-        grouped.setdefault(path if path.name.endswith(SUITE_SUFFIXES) else path.parent, []).append(
-            path
-        )
+        key = path if path.name.endswith(SUITE_SUFFIXES) else path.parent
+        grouped.setdefault(key, []).append(path)
     return list(grouped.values())

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from upgradegate._commands.findings import Finding, Severity
 from upgradegate._commands.test.objects import locate_field
-from upgradegate._commands.test.runner import CaseRun
+from upgradegate._commands.test.runner import CaseRun, by_case
 from upgradegate._commands.test.suite import Case
 from upgradegate._kube.files import Position, did_you_mean
 from upgradegate._kube.objects import DataPath, JsonObject
@@ -16,13 +16,9 @@ def dropped_fields(runs: Sequence[CaseRun], mode: FieldValidation) -> Iterator[F
     if mode is FieldValidation.IGNORE:
         return
     severity = Severity.ERROR if mode is FieldValidation.STRICT else Severity.WARNING
-    by_case: dict[int, list[CaseRun]] = {}
-    for run in runs:
-        by_case.setdefault(id(run.case), []).append(run)
     # Cases share named objects, and a field is mended where it was written.
     reported: set[tuple[Position, str]] = set()
-    for case_runs in by_case.values():
-        case = case_runs[0].case
+    for case, case_runs in by_case(runs):
         # A patched CRD stores `initial`, and may well have fields that this one lacks.
         objects = {"initial": None if case.patches else case.initial, "updated": case.updated}
         for key, obj in objects.items():

@@ -41,6 +41,14 @@ class CaseRun:
         return CheckResult.judged(self.case.document.source.name, name, findings)
 
 
+def by_case(runs: Sequence[CaseRun]) -> list[tuple[Case, list[CaseRun]]]:
+    """Return each case with its runs, one for each CRD file."""
+    grouped: dict[int, tuple[Case, list[CaseRun]]] = {}
+    for run in runs:
+        grouped.setdefault(id(run.case), (run.case, []))[1].append(run)
+    return list(grouped.values())
+
+
 class Runner:
     def __init__(
         self,
@@ -52,17 +60,14 @@ class Runner:
         """Read the CRDs of `crd_paths`. Raises InputError if that fails."""
         self._kube_version = kube_version
         self._server = server or Engine(kube_version)
-        self._chooser = CrdChooser(crd_paths, spare_crd_paths)
+        self.chooser = CrdChooser(crd_paths, spare_crd_paths)
 
     def crds_for(self, suite: Suite) -> list[Crd]:
         """Return the suite's CRD files. Raises InputError if none applies, or one is unusable."""
-        crds = self._chooser.choose(suite)
+        crds = self.chooser.choose(suite)
         for crd in crds:
             require_usable(crd, self._kube_version)
         return crds
-
-    def applies(self, suite: Suite, crd: Crd) -> bool:
-        return self._chooser.applies(suite, crd)
 
     def run(self, suite: Suite, cases: Sequence[Case], crds: Sequence[Crd]) -> list[CaseRun]:
         return [

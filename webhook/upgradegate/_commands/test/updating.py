@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from upgradegate._commands.findings import Finding, Severity
 from upgradegate._commands.test.editing import with_expectations
 from upgradegate._commands.test.expectations import Expectation, observed
-from upgradegate._commands.test.runner import CaseRun
+from upgradegate._commands.test.runner import CaseRun, by_case
 from upgradegate._commands.test.suite import Case, Suite, only_document, read_suite
 from upgradegate._kube.files import InputError, Source, replace_file
 from upgradegate._kube.releases import KubeVersion
@@ -18,13 +18,9 @@ def update_suite(
     suite: Suite, runs: Sequence[CaseRun], version: KubeVersion, *, also_failing: bool
 ) -> tuple[int, list[Finding]]:
     """Write the actual results. Return how many, and why others were left. Raises InputError."""
-    by_case: dict[int, list[CaseRun]] = {}
-    for run in runs:
-        by_case.setdefault(id(run.case), []).append(run)
     changes: list[_CaseUpdate] = []
     skipped = []
-    for case_runs in by_case.values():
-        case = case_runs[0].case
+    for case, case_runs in by_case(runs):
         failing = also_failing and any(run.failure for run in case_runs)
         writes = [run.write for run in case_runs if run.write and run.write.step.error_key]
         if (case.has_expectation and not failing) or len(writes) < len(case_runs):

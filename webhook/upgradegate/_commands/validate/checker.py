@@ -14,7 +14,7 @@ from upgradegate._commands.validate.built_in import (
     served_kind,
     why_never_served,
 )
-from upgradegate._commands.validate.objects import ObjectChecker, Subject
+from upgradegate._commands.validate.objects import ObjectChecker, Subject, ValidateOptions
 from upgradegate._commands.validate.tree import PassedOver, is_local_config
 from upgradegate._commands.validate.unknown_values import (
     UnknownValues,
@@ -42,16 +42,14 @@ _SHORTEST_MISSPELT = 5
 _MOST_COMPARED = 20
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Checker:
     crds: CrdRegistry
     objects: ObjectChecker
-    ignore_missing_crds: bool
-    skip_built_in: bool
-    skip_kinds: frozenset[str]
+    options: ValidateOptions
 
     def check_file(self, file: Input) -> Iterator[CheckResult]:
-        has_unknowns = False if self.objects.is_literal else None
+        has_unknowns = False if self.options.literal else None
         for each in self.objects.tree.contents(file):
             if isinstance(each, InputError):
                 yield CheckResult.unreadable(each)
@@ -79,9 +77,9 @@ class Checker:
             return skipped(document, str(identity), reason)
         if is_crd(document.data):
             return self.objects.check_crd(subject)
-        if self.skip_built_in and is_built_in(identity):
+        if self.options.skip_built_in and is_built_in(identity):
             return self.objects.check_without_schema(subject, "a built-in kind")
-        if kind := served_kind(identity, self.objects.kube_version):
+        if kind := served_kind(identity, self.options.kube_version):
             return self.objects.check_built_in(subject, kind)
         try:
             match = self.crds.match_near(file.name, identity.api_version, identity.kind)
@@ -93,7 +91,7 @@ class Checker:
 
     def _reason_to_skip(self, subject: Subject) -> str:
         data, identity, unknown = subject.document.data, subject.identity, subject.unknown
-        if self.skip_kinds and not self.skip_kinds.isdisjoint(identity.kind_spellings):
+        if any(kind in identity.kind_spellings for kind in self.options.skip_kinds):
             return "a kind that you skip"
         if unknown and any(map(unknown.is_unknown, (identity.api_version, identity.kind))):
             return "its kind is encrypted or a variable"
@@ -112,7 +110,7 @@ class Checker:
             return self.objects.check_without_schema(subject, "a kind of an aggregated API")
         group = self._known_kinds.group_of(identity.kind)
         elsewhere = f"a CRD defines this kind in the group {group}" if group else ""
-        if cause := why_never_served(identity, self.objects.kube_version):
+        if cause := why_never_served(identity, self.options.kube_version):
             key, hint = cause
             return _no_match(subject, key, "; ".join(filter(None, (hint, elsewhere))))
         # `example/v1` for `example.com/v1` looks like a tool's config.
@@ -122,7 +120,7 @@ class Checker:
             return skipped(document, str(identity), _NOT_KUBERNETES)
         if meant := self._known_kinds.misspelt(identity.group, identity.kind):
             return _no_match(subject, "kind", f'did you mean "{meant}"?')
-        if self.ignore_missing_crds:
+        if self.options.ignore_missing_crds:
             result = self.objects.check_without_schema(subject, "no CRD defines its kind")
         else:
             hint = elsewhere or self._known_kinds.suggestion(identity.group, identity.kind)

@@ -24,7 +24,8 @@ from upgradegate._commands.options import (
 )
 from upgradegate._commands.project import project_option
 from upgradegate._commands.reporters import Tally, echo, report
-from upgradegate._commands.validate.validation import ValidateOptions, validate_paths
+from upgradegate._commands.validate.objects import ValidateOptions
+from upgradegate._commands.validate.validation import validate_paths
 from upgradegate._kube.files import STANDARD_INPUT, dump_yaml
 from upgradegate._schema.write import FieldValidation
 

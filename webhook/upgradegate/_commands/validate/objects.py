@@ -1,7 +1,8 @@
 """The server's answer to one object, as a create or as an update of its counterpart."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
@@ -10,18 +11,18 @@ from upgradegate._commands.findings import CheckResult, Finding, Severity
 from upgradegate._commands.manifests import (
     Identity,
     Input,
-    finding_at,
-    repeated_keys,
+    judged,
     server_findings,
     skipped,
     unknown_field,
+    warning_at,
 )
 from upgradegate._commands.validate.built_in import write_built_in
 from upgradegate._commands.validate.kustomize import PATCH, is_patch_directive
 from upgradegate._commands.validate.old_objects import OldObject, OldObjects
 from upgradegate._commands.validate.tree import Tree
 from upgradegate._commands.validate.unknown_values import UnknownValues
-from upgradegate._kube.files import Document
+from upgradegate._kube.files import Document, Glob
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import ROOT, Violation
@@ -41,6 +42,25 @@ _DANGERS_OF_PRUNING: dict[DataPath, str] = {
 }
 
 
+@dataclass(frozen=True, kw_only=True)
+class ValidateOptions:
+    crd_paths: Sequence[Path]
+    old_paths: Sequence[Path]
+    base: str | None
+    excludes: Sequence[Glob]
+    skip_kinds: Sequence[str]
+    kube_version: KubeVersion
+    unknown_fields: FieldValidation
+    ignore_missing_crds: bool
+    skip_built_in: bool
+    literal: bool
+    allow_empty: bool
+    webhook: bool
+    config: Path | None
+    print_stored: bool
+    jobs: int | None
+
+
 class Subject(NamedTuple):
     file: Input
     document: Document
@@ -55,16 +75,13 @@ class ObjectChecker(NamedTuple):
     tree: Tree
     old: OldObjects
     webhook: "Webhook | None"
-    kube_version: KubeVersion
-    unknown_fields: FieldValidation
-    is_literal: bool
-    keep_stored: bool
+    options: ValidateOptions
 
     def check_custom(self, subject: Subject, match: CrdMatch) -> CheckResult:
         document, write_path = subject.document, match.write_path
         old, doubts = self._counterpart(subject, namespaced=write_path.namespaced)
         unknown = subject.unknown
-        if old and not (unknown or self.is_literal):
+        if old and not (unknown or self.options.literal):
             unknown = UnknownValues.of(old.data)
         if unknown:
             write_path = replace(write_path, is_unknown=unknown.is_unknown)
@@ -101,7 +118,7 @@ class ObjectChecker(NamedTuple):
         from upgradegate._commands.lint.results import crd_findings
 
         explained = subject.unknown.explains if subject.unknown else None
-        findings = crd_findings(subject.document, self.kube_version, ignoring=explained)
+        findings = crd_findings(subject.document, self.options.kube_version, ignoring=explained)
         file, name = subject.document.source.name, str(subject.identity)
         return CheckResult.judged(file, name, findings, checked_as="create")
 
@@ -120,11 +137,11 @@ class ObjectChecker(NamedTuple):
         document, name = subject.document, str(subject.identity)
         if outcome.unknown_fields and self._is_stray_patch(subject, outcome):
             return skipped(document, name, PATCH)
-        return CheckResult.judged(
-            document.source.name,
+        return judged(
+            document,
             name,
-            repeated_keys(document) + findings,
-            outcome.stored if self.keep_stored else None,
+            findings,
+            stored=outcome.stored if self.options.print_stored else None,
             checked_as="update" if old else "create",
             old_file=old.origin if old else "",
             unknown_values=subject.unknown.fields if subject.unknown else (),
@@ -134,7 +151,7 @@ class ObjectChecker(NamedTuple):
         """Whether a key like `$patch` gives away a patch whose kustomization is out of sight."""
         has_directive = any(is_patch_directive(f.path.parts[-1]) for f in outcome.unknown_fields)
         is_sent = subject.file.is_standard_input or self.tree.is_a_resource(subject.file)
-        return has_directive and not (is_sent or self.is_literal)
+        return has_directive and not (is_sent or self.options.literal)
 
     def _counterpart(
         self, subject: Subject, *, namespaced: bool
@@ -150,15 +167,8 @@ class ObjectChecker(NamedTuple):
             hint = "Kustomize sets its namespace; compare the output of both builds with --old"
         else:
             return next(iter(found), None), []
-        warning = finding_at(
-            subject.document,
-            ("metadata", "name"),
-            "AmbiguousOld",
-            f"checked as a create: {doubt}",
-            severity=Severity.WARNING,
-            hint=hint,
-        )
-        return None, [warning]
+        message, path = f"checked as a create: {doubt}", ("metadata", "name")
+        return None, [warning_at(subject.document, path, "AmbiguousOld", message, hint=hint)]
 
     def _may_be_in_another_namespace(self, subject: Subject, old: OldObject) -> bool:
         """Whether a moved file may have taken its object to another namespace.
@@ -177,23 +187,18 @@ class ObjectChecker(NamedTuple):
 
         Rendered charts often leave the namespace out, while exported objects always have one.
         """
-        if namespaces := self.old.other_namespaces(subject.identity, subject.file):
+        if others := self.old.other_namespaces(subject.identity, subject.file):
             here = subject.identity.namespace or "default"
-            yield finding_at(
-                subject.document,
-                ("metadata",),
-                "Unpaired",
-                f"checked as a create in the namespace {here}; --old has it in {namespaces[0]}",
-                severity=Severity.WARNING,
-                hint="set metadata.namespace to check the update",
-            )
+            message = f"checked as a create in the namespace {here}; --old has it in {others[0]}"
+            hint = "set metadata.namespace to check the update"
+            yield warning_at(subject.document, ("metadata",), "Unpaired", message, hint=hint)
 
     def _findings(
         self, subject: Subject, outcome: WriteResult, crd: Document | None = None
     ) -> Iterator[Finding]:
         yield from self._unknown_fields(subject, outcome)
         file, document, identity, _ = subject
-        if outcome.errors and not (self.is_literal or file.is_standard_input):
+        if outcome.errors and not (self.options.literal or file.is_standard_input):
             errors = []
             for error in outcome.errors:
                 if self.tree.replaces_namespace(file, identity, error):
@@ -203,15 +208,14 @@ class ObjectChecker(NamedTuple):
                 else:
                     errors.append(error)
             outcome = replace(outcome, errors=errors)
-        yield from server_findings(document, outcome, self.kube_version, crd)
+        yield from server_findings(document, outcome, self.options.kube_version, crd)
 
     def _left_to_a_patch(self, document: Document, error: Violation, origin: str) -> Finding:
-        return finding_at(
+        return warning_at(
             document,
             error.path.parts,
             "LeftToPatch",
-            error.render(self.kube_version),
-            severity=Severity.WARNING,
+            error.render(self.options.kube_version),
             field=error.path.text,
             hint=f"{origin} patches this field; pipe in `kustomize build` to check the result",
         )
@@ -222,23 +226,18 @@ class ObjectChecker(NamedTuple):
             path = field.path.parts
             danger = _DANGERS_OF_PRUNING.get((identity.group, identity.kind, *path), "")
             denied = self.webhook and self.webhook.denies_pruning(identity, path)
-            if self.unknown_fields is FieldValidation.STRICT or denied:
+            if self.options.unknown_fields is FieldValidation.STRICT or denied:
                 yield unknown_field(document, field, Severity.ERROR, danger)
-            elif self.unknown_fields is FieldValidation.WARN or danger:
+            elif self.options.unknown_fields is FieldValidation.WARN or danger:
                 yield unknown_field(document, field, Severity.WARNING, danger)
 
 
 def _ambiguous_crd(document: Document, match: CrdMatch) -> Iterator[Finding]:
     if match.passed_over:
         used, other = (crd.document.source.name for crd in (match.crd, match.passed_over))
-        yield finding_at(
-            document,
-            ("kind",),
-            "AmbiguousCRD",
-            f"checked against the CRD in {used}; the one in {other} differs",
-            severity=Severity.WARNING,
-            hint="the last wins; name only the right one with --crd",
-        )
+        message = f"checked against the CRD in {used}; the one in {other} differs"
+        hint = "the last wins; name only the right one with --crd"
+        yield warning_at(document, ("kind",), "AmbiguousCRD", message, hint=hint)
 
 
 def dropped_nulls(document: Document, write_path: WritePath) -> Iterator[Finding]:
@@ -248,12 +247,11 @@ def dropped_nulls(document: Document, write_path: WritePath) -> Iterator[Finding
         # A status that has its own subresource is discarded before anything is checked.
         if not (path[0] == "status" and write_path.has_status):
             field = ROOT.join(path).text
-            yield finding_at(
+            yield warning_at(
                 document,
                 path,
                 "DroppedNull",
                 f"{field} is null: a create drops it, but server-side apply refuses it",
-                severity=Severity.WARNING,
                 field=field,
                 hint="give it a value, or remove the key",
                 key=True,

@@ -1,7 +1,6 @@
 """One run of `validate`: gather the CRDs and the old objects, then check every file."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
@@ -10,37 +9,16 @@ from upgradegate._commands.manifests import Input, find_inputs, identify
 from upgradegate._commands.processes import map_in_processes
 from upgradegate._commands.validate.checker import Checker
 from upgradegate._commands.validate.crds import crds_among, given_crds
-from upgradegate._commands.validate.objects import ObjectChecker
+from upgradegate._commands.validate.objects import ObjectChecker, ValidateOptions
 from upgradegate._commands.validate.old_objects import OldObjects
 from upgradegate._commands.validate.tree import Tree
 from upgradegate._commands.validate.unknown_values import without_sops_metadata
 from upgradegate._kube.files import Document, Glob, InputError, iter_manifests
-from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.registry import CrdRegistry
-from upgradegate._schema.write import FieldValidation
 
 # Less than this is checked sooner than other processes could start and compile the same CRDs.
 _BYTES_WORTH_SHARING = 200_000
 _BYTES_IN_A_BATCH = 30_000
-
-
-@dataclass(frozen=True, kw_only=True)
-class ValidateOptions:
-    crd_paths: Sequence[Path]
-    old_paths: Sequence[Path]
-    base: str | None
-    excludes: Sequence[Glob]
-    skip_kinds: Sequence[str]
-    kube_version: KubeVersion
-    unknown_fields: FieldValidation
-    ignore_missing_crds: bool
-    skip_built_in: bool
-    literal: bool
-    allow_empty: bool
-    webhook: bool
-    config: Path | None
-    print_stored: bool
-    jobs: int | None
 
 
 def validate_paths(paths: Sequence[Path], options: ValidateOptions) -> Iterator[CheckResult]:
@@ -61,21 +39,8 @@ def validate_paths(paths: Sequence[Path], options: ValidateOptions) -> Iterator[
         from upgradegate._commands.validate.webhook import Webhook
 
         webhook = Webhook(options.config, old.objects)
-    checker = Checker(
-        crds=CrdRegistry(named_crds, crds_among(files, tree), options.kube_version),
-        objects=ObjectChecker(
-            tree=tree,
-            old=old,
-            webhook=webhook,
-            kube_version=options.kube_version,
-            unknown_fields=options.unknown_fields,
-            is_literal=options.literal,
-            keep_stored=options.print_stored,
-        ),
-        ignore_missing_crds=options.ignore_missing_crds,
-        skip_built_in=options.skip_built_in,
-        skip_kinds=frozenset(options.skip_kinds),
-    )
+    crds = CrdRegistry(named_crds, crds_among(files, tree), options.kube_version)
+    checker = Checker(crds, ObjectChecker(tree, old, webhook, options), options)
     # The webhook's verdict on an object can depend on the objects before it.
     results = _check_files(checker, files, 1 if webhook else options.jobs)
     return _after_problems(

@@ -55,7 +55,7 @@ def always_holds(node: Schema, index: int) -> bool:
 
 def never_errors(node: Schema, index: int) -> bool:
     """Return whether one of the node's rules is true or false whenever the server runs it."""
-    goal = _has_an_answer(node.rules[index])
+    goal = _whole(node.rules[index], may_be_false=True)
     return _is_proved(NodePair.unchanged(node), goal, "old", Trust.BLOCKING)
 
 
@@ -78,7 +78,7 @@ def rule_follows(pair: NodePair, entry: JsonObject) -> bool:
 
 def new_rule_never_errors(pair: NodePair, entry: JsonObject) -> bool:
     """Return whether a new rule is true or false for all that the old schema accepts."""
-    return _follows(pair, _has_an_answer(entry), "new")
+    return _follows(pair, _whole(entry, may_be_false=True), "new")
 
 
 def keyword_follows(pair: NodePair, keyword: str, raw: JsonObject, side: Side = "old") -> bool:
@@ -86,15 +86,14 @@ def keyword_follows(pair: NodePair, keyword: str, raw: JsonObject, side: Side = 
     return _follows(pair, _Conjunct(keyword_rule(keyword, raw, pair.old)), side)
 
 
-def _has_an_answer(entry: JsonObject) -> _Conjunct:
+def _whole(entry: JsonObject, *, may_be_false: bool = False) -> _Conjunct:
     tree = syntax_tree(entry["rule"])
-    return _Conjunct(tree, reads_old_self(tree), bool(entry.get("optionalOldSelf")), True)
+    return _Conjunct(tree, reads_old_self(tree), bool(entry.get("optionalOldSelf")), may_be_false)
 
 
 def _conjuncts(entry: JsonObject) -> list[_Conjunct]:
-    tree = syntax_tree(entry["rule"])
-    when = reads_old_self(tree), bool(entry.get("optionalOldSelf"))
-    return [_Conjunct(part, *when) for part in terms_of("_&&_", tree)]
+    rule = _whole(entry)
+    return [rule._replace(tree=part) for part in terms_of("_&&_", rule.tree)]
 
 
 @once_per_schema

@@ -76,7 +76,7 @@ def _branch_rule(raw: JsonObject, node: Schema, value: nodes.Node) -> nodes.Node
     return _joined("_&&_", [keyword_rule(keyword, raw, node, value) for keyword in keywords])
 
 
-def _call(function: str, *operands: nodes.Node) -> nodes.Node:
+def _call(function: str, *operands: nodes.Node) -> nodes.Call:
     return nodes.Call(0, function, operands)
 
 
@@ -98,12 +98,10 @@ def as_pattern(node: nodes.Call) -> nodes.Call | None:
     match node:
         case nodes.Call(_, "hasValue", _, nodes.Call(_, "validate", [text], nodes.Call() as named)):
             if named.function in _NAME_FORMATS:
-                pattern, longest = (
-                    nodes.Literal(0, each) for each in _NAME_FORMATS[named.function]
-                )
-                is_long = nodes.Call(0, "_>_", [nodes.Call(0, "size", [text]), longest])
-                is_other = nodes.Call(0, "!_", [nodes.Call(0, "matches", [text, pattern])])
-                return nodes.Call(0, "_||_", [is_long, is_other])
+                pattern, longest = _NAME_FORMATS[named.function]
+                is_long = _call("_>_", _call("size", text), nodes.Literal(0, longest))
+                is_other = _call("!_", _call("matches", text, nodes.Literal(0, pattern)))
+                return _call("_||_", is_long, is_other)
     return None
 
 
