@@ -30,7 +30,7 @@ from upgradegate._schema.tree import Schema
 from upgradegate._schema.write.openapi import check_openapi
 from upgradegate._schema.write.openapi.formats import Formats
 from upgradegate._schema.write.openapi.screen import Screen, screen_for
-from upgradegate._schema.write.outcome import FieldValidation
+from upgradegate._schema.write.resource import FieldValidation
 from upgradegate._schema.write.rules import check
 from upgradegate._schema.write.unknown import marked
 

@@ -5,7 +5,7 @@ from tests.support.waiting import eventually
 from upgradegate._commands.test.runner import Runner
 from upgradegate._commands.test.session import SuiteOptions, run_suite
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.write.outcome import WriteResult
+from upgradegate._schema.write.resource import WriteResult
 
 
 def run_on_real_server(plane, suites, crd_paths=()):

@@ -2,7 +2,7 @@
 
 from tests.support.control_plane import collection_path
 from tests.support.suite_server import RealServer
-from upgradegate._schema.write.outcome import FieldValidation
+from upgradegate._schema.write.resource import FieldValidation
 
 
 class Replayer:

@@ -2,8 +2,7 @@ import pytest
 
 from upgradegate._kube.cel.checker import check
 from upgradegate._kube.cel.checker.constants import preparation_fault
-from upgradegate._kube.cel.checker.environment import declared_functions
-from upgradegate._kube.cel.checker.kubernetes import authorization
+from upgradegate._kube.cel.checker.environment import authorization, declared_functions
 from upgradegate._kube.cel.checker.types import DYN, INT, STRING, Type, list_of, map_of
 from upgradegate._kube.cel.errors import CompileError
 from upgradegate._kube.cel.library import find_overloads

@@ -18,7 +18,7 @@ from upgradegate._schema.definition import Crd
 from upgradegate._schema.install.usability import require_usable, require_usable_schema
 from upgradegate._schema.install.verdict import lint_crd
 from upgradegate._schema.registry import load_crds
-from upgradegate._schema.write.outcome import FieldValidation
+from upgradegate._schema.write.resource import FieldValidation
 
 
 def document(data):

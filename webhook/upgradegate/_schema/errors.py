@@ -174,6 +174,10 @@ def invalid(path: FieldPath, value: object, detail: str) -> Violation:
     return Violation(path, Reason.INVALID, value, detail)
 
 
+def bad_request(path: FieldPath, message: str) -> Violation:
+    return Violation(path, Reason.BAD_REQUEST, detail=message)
+
+
 def not_supported(
     path: FieldPath, value: object, supported: Iterable[str], constraint: DataPath | None = None
 ) -> Violation:

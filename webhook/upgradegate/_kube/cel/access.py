@@ -1,7 +1,6 @@
 """Steps that read variables, fields and elements, and that build lists and maps."""
 
 from collections.abc import Sequence
-from operator import itemgetter
 from typing import Any
 
 from upgradegate._kube.cel.cost import Frame, Step
@@ -32,41 +31,9 @@ def variable(name: str) -> Step:
     return lambda frame: frame[1][name]
 
 
-def local(slot: int) -> Step:
-    return itemgetter(slot)
-
-
 def select(operand: Step, fields: Sequence[str]) -> Step:
     """A run of `.field` selections."""
-    if len(fields) > 1:
-        return _select_many(operand, fields)
-    [field] = fields
 
-    def run(frame: Frame) -> Any:
-        value = operand(frame)
-        try:
-            return value[field]
-        except (KeyError, TypeError):
-            return element(value, field)
-
-    return run
-
-
-def select_in_variable(name: str, fields: Sequence[str]) -> Step:
-    """`select` of a `variable`, in one step."""
-    first, *others = fields
-
-    def run(frame: Frame) -> Any:
-        value = frame[1][name]
-        try:
-            return value[first]
-        except (KeyError, TypeError):
-            return element(value, first)
-
-    return select(run, others) if others else run
-
-
-def _select_many(operand: Step, fields: Sequence[str]) -> Step:
     def run(frame: Frame) -> Any:
         value = operand(frame)
         for field in fields:
@@ -97,19 +64,6 @@ def index(operand: Step, key: Step, *, optional: bool) -> Step:
         found = optional_element(operand(frame), key(frame))
         frame[0] += found is NONE  # the server charges only for what is there
         return found
-
-    return run
-
-
-def optional_field(operand: Step, field: str) -> Step:
-    """An optional `index` whose key is a known string, as in `.?field`."""
-
-    def run(frame: Frame) -> Optional:
-        container = operand(frame)
-        is_map = type(container) is dict
-        value = container.get(field, NONE) if is_map else optional_element(container, field)
-        frame[0] += value is NONE
-        return value if type(value) is Optional else Optional(value)
 
     return run
 

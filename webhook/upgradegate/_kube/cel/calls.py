@@ -40,21 +40,6 @@ def call(function: Function, args: Sequence[Step]) -> Step:
     return lambda frame: _apply(frame, function, *[arg(frame) for arg in args])
 
 
-def call_with_constant(function: Function, left: Step, second: Any) -> Step:
-    """A call of two arguments, of which the second is known."""
-    flat_rate = {
-        kinds[0]: run for kinds, run in function.flat_rate.items() if kinds[1] is type(second)
-    }
-
-    def run(frame: Frame) -> Any:
-        first = left(frame)
-        if type(first) in flat_rate:
-            return flat_rate[type(first)](first, second)
-        return _apply(frame, function, first, second)
-
-    return run
-
-
 def sum_from(zero: Any, function: Function, operand: Step) -> Step:
     """`sum`, where only the static type can tell what an empty list adds up to."""
     return lambda frame: _apply(frame, function, operand(frame) or [zero])

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from operator import itemgetter
 from typing import Any
 
 from upgradegate._kube.cel import access, calls, comprehensions, logic
 from upgradegate._kube.cel.cost import COST_LIMIT, FIRST_LOCAL, NEW_LIST, NEW_MAP, Step
 from upgradegate._kube.cel.errors import EvaluationError, Issue
 from upgradegate._kube.cel.features import GATE_FEATURES, CelFeatures
-from upgradegate._kube.cel.library import NAMESPACES, find_function, is_function
+from upgradegate._kube.cel.library import NAMESPACES, find_function, find_overloads
 from upgradegate._kube.cel.logic import Branch
 from upgradegate._kube.cel.macros import bind
 from upgradegate._kube.cel.nodes import (
@@ -25,8 +26,8 @@ from upgradegate._kube.cel.nodes import (
 )
 from upgradegate._kube.cel.values import TYPES
 
-_CONVERSIONS = frozenset(
-    {"bool", "bytes", "double", "duration", "int", "string", "timestamp", "type", "uint"}
+CONVERSIONS = frozenset(
+    {"bool", "bytes", "double", "duration", "dyn", "int", "string", "timestamp", "type", "uint"}
 )
 _ACCESSORS = ("_[_]", "_[?_]", "_?._")
 
@@ -52,7 +53,6 @@ class Compiler:
         self._zeros = zeros or {}
         self._locals = list(parameters)
         self._constants: dict[Step, Any] = {}
-        self._variable_names: dict[Step, str] = {}
         self._cost = 0
 
     def branch(self, node: Node, discount: int = 0) -> Branch:
@@ -114,8 +114,6 @@ class Compiler:
         else:
             step = self._container(root)
         self._cost += len(fields)
-        if fields and step in self._variable_names:
-            return access.select_in_variable(self._variable_names[step], fields)
         return access.select(step, fields) if fields else step
 
     def _name(self, root: Ident, fields: list[str]) -> tuple[Step, list[str]]:
@@ -128,9 +126,7 @@ class Compiler:
             if name in self._variables:
                 self._cost += 1
                 self.names_used.add(name)
-                step = access.variable(name)
-                self._variable_names[step] = name
-                return step, fields[count:]
+                return access.variable(name), fields[count:]
             if name in TYPES:
                 return self._constant(TYPES[name]), fields[count:]
         return self._undeclared(root, root.name), []
@@ -138,7 +134,7 @@ class Compiler:
     def _local(self, name: str) -> Step:
         innermost = len(self._locals) - 1 - self._locals[::-1].index(name)
         self.slots_used.add(innermost)
-        return access.local(FIRST_LOCAL + innermost)
+        return itemgetter(FIRST_LOCAL + innermost)
 
     def _container(self, node: Node) -> Step:
         """What a selection or an index looks into. Reading a computed one costs extra."""
@@ -153,7 +149,7 @@ class Compiler:
         name = f"{namespace}.{node.function}"
         if name in self._functions:
             return self._host_function(node, name)
-        if namespace in NAMESPACES and is_function(name):
+        if namespace in NAMESPACES and find_overloads(name):
             return self._function(node, name, node.args, False)
         match namespace, node.function, node.args:
             case "cel", "bind", [Ident(name=name), value, body]:
@@ -184,8 +180,6 @@ class Compiler:
                 container = self._container(args[0])
                 key, key_cost = self.branch(args[1], _is_reference(args[1]))
                 self._cost += key_cost + 1
-                if name != "_[_]" and type(field := self._constants.get(key)) is str:
-                    return access.optional_field(container, field)
                 return access.index(container, key, optional=name != "_[_]")
         return None
 
@@ -193,8 +187,6 @@ class Compiler:
         for operand, other in ((left, right), (right, left)):
             if isinstance(other, Literal) and isinstance(other.value, str):
                 return logic.text_equality(self._step(operand), other.value, wanted=wanted)
-        if isinstance(right, Literal) and right.value is None:
-            return logic.null_equality(self._step(left), wanted=wanted)
         return logic.equality(self._step(left), self._step(right), wanted=wanted)
 
     def _membership(self, item: Node, container: Node) -> Step:
@@ -211,19 +203,17 @@ class Compiler:
         steps = [self._step(arg) for arg in args]
         function = find_function(name, len(args), is_method, self._features)
         if function is None:
-            if is_function(name):
+            if find_overloads(name):
                 return self._refuse(node, f"found no matching overload for '{name}'")
             return self._undeclared(node, name)
         if name == "dyn":
             self._cost += steps[0] not in self._constants
             return steps[0]
-        if name in _CONVERSIONS:
+        if name in CONVERSIONS:
             return self._folded(calls.call(function, steps), steps, 1)
         self._cost += 1
         if name == "sum" and node.offset in self._zeros:
             return calls.sum_from(self._zeros[node.offset], function, *steps)
-        if len(steps) == 2 and steps[1] in self._constants:
-            return calls.call_with_constant(function, steps[0], self._constants[steps[1]])
         return calls.call(function, steps)
 
     def _host_function(self, node: Call, name: str) -> Step:
@@ -251,7 +241,7 @@ class Compiler:
                 return comprehensions.exists_one(loop, predicate)
             return comprehensions.quantifier(loop, predicate, decisive=node.macro == "exists")
         if node.macro.startswith("transformMap"):
-            key = access.local(slot) if node.macro == "transformMap" else None
+            key = itemgetter(slot) if node.macro == "transformMap" else None
             return comprehensions.collect_map(loop, predicate, transform, key)
         step, cost = transform
         cost += 0 if step in self._constants else NEW_LIST  # the server appends a list of one

@@ -37,15 +37,11 @@ def scan(length: float) -> int:
 
 
 def scan_first(text: str | bytes, *_: Any) -> int:
-    return ceil(len(text) * 0.1)
+    return scan(len(text))
 
 
 def scan_first_twice(text: str, *_: Any) -> int:
     return scan(len(text) * 2)
-
-
-def scan_product(text: str, part: str) -> int:
-    return ceil(len(text) * 0.1) * ceil(len(part) * 0.1)
 
 
 def scan_shorter(left: Any, right: Any) -> int:

@@ -44,27 +44,21 @@ def junction(terms: Sequence[Branch], *, decisive: bool) -> Step:
 def negation(operand: Step) -> Step:
     def run(frame: Frame) -> bool:
         value = operand(frame)
-        if value is True:
-            return False
-        if value is False:
-            return True
-        raise no_overload(value)
+        if type(value) is not bool:
+            raise no_overload(value)
+        return not value
 
     return run
 
 
 def conditional(condition: Step, if_true: Branch, if_false: Branch) -> Step:
-    (true_step, true_cost), (false_step, false_cost) = if_true, if_false
-
     def run(frame: Frame) -> Any:
         value = condition(frame)
-        if value is True:
-            frame[0] -= true_cost
-            return true_step(frame)
-        if value is False:
-            frame[0] -= false_cost
-            return false_step(frame)
-        raise no_overload(value)
+        if type(value) is not bool:
+            raise no_overload(value)
+        step, cost = if_true if value else if_false
+        frame[0] -= cost
+        return step(frame)
 
     return run
 
@@ -102,24 +96,8 @@ def equality(left: Step, right: Step, *, wanted: bool) -> Step:
         if type(first) is type(second) is int:
             frame[0] -= 1
             return (first == second) is wanted
-        if type(first) is type(second) is str:
-            frame[0] -= ceil(min(len(first), len(second)) * 0.1)
-            return (first == second) is wanted
         frame[0] -= scan_shorter(first, second)
         return equals(first, second) is wanted
-
-    return run
-
-
-def null_equality(operand: Step, *, wanted: bool) -> Step:
-    def run(frame: Frame) -> bool:
-        value = operand(frame)
-        # These have a size of at least 1, which is that of null.
-        if value is None or (type(value) is dict and value):
-            frame[0] -= 1
-            return (value is None) is wanted
-        frame[0] -= scan_shorter(value, None)
-        return equals(value, None) is wanted
 
     return run
 

@@ -1,9 +1,9 @@
 """Source text to a syntax tree, with macros expanded."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 from upgradegate._kube.cel.errors import CompileError, Issue
 from upgradegate._kube.cel.features import GATE_FEATURES, CelFeature, CelFeatures
@@ -25,62 +25,13 @@ from upgradegate._kube.cel.nodes import (
     qualified_name,
 )
 
-OPERAND_KINDS = frozenset(
+_OPERAND_KINDS = frozenset(
     {"[", "{", "(", ".", "-", "!", "quoted", "name", "integer", "double", "true", "false", "null"}
 )
 _OPERAND_NAMES = (
     "'[', '{', '(', ')', '.', '-', '!', '?', 'true', 'false', 'null', "
     "NUM_FLOAT, NUM_INT, NUM_UINT, STRING, BYTES, IDENTIFIER"
 )
-
-
-class Cursor:
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.tokens, self.issues = tokenize(source)
-        self.position = 0
-        self.next = self.tokens[0]
-
-    def peek(self) -> Token:
-        return self.tokens[min(self.position + 1, len(self.tokens) - 1)]
-
-    def take(self) -> Token:
-        token = self.next
-        self.position += 1
-        self.next = self.tokens[self.position]
-        return token
-
-    def accept(self, kind: str) -> bool:
-        return self.next.kind == kind and bool(self.take())
-
-    def expect(self, kind: str) -> Token:
-        if self.next.kind != kind:
-            wanted = "IDENTIFIER" if kind == "name" else f"'{kind}'"
-            if self.next.kind in (OPERAND_KINDS if kind == ":" else [END]):
-                self.fail(f"missing {wanted} at '{self.next.text}'")
-            self.unexpected(wanted, would_fit=self.peek().kind == kind)
-        return self.take()
-
-    def unexpected(self, wanted: str, *, would_fit: bool) -> NoReturn:
-        """Refuse the next token, as extraneous if the one after it would fit."""
-        adjective = "extraneous" if would_fit else "mismatched"
-        self.fail(f"{adjective} input '{self.next.text}' expecting {wanted}")
-
-    def fail(self, message: str) -> NoReturn:
-        issue = Issue(self.next.offset, f"Syntax error: {message}")
-        raise CompileError(self.source, [*self.issues, issue])
-
-    def operand_names(self) -> str:
-        """What could have come next. That includes `)` in an empty call and `?` in an index."""
-        kinds = [token.kind for token in self.tokens[: self.position][-2:]]
-        names = _OPERAND_NAMES
-        if kinds != ["name", "("]:
-            names = names.replace("')', ", "")
-        if kinds not in (["name", "["], [")", "["], ["]", "["]):
-            names = names.replace("'?', ", "")
-        return f"{{{names}}}"
-
-
 MAX_LENGTH = 100_000
 MAX_DEPTH = 250
 MAX_NODES = 500_000  # optMap repeats its target, so a short text can make a vast tree
@@ -97,6 +48,7 @@ _PRECEDENCE = {
     for operator in operators.split()
 }
 _NUMBERS = ("integer", "double")
+_Part = TypeVar("_Part")
 
 
 @lru_cache(maxsize=4096)
@@ -140,10 +92,52 @@ def _balanced(function: str, terms: Sequence[Node], offsets: Sequence[int]) -> N
     return Call(offsets[middle], function, [left, right])
 
 
-class _Parser(Cursor):
+class _Parser:
     def __init__(self, source: str, features: CelFeatures) -> None:
-        super().__init__(source)
         self._features = features
+        self.source = source
+        self.tokens, self.issues = tokenize(source)
+        self.position = 0
+        self.next = self.tokens[0]
+
+    def peek(self) -> Token:
+        return self.tokens[min(self.position + 1, len(self.tokens) - 1)]
+
+    def take(self) -> Token:
+        token = self.next
+        self.position += 1
+        self.next = self.tokens[self.position]
+        return token
+
+    def accept(self, kind: str) -> bool:
+        return self.next.kind == kind and bool(self.take())
+
+    def expect(self, kind: str) -> Token:
+        if self.next.kind != kind:
+            wanted = "IDENTIFIER" if kind == "name" else f"'{kind}'"
+            if self.next.kind in (_OPERAND_KINDS if kind == ":" else [END]):
+                self.fail(f"missing {wanted} at '{self.next.text}'")
+            self.unexpected(wanted, would_fit=self.peek().kind == kind)
+        return self.take()
+
+    def unexpected(self, wanted: str, *, would_fit: bool) -> NoReturn:
+        """Refuse the next token, as extraneous if the one after it would fit."""
+        adjective = "extraneous" if would_fit else "mismatched"
+        self.fail(f"{adjective} input '{self.next.text}' expecting {wanted}")
+
+    def fail(self, message: str) -> NoReturn:
+        issue = Issue(self.next.offset, f"Syntax error: {message}")
+        raise CompileError(self.source, [*self.issues, issue])
+
+    def operand_names(self) -> str:
+        """What could have come next. That includes `)` in an empty call and `?` in an index."""
+        kinds = [token.kind for token in self.tokens[: self.position][-2:]]
+        names = _OPERAND_NAMES
+        if kinds != ["name", "("]:
+            names = names.replace("')', ", "")
+        if kinds not in (["name", "["], [")", "["], ["]", "["]):
+            names = names.replace("'?', ", "")
+        return f"{{{names}}}"
 
     def whole(self) -> Node:
         tree = self.expression()
@@ -192,7 +186,7 @@ class _Parser(Cursor):
                 self.expect("]")
             elif token.kind == "{" and (name := qualified_name(node)):
                 self.take()
-                node = MessageLiteral(token.offset, name, self.entries(of_message=True))
+                node = MessageLiteral(token.offset, name, self.parts(self.field, "}"))
             else:
                 return node
 
@@ -219,17 +213,17 @@ class _Parser(Cursor):
             return self.name()
         if token.kind in _NUMBERS or (token.kind == "-" and self.peek().kind in _NUMBERS):
             return self.number()
-        if token.kind not in OPERAND_KINDS or token.kind in ("-", "!"):
-            self.unexpected(self.operand_names(), would_fit=self.peek().kind in OPERAND_KINDS)
+        if token.kind not in _OPERAND_KINDS or token.kind in ("-", "!"):
+            self.unexpected(self.operand_names(), would_fit=self.peek().kind in _OPERAND_KINDS)
         self.take()
         if token.kind == "(":
             inner = self.expression()
             self.expect(")")
             return inner
         if token.kind == "[":
-            return ListLiteral(token.offset, self.elements())
+            return ListLiteral(token.offset, self.parts(self.element, "]"))
         if token.kind == "{":
-            return MapLiteral(token.offset, self.entries(of_message=False))
+            return MapLiteral(token.offset, self.parts(self.entry, "}"))
         if token.kind == "quoted":
             return self.quoted(token)
         return Literal(token.offset, _KEYWORD_VALUES[token.kind])
@@ -258,35 +252,28 @@ class _Parser(Cursor):
             self.issues.append(Issue(error.offset, str(error)))
             return call
 
-    def elements(self) -> list[Element]:
-        elements = []
-        while self.next.kind not in ("]", ","):
-            optional = self.accept("?")
-            elements.append(Element(self.expression(), optional))
+    def parts(self, read: Callable[[bool], _Part], bracket: str) -> list[_Part]:
+        """A literal's parts up to its closing bracket. `read` is told whether one is marked `?`."""
+        parts = []
+        while self.next.kind not in (bracket, ","):
+            parts.append(read(self.accept("?")))
             if not self.accept(","):
                 break
-        self.close("]", is_empty=not elements)
-        return elements
-
-    def entries(self, *, of_message: bool) -> list[Entry]:
-        entries = []
-        while self.next.kind not in ("}", ","):
-            optional = self.accept("?")
-            key = Literal(self.next.offset, self.expect("name").text) if of_message else None
-            entries.append(self.entry(key or self.expression(), optional))
-            if not self.accept(","):
-                break
-        self.close("}", is_empty=not entries)
-        return entries
-
-    def entry(self, key: Node, optional: bool) -> Entry:
-        return Entry(self.expect(":").offset, key, self.expression(), optional)
-
-    def close(self, bracket: str, *, is_empty: bool) -> None:
-        if is_empty:
+        if not parts:
             self.accept(",")
         if not self.accept(bracket):
             self.unexpected(f"{{'{bracket}', ','}}", would_fit=self.peek().kind in (bracket, ","))
+        return parts
+
+    def element(self, optional: bool) -> Element:
+        return Element(self.expression(), optional)
+
+    def entry(self, optional: bool, key: Node | None = None) -> Entry:
+        key = key or self.expression()
+        return Entry(self.expect(":").offset, key, self.expression(), optional)
+
+    def field(self, optional: bool) -> Entry:
+        return self.entry(optional, Literal(self.next.offset, self.expect("name").text))
 
     def number(self) -> Node:
         offset = self.next.offset

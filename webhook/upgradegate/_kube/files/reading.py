@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import yaml
 
@@ -113,10 +113,7 @@ def _read_json(source: Source) -> list[Document]:
     if not _OPENS_AS_JSON.match(source.text):
         return []
     try:
-        return [
-            Document(source, data, cache(partial(_json_layout, text, position)), repeats)
-            for data, repeats, text, position in json_documents(source)
-        ]
+        return list(_json_documents(source))
     except ValueError:
         return []
 
@@ -135,20 +132,14 @@ def _lazy_layouts(text: str) -> Callable[[int], Layout]:
 
 def _json_layout(text: str, position: Position) -> Layout:
     try:
-        return next(layouts(as_yaml(text), position))
+        # libyaml refuses surrogates. Their stand-ins leave every value at the same place.
+        return next(layouts(_SURROGATE_ESCAPE.sub(r"\\u01", text), position))
     except yaml.YAMLError:
         # JSON allows a few things that YAML does not, such as a key of over 1,024 characters.
         return Layout(Span(position, position), [])
 
 
-class JsonDocument(NamedTuple):
-    data: Any
-    repeats_a_key: bool
-    text: str
-    position: Position
-
-
-def json_documents(source: Source) -> Iterator[JsonDocument]:
+def _json_documents(source: Source) -> Iterator[Document]:
     """Yield each value of the stream. Raises ValueError where the text is not JSON."""
     repeats: list[bool] = []
 
@@ -179,12 +170,8 @@ def json_documents(source: Source) -> Iterator[JsonDocument]:
             raise InputError(source.name, TOO_DEEP, position)
         if _SURROGATE_ESCAPE.search(source.text, start, end):
             data = _without_lone_surrogates(data)
-        yield JsonDocument(data, bool(repeats), source.text[start:end], position)
-
-
-def as_yaml(json_text: str) -> str:
-    """Text that libyaml accepts, with every value at the same place: it refuses surrogates."""
-    return _SURROGATE_ESCAPE.sub(r"\\u01", json_text)
+        layout = cache(partial(_json_layout, source.text[start:end], position))
+        yield Document(source, data, layout, bool(repeats))
 
 
 def _float(digits: str) -> int | float:

@@ -80,7 +80,11 @@ class Source:
 
     @classmethod
     def from_file(cls, path: Path) -> Self:
-        return cls.from_bytes(_file_content(path), str(path))
+        try:
+            with path.open("rb") as stream:
+                return cls.from_bytes(_content(stream, str(path)), str(path))
+        except OSError as error:
+            raise InputError(str(path), error.strerror or str(error)) from error
 
     @classmethod
     def from_argument(cls, path: Path) -> Self:
@@ -108,14 +112,6 @@ class Source:
     @cached_property
     def _lines(self) -> list[str]:
         return _LINE_END.split(self.text)
-
-
-def _file_content(path: Path) -> bytes:
-    try:
-        with path.open("rb") as stream:
-            return _content(stream, str(path))
-    except OSError as error:
-        raise InputError(str(path), error.strerror or str(error)) from error
 
 
 def _content(stream: BinaryIO, name: str) -> bytes:

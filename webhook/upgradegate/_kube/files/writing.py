@@ -1,5 +1,7 @@
 """Plain data as YAML that kubectl reads back unchanged."""
 
+from functools import partial
+
 import yaml
 
 from upgradegate._kube.files.scalars import plain_scalar
@@ -33,8 +35,11 @@ def _reads_as_text(text: str) -> bool:
 _Dumper.add_representer(str, _represent_text)
 
 
+_dump = partial(yaml.dump, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**20)
+
+
 def dump_yaml(data: object) -> str:
-    return yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=2**20)
+    return str(_dump(data))
 
 
 def dump_yaml_line(data: object) -> str:
@@ -42,12 +47,4 @@ def dump_yaml_line(data: object) -> str:
 
     Text with line breaks is quoted, so that it takes one line too.
     """
-    text = yaml.dump(
-        [data],
-        Dumper=_Dumper,
-        sort_keys=False,
-        allow_unicode=True,
-        width=2**20,
-        default_flow_style=True,
-    )
-    return text.rstrip("\n")[1:-1]
+    return str(_dump([data], default_flow_style=True)).rstrip("\n")[1:-1]

@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 
-class _Shape:
-    def __init__(self, description: str, pattern: str, examples: tuple[str, ...]) -> None:
-        self.description = description
-        self.pattern = pattern
-        self.examples = examples
-        self._compiled: re.Pattern[str] | None = None
+class _Shape(NamedTuple):
+    description: str
+    pattern: str
+    examples: tuple[str, ...]
 
     def problems(self, text: str) -> list[str]:
-        self._compiled = self._compiled or re.compile(self.pattern)
-        return [] if self._compiled.fullmatch(text) else [self.complaint()]
+        return [] if re.fullmatch(self.pattern, text) else [self.complaint()]
 
     def complaint(self) -> str:
         examples = " or ".join(f"'{example}', " for example in self.examples)
@@ -75,6 +73,11 @@ def dns1035_label(text: str) -> list[str]:
     return _too_long(text, 63) + _LABEL_1035.problems(text)
 
 
+def kind_name(text: str) -> list[str]:
+    problems = ",".join(dns1035_label(text.lower()))
+    return [f"may have mixed case, but should otherwise match: {problems}"] if problems else []
+
+
 def label_value(text: str) -> list[str]:
     return _too_long(text, 63) + _LABEL_VALUE.problems(text)
 
@@ -108,9 +111,9 @@ def in_newer_words(problem: str) -> str:
     return problem.replace("a qualified name ", "a valid label key ")
 
 
-def as_prefix(check: Callable[[str], list[str]], text: str) -> list[str]:
-    """Check the start of a name, as for `generateName`, where a final dash is no fault."""
-    if len(text) > 1 and text.endswith("-"):
+def name_or_prefix(check: Callable[[str], list[str]], text: str, is_prefix: bool) -> list[str]:
+    """Check a name. In the start of one, as in `generateName`, a final dash is no fault."""
+    if is_prefix and len(text) > 1 and text.endswith("-"):
         # The server drops one byte more than the dash.
         text = text.encode()[:-2].decode(errors="replace") + "a"
     return check(text)

@@ -4,6 +4,8 @@ import math
 import re
 from contextlib import suppress
 
+from upgradegate._kube.go.text import quote
+
 _INTEGER = r"([-+]?)0*([0-9]{1,19})"
 _DIGITS = "[0-9](_?[0-9])*+"
 _DECIMAL = rf"[-+]?({_DIGITS}(\.({_DIGITS})?)?|\.{_DIGITS})([eE][-+]?{_DIGITS})?"
@@ -18,7 +20,7 @@ def parse_int(text: str) -> int:
     if match and -(2**63) <= (value := int(match[1] + match[2])) < 2**63:
         return value
     problem = "value out of range" if re.fullmatch("[-+]?[0-9]+", text) else "invalid syntax"
-    raise ValueError(problem)
+    raise ValueError(f"strconv.Atoi: parsing {quote(text)}: {problem}")
 
 
 def parse_float(text: str) -> float:

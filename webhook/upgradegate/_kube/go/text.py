@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Callable
 
-_ESCAPES = {
+ESCAPES = {
     character: f"\\{letter}"
     for character, letter in zip('\a\b\f\n\r\t\v"\\', 'abfnrtv"\\', strict=True)
 }
@@ -38,8 +38,8 @@ def quote(text: str) -> str:
 
 
 def _quoted_character(character: str) -> str:
-    if character in _ESCAPES:
-        return _ESCAPES[character]
+    if character in ESCAPES:
+        return ESCAPES[character]
     if character.isprintable():
         return character
     code = ord(character)

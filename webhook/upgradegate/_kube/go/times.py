@@ -1,10 +1,11 @@
 """Dates, times and durations, as counts of nanoseconds. Parsers raise ValueError."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 
 from upgradegate._kube.go.numbers import parse_int, wrapped
-from upgradegate._kube.go.text import parses_with, quote
+from upgradegate._kube.go.text import parses_with
 
 SECOND = 10**9
 MINUTE, HOUR, DAY = 60 * SECOND, 3600 * SECOND, 86400 * SECOND
@@ -158,16 +159,11 @@ def parse_duration(text: str) -> int:
 
 def parse_wordy_duration(text: str) -> int:
     """The `duration` format: Go's syntax, or else every term like `3 days` in the text."""
-    try:
+    with suppress(ValueError):
         return parse_duration(text)
-    except ValueError:
-        pass
     terms = []
     for digits, word in re.findall(r"(?<![0-9])([0-9]++)[ \t\n\f\r]*+([A-Za-z\u00b5]+)", text):
-        try:
-            count = parse_int(digits)
-        except ValueError as error:
-            raise ValueError(f"strconv.Atoi: parsing {quote(digits)}: {error}") from None
+        count = parse_int(digits)
         terms += [
             count * unit
             for unit, short_names, stem in _WORDY_UNITS

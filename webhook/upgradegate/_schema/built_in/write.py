@@ -1,16 +1,16 @@
 """A write of a built-in kind, as far as the decoder and its rules for names and finalizers."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from upgradegate._kube.go import names
 from upgradegate._kube.go.addresses import parse_address
-from upgradegate._kube.go.json_decoding import DecodeError, decode_past_errors
+from upgradegate._kube.go.json_decoding import decode_past_errors
 from upgradegate._kube.go.text import quote
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import Feature
 from upgradegate._schema.built_in.table import BuiltInKind, field_history
-from upgradegate._schema.errors import ROOT, Reason, UnknownField, Violation, invalid
+from upgradegate._schema.errors import ROOT, UnknownField, Violation, bad_request, invalid
 from upgradegate._schema.write import (
     BUILT_IN_FINALIZERS,
     METADATA,
@@ -58,7 +58,7 @@ def check_write(kind: BuiltInKind, sent: JsonObject, *, is_update: bool) -> Writ
     if refusal := refusal_by_size(sent):
         return refusal
     obj, extra, malformed = decode_past_errors(kind.go_type, sent)
-    errors = list(map(_bad_request, malformed))
+    errors = [bad_request(ROOT.join(error.parts), str(error)) for error in malformed]
     # A malformed name was read as none, which would be a second error for one mistake.
     is_metadata_whole = all(error.parts[0] != "metadata" for error in malformed)
     if is_metadata_whole and kind.name.kind not in _NEVER_STORED:
@@ -68,10 +68,6 @@ def check_write(kind: BuiltInKind, sent: JsonObject, *, is_update: bool) -> Writ
         for field in extra
     ]
     return WriteResult(None, errors, unknown_fields=unknown)
-
-
-def _bad_request(error: DecodeError) -> Violation:
-    return Violation(ROOT.join(error.parts), Reason.BAD_REQUEST, detail=str(error))
 
 
 def _check_metadata(kind: BuiltInKind, obj: JsonObject, is_update: bool) -> Iterator[Violation]:
@@ -107,7 +103,7 @@ def name_rule(kind: BuiltInKind, obj: JsonObject) -> NameCheck:
         return lambda name, _: path_segment_problems(name, False)
     match kind.name.kind:
         case "Service" if not kind.release.has(Feature.SERVICE_NAMES_START_WITH_DIGITS):
-            return partial(_name_or_prefix, names.dns1035_label)
+            return partial(names.name_or_prefix, names.dns1035_label)
         case "Job" if not spec.get("manualSelector"):  # the name becomes a label of its pods
             return partial(_short_subdomain, 63)
         case "APIService":
@@ -133,10 +129,6 @@ def unqualified_finalizers(kind: BuiltInKind, metadata: JsonObject) -> Iterator[
         if "/" not in name and name not in BUILT_IN_FINALIZERS:
             detail = "name is neither a standard finalizer name nor is it fully qualified"
             yield invalid(ROOT.child("metadata", "finalizers").index(index), name, detail)
-
-
-def _name_or_prefix(check: Callable[[str], list[str]], name: str, is_prefix: bool) -> list[str]:
-    return names.as_prefix(check, name) if is_prefix else check(name)
 
 
 def _short_subdomain(limit: int, name: str, is_prefix: bool) -> Iterator[str]:
@@ -191,6 +183,6 @@ _RULES: dict[str, NameCheck] = {
     "PriorityClass": _priority_class,
     "StorageVersion": _storage_version,
     **dict.fromkeys(
-        ("Namespace", "Service", "StatefulSet"), partial(_name_or_prefix, names.dns1123_label)
+        ("Namespace", "Service", "StatefulSet"), partial(names.name_or_prefix, names.dns1123_label)
     ),
 }

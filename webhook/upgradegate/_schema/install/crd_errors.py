@@ -26,11 +26,9 @@ def missing_or_invalid(path: FieldPath, value: object, detail: str) -> Violation
     return invalid(path, value, detail) if value else required(path, detail)
 
 
-def all_in_one(
-    path: FieldPath, value: str, problems: Iterable[str], preface: str = ""
-) -> list[Violation]:
+def all_in_one(path: FieldPath, value: str, problems: Iterable[str]) -> list[Violation]:
     detail = ",".join(problems)
-    return [invalid(path, value, preface + detail)] if detail else []
+    return [invalid(path, value, detail)] if detail else []
 
 
 def renamed(path: FieldPath, name: str, *written: str) -> FieldPath:

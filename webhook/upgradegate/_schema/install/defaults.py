@@ -6,7 +6,7 @@ from typing import Any
 
 from upgradegate._kube.objects import deep_copy
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.errors import Reason, Violation, aggregate, invalid
+from upgradegate._schema.errors import Violation, aggregate, bad_request, invalid
 from upgradegate._schema.tree import EMBEDDED, INT_OR_STRING, Schema
 from upgradegate._schema.write import (
     ABSENT,
@@ -79,7 +79,7 @@ def _embedded_errors(
     try:
         decode_embedded(schema, value, version, path)
     except MalformedMetadata as malformed:
-        return [Violation(malformed.path, Reason.BAD_REQUEST, detail=str(malformed))]
+        return [bad_request(malformed.path, str(malformed))]
     return list(check_embedded(schema, value, version, path))
 
 

@@ -1,9 +1,8 @@
 """The Go types that the server reads a CRD into, under the names that its messages use."""
 
-import binascii
-import re
 from typing import Final
 
+from upgradegate._kube.go.encodings import require_standard_base64
 from upgradegate._kube.go.json_decoding import (
     ANY,
     BOOL,
@@ -22,18 +21,7 @@ from upgradegate._kube.go.json_decoding import (
 from upgradegate._kube.go.object_meta import OBJECT_META
 from upgradegate._kube.releases import Feature, KubeVersion
 
-
-def _require_base64(text: str) -> str:
-    try:
-        binascii.a2b_base64(re.sub("[\r\n]", "", text), strict_mode=True)
-    except ValueError:
-        stray = re.search("[^A-Za-z0-9+/=\r\n]", text)
-        at = stray.start() if stray else len(text) - len(text) % 4
-        raise ValueError(f"illegal base64 data at input byte {at}") from None
-    return text
-
-
-_BYTES = Scalar("[]uint8", (str,), parse=_require_base64)
+_BYTES = Scalar("[]uint8", (str,), parse=require_standard_base64)
 _RULE = Struct(
     "v1.ValidationRule",
     {

@@ -83,13 +83,9 @@ def _name_errors(written: JsonObject) -> Iterator[Violation]:
     for field, name in given.items():
         if not name:
             yield required(path.child(field))
-        elif field in ("kind", "listKind"):
-            preface = "may have mixed case, but should otherwise match: "
-            yield from all_in_one(
-                path.child(field), name, names.dns1035_label(name.lower()), preface
-            )
         else:
-            yield from all_in_one(path.child(field), name, names.dns1035_label(name))
+            check = names.kind_name if field in ("kind", "listKind") else names.dns1035_label
+            yield from all_in_one(path.child(field), name, check(name))
     if kind and kind == given["listKind"]:
         yield invalid(path.child("listKind"), kind, "kind and listKind may not be the same")
     for field in ("shortNames", "categories"):

@@ -7,7 +7,6 @@ from upgradegate._schema.errors import Violation
 from upgradegate._schema.install import keywords
 from upgradegate._schema.install.budget import budget_errors, estimate
 from upgradegate._schema.install.defaults import default_errors
-from upgradegate._schema.install.keywords import topology_errors
 from upgradegate._schema.install.rules import (
     Expression,
     compile_rules,
@@ -21,7 +20,7 @@ _NODE_CHECKS = (
     keywords.unknown_type,
     keywords.unsupported_keywords,
     keywords.misplaced_keywords,
-    topology_errors,
+    keywords.topology_errors,
     rule_field_errors,
 )
 

@@ -7,7 +7,7 @@ from upgradegate._kube.go.json_decoding import DecodeError, decode
 from upgradegate._kube.go.text import quote
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.errors import ROOT, Reason, UnknownField, Violation, invalid
+from upgradegate._schema.errors import ROOT, Reason, UnknownField, Violation, bad_request, invalid
 from upgradegate._schema.install.conversion import conversion_errors
 from upgradegate._schema.install.crd_errors import ExplainedError
 from upgradegate._schema.install.go_types import CRD_METADATA, crd_type
@@ -52,7 +52,7 @@ def lint_crd(data: JsonObject, release: KubeVersion) -> LintReport:
         head, extra_metadata = decode(CRD_METADATA, {"metadata": crd.get("metadata", {})})
     except DecodeError as error:
         detail = f'{_KIND} in version "v1" cannot be handled as a {_KIND}: {error}'
-        return LintReport([Violation(ROOT.join(error.parts), Reason.BAD_REQUEST, detail=detail)])
+        return LintReport([bad_request(ROOT.join(error.parts), detail)])
     refused: list[UnknownField] = []
     dropped: list[UnknownField] = []
     for parts, known, is_reported in extra_metadata + extra:

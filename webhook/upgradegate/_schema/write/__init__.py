@@ -17,7 +17,6 @@ from upgradegate._schema.write.metadata import (
 from upgradegate._schema.write.openapi import check_openapi
 from upgradegate._schema.write.openapi.formats import Formats, format_names, is_known_format
 from upgradegate._schema.write.openapi.leaf_keywords import type_name
-from upgradegate._schema.write.outcome import FieldValidation, WriteResult
 from upgradegate._schema.write.overlay import check_overlay
 from upgradegate._schema.write.prepare import GENERATED_SUFFIX
 from upgradegate._schema.write.pruning import prune
@@ -25,7 +24,9 @@ from upgradegate._schema.write.ratchet import ABSENT
 from upgradegate._schema.write.resource import (
     MAX_REQUEST_BYTES,
     RULES_NOT_CHECKED,
+    FieldValidation,
     WritePath,
+    WriteResult,
     refusal_by_size,
     run_rules,
 )

@@ -80,6 +80,4 @@ def _type_problem(field: str, value: str) -> str:
         return _EMPTY
     if field == "apiVersion":
         return f"unexpected GroupVersion string: {value}" if value.count("/") > 1 else ""
-    if problems := names.dns1035_label(value.lower()):
-        return "may have mixed case, but should otherwise match: " + ",".join(problems)
-    return ""
+    return "".join(names.kind_name(value))

@@ -1,6 +1,7 @@
 """Object metadata: decoding it through its Go struct, and what the server then requires of it."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from upgradegate._kube.cel import CelFeature
@@ -45,9 +46,7 @@ def decode_metadata(value: Any, path: FieldPath) -> tuple[JsonObject, list[Unkno
     return metadata, [UnknownField(path.join(field.parts), field.known) for field in extra]
 
 
-def subdomain_problems(name: str, is_prefix: bool) -> Iterable[str]:
-    check = names.dns1123_subdomain
-    return names.as_prefix(check, name) if is_prefix else check(name)
+subdomain_problems = partial(names.name_or_prefix, names.dns1123_subdomain)
 
 
 def path_segment_problems(name: str, is_prefix: bool) -> Iterable[str]:

@@ -1,7 +1,8 @@
 """Create, update and status update: decode, prepare, validate, run the rules, read back."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import StrEnum
 from functools import partial
 from typing import Any
 
@@ -18,6 +19,7 @@ from upgradegate._schema.errors import (
     UnknownField,
     Violation,
     aggregate,
+    bad_request,
     invalid,
 )
 from upgradegate._schema.tree import Schema, reaches
@@ -34,15 +36,39 @@ from upgradegate._schema.write.metadata import (
 )
 from upgradegate._schema.write.openapi import check_openapi
 from upgradegate._schema.write.openapi.formats import Formats
-from upgradegate._schema.write.outcome import FieldValidation, WriteResult
 from upgradegate._schema.write.pruning import prune
 from upgradegate._schema.write.ratchet import ABSENT, old_field
 from upgradegate._schema.write.rules.check import check_rules, has_rules
 from upgradegate._schema.write.scale import check_scale
 from upgradegate._schema.write.unknown import IsUnknown, is_about_unknown, marked
 
+
+class FieldValidation(StrEnum):
+    """What becomes of a write with unknown fields. They are never stored."""
+
+    STRICT = "strict"
+    WARN = "warn"
+    IGNORE = "ignore"
+
+
+@dataclass(frozen=True)
+class WriteResult:
+    """The server's answer to one write.
+
+    `stored` is the object as it reads back, or None if the write is refused with `message`.
+
+    `unknown_fields` lists the pruned fields whatever the field validation was.
+    """
+
+    stored: JsonObject | None
+    errors: list[Violation] = field(default_factory=list)
+    message: str = ""
+    unknown_fields: list[UnknownField] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
 MAX_REQUEST_BYTES = 3 * 2**20
-_Check = Callable[[Schema, JsonObject | None, JsonObject, Any, KubeVersion], list[Violation]]
+_Check = Callable[[JsonObject, Any], list[Violation]]
 _TAKEN_FOR_A_LIST = "*unstructured.Unstructured is not a list: no Items field in this object"
 
 
@@ -93,14 +119,14 @@ class WritePath:
         self, obj: JsonObject, fields: FieldValidation = FieldValidation.STRICT
     ) -> WriteResult:
         ready = partial(prepare.for_create, namespaced=self.namespaced, has_status=self.has_status)
-        return self._write(obj, ABSENT, fields, ready, check_object)
+        return self._write(obj, ABSENT, fields, ready, self._check_object)
 
     def update(
         self, obj: JsonObject, old: JsonObject, fields: FieldValidation = FieldValidation.STRICT
     ) -> WriteResult:
         old = self.read(old)
         ready = partial(prepare.for_update, old=old, has_status=self.has_status)
-        return self._write(obj, old, fields, ready, check_object)
+        return self._write(obj, old, fields, ready, self._check_object)
 
     def update_status(
         self, obj: JsonObject, old: JsonObject, fields: FieldValidation = FieldValidation.STRICT
@@ -109,9 +135,9 @@ class WritePath:
         if not self.has_status:
             name = quote(old["metadata"].get("name", ""))
             missing = f"{self.plural}.{self.group} {name} not found"
-            return _bad_request(ROOT.child("status"), missing)
+            return _refusal(ROOT.child("status"), missing)
         ready = partial(prepare.for_status_update, old=old)
-        return self._write(obj, old, fields, ready, check_status)
+        return self._write(obj, old, fields, ready, self._check_status)
 
     def read(self, stored: JsonObject) -> JsonObject:
         """A stored object as it reads back today: pruned and defaulted."""
@@ -140,9 +166,9 @@ class WritePath:
                 return self._refuse_unknown(unknown)
             obj = ready(obj)
         except MalformedMetadata as error:
-            return _bad_request(error.path, self._cannot_handle(str(error)))
+            return _refusal(error.path, self._cannot_handle(str(error)))
         except BadRequest as error:
-            return _bad_request(error.path, str(error))
+            return _refusal(error.path, str(error))
 
         warnings = [self.deprecation] if self.deprecation else []
         if fields is FieldValidation.WARN:
@@ -150,13 +176,12 @@ class WritePath:
         warnings += prepare.drop_repeated_owners(obj["metadata"])
 
         errors, ratcheted = self._validate(obj, old, check)
-        if ratcheted:
-            warnings += dict.fromkeys(error.render(self.kube_version) for error in ratcheted)
+        warnings += dict.fromkeys(error.render(self.kube_version) for error in ratcheted)
         if errors:
             return WriteResult(None, errors, self._invalid(obj, errors), unknown, warnings)
         if type(obj.get("items")) is list:
             # The server stores the object, and then fails on its own answer.
-            return _bad_request(ROOT.child("items"), _TAKEN_FOR_A_LIST)
+            return _refusal(ROOT.child("items"), _TAKEN_FOR_A_LIST)
         if "finalizers" in obj["metadata"]:
             old_metadata = {} if old is ABSENT else old["metadata"]
             warnings += finalizer_warnings(obj["metadata"], old_metadata, self.kube_version)
@@ -169,13 +194,34 @@ class WritePath:
         if is_unknown := self.is_unknown:
             obj, old = marked(obj, is_unknown), marked(old, is_unknown)
         if obj["kind"] == self.kind:
-            errors = check(self.schema, self.scale, obj, old, self.kube_version)
+            errors = check(obj, old)
         else:
             errors = [invalid(ROOT.child("kind"), obj["kind"], f"must be {self.kind}")]
         if is_unknown:
             errors = [error for error in errors if not is_about_unknown(error, obj, is_unknown)]
         rule_errors, ratcheted = run_rules(self.schema, obj, old, errors, self.kube_version)
         return errors + rule_errors, ratcheted
+
+    def _check_object(self, obj: JsonObject, old: Any) -> list[Violation]:
+        version, old_metadata = self.kube_version, None if old is ABSENT else old["metadata"]
+        return [
+            *check_metadata_write(obj["metadata"], old_metadata, version),
+            *check_openapi(self.schema, obj, old, formats=Formats(version)),
+            *(check_scale(self.scale, obj, status_only=False) if self.scale else ()),
+            *check_embedded(self.schema, obj, version),
+            *_check_lists(self.schema, obj, old),
+        ]
+
+    def _check_status(self, obj: JsonObject, old: Any) -> list[Violation]:
+        errors = []
+        if "status" in obj and (status := self.schema.properties.get("status")):
+            is_named = self.kube_version.has(Feature.STATUS_IN_ERROR_PATHS)
+            path = ROOT.child("status") if is_named else ROOT.pointing_at("status")
+            old_status, formats = old_field(old, "status"), Formats(self.kube_version)
+            errors += check_openapi(status, obj["status"], old_status, formats=formats, path=path)
+        if self.scale:
+            errors += check_scale(self.scale, obj, status_only=True)
+        return errors + _check_lists(self.schema, obj, old)
 
     def _decode(self, sent: JsonObject) -> tuple[JsonObject, list[UnknownField]]:
         """Return a pruned and defaulted copy, and its unknown fields. Raises MalformedMetadata."""
@@ -219,40 +265,12 @@ class WritePath:
 
 def refusal_by_size(sent: JsonObject) -> WriteResult | None:
     if len(orjson.dumps(sent)) > MAX_REQUEST_BYTES:
-        return _bad_request(ROOT, f"Request entity too large: limit is {MAX_REQUEST_BYTES}")
+        return _refusal(ROOT, f"Request entity too large: limit is {MAX_REQUEST_BYTES}")
     return None
 
 
-def _bad_request(path: FieldPath, message: str) -> WriteResult:
-    return WriteResult(None, [Violation(path, Reason.BAD_REQUEST, detail=message)], message)
-
-
-def check_object(
-    schema: Schema, scale: JsonObject | None, obj: JsonObject, old: Any, version: KubeVersion
-) -> list[Violation]:
-    return [
-        *check_metadata_write(obj["metadata"], None if old is ABSENT else old["metadata"], version),
-        *check_openapi(schema, obj, old, formats=Formats(version)),
-        *(check_scale(scale, obj, status_only=False) if scale else ()),
-        *check_embedded(schema, obj, version),
-        *_check_lists(schema, obj, old),
-    ]
-
-
-def check_status(
-    schema: Schema, scale: JsonObject | None, obj: JsonObject, old: Any, version: KubeVersion
-) -> list[Violation]:
-    errors = []
-    if "status" in obj and (status := schema.properties.get("status")):
-        is_named = version.has(Feature.STATUS_IN_ERROR_PATHS)
-        path = ROOT.child("status") if is_named else ROOT.pointing_at("status")
-        old_status = old_field(old, "status")
-        errors += check_openapi(
-            status, obj["status"], old_status, formats=Formats(version), path=path
-        )
-    if scale:
-        errors += check_scale(scale, obj, status_only=True)
-    return errors + _check_lists(schema, obj, old)
+def _refusal(path: FieldPath, message: str) -> WriteResult:
+    return WriteResult(None, [bad_request(path, message)], message)
 
 
 def run_rules(

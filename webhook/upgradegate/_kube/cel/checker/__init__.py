@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
-from upgradegate._kube.cel.checker.constants import pattern_fault, preparation_fault
+from upgradegate._kube.cel.checker.constants import literal_issues, pattern_fault, preparation_fault
 from upgradegate._kube.cel.checker.inference import Checked, infer
-from upgradegate._kube.cel.checker.literals import literal_issues
 from upgradegate._kube.cel.checker.types import (
     BOOL,
     DYN,

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from upgradegate._kube.cel.checker import types
-from upgradegate._kube.cel.checker.environment import TYPE_NAMES, declared_functions
-from upgradegate._kube.cel.checker.signatures import Signature
+from upgradegate._kube.cel.checker.environment import TYPE_NAMES, Signature, declared_functions
 from upgradegate._kube.cel.checker.types import BOOL, DYN, ERROR, Type, optional_of
 from upgradegate._kube.cel.checker.unification import Solution, more_general
 from upgradegate._kube.cel.errors import Issue
@@ -216,7 +215,7 @@ class Inference:
             if is_marked and types.is_optional(found):
                 found = found.params[0]
             elif is_marked and found != DYN:
-                self._mismatch(part, optional_of(found), found)
+                self.issues.append(mismatch(part, optional_of(found), found))
             common = found if common is None else self._merge(common, found)
         return common or self._solution.fresh()
 
@@ -249,11 +248,8 @@ class Inference:
     def _expect(self, node: Node, wanted: Type) -> bool:
         fits = self._solution.unify([wanted], [self.types[node]])
         if not fits:
-            self._mismatch(node, wanted, self.types[node])
+            self.issues.append(mismatch(node, wanted, self.types[node]))
         return fits
-
-    def _mismatch(self, node: Node, wanted: Type, found: Type) -> None:
-        self.issues.append(mismatch(node, wanted, found))
 
     def _unknown(self, node: Node, name: str) -> Type:
         return self._refuse(node, f"undeclared reference to '{name}' (in container '')")

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import partial, reduce
 from typing import NamedTuple
 
+from upgradegate._kube.cel.checker.environment import A, B, Signature, functions, methods
 from upgradegate._kube.cel.checker.inference import Inference
-from upgradegate._kube.cel.checker.signatures import A, B, Signature, functions, methods
 from upgradegate._kube.cel.checker.types import (
     BOOL,
     DYN,

@@ -6,11 +6,10 @@ from math import ceil
 from typing import NamedTuple
 
 from upgradegate._kube.cel.checker import types
-from upgradegate._kube.cel.checker.signatures import Signature
+from upgradegate._kube.cel.checker.environment import Signature
 from upgradegate._kube.cel.checker.types import BYTES, STRING
 from upgradegate._kube.cel.cost import NEW_LIST
-from upgradegate._kube.cel.estimate.amounts import CEILING, NOTHING, ONE, Amount
-from upgradegate._kube.cel.estimate.operands import Operand
+from upgradegate._kube.cel.estimate.operands import CEILING, NOTHING, ONE, Amount, Operand
 from upgradegate._kube.cel.features import CelFeature, CelFeatures
 from upgradegate._kube.cel.nodes import Literal
 

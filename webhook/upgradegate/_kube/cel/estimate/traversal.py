@@ -9,10 +9,12 @@ from typing import NamedTuple
 from upgradegate._kube.cel.checker.inference import Checked
 from upgradegate._kube.cel.checker.types import Type, is_optional
 from upgradegate._kube.cel.cost import NEW_LIST, NEW_MAP
-from upgradegate._kube.cel.estimate.amounts import NOTHING, ONE, Amount
 from upgradegate._kube.cel.estimate.operands import (
     ELEMENTS,
     KEYS,
+    NOTHING,
+    ONE,
+    Amount,
     Entries,
     Operand,
     Place,

@@ -13,8 +13,8 @@ NAMESPACES = frozenset({"format", "ip", "lists", "optional", "sets", "strings"})
 # Most rules need only the first group, so the others load on demand. A function's overloads
 # all lie in one group.
 _GROUPS = (
-    ("operators", "conversions", "strings", "lists", "optionals", "regex"),
-    ("network", "urls"),
+    ("operators", "conversions", "strings", "lists", "optionals"),
+    ("network",),
     ("times", "quantity", "semver", "formats", "interpolation"),
 )
 
@@ -34,10 +34,6 @@ def find_overloads(name: str) -> Sequence[Overload]:
         if overloads := _load(modules).get(name):
             return overloads
     return ()
-
-
-def is_function(name: str) -> bool:
-    return bool(find_overloads(name))
 
 
 @cache

@@ -28,6 +28,10 @@ def _unless(test: Callable[[str], bool], problem: str) -> Callable[[str], list[s
     return lambda text: [] if test(text) else [problem]
 
 
+def _as_prefix(check: Callable[[str], list[str]]) -> Callable[[str], list[str]]:
+    return partial(names.name_or_prefix, check, is_prefix=True)
+
+
 def _uri_problems(text: str) -> list[str]:
     try:
         parse_request_uri(text)
@@ -40,9 +44,9 @@ _FORMATS = {
     "dns1123Label": Format(names.dns1123_label, 30),
     "dns1123Subdomain": Format(names.dns1123_subdomain, 60),
     "dns1035Label": Format(names.dns1035_label, 30),
-    "dns1123LabelPrefix": Format(partial(names.as_prefix, names.dns1123_label), 30),
-    "dns1123SubdomainPrefix": Format(partial(names.as_prefix, names.dns1123_subdomain), 60),
-    "dns1035LabelPrefix": Format(partial(names.as_prefix, names.dns1035_label), 30),
+    "dns1123LabelPrefix": Format(_as_prefix(names.dns1123_label), 30),
+    "dns1123SubdomainPrefix": Format(_as_prefix(names.dns1123_subdomain), 60),
+    "dns1035LabelPrefix": Format(_as_prefix(names.dns1035_label), 30),
     "qualifiedName": Format(names.qualified_name, 60),
     "labelValue": Format(names.label_value, 40),
     "uri": Format(_uri_problems, 1103),

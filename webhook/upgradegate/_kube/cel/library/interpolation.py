@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections.abc import Callable
 from typing import Any
 
 from upgradegate._kube.cel.cost import require_room, scan_first
 from upgradegate._kube.cel.errors import EvaluationError
+from upgradegate._kube.cel.format_clauses import CLAUSE, misfit_fault, syntax_fault
 from upgradegate._kube.cel.library.conversions import decode, duration_text, timestamp_text
 from upgradegate._kube.cel.library.registry import Library
 from upgradegate._kube.cel.nodes import UInt
@@ -22,15 +22,10 @@ from upgradegate._kube.go.text import plain, quote
 
 LIBRARY = Library()
 
-_CLAUSE = re.compile(r"%%|%(\.[0-9]*)?(.?)", re.DOTALL)
 _SUPERSCRIPTS = str.maketrans(
     "-0123456789", "\u207b\u2070\u00b9\u00b2\u00b3\u2074\u2075\u2076\u2077\u2078\u2079"
 )
 _NOT_FINITE = {"NaN": "NaN", "Infinity": "\u221e", "-Infinity": "-\u221e"}
-
-
-class _ClauseError(Exception):
-    pass
 
 
 @LIBRARY.method("format", str, list, cost=scan_first)
@@ -44,37 +39,21 @@ def _format(template: str, arguments: list[Any]) -> str:
         if used == len(arguments):
             raise EvaluationError(f"index {used} out of range")
         used += 1
-        write = _writer(clause[1], clause[2])
-        require_walkable(arguments[used - 1])
-        try:
-            return write(arguments[used - 1])
-        except _ClauseError as error:
-            raise EvaluationError(f"error during formatting: {error}") from None
+        return _written(arguments[used - 1], clause)
 
-    return _CLAUSE.sub(fill, template)
+    return CLAUSE.sub(fill, template)
 
 
-def _writer(dot_precision: str | None, verb: str) -> Callable[[Any], str]:
-    heading = "could not parse formatting clause"
-    if not verb and not dot_precision:
-        raise EvaluationError("unexpected end of string")
-    if not verb or dot_precision == ".":
-        problem = (
-            'error while converting precision to integer: strconv.Atoi: parsing "": invalid syntax'
-            if verb
-            else "could not find end of precision specifier"
-        )
-        raise EvaluationError(f"{heading}: error while parsing precision: {problem}")
-    precision = int(dot_precision[1:20]) if dot_precision else 6
-    require_room(precision)
-    match verb:
-        case "s":
-            return _text
-        case "f" | "e":
-            return lambda value: _double(value, verb, precision)
-        case "d" | "b" | "o" | "x" | "X":
-            return lambda value: _digits(value, verb)
-    raise EvaluationError(f'{heading}: unrecognized formatting clause "{verb}"')
+def _written(value: Any, clause: re.Match[str]) -> str:
+    precision, verb = int((clause["precision"] or "6")[:19]), clause["verb"]
+    if verb:
+        require_room(precision)
+    if fault := syntax_fault(clause):
+        raise EvaluationError(fault)
+    require_walkable(value)
+    if verb == "s":
+        return _text(value)
+    return _double(value, verb, precision) if verb in "fe" else _digits(value, verb)
 
 
 def _digits(value: Any, verb: str) -> str:
@@ -84,12 +63,7 @@ def _digits(value: Any, verb: str) -> str:
     if kind in (str, bytes) and verb in "xX":
         digits: str = (value.encode() if kind is str else value).hex()
         return digits.upper() if verb == "X" else digits
-    problem = {
-        "d": "decimal clause can only be used on integers",
-        "b": "only integers and bools can be formatted as binary",
-        "o": "octal clause can only be used on integers",
-    }.get(verb, "only integers, byte buffers, and strings can be formatted as hex")
-    raise _ClauseError(f"{problem}, was given {type_name(value)}")
+    raise EvaluationError(misfit_fault(verb, type_name(value)))
 
 
 def _double(value: Any, verb: str, precision: int) -> str:
@@ -99,10 +73,7 @@ def _double(value: Any, verb: str, precision: int) -> str:
     if type(value) is str and value in _NOT_FINITE:
         return _NOT_FINITE[value].rjust(precision if verb == "e" else 0)
     if type(value) is not float:
-        clause = "fixed-point" if verb == "f" else "scientific"
-        raise _ClauseError(
-            f"{clause} clause can only be used on doubles, was given {type_name(value)}"
-        )
+        raise EvaluationError(misfit_fault(verb, type_name(value)))
     value += 0.0  # drops the sign of a negative zero
     if verb == "f":
         return f"{value:,.{precision}f}"
@@ -131,10 +102,7 @@ def _text(value: Any) -> str:
             return value.name
         case str() | int() | float():
             return plain(value)
-    raise _ClauseError(
-        "string clause can only be used on strings, bools, bytes, ints, doubles, maps, lists, "
-        f"types, durations, and timestamps, was given {type_name(value)}"
-    )
+    raise EvaluationError(misfit_fault("s", type_name(value)))
 
 
 def _member(value: Any) -> str:

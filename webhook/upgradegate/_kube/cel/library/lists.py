@@ -1,6 +1,7 @@
 """Kubernetes' list library, the sets extension, and version 3 of the lists extension."""
 
-from functools import partial, reduce
+from collections.abc import Callable
+from functools import reduce
 from itertools import pairwise, repeat
 from typing import Any
 
@@ -14,14 +15,12 @@ from upgradegate._kube.cel.values import contains, equals, require_walkable_size
 LIBRARY = Library()
 
 
-def _operate(function: Function, left: Any, right: Any) -> Any:
-    return function.choose((left, right)).run(left, right)
+def _operator(name: str) -> Callable[[Any, Any], Any]:
+    function = Function(name, [each for each in operators.LIBRARY if each.name == name])
+    return lambda left, right: function.choose((left, right)).run(left, right)
 
 
-_add, _is_less = (
-    partial(_operate, Function(name, [o for o in operators.LIBRARY if o.name == name]))
-    for name in ("_+_", "_<_")
-)
+_add, _is_less = _operator("_+_"), _operator("_<_")
 
 
 def _precedes(left: Any, right: Any) -> bool:

@@ -1,4 +1,4 @@
-"""Kubernetes' IP and CIDR libraries."""
+"""Kubernetes' IP, CIDR and URL libraries."""
 
 from collections.abc import Callable
 from ipaddress import IPv6Address, ip_network
@@ -7,9 +7,10 @@ from upgradegate._kube.cel.cost import scan, scan_first, scan_first_twice
 from upgradegate._kube.cel.errors import EvaluationError
 from upgradegate._kube.cel.features import CelFeature
 from upgradegate._kube.cel.library.registry import Library, succeeds
-from upgradegate._kube.cel.values import Printable, no_overload
+from upgradegate._kube.cel.values import Opaque, Printable, no_overload
+from upgradegate._kube.go import urls
 from upgradegate._kube.go.addresses import Address, parse_address, parse_prefix
-from upgradegate._kube.go.text import quote
+from upgradegate._kube.go.text import parses_with, quote
 
 LIBRARY = Library()
 
@@ -87,16 +88,12 @@ def _is_global_unicast(address: Address) -> bool:
     )
 
 
-def _declare_property(name: str, read: Callable[[Address], object]) -> None:
-    LIBRARY.method(name, Ip)(lambda ip: read(ip.address))
-
-
-_declare_property("family", lambda address: address.version)
-_declare_property("isUnspecified", lambda address: address.is_unspecified)
-_declare_property("isLoopback", lambda address: address.is_loopback)
-_declare_property("isLinkLocalUnicast", lambda address: address.is_link_local)
-_declare_property("isLinkLocalMulticast", _is_link_local_multicast)
-_declare_property("isGlobalUnicast", _is_global_unicast)
+LIBRARY.method("family", Ip)(lambda ip: ip.address.version)
+LIBRARY.method("isUnspecified", Ip)(lambda ip: ip.address.is_unspecified)
+LIBRARY.method("isLoopback", Ip)(lambda ip: ip.address.is_loopback)
+LIBRARY.method("isLinkLocalUnicast", Ip)(lambda ip: ip.address.is_link_local)
+LIBRARY.method("isLinkLocalMulticast", Ip)(lambda ip: _is_link_local_multicast(ip.address))
+LIBRARY.method("isGlobalUnicast", Ip)(lambda ip: _is_global_unicast(ip.address))
 
 LIBRARY.function("isIP", str, cost=scan_first)(succeeds(_ip))
 LIBRARY.function("isCIDR", str, cost=scan_first)(succeeds(_cidr))
@@ -145,3 +142,29 @@ _declare_contains_cidr(None, lambda cidr, address: address in cidr.network)
 _declare_contains_cidr(
     CelFeature.CONTAINS_ANY_SUBNET, lambda cidr, address: address == cidr.network.network_address
 )
+
+
+class UrlValue(Opaque):
+    type_name = "kubernetes.URL"
+
+    def __init__(self, parts: urls.Url) -> None:
+        self.parts = parts
+        self.key = parts._replace(path=parts.escaped_path())
+
+
+@LIBRARY.function("url", str, cost=scan_first)
+def _url(text: str) -> UrlValue:
+    try:
+        urls.parse_request_uri(text)
+        return UrlValue(urls.parse_url(text))
+    except ValueError as error:
+        raise EvaluationError(f"URL parse error during conversion from string: {error}") from None
+
+
+LIBRARY.function("isURL", str)(parses_with(urls.parse_request_uri))
+LIBRARY.method("getScheme", UrlValue)(lambda url: url.parts.scheme)
+LIBRARY.method("getHost", UrlValue)(lambda url: url.parts.host)
+LIBRARY.method("getHostname", UrlValue)(lambda url: url.parts.host_and_port()[0])
+LIBRARY.method("getPort", UrlValue)(lambda url: url.parts.host_and_port()[1])
+LIBRARY.method("getEscapedPath", UrlValue)(lambda url: url.parts.escaped_path())
+LIBRARY.method("getQuery", UrlValue)(lambda url: url.parts.query_values())

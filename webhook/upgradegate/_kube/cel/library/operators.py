@@ -63,11 +63,7 @@ def _remainder(dividend: int, divisor: int) -> int:
 
 
 def _declare_integer(name: str, compute: Callable[[int, int], int]) -> None:
-    @LIBRARY.function(name, int, int)
-    def signed(left: int, right: int) -> int:
-        result = compute(left, right)
-        return result if INT_MIN <= result <= INT_MAX else checked_int(result)
-
+    LIBRARY.function(name, int, int)(lambda left, right: checked_int(compute(left, right)))
     LIBRARY.function(name, UInt, UInt)(lambda left, right: checked_uint(compute(left, right)))
 
 

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, ROUND_UP, Context, Decimal
-from functools import cached_property
+from functools import cached_property, partial
 
 from upgradegate._kube.cel.cost import scan_first
 from upgradegate._kube.cel.errors import CostLimitError, EvaluationError
@@ -93,7 +93,8 @@ def _rounded_up(quantity: Quantity) -> Quantity:
     return Quantity(int(billionths), _NANO, compact=False)
 
 
-def _sum(left: Quantity, right: Quantity, sign: int) -> Quantity:
+def _sum(sign: int, left: Quantity, right: Quantity | int) -> Quantity:
+    right = Quantity(right) if isinstance(right, int) else right
     compact = left.compact and right.compact
     if compact and not right.digits:
         return left
@@ -120,13 +121,9 @@ def _as_float(quantity: Quantity) -> float:
     return float(Decimal(quantity.digits)) * power
 
 
-def _declare_sum(name: str, sign: int) -> None:
-    LIBRARY.method(name, Quantity, Quantity)(lambda left, right: _sum(left, right, sign))
-    LIBRARY.method(name, Quantity, int)(lambda left, right: _sum(left, Quantity(right), sign))
-
-
-_declare_sum("add", 1)
-_declare_sum("sub", -1)
+for _name, _sign in {"add": 1, "sub": -1}.items():
+    LIBRARY.method(_name, Quantity, Quantity)(partial(_sum, _sign))
+    LIBRARY.method(_name, Quantity, int)(partial(_sum, _sign))
 declare_comparisons(LIBRARY, Quantity)
 LIBRARY.function("isQuantity", str, cost=scan_first)(succeeds(parse_quantity))
 LIBRARY.method("isInteger", Quantity)(succeeds(_as_integer))

@@ -86,12 +86,9 @@ def _require_identifier(text: str, subject: str) -> None:
         raise EvaluationError(f"Invalid character(s) found in {subject} {quote(text)}")
 
 
-def _declare_number(name: str, position: int) -> None:
-    LIBRARY.method(name, Semver)(lambda version: wrapped(version.numbers[position]))
-
-
-for _position, _name in enumerate(("major", "minor", "patch")):
-    _declare_number(_name, _position)
+LIBRARY.method("major", Semver)(lambda version: wrapped(version.numbers[0]))
+LIBRARY.method("minor", Semver)(lambda version: wrapped(version.numbers[1]))
+LIBRARY.method("patch", Semver)(lambda version: wrapped(version.numbers[2]))
 declare_comparisons(LIBRARY, Semver)
 LIBRARY.function("isSemver", str, cost=scan_first)(succeeds(parse_semver))
 LIBRARY.function("isSemver", str, bool, cost=scan_first)(succeeds(parse_semver))

@@ -1,43 +1,46 @@
-"""The standard string tests, and version 2 of the strings extension."""
+"""The standard string tests, version 2 of the strings extension, and Kubernetes' regex library."""
 
-import operator
 import string
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from upgradegate._kube.cel.cost import (
+    regex_cost,
     require_room,
     scan,
     scan_first,
     scan_first_twice,
-    scan_product,
     traversal,
 )
 from upgradegate._kube.cel.errors import EvaluationError
 from upgradegate._kube.cel.features import CelFeature
 from upgradegate._kube.cel.library.registry import Library
+from upgradegate._kube.cel.patterns import Pattern, PatternError, compile_pattern
 from upgradegate._kube.cel.values import require_walkable
-from upgradegate._kube.go.text import plain, trim_space
+from upgradegate._kube.go.text import ESCAPES, plain, trim_space
 
 LIBRARY = Library()
 
+_QUOTING = str.maketrans(ESCAPES)
 _TO_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 _TO_UPPER = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
-_ESCAPES = {
-    ord(char): f"\\{letter}" for char, letter in zip('\a\b\f\n\r\t\v\\"', 'abfnrtv\\"', strict=True)
-}
 
 for _name, _test in {"startsWith": str.startswith, "endsWith": str.endswith}.items():
     LIBRARY.method(_name, str, str, cost=lambda _, affix: scan_first(affix))(_test)
     LIBRARY.method(_name, str, str, cost=scan_first, until=CelFeature.COST_OF_AFFIX)(_test)
-LIBRARY.method("contains", str, str, cost=scan_product)(operator.contains)
 LIBRARY.method("lowerAscii", str, cost=scan_first)(lambda text: text.translate(_TO_LOWER))
 LIBRARY.method("upperAscii", str, cost=scan_first)(lambda text: text.translate(_TO_UPPER))
 LIBRARY.method("trim", str, cost=scan_first)(trim_space)
 LIBRARY.function("strings.quote", str, cost=scan_first)(
-    lambda text: f'"{text.translate(_ESCAPES)}"'
+    lambda text: f'"{text.translate(_QUOTING)}"'
 )
+
+
+@LIBRARY.method("contains", str, str, cost=lambda text, part: scan_first(text) * scan_first(part))
+def _contains(text: str, part: str) -> bool:
+    return part in text
 
 
 def _require_index(index: int, last: int) -> None:
@@ -49,10 +52,6 @@ def _require_index(index: int, last: int) -> None:
 def _char_at(text: str, index: int) -> str:
     _require_index(index, len(text))
     return text[index : index + 1]
-
-
-def _search_forwards(text: str, part: str, start: int) -> int:
-    return text.find(part, start)
 
 
 def _search_backwards(text: str, part: str, start: int) -> int:
@@ -91,7 +90,7 @@ def _declare_whole_search(
         return search(text, part)
 
 
-_declare_search("indexOf", _search_forwards)
+_declare_search("indexOf", str.find)
 _declare_search("lastIndexOf", _search_backwards)
 _declare_whole_search("indexOf", str.find, 0, CelFeature.SEARCH_PAST_THE_END)
 _declare_whole_search("lastIndexOf", str.rfind, -1, CelFeature.LAST_INDEX_IN_EMPTY_STRING)
@@ -143,3 +142,33 @@ def _join(items: list[Any], separator: str = "") -> str:
             require_walkable(item)
             raise EvaluationError(f"join: invalid input: {plain(item)}")
     return separator.join(items)
+
+
+def _search_cost(text: str, pattern: str, *_: int) -> int:
+    return regex_cost(len(text), len(pattern))
+
+
+def _compiled(pattern: str, prefix: str = "") -> Pattern:
+    try:
+        return compile_pattern(pattern)
+    except PatternError as error:
+        raise EvaluationError(f"{prefix}{error}") from None
+
+
+@LIBRARY.function("matches", str, str, until=CelFeature.COST_OF_GLOBAL_MATCHES)
+@LIBRARY.function("matches", str, str, cost=_search_cost)
+@LIBRARY.method("matches", str, str, cost=_search_cost)
+def _matches(text: str, pattern: str) -> bool:
+    return _compiled(pattern).matches(text)
+
+
+@LIBRARY.method("findAll", str, str, cost=_search_cost)
+@LIBRARY.method("findAll", str, str, int, cost=_search_cost)
+def _find_all(text: str, pattern: str, limit: int = -1) -> list[str]:
+    matches = _compiled(pattern, "Illegal regex: ").find_all(text)
+    return list(islice(matches, None if limit < 0 else limit))
+
+
+@LIBRARY.method("find", str, str, cost=_search_cost)
+def _find(text: str, pattern: str) -> str:
+    return "".join(_find_all(text, pattern, 1))

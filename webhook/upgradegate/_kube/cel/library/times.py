@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from upgradegate._kube.cel.errors import EvaluationError
@@ -10,7 +11,6 @@ from upgradegate._kube.cel.library.registry import Library
 from upgradegate._kube.cel.values import Duration, Timestamp
 from upgradegate._kube.go import times
 from upgradegate._kube.go.numbers import parse_int
-from upgradegate._kube.go.text import quote
 
 LIBRARY = Library()
 
@@ -55,22 +55,16 @@ def _number(text: str) -> int:
     try:
         return parse_int(text)
     except ValueError as error:
-        raise EvaluationError(f"strconv.Atoi: parsing {quote(text)}: {error}") from None
+        raise EvaluationError(str(error)) from None
 
 
-def _declare_part(name: str, read: Callable[[datetime], int]) -> None:
-    @LIBRARY.method(name, Timestamp)
-    @LIBRARY.method(name, Timestamp, str)
-    def part(time: Timestamp, zone: str = "UTC") -> int:
-        local, years = times.to_datetime(time.nanos + _offset(zone, time))
-        return read(local) + (years if name == "getFullYear" else 0)
+def _part(name: str, time: Timestamp, zone: str = "UTC") -> int:
+    local, years = times.to_datetime(time.nanos + _offset(zone, time))
+    return _PARTS[name](local) + (years if name == "getFullYear" else 0)
 
 
-def _declare_unit(name: str, unit: int) -> None:
-    LIBRARY.method(name, Duration)(lambda duration: quotient(duration.nanos, unit))
-
-
-for _name, _read in _PARTS.items():
-    _declare_part(_name, _read)
+for _name in _PARTS:
+    LIBRARY.method(_name, Timestamp, str)(partial(_part, _name))
+    LIBRARY.method(_name, Timestamp)(partial(_part, _name))
 for _name, _unit in _UNITS.items():
-    _declare_unit(_name, _unit)
+    LIBRARY.method(_name, Duration)(lambda duration, unit=_unit: quotient(duration.nanos, unit))

@@ -8,8 +8,6 @@ from upgradegate._schema.write.openapi.formats import Formats
 from upgradegate._schema.write.openapi.screen import screen_for
 from upgradegate._schema.write.ratchet import ABSENT, Comparison
 
-__all__ = ["Formats", "check_openapi"]
-
 
 def check_openapi(
     schema: Schema, value: Any, old: Any = ABSENT, *, formats: Formats, path: FieldPath = ROOT

@@ -31,6 +31,7 @@ from upgradegate._schema.write.openapi.screen import Screen, looks_at_unknown, s
 from upgradegate._schema.write.unknown import UnknownText
 
 Failures = list[ValidationError]
+_Found = Iterator[ValidationError]
 
 _ORDER = (
     *("type", *JUNCTORS),
@@ -102,7 +103,7 @@ def _translate(node: Schema, formats: Formats) -> JsonObject:
 
 def _leaf(
     keyword: leaf_keywords.Keyword, _: Validator, setting: Any, value: Any, schema: JsonObject
-) -> Iterator[ValidationError]:
+) -> _Found:
     if type(value) in keyword.types:
         for message, shown, blamed in keyword.check(setting, schema, value):
             failure = ValidationError(message, instance=value if shown is None else shown)
@@ -117,29 +118,20 @@ def _below(found: Failures, part: str | int) -> Failures:
     return found
 
 
-def _items(_: Validator, items: KeywordCheck, value: Any, schema: JsonObject) -> Failures:
-    found = []
-    if type(value) is list:
-        for index, item in enumerate(value):
-            if inside := items.failures(item):
-                found += _below(inside, index)
-    return found
+def _items(_: Validator, items: KeywordCheck, value: Any, schema: JsonObject) -> _Found:
+    for index, item in enumerate(value) if type(value) is list else ():
+        yield from _below(items.failures(item), index)
 
 
-def _properties(
-    _: Validator, properties: dict[str, KeywordCheck], value: Any, schema: JsonObject
-) -> Failures:
-    found = []
-    if type(value) is dict:
-        for name, item in value.items():
-            if name in properties and (inside := properties[name].failures(item)):
-                found += _below(inside, name)
-    return found
+def _properties(_: Validator, fields: JsonObject, value: Any, schema: JsonObject) -> _Found:
+    for name, item in value.items() if type(value) is dict else ():
+        if name in fields:
+            yield from _below(fields[name].failures(item), name)
 
 
 def _additional_properties(
     _: Validator, additional: KeywordCheck | bool, value: Any, schema: JsonObject
-) -> Iterator[ValidationError]:
+) -> _Found:
     if type(value) is not dict or additional is True:
         return
     for name, item in value.items():

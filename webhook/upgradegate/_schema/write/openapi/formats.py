@@ -48,14 +48,6 @@ _CARD_NUMBERS = {
 }
 
 
-def is_mac(text: str) -> bool:
-    return bool(re.fullmatch(_MAC, text))
-
-
-def is_mac_or_its_digits(text: str) -> bool:
-    return is_mac(text) or (len(text) in (12, 16, 40) and bool(re.fullmatch(f"{_HEX}+", text)))
-
-
 def is_email(text: str) -> bool:
     """An RFC 5322 mailbox, which may have a display name, or a group of one."""
     return compile_pattern(_EMAIL).matches(text)
@@ -146,7 +138,7 @@ _TESTS: dict[str, Test] = {
     "isbn": lambda text: _ISBN_10(text) or _ISBN_13(text),
     "isbn10": _ISBN_10,
     "isbn13": _ISBN_13,
-    "mac": is_mac,
+    "mac": _matches(_MAC),
     "password": lambda text: True,
     "rgbcolor": _matches(rf"rgb\({_BYTE},{_BYTE},{_BYTE}\)"),
     "ssn": _matches("[0-9]{3}[- ][0-9]{2}[- ][0-9]{4}"),
@@ -195,7 +187,7 @@ class Formats(NamedTuple):
             needed = Feature.NAME_FORMATS_IN_DEFAULTS if self.in_default else Feature.NAME_FORMATS
             return _NAME_TESTS[name] if self.version.has(needed) else None
         if name == "mac" and self.version.has(Feature.MAC_WITHOUT_SEPARATORS):
-            return is_mac_or_its_digits
+            return _matches(f"{_MAC}|{_HEX}{{12}}|{_HEX}{{16}}|{_HEX}{{40}}")
         return _TESTS.get(name)
 
     def kept(self, node: Schema) -> str:
