@@ -20,7 +20,9 @@ customGates: {}
 # Your own schema overlays, in the same way. With the gates, they must come to less than 128 KiB.
 customOverlays: {}
 # Objects whose upgrades wait for each other, by group name. For example,
-# `{pools: {gates: [nodepool], maxConcurrent: 2}}`.
+# `{pools: {gates: [nodepool], maxConcurrent: 2}}`. With `hold: true` a write is admitted, and its
+# rollout waits for its turn; `hold: false` only releases what is still held. `soak`, such as 10m,
+# is how long a member must stay healthy. `onFailure` is Halt or Continue.
 groups: {}
 
 exempt:
@@ -77,7 +79,9 @@ webhook:
   topologySpreadConstraints: []
 
 reconcile:
-  # Resources of the container that writes migrated revisions' status and renews certificates.
+  # With two, held objects are still released while one pod is away.
+  replicas: 1
+  # Resources of the container that releases held objects and renews certificates.
   resources:
     requests: {cpu: 10m, memory: 96Mi}
     limits: {memory: 256Mi}

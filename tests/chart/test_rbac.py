@@ -36,6 +36,15 @@ VALUES = {
             },
         },
     },
+    "groups that hold, drain, or have a disabled gate": {
+        "resumeDeployers": False,
+        "gates": {"flux-helmrelease": {"action": "Disabled"}},
+        "groups": {
+            "apps": {"gates": ["deployment", "daemonset"], "hold": True, "namespaces": ["shop"]},
+            "data": {"gates": ["statefulset"], "hold": False},
+            "charts": {"gates": ["flux-helmrelease"], "hold": True},
+        },
+    },
 }
 
 

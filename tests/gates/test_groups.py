@@ -111,7 +111,9 @@ def test_a_blocked_member_halts_its_group_unless_told_not_to_and_holds_up_the_ne
 
     halted = ask({"g": ONE_POOL}, pool("c"), UPGRADE, others=others)
     assert "g is halted by the failure of NodePool default/a" in halted.message
-    assert ask({"g": ONE_POOL | {"onFailure": "Continue"}}, pool("c"), UPGRADE, others=others).allowed
+    assert ask(
+        {"g": ONE_POOL | {"onFailure": "Continue"}}, pool("c"), UPGRADE, others=others
+    ).allowed
     assert "default/a (Blocked)" in ask(ordered, pool("c"), UPGRADE, others=others).message
 
 

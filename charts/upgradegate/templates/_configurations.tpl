@@ -12,6 +12,10 @@
   )
   "webhooks" (fromYamlArray .entries)
 -}}
+{{- $holds := include "upgradegate.holdsNote" $root -}}
+{{- if and $holds (eq .kind "MutatingWebhookConfiguration") -}}
+  {{- $_ := set $configuration.metadata.annotations "upgradegate/holding-gates" $holds -}}
+{{- end -}}
 {{- if eq $root.Values.tls.mode "CertManager" -}}
   {{- $certificate := printf "%s/%s-webhook" $root.Release.Namespace $name -}}
   {{- $_ := set $configuration.metadata.annotations "cert-manager.io/inject-ca-from" $certificate -}}

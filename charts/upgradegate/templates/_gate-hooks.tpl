@@ -8,6 +8,7 @@ whose conditions send each write to just one of them:
                               Or it only leaves the gate.
   gate-NAME                   Any other upgrade.
   created.gate-NAME           A create that the gate only warns about.
+  held.gate-NAME              The write touches a hold: see _hold-hooks.tpl.
 
 Each template here takes a dict of `root` and `gate`, unless it says otherwise.
 */}}
@@ -24,20 +25,33 @@ Each template here takes a dict of `root` and `gate`, unless it says otherwise.
 {{- $fresh := include "upgradegate.freshOverride" . -}}
 {{- $failsOpen := include "upgradegate.failsOpen" . -}}
 {{- $checksPermission := and .root.Values.overrides.requirePermission (ne $denies "false") -}}
+{{- $holding := get (include "upgradegate.holdingGates" .root | fromJson) $gate.name -}}
+{{- $isExempt := include "upgradegate.isExempt" .root -}}
 {{- $hooks := list -}}
+{{- $heldHooks := list -}}
 {{- range $coverage := include "upgradegate.coverages" . | fromJsonArray -}}
   {{- $name := printf "%sgate-%s" $coverage.prefix $gate.name -}}
   {{- $shared := $coverage.conditions -}}
+  {{- $ofHeld := $coverage.conditions -}}
   {{- $entries := list -}}
   {{- if $checksPermission -}}
     {{- $lacks := include "upgradegate.lacksPermission" (dict "overrides" $coverage.mayBeOverride "denies" $denies) -}}
     {{- $shared = append $shared (dict "name" "needs-no-further-permission" "expression" (printf "!(%s)" $lacks)) -}}
+    {{- $isPermitted := printf "%s || !(%s)" ($isExempt | default "false") $lacks -}}
+    {{- $ofHeld = append $ofHeld (dict "name" "needs-no-further-permission" "expression" $isPermitted) -}}
     {{- $entries = append $entries (include "upgradegate.permissionHook" (dict
       "name" $name
       "resources" $gate.resources
       "operations" (append $operations "CREATE" | uniq)
       "condition" $lacks
     ) | fromJson) -}}
+  {{- end -}}
+
+  {{- with $holding -}}
+    {{- $held := dict "gate" . "coverage" $coverage "conditions" $ofHeld -}}
+    {{- $heldHooks = append $heldHooks (include "upgradegate.heldHook" $held | fromJson) -}}
+    {{- $untouched := printf "!(%s)" (include "upgradegate.touchesHold" $held) -}}
+    {{- $shared = append $shared (dict "name" "touches-no-hold" "expression" $untouched) -}}
   {{- end -}}
 
   {{- if or (eq $gate.failurePolicy "Ignore") (eq $denies "false") -}}
@@ -88,16 +102,17 @@ Each template here takes a dict of `root` and `gate`, unless it says otherwise.
     ) | fromJson) -}}
   {{- end -}}
 {{- end -}}
-{{- with include "upgradegate.isExempt" .root -}}
+{{- with $isExempt -}}
   {{- $judged := dict "name" "is-not-exempt" "expression" (printf "!(%s)" .) -}}
   {{- range $hooks -}}
     {{- $_ := set . "matchConditions" (append .matchConditions $judged) -}}
   {{- end -}}
 {{- end -}}
-{{- toJson $hooks -}}
+{{- /* In an outage, an exempt writer could strand a held object as well as any other. */ -}}
+{{- concat $hooks $heldHooks | toJson -}}
 {{- end -}}
 
-{{/* The mutating entries that keep each object's record, as YAML. Takes ROOT. */}}
+{{/* The mutating entries that keep each object's record and hold, as YAML. Takes ROOT. */}}
 {{- define "upgradegate.recordHooks" -}}
 {{- $hooks := list -}}
 {{- range $gate := include "upgradegate.enabledGates" . | fromJsonArray -}}
@@ -106,6 +121,9 @@ Each template here takes a dict of `root` and `gate`, unless it says otherwise.
       "object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key]"
       (include "upgradegate.changesTarget" $gate)
     -}}
+    {{- with get (include "upgradegate.holdingGates" $ | fromJson) $gate.name -}}
+      {{- $changes = printf "%s\n|| %s" (include "upgradegate.hasHold" .) $changes -}}
+    {{- end -}}
     {{- $condition := dict "name" "changes-the-record" "expression" $changes -}}
     {{- $rules := include "upgradegate.rules" (dict "resources" $gate.resources "operations" (list "UPDATE")) -}}
     {{- range include "upgradegate.coverages" (dict "root" $ "gate" $gate) | fromJsonArray -}}
@@ -125,7 +143,8 @@ Each template here takes a dict of `root` and `gate`, unless it says otherwise.
 
 {{/*
 The ways in which a gate covers objects, as a JSON list. No object is covered in two. Each has the
-selectors and conditions that find its writes, and CEL for a write that leaves it or may override.
+selectors and conditions that find its writes, and CEL for a write that leaves it, that
+`changes` whether it is covered, or that may override.
 */}}
 {{- define "upgradegate.coverages" -}}
 {{- $fresh := include "upgradegate.freshOverride" . -}}
@@ -136,6 +155,7 @@ selectors and conditions that find its writes, and CEL for a write that leaves i
   "selectors" (dict "objectSelector" dict)
   "conditions" list
   "leaves" "false"
+  "changes" "false"
   "mayBeOverride" $fresh
 -}}
 {{- $coverages := list $own -}}
@@ -143,6 +163,7 @@ selectors and conditions that find its writes, and CEL for a write that leaves i
   {{- /* The object selector has already found the label on the old object or the new. */ -}}
   {{- $_ := set $own.selectors "objectSelector" (dict "matchLabels" (dict "upgradegate/gate" "enabled")) -}}
   {{- $_ := set $own "leaves" (printf "object.%s != 'enabled'" $label) -}}
+  {{- $_ := set $own "changes" (printf "object.%s != oldObject.%s" $label $label) -}}
   {{- $joinsWithOverride := printf "%s && oldObject.%s != 'enabled'" $hasOverride $label -}}
   {{- $_ := set $own "mayBeOverride" (printf "%s || %s || %s" $own.leaves $fresh $joinsWithOverride) -}}
   {{- $names := list -}}
@@ -163,6 +184,7 @@ selectors and conditions that find its writes, and CEL for a write that leaves i
       "selectors" (dict "namespaceSelector" $inside)
       "conditions" (list (dict "name" "is-covered" "expression" (printf "%s || %s" $is $was)))
       "leaves" (printf "!%s" $is)
+      "changes" (printf "%s != %s" $is $was)
       "mayBeOverride" (printf "%s ? %s || %s && !%s : %s" $is $fresh $hasOverride $was $optsOut)
     ) -}}
   {{- end -}}

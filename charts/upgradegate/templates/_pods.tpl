@@ -26,6 +26,11 @@
 {{- if not .Values.resumeDeployers -}}
   {{- $_ := set $config "resumeDeployers" false -}}
 {{- end -}}
+{{- range $name, $gate := include "upgradegate.holdingGates" . | fromJson -}}
+  {{- if not $gate.holdsIn -}}
+    {{- $_ := set $config "drainHolds" (append ($config.drainHolds | default list) $name) -}}
+  {{- end -}}
+{{- end -}}
 {{- with include "upgradegate.surveySeconds" . -}}
   {{- $_ := set $config "surveySeconds" (int64 .) -}}
 {{- end -}}

@@ -50,31 +50,70 @@ Takes a dict of the `gate`, all `gates`, and the names of the `askers` that led 
 {{- toJson $rules -}}
 {{- end -}}
 
+{{/* The names of the gates whose objects are in a group, come before one, or may be held, as a JSON list. */}}
+{{- define "upgradegate.watchedGates" -}}
+{{- $groups := include "upgradegate.groups" . | fromJson -}}
+{{- $names := include "upgradegate.holdingGates" . | fromJson | keys -}}
+{{- range $name, $group := $groups -}}
+  {{- $earlier := include "upgradegate.earlierGates" (dict "name" $name "groups" $groups "later" list) -}}
+  {{- $names = concat $names $group.gates (fromJsonArray $earlier) -}}
+{{- end -}}
+{{- uniq $names | sortAlpha | toJson -}}
+{{- end -}}
+
+{{/* The rules to find some gates' states, as a JSON list. Takes a dict of `root`, their `names` and `verbs`. */}}
+{{- define "upgradegate.readingRules" -}}
+{{- $gates := include "upgradegate.byName" (dict "root" .root "kind" "Gate") | fromJson -}}
+{{- $rules := list -}}
+{{- range .names -}}
+  {{- $gate := get $gates . -}}
+  {{- range $.verbs -}}
+    {{- $rules = concat $rules (include "upgradegate.grant" (dict "resources" $gate.resources "verb" .) | fromJsonArray) -}}
+  {{- end -}}
+  {{- $related := include "upgradegate.relatedRules" (dict "gate" $gate "gates" $gates "askers" list) -}}
+  {{- $rules = concat $rules (fromJsonArray $related) -}}
+{{- end -}}
+{{- toJson $rules -}}
+{{- end -}}
+
 {{/* The rules for the members of groups and the holders of locks, as a JSON list. */}}
 {{- define "upgradegate.waitingRules" -}}
-{{- $gates := include "upgradegate.byName" (dict "root" . "kind" "Gate") | fromJson -}}
-{{- $groups := include "upgradegate.groups" . | fromJson -}}
-{{- $reads := dict "get" list "list" list -}}
-{{- range $name, $group := $groups -}}
-  {{- $counted := $group.maxConcurrent | empty | ternary list $group.gates -}}
-  {{- $earlier := include "upgradegate.earlierGates" (dict "name" $name "groups" $groups "later" list) -}}
-  {{- $reads = dict "get" (concat $reads.get $counted) "list" (concat $reads.list $counted (fromJsonArray $earlier)) -}}
-{{- end -}}
+{{- $locking := list -}}
 {{- range include "upgradegate.enabledGates" . | fromJsonArray -}}
   {{- if .lock -}}
-    {{- $_ := set $reads "get" (append $reads.get .name) -}}
+    {{- $locking = append $locking .name -}}
+  {{- end -}}
+{{- end -}}
+{{- $watched := include "upgradegate.watchedGates" . | fromJsonArray -}}
+{{- $members := include "upgradegate.readingRules" (dict "root" . "names" $watched "verbs" (list "get" "list")) -}}
+{{- $holders := include "upgradegate.readingRules" (dict "root" . "names" $locking "verbs" (list "get")) -}}
+{{- concat (fromJsonArray $members) (fromJsonArray $holders) | toJson -}}
+{{- end -}}
+
+{{/* The rules to follow groups and decide whose turn it is, as a JSON list. */}}
+{{- define "upgradegate.watchingRules" -}}
+{{- $rules := list -}}
+{{- with include "upgradegate.watchedGates" . | fromJsonArray -}}
+  {{- $watches := include "upgradegate.readingRules" (dict "root" $ "names" . "verbs" (list "watch")) -}}
+  {{- $rules = concat (include "upgradegate.lookupRules" $ | fromJsonArray) (fromJsonArray $watches) -}}
+{{- end -}}
+{{- uniq $rules | toJson -}}
+{{- end -}}
+
+{{/* The rules to end holds, as a JSON list. */}}
+{{- define "upgradegate.releasingRules" -}}
+{{- $resources := list -}}
+{{- range include "upgradegate.holdingGates" . | fromJson -}}
+  {{- $resources = concat $resources .resources -}}
+  {{- if .hold.keepReplicaSets -}}
+    {{- $resources = append $resources (dict "group" "apps" "plural" "replicasets") -}}
   {{- end -}}
 {{- end -}}
 {{- $rules := list -}}
-{{- range $verb, $names := $reads -}}
-  {{- range uniq $names -}}
-    {{- $gate := get $gates . -}}
-    {{- $own := include "upgradegate.grant" (dict "resources" $gate.resources "verb" $verb) -}}
-    {{- $related := include "upgradegate.relatedRules" (dict "gate" $gate "gates" $gates "askers" list) -}}
-    {{- $rules = concat $rules (fromJsonArray $own) (fromJsonArray $related) -}}
-  {{- end -}}
+{{- range list "get" "list" "patch" -}}
+  {{- $rules = concat $rules (include "upgradegate.grant" (dict "resources" $resources "verb" .) | fromJsonArray) -}}
 {{- end -}}
-{{- toJson $rules -}}
+{{- uniq $rules | toJson -}}
 {{- end -}}
 
 {{/* The rules for what a survey reads, as a JSON list. */}}

@@ -47,7 +47,8 @@
       - name: lacks-succeeded
         expression: >-
           !object.?status.?conditions.orValue([]).exists(c, c.?type.orValue('') == 'Succeeded')
-  {{- range include "upgradegate.recordHooks" . | fromYamlArray }}
+  {{- $hooks := include "upgradegate.recordHooks" . | fromYamlArray }}
+  {{- range concat $hooks (include "upgradegate.keepingHooks" . | fromYamlArray) }}
   - name: {{ .name }}.mutate.upgradegate
     {{- include "upgradegate.call" (dict "root" $ "path" "/mutate") | nindent 4 }}
     {{- omit . "name" | toYaml | nindent 4 }}

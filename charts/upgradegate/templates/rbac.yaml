@@ -39,11 +39,13 @@ rules:
   - apiGroups: [{{ $migration.group }}]
     resources: {{ toJson $migration.statusResources }}
     verbs: [update, patch]
-{{- if include "upgradegate.surveySeconds" . }}
-  {{- range include "upgradegate.surveyRules" . | fromJsonArray }}
+  {{- $reads := include "upgradegate.watchingRules" . | fromJsonArray }}
+  {{- if include "upgradegate.surveySeconds" . }}
+    {{- $reads = concat $reads (include "upgradegate.surveyRules" . | fromJsonArray) }}
+  {{- end }}
+  {{- range uniq $reads }}
   - {{ toJson . }}
   {{- end }}
-{{- end }}
 {{- if eq .Values.tls.mode "SelfManaged" }}
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]

@@ -4,8 +4,8 @@ apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "upgradegate.metadata" $component | nindent 2 }}
 spec:
-  # Its writes are idempotent, so two pods may overlap during a rollout.
-  replicas: 1
+  # Its writes are idempotent, and the webhook judges each release, so any number may run.
+  replicas: {{ .Values.reconcile.replicas }}
   selector:
     matchLabels: {{- include "upgradegate.selector" $component | nindent 6 }}
   template:

@@ -40,6 +40,18 @@ spec:
   matchConditions:
     - name: is-by-reconcile
       expression: request.userInfo.username == 'system:serviceaccount:{{ .Release.Namespace }}:{{ $account }}'
+    {{- $held := list }}
+    {{- range include "upgradegate.holdingGates" . | fromJson }}
+      {{- range .resources }}
+        {{- $held = append $held (printf "%s/%s" .group .plural) }}
+      {{- end }}
+    {{- end }}
+    {{- with $held }}
+    - name: is-not-for-the-release-policy
+      expression: >-
+        !(request.resource.group + '/' + request.resource.resource in {{ toJson . }}
+        && {{ include "upgradegate.endsHold" . }})
+    {{- end }}
   variables:
     - {name: new, expression: dyn(object)}
     - {name: old, expression: dyn(oldObject)}

@@ -7,6 +7,7 @@
   {{- range include "upgradegate.enabledGates" . | fromJsonArray }}
     {{- $hooks = concat $hooks (include "upgradegate.gateHooks" (dict "root" $ "gate" .) | fromJsonArray) }}
   {{- end }}
+  {{- $hooks = concat $hooks (include "upgradegate.drainingHooks" . | fromJsonArray) }}
   {{- range include "upgradegate.byName" (dict "root" . "kind" "Overlay") | fromJson }}
     {{- $hooks = append $hooks (include "upgradegate.overlayHook" . | fromJson) }}
   {{- end }}

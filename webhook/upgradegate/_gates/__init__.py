@@ -55,7 +55,11 @@ from upgradegate._gates.mutation import record_after, restores_override
 from upgradegate._gates.natives import NATIVES
 from upgradegate._gates.natives.olm import items_at, same_content
 from upgradegate._gates.outlook import GatedObject, look_at
-from upgradegate._gates.permissions import permissions_of
+from upgradegate._gates.permissions import (
+    permissions_of,
+    permissions_to_read,
+    permissions_to_release,
+)
 from upgradegate._gates.record import RECORD_ANNOTATION, Record, annotation_for
 from upgradegate._gates.replica_sets import as_allowed, is_running, replicas_of
 from upgradegate._gates.restarts import RestartMarkers

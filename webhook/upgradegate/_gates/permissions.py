@@ -1,15 +1,17 @@
-"""The RBAC that a gate's lookups need.
+"""The RBAC that a gate's lookups and holds need.
 
 The chart derives it too, as Helm cannot run Python, and `doctor` must not take on trust the role
 that it checks. tests/chart/test_rbac.py holds the two equal.
 """
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from upgradegate._gates.definition import Operation
 from upgradegate._gates.freezes import FREEZES
 from upgradegate._gates.gate import Action, Gate
+from upgradegate._gates.group import awaited_groups
 
 
 class Permission(NamedTuple):
@@ -24,22 +26,28 @@ def permissions_of(gate: Gate) -> Iterator[Permission]:
             yield Permission("get", each.group, each.plural)
     yield Permission("list", FREEZES.group, FREEZES.plural)
     yield from _for_related(gate)
-    for verb, name in _awaited(gate):
-        for each in gate.peers[name].definition.resources:
-            yield Permission(verb, each.group, each.plural)
-        yield from _for_related(gate.peers[name])
+    # A start reads its own groups, those before them, and those after them.
+    for group in awaited_groups(gate.groups).values():
+        for name in group.gates:
+            yield from permissions_to_read(gate.peers[name], "get", "list")
+    for peer in gate.peers.values() if gate.definition.lock else ():
+        if peer.definition.lock and peer.action is not Action.DISABLED:
+            yield from permissions_to_read(peer, "get")
 
 
-def _awaited(gate: Gate) -> Iterator[tuple[str, str]]:
-    """Yield the verb and the gate's name for each read of objects that a write may wait for."""
-    for group in (each for each in gate.groups.values() if gate.name in each.gates):
-        if group.max_concurrent:
-            yield from ((verb, name) for verb in ("get", "list") for name in group.gates)
-        for _, earlier in group.predecessors(gate.groups):
-            yield from (("list", name) for name in earlier.gates)
-    if gate.definition.lock:
-        enabled = (peer for peer in gate.peers.values() if peer.action is not Action.DISABLED)
-        yield from (("get", peer.name) for peer in enabled if peer.definition.lock)
+def permissions_to_read(gate: Gate, *verbs: str) -> Iterator[Permission]:
+    """Yield what it takes to fetch a gate's objects by `verbs`, and find their states."""
+    for verb, each in product(verbs, gate.definition.resources):
+        yield Permission(verb, each.group, each.plural)
+    yield from _for_related(gate)
+
+
+def permissions_to_release(gate: Gate) -> Iterator[Permission]:
+    patched = [(each.group, each.plural) for each in gate.definition.resources]
+    if gate.definition.hold and gate.definition.hold.keep_replica_sets:
+        patched.append(("apps", "replicasets"))
+    for verb, (group, plural) in product(("get", "list", "patch"), patched):
+        yield Permission(verb, group, plural)
 
 
 def _for_related(gate: Gate) -> Iterator[Permission]:

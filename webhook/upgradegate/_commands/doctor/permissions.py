@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from upgradegate._commands.doctor.observations import REINSTALL, Observation, ok, problem
 from upgradegate._commands.live import config_of
-from upgradegate._gates import Config, LeaseSettings, permissions_of
+from upgradegate._gates import (
+    Config,
+    LeaseSettings,
+    permissions_of,
+    permissions_to_read,
+    permissions_to_release,
+    roster_query,
+)
 from upgradegate._kube.client import Account, Client
 from upgradegate._kube.files import InputError
 from upgradegate._kube.objects import JsonObject
@@ -54,11 +61,11 @@ def check_permissions(
 
 def needs_of(component: str, config: Config, namespace: str) -> set[Need]:
     """Return every right that a component's pods use, when they run in `namespace`."""
-    is_webhook = component == "webhook"
-    return set(_webhook_needs(config, namespace) if is_webhook else _reconcile_needs(config))
+    needs = _webhook_needs if component == "webhook" else _reconcile_needs
+    return set(needs(config, config.settings.leases or LeaseSettings(namespace)))
 
 
-def _webhook_needs(config: Config, namespace: str) -> Iterator[Need]:
+def _webhook_needs(config: Config, claims: LeaseSettings) -> Iterator[Need]:
     if config.settings.record_events:
         yield Need("create", "", "events")
     yield Need("create", "authorization.k8s.io", "subjectaccessreviews")
@@ -67,7 +74,8 @@ def _webhook_needs(config: Config, namespace: str) -> Iterator[Need]:
     for plural in (migration.EXTENSIONS, *migration.PLURALS.values()):
         yield Need("get", migration.GROUP, plural)
     yield from _lookup_needs(config)
-    claims = config.settings.leases or LeaseSettings(namespace)
+    if config.groups:
+        yield _for_the_roster("get", claims)
     yield Need("create", leases.GROUP, leases.PLURAL, namespace=claims.namespace)
     for verb, name in product(("get", "update"), leases.lease_names(claims)):
         yield Need(verb, leases.GROUP, leases.PLURAL, namespace=claims.namespace, name=name)
@@ -76,9 +84,27 @@ def _webhook_needs(config: Config, namespace: str) -> Iterator[Need]:
 def _lookup_needs(config: Config) -> Iterator[Need]:
     for gate in config.gates:
         yield from (Need(each.verb, each.group, each.plural) for each in permissions_of(gate))
+    for gate in config.watched_gates:
+        yield from (Need(*each) for each in permissions_to_read(gate, "get", "list"))
 
 
-def _reconcile_needs(config: Config) -> Iterator[Need]:
+def _for_the_roster(verb: str, claims: LeaseSettings) -> Need:
+    name = roster_query(claims).name or ""
+    return Need(verb, leases.GROUP, leases.PLURAL, namespace=claims.namespace, name=name)
+
+
+def _group_needs(config: Config, claims: LeaseSettings) -> Iterator[Need]:
+    for gate in config.watched_gates:
+        yield from (Need(*each) for each in permissions_to_read(gate, "watch"))
+    for gate in config.holding_gates:
+        yield from (Need(*each) for each in permissions_to_release(gate))
+    if config.groups:
+        yield Need("create", leases.GROUP, leases.PLURAL, namespace=claims.namespace)
+        yield from (_for_the_roster(verb, claims) for verb in ("get", "update"))
+
+
+def _reconcile_needs(config: Config, claims: LeaseSettings) -> Iterator[Need]:
+    yield from _group_needs(config, claims)
     for plural in migration.PLURALS.values():
         for verb in ("get", "list", "watch"):
             yield Need(verb, migration.GROUP, plural)
@@ -86,7 +112,7 @@ def _reconcile_needs(config: Config) -> Iterator[Need]:
             yield Need(verb, migration.GROUP, plural, "status")
     for gate in config.gates if config.settings.survey_seconds else ():
         yield from (Need("list", each.group, each.plural) for each in gate.definition.resources)
-    if config.settings.survey_seconds or config.settings.resume_deployers:
+    if config.settings.survey_seconds or config.settings.resume_deployers or config.watched_gates:
         yield from _lookup_needs(config)
     if config.settings.resume_deployers:
         for deployer, verb in product(DEPLOYERS, ("list", "watch", "patch")):

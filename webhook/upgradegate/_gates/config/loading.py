@@ -13,7 +13,7 @@ from upgradegate._gates.config.overlay import Overlay, read_overlay
 from upgradegate._gates.config.settings import GateSettings, Preflight, Settings
 from upgradegate._gates.functions import read_functions
 from upgradegate._gates.gate import Action, Gate, LeaseSettings
-from upgradegate._gates.group import Group
+from upgradegate._gates.group import Group, awaited_groups
 from upgradegate._gates.lookup import NAMESPACE
 from upgradegate._gates.natives import NATIVES
 from upgradegate._kube.bundled import bundled_folder
@@ -42,6 +42,20 @@ class Config:
     # These are not among `gates`.
     disabled_gates: tuple[Gate, ...] = ()
     groups: tuple[Group, ...] = ()
+
+    @property
+    def watched_gates(self) -> list[Gate]:
+        """The gates whose objects are in a group, come before one, or may still be held."""
+        groups = awaited_groups({each.name: each for each in self.groups}).values()
+        names = {name for group in groups for name in group.gates} | {*self.settings.drain_holds}
+        return [each for each in (*self.gates, *self.disabled_gates) if each.name in names]
+
+    @property
+    def holding_gates(self) -> list[Gate]:
+        """The gates whose objects may be held, now or since an earlier config."""
+        names = {name for group in self.groups if group.hold for name in group.gates}
+        names |= {*self.settings.drain_holds}
+        return [each for each in self.watched_gates if each.name in names and each.definition.hold]
 
 
 class _Rules(NamedTuple):
