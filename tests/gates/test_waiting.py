@@ -1,63 +1,22 @@
 """Who holds a place, and what taking one costs, with claims that are kept in memory."""
 
 import math
-from collections import defaultdict
 from dataclasses import replace
 
 import pytest
 
-from tests.gates.fleet import group_documents, named, part, pool
-from tests.gates.judging import config_of
+from tests.gates.fleet import named, part, pool
 from tests.gates.situations.model import annotated, merged
+from tests.gates.stored_cluster import Cluster
 from tests.support.workloads import IDLE_DEPLOYMENT, ROLLING_DEPLOYMENT, running
 from upgradegate._gates.lookup import LookupFailed, Reader
 from upgradegate._gates.waiting.claims import Claim
 from upgradegate._gates.waiting.wait import Member
-from upgradegate._server.admission.offline import ObjectsLookup, write_request
-from upgradegate._server.admission.policy import Policy
+from upgradegate._server.admission.offline import write_request
 
 UPGRADE = part("nodepool", "patch")
 CLUSTER = part("nodepool", "cluster")
 ONE_POOL = {"gates": ["nodepool"], "maxConcurrent": 1}
-
-
-class Cluster(ObjectsLookup):
-    """Both the lookup and the claims. An admitted write is stored only by `store`."""
-
-    lifetime = 35
-
-    def __init__(self, folder, groups, *objects, more=""):
-        super().__init__(objects)
-        self.objects = list(objects)
-        self.pools, self.calls = defaultdict(list), []
-        self.policy = Policy(config_of(folder, group_documents(groups) + more), self, self)
-
-    def upgrade(self, stored, *patches):
-        self.calls.clear()
-        return self.policy.validate(write_request(merged(stored, *patches), stored))
-
-    def store(self, *written):
-        def key(each):
-            return each["kind"], each["metadata"]["name"]
-
-        self.objects = list({key(each): each for each in (*self.objects, *written)}.values())
-        super().__init__(self.objects)
-
-    def find(self, query, timeout):
-        if query.plural != "freezes":
-            self.calls.append(query)
-        return super().find(query, timeout)
-
-    def read(self, pool, timeout):
-        return self.pools[pool]
-
-    def revise(self, pool, revision, timeout):
-        self.calls.append("revise")
-        asked = len(self.calls)
-        revised = revision(self.pools[pool])
-        assert len(self.calls) == asked, "a lookup held up everyone who waits for the Lease"
-        if revised is not None:
-            self.pools[pool] = revised
 
 
 class Overtaken(Cluster):
@@ -168,7 +127,7 @@ def test_an_order_within_a_namespace_reads_no_other(tmp_path):
     cluster = Cluster(tmp_path, groups, own, other)
 
     assert cluster.upgrade(IDLE_DEPLOYMENT, running("2.0.0")).allowed
-    assert {query.namespace for query in cluster.calls} == {"default"}
+    assert {each.namespace for each in cluster.calls if each.plural != "freezes"} == {"default"}
 
 
 def test_an_order_within_a_namespace_counts_cluster_scoped_objects(tmp_path):
@@ -305,3 +264,64 @@ def test_each_namespace_has_its_own_claims_where_the_group_says_so(tmp_path):
 
     assert cluster.upgrade(here, running("2.0.0")).allowed
     assert cluster.upgrade(there, running("2.0.0")).allowed
+
+
+def test_a_namespace_with_no_predecessor_reads_no_other(tmp_path):
+    group = {"gates": ["deployment"], "after": [{"gate": "statefulset"}], "perNamespace": True}
+    cluster = Cluster(tmp_path, {"g": group})
+
+    assert cluster.upgrade(IDLE_DEPLOYMENT, running("2.0.0")).allowed
+    assert None not in {query.namespace for query in cluster.calls}
+
+
+@pytest.mark.parametrize("pause", [5, 20, 34])
+@pytest.mark.parametrize("others", [0, 1])
+def test_a_write_that_is_retried_and_never_stored_yields(tmp_path, clock, pause, others):
+    refused, waiting = pools(2)
+    busy = [pool("busy", "rolling")] * others
+    group = ONE_POOL | {"maxConcurrent": 1 + others}
+    cluster = Cluster(tmp_path, {"g": group}, CLUSTER, refused, waiting, *busy)
+    admitted_at = 0
+
+    for _ in range(100 // pause + 3):
+        if (verdict := cluster.upgrade(refused, UPGRADE)).allowed:
+            admitted_at = clock.now
+        clock.now += pause / 2
+        if cluster.upgrade(waiting, UPGRADE).allowed:
+            break
+        clock.now += pause / 2
+    else:
+        pytest.fail("it never got its turn")
+
+    assert clock.now - admitted_at >= cluster.lifetime
+    assert "admitted but never stored" in verdict.message
+    cluster.store(pool("p1", resourceVersion="2"))
+    assert cluster.upgrade(refused, UPGRADE).allowed
+
+
+def test_nobody_yields_to_a_write_that_has_stopped_asking_or_to_a_dry_run(tmp_path, clock):
+    refused, waiting = pools(2)
+    cluster = Cluster(tmp_path, {"g": ONE_POOL}, CLUSTER, refused, waiting)
+    dry_run = replace(write_request(merged(waiting, UPGRADE), waiting), dry_run=True)
+
+    for _ in range(3):
+        assert cluster.upgrade(refused, UPGRADE).allowed
+        assert not cluster.policy.validate(dry_run).allowed
+    assert not cluster.upgrade(waiting, UPGRADE).allowed
+    assert not cluster.upgrade(refused, UPGRADE).allowed
+    clock.now += 5 * cluster.lifetime
+    assert cluster.upgrade(refused, UPGRADE).allowed
+
+
+def test_a_write_that_only_repeats_its_lock_yields_it(tmp_path, clock):
+    [member] = pools(1)
+    hosted = merged(part("hostedcluster", "idle"), CLUSTER, {"metadata": {"resourceVersion": "1"}})
+    upgrade = {"spec": {"release": {"image": "ocp:4.21.9-x86_64"}}}
+    cluster = Cluster(tmp_path, {}, hosted, member)
+    assert cluster.upgrade(member, UPGRADE).allowed and cluster.upgrade(member, UPGRADE).allowed
+    assert not cluster.upgrade(hosted, upgrade).allowed
+
+    clock.now += cluster.lifetime + 1
+
+    assert not cluster.upgrade(member, UPGRADE).allowed
+    assert cluster.upgrade(hosted, upgrade).allowed

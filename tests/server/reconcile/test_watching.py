@@ -5,7 +5,7 @@ from unittest.mock import Mock
 import pytest
 
 from upgradegate._kube.client.rest import ApiError
-from upgradegate._server.reconcile.watching import list_and_watch
+from upgradegate._server.reconcile.watching import list_and_watch, watch_in_steps
 
 
 def follow(*watches):
@@ -36,3 +36,19 @@ def test_pauses_grow_to_a_limit_and_start_over_after_a_good_watch():
     down = ApiError("unreachable")
     *_, pauses = follow(down, down, down, down, [], down, ApiError("not served", 404))
     assert pauses == [0.5, 1, 2, 3, 1, 0.5, 3]
+
+
+def test_short_watches_carry_on_and_only_one_that_ends_on_time_proves_anything(monkeypatch):
+    clock, stop, client, current = Mock(), Mock(), Mock(), []
+    # When each begins and ends: on time, cut short, far behind, and on time.
+    clock.time.side_effect = [0, 1, 1, 2, 3, 30, 30, 35]
+    monkeypatch.setattr("upgradegate._server.reconcile.watching.time", clock)
+    event = {"object": {"metadata": {"resourceVersion": "8"}}}
+    client.watch.side_effect = [[], [event], [], []]
+    stop.is_set = lambda: client.watch.call_count == 4
+
+    events = watch_in_steps(client, "/path", "7", stop, seconds=5, on_current=current.append)
+
+    assert list(events) == [event]
+    assert [call.args[1] for call in client.watch.call_args_list] == ["7", "7", "8", "8"]
+    assert current == [1, 35]

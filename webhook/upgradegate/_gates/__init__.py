@@ -2,6 +2,7 @@
 
 from upgradegate._gates.advice import Advice
 from upgradegate._gates.authorship import authors_of, managers_of
+from upgradegate._gates.bulk_lookup import BulkLookup
 from upgradegate._gates.compiling import runs_in_apiserver
 from upgradegate._gates.config.loading import (
     RULE_KINDS,
@@ -55,6 +56,7 @@ from upgradegate._gates.mutation import record_after, restores_override
 from upgradegate._gates.natives import NATIVES
 from upgradegate._gates.natives.olm import items_at, same_content
 from upgradegate._gates.outlook import GatedObject, look_at
+from upgradegate._gates.packed import Packed, pack
 from upgradegate._gates.permissions import (
     permissions_of,
     permissions_to_read,
@@ -85,6 +87,7 @@ from upgradegate._gates.waiting.roster import (
     encoded,
     key_of,
     read_roster,
+    roster_in,
     roster_query,
 )
 from upgradegate._gates.waiting.soak import end_of, is_unseen, started_at

@@ -1,6 +1,6 @@
 """Which objects a gate covers, and how to find them. The chart's CEL asks the same."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from upgradegate._gates.definition import Collection
 from upgradegate._gates.gate import Gate
@@ -11,7 +11,7 @@ OPT_IN_LABEL = "upgradegate/gate"
 OPT_IN_VALUE = "enabled"
 OPT_OUT_VALUE = "disabled"
 
-Find = Callable[[Query], list[JsonObject]]
+Find = Callable[[Query], Sequence[JsonObject]]
 
 
 def is_covered(gate: Gate, source: JsonObject) -> bool:
@@ -42,7 +42,7 @@ def in_any_version(
     name: str | None = None,
     labels: Mapping[str, str] | None = None,
     fields: tuple[str, ...] | None = None,
-) -> list[JsonObject]:
+) -> Sequence[JsonObject]:
     """Find objects in the first version that has any. No namespace means none, or all."""
     for version in collection.api_versions:
         query = Query(
@@ -63,13 +63,19 @@ def in_any_version(
 def covered_objects(
     gate: Gate, resource: Collection, find: Find, namespace: str, labels: Mapping[str, str]
 ) -> list[JsonObject]:
+    return list(each_covered(gate, resource, find, namespace, labels))
+
+
+def each_covered(
+    gate: Gate, resource: Collection, find: Find, namespace: str, labels: Mapping[str, str]
+) -> Iterator[JsonObject]:
     whole = gate.opted_in_namespaces
     if not gate.definition.opt_in or namespace in whole:
         found = in_any_version(gate, resource, find, namespace, labels=labels)
-        return [each for each in found if is_covered(gate, each)]
+        yield from (each for each in found if is_covered(gate, each))
+        return
     opted_in = {**labels, OPT_IN_LABEL: OPT_IN_VALUE}
     labelled = in_any_version(gate, resource, find, namespace, labels=opted_in)
-    found = [each for each in labelled if namespace_of(each) not in whole]
+    yield from (each for each in labelled if namespace_of(each) not in whole)
     for each in [] if namespace else sorted(whole):
-        found += covered_objects(gate, resource, find, each, labels)
-    return found
+        yield from each_covered(gate, resource, find, each, labels)

@@ -77,6 +77,10 @@ class Group:
         for each in self.after:
             yield each, groups[each.group] if each.group else Group(str(each), (each.gate or "",))
 
+    def successors(self, groups: Mapping[str, "Group"]) -> list["Group"]:
+        """Return the groups that come after it."""
+        return [g for g in groups.values() if any(e == self for _, e in g.predecessors(groups))]
+
 
 def awaited_groups(groups: Mapping[str, Group]) -> dict[str, Group]:
     """Return the groups and their predecessors, by name."""

@@ -3,7 +3,7 @@
 import copy
 import re
 import time
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol, Self, TypeVar
 
@@ -34,6 +34,10 @@ class Query:
     fields: tuple[str, ...] | None = None
     # If not, each `managedFields[].fieldsV1` keeps only its top-level keys, such as `f:spec`.
     keeps_field_sets: bool = True
+    # Ignore `namespace` if the resource is cluster-scoped.
+    may_be_cluster_scoped: bool = False
+    # There may be thousands, which will be read one at a time.
+    is_packed: bool = False
 
     def trim(self, stored: JsonObject) -> JsonObject:
         """What was asked for of `stored`, which is left unchanged."""
@@ -51,7 +55,7 @@ class LookupFailed(Exception):
 
 
 class Lookup(Protocol):
-    def find(self, query: Query, timeout: float) -> list[JsonObject]:
+    def find(self, query: Query, timeout: float) -> Sequence[JsonObject]:
         """Read live, within `timeout` seconds, or raise LookupFailed.
 
         An object or a resource that does not exist gives an empty list.
@@ -62,7 +66,7 @@ class Lookup(Protocol):
 class _Failing:
     failure: LookupFailed
 
-    def find(self, query: Query, timeout: float) -> list[JsonObject]:
+    def find(self, query: Query, timeout: float) -> Sequence[JsonObject]:
         raise self.failure
 
 
@@ -75,7 +79,7 @@ class Reader:
         self._deadline = time.monotonic() + timeout
         self._answers: dict[Hashable, Any] = {}
 
-    def find(self, query: Query) -> list[JsonObject]:
+    def find(self, query: Query) -> Sequence[JsonObject]:
         """Read objects, or raise LookupFailed. A name that no object can have finds nothing."""
         if not _could_match(query):
             return []

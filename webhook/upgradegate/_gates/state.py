@@ -1,6 +1,6 @@
 """Where a rollout stands, by its gate's rules and the related objects that they read."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -201,7 +201,7 @@ def _read_related(collection: Collection, scope: WriteScope, name: str) -> list[
     def value_of(expression: Expression | None, default: Any) -> Any:
         return expression.program.evaluate(scope) if expression else default
 
-    def find(query: Query) -> list[JsonObject]:
+    def find(query: Query) -> Sequence[JsonObject]:
         assert scope.reader
         if found := scope.reader.find(query):
             scope.trace.quoted.append(query)
@@ -217,4 +217,5 @@ def _read_related(collection: Collection, scope: WriteScope, name: str) -> list[
         raise EvaluationError(f"the namespace and labels of {name} must be strings")
     if related.name and not isinstance(wanted, str):
         raise EvaluationError(f"the name of {name} must be a string")
-    return in_any_version(scope.gate, collection, find, namespace, wanted, labels, related.fields)
+    found = in_any_version(scope.gate, collection, find, namespace, wanted, labels, related.fields)
+    return list(found)

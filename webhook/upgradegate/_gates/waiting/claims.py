@@ -3,6 +3,10 @@
 Admission sees no transaction, so two writes can both find a free place. Each therefore puts a claim
 in the pool by compare-and-swap, and only then looks at the members. It counts the claims that were
 there before its own, so of several that come at once, the first ones pass.
+
+A write that something else refuses may be retried for ever, and each try may yet be stored, so none
+of its claims can be ignored. One that it keeps out marks it instead, and it is then denied until
+its claims have expired and the other has had its turn.
 """
 
 import math
@@ -14,13 +18,15 @@ from upgradegate._gates.group import Group
 from upgradegate._gates.lookup import LookupFailed
 from upgradegate._gates.state import Write
 from upgradegate._gates.waiting.members import Members
-from upgradegate._gates.waiting.wait import Holder, Member
+from upgradegate._gates.waiting.wait import Holder, Member, Wait
 from upgradegate._kube.objects import metadata_of
 
 _WITHDRAWAL_SECONDS = 1.0
 # An object's earlier writes may still be under way, but retries must not fill the Lease.
 _EARLIER_CLAIMS_KEPT = 3
 _LATEST_NOTES_KEPT = 10
+# A mark must outlast the claims, and the pause between two tries of the write that waits.
+_LIFETIMES_OF_A_MARK = 4
 
 
 class Claim(NamedTuple):
@@ -31,9 +37,25 @@ class Claim(NamedTuple):
     replaces: str | None
     expires: float
     is_shared: bool = False
+    # An earlier write in place of the same version was admitted, and not stored.
+    is_repeat: bool = False
+    # If set, this takes no place. It is a mark that its member must let this object go first.
+    yields_to: str = ""
 
     def competes_with(self, other: "Claim") -> bool:
-        return other.member != self.member and not (self.is_shared and other.is_shared)
+        is_compatible = other.yields_to or (self.is_shared and other.is_shared)
+        return other.member != self.member and not is_compatible
+
+
+class MustYield(Exception):
+    """The write has kept another out with claims that came to nothing."""
+
+    def wait(self, group: Group | None) -> Wait:
+        reason = (
+            "its earlier tries were admitted but never stored, as when another webhook refuses "
+            "them, so an upgrade that they kept waiting goes first"
+        )
+        return Wait(reason, "in a few minutes", group)
 
 
 Revision = Callable[[list[Claim]], list[Claim] | None]
@@ -79,6 +101,8 @@ class OwnClaims:
         self.store = store
         self.pools: list[str] = []
         self._members = members
+        # For each pool, the members that repeat a claim which is in this write's way.
+        self._repeaters: dict[str, set[Member]] = {}
         self._only_looks = write.is_dry_run or write.new is None
         expires = members.now + (store.lifetime if store else 0)
         self._claim = Claim(member, metadata_of(write.old).get("resourceVersion"), expires)
@@ -94,20 +118,26 @@ class OwnClaims:
     ) -> list[Holder]:
         """Claim a place unless `limit` are taken, and return those who came first.
 
-        Raises LookupFailed.
+        Raises LookupFailed or MustYield.
         """
         if self.store is None:
             return []
-        ours = self._claim._replace(is_shared=is_shared)
         # Claimants are looked up before the swap, for which every write to the Lease queues.
         seen = self.store.read(pool, self._members.reader.remaining())
         members = self._members.afresh()
         holding: dict[Member, Holder] = {}
-        own = [claim for claim in seen if claim.member == ours.member]
-        spent = set(own[_EARLIER_CLAIMS_KEPT:])
+        own = [claim for claim in seen if claim.member == self._claim.member]
+        if any(claim.yields_to for claim in own):
+            raise MustYield
+        is_repeat = any(claim.replaces == self._claim.replaces for claim in own)
+        ours = self._claim._replace(is_shared=is_shared, is_repeat=is_repeat)
+        marks = (claim for claim in seen if claim.yields_to == str(ours.member))
+        spent = {*own[_EARLIER_CLAIMS_KEPT:], *marks}
         for claim in filter(ours.competes_with, seen):
             if (holder := members.find(claim.member, group, claim.replaces)) and holds(holder):
                 holding[claim.member] = holder
+                if claim.is_repeat and holder.state is None:
+                    self._repeaters.setdefault(pool, set()).add(claim.member)
             else:
                 spent.add(claim)
             if len(holding) == limit:
@@ -138,22 +168,39 @@ class OwnClaims:
         claims = self.store.read(pool, self._members.reader.remaining()) if self.store else []
         return [each.member for each in claims if each.member != self._claim.member]
 
-    def withdraw(self, pool: str, in_favour_of: Iterable[Member] = ()) -> None:
-        """Take back the claim in a pool, if there is one. If that fails, it expires."""
-        if not (self.store and pool in self.pools):
-            return
-        self.pools.remove(pool)
-        member, _, expires, _ = self._claim
+    def concede(self, pool: str, in_favour_of: Iterable[Member] = ()) -> None:
+        """Leave a full pool, and mark those who only repeat their claims there."""
+        member, expires = self._claim.member, self._claim.expires
+        repeaters = set() if self._only_looks else self._repeaters.get(pool, set())
+        until = self._members.now + _LIFETIMES_OF_A_MARK * (
+            self.store.lifetime if self.store else 0
+        )
 
-        def without_ours(claims: list[Claim]) -> list[Claim]:
-            others = [each for each in claims if (each.member, each.expires) != (member, expires)]
-            unclaimed = set(in_favour_of).difference(each.member for each in others)
-            return [*others, *(Claim(each, "", expires) for each in sorted(unclaimed))]
+        def conceded(claims: list[Claim]) -> list[Claim]:
+            kept = [each for each in self._without_ours(claims) if each.yields_to != str(member)]
+            unclaimed = set(in_favour_of) - {each.member for each in kept if not each.yields_to}
+            unmarked = repeaters - {each.member for each in kept if each.yields_to}
+            return [
+                *kept,
+                *(Claim(each, "", expires) for each in sorted(unclaimed)),
+                *(Claim(each, "", until, yields_to=str(member)) for each in sorted(unmarked)),
+            ]
 
-        with suppress(LookupFailed):
-            self.store.revise(pool, without_ours, _WITHDRAWAL_SECONDS)
+        if pool in self.pools or repeaters:
+            self._leave(pool, conceded)
 
     def withdraw_all(self) -> None:
         """Take back every claim of a write that is denied."""
         for pool in self.pools[::-1]:
-            self.withdraw(pool)
+            self._leave(pool, self._without_ours)
+
+    def _without_ours(self, claims: list[Claim]) -> list[Claim]:
+        ours = self._claim.member, self._claim.expires
+        return [each for each in claims if (each.member, each.expires) != ours]
+
+    def _leave(self, pool: str, revision: Revision) -> None:
+        assert self.store
+        self.pools = [each for each in self.pools if each != pool]
+        # If this fails, the claim expires.
+        with suppress(LookupFailed):
+            self.store.revise(pool, revision, _WITHDRAWAL_SECONDS)

@@ -1,5 +1,6 @@
 """Freezes: those of the object's namespace and of the installation's keep it from starting."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from math import ceil
@@ -47,7 +48,7 @@ def frozen(gate: Gate, write: Write, reader: Reader, now: float) -> Wait | None:
     return _wait(in_force, opening_of(covering, now)) if in_force else None
 
 
-def _stored(reader: Reader, wide: str, own: str) -> list[JsonObject]:
+def _stored(reader: Reader, wide: str, own: str) -> Sequence[JsonObject]:
     """List both namespaces at once, so that an upgrade waits for one answer."""
     if own in ("", wide):
         return reader.find(replace(FREEZES, namespace=wide))

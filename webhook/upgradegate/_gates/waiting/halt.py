@@ -4,7 +4,7 @@ from upgradegate._gates.definition import Operation
 from upgradegate._gates.group import Group, OnFailure
 from upgradegate._gates.waiting.members import Members
 from upgradegate._gates.waiting.start import Start
-from upgradegate._gates.waiting.wait import Wait
+from upgradegate._gates.waiting.wait import Holder, Wait
 
 
 def wait_for_failures(start: Start) -> Wait | None:
@@ -18,7 +18,11 @@ def halt_in(group: Group, namespace: str, members: Members) -> Wait | None:
     """Return the wait of a member in `namespace`, if there is one. Raises LookupFailed."""
     if group.on_failure is OnFailure.CONTINUE:
         return None
-    if not (failed := [each for each in members.rivals(group, namespace) if each.has_failed]):
+    if not (failed := members.rivals(group, namespace, _has_failed)):
         return None
     reason = f"group {group.name} is halted by the failure of"
     return Wait(reason, "when that is fixed or rolled back", group, failed)
+
+
+def _has_failed(_: Group, holder: Holder) -> bool:
+    return holder.has_failed

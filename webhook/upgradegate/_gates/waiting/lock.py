@@ -3,6 +3,7 @@
 from upgradegate._gates.definition import FailurePolicy
 from upgradegate._gates.lookup import LookupFailed
 from upgradegate._gates.table import State
+from upgradegate._gates.waiting.claims import MustYield
 from upgradegate._gates.waiting.start import Start
 from upgradegate._gates.waiting.wait import Holder, Wait
 
@@ -18,13 +19,17 @@ def take_lock(start: Start) -> Wait | None:
     try:
         is_shared = definition.lock.shared
         holders = start.claims.add(_POOL_PREFIX + name, 1, _holds_a_lock, is_shared=is_shared)
+    except MustYield as marked:
+        return marked.wait(None)
     except LookupFailed as failure:
         if definition.failure_policy is FailurePolicy.FAIL:
             return Wait("its lock cannot be checked, because", failure=failure)
         start.warnings.append(f"its lock was not taken, because {failure}")
         return None
-    reason = "an upgrade that it must not overlap has just begun:"
-    return Wait(reason, holders=holders) if holders else None
+    if not holders:
+        return None
+    start.claims.concede(_POOL_PREFIX + name)
+    return Wait("an upgrade that it must not overlap has just begun:", holders=holders)
 
 
 def is_taken(start: Start) -> bool:

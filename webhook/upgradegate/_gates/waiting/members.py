@@ -1,14 +1,15 @@
 """Finding the objects that a write may have to wait for, and the state of each."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from upgradegate._gates.coverage import covered_objects, in_any_version
+from upgradegate._gates.coverage import each_covered, in_any_version
 from upgradegate._gates.definition import Resource
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.group import Group
-from upgradegate._gates.lookup import LookupFailed, Reader
+from upgradegate._gates.lookup import LookupFailed, Query, Reader
 from upgradegate._gates.record import Record
 from upgradegate._gates.state import Write, WriteScope, assess
 from upgradegate._gates.table import State
@@ -65,11 +66,18 @@ class Members(NamedTuple):
 
         return self.reader.once(("busy", group.name, only_in), find)
 
-    def rivals(self, group: Group, namespace: str) -> list[Holder]:
-        """Return the busy members that one in `namespace` shares the group's limits with."""
+    def rivals(
+        self, group: Group, namespace: str, counts: Callable[[Group, Holder], bool] | None = None
+    ) -> list[Holder]:
+        """Return the busy members that share limits with one in `namespace`, and that count."""
         pool = group.pool_of(namespace)
-        found = self.busy(group, group.only_in(pool))
-        return [each for each in found if group.pool_of(each.member.namespace) == pool]
+
+        def find() -> list[Holder]:
+            found = self.busy(group, group.only_in(pool))
+            alike = (each for each in found if group.pool_of(each.member.namespace) == pool)
+            return [each for each in alike if not counts or counts(group, each)]
+
+        return self.reader.once((counts, group.name, pool), find)
 
     def noted_as_busy(self, group: Group) -> Sequence[Holder] | None:
         """Return the roster's entries for a group, or None if the group must be listed."""
@@ -124,18 +132,15 @@ class Members(NamedTuple):
     def _selected(
         self, group: Group, gate: Gate, resource: Resource, only_in: str | None
     ) -> Iterator[JsonObject]:
-        def within(namespace: str) -> list[JsonObject]:
-            return covered_objects(gate, resource, self.reader.find, namespace, group.labels)
+        def find(query: Query) -> Sequence[JsonObject]:
+            # A gate does not say whether its kind is cluster-scoped.
+            is_unsure = bool(only_in and not group.namespaces)
+            return self.reader.find(replace(query, may_be_cluster_scoped=is_unsure, is_packed=True))
 
-        if only_in is None:
-            for namespace in group.namespaces or [""]:
-                yield from within(namespace)
-        elif group.namespaces:
-            yield from within(only_in) if only_in in group.namespaces else ()
-        else:
-            # A gate does not say whether its kind is cluster-scoped, and then no namespace has any.
-            found = within(only_in) or within("")
-            yield from (each for each in found if namespace_of(each) in (only_in, ""))
+        for namespace in group.namespaces or [only_in or ""]:
+            if only_in in (None, namespace):
+                found = each_covered(gate, resource, find, namespace, group.labels)
+                yield from (e for e in found if only_in is None or namespace_of(e) in (only_in, ""))
 
     def _holder(
         self, gate: Gate, resource: Resource, stored: JsonObject, group: Group | None
@@ -158,7 +163,7 @@ class Members(NamedTuple):
         roster = read_roster(self.asker.leases, self.reader)
         until = end_of_soak(group, member, holder.state, record, roster)
         # Since the roster was written, nobody has watched its health.
-        is_unproven = not is_healthy and until > (roster.written_at if roster else self.now)
+        is_unproven = not is_healthy and until > (roster.as_of if roster else self.now)
         return self._soaking(holder, math.inf if is_unproven else until)
 
     def _soaking(self, holder: Holder, until: float) -> Holder:

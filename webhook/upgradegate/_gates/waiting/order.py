@@ -1,15 +1,16 @@
 """`after`: a member waits until every member of its group's predecessors has finished."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from upgradegate._gates.group import Group, Predecessor, awaited_groups
 from upgradegate._gates.lookup import LookupFailed
 from upgradegate._gates.table import State
 from upgradegate._gates.waiting.members import Members
 from upgradegate._gates.waiting.start import Start
-from upgradegate._gates.waiting.wait import Holder, Member, Wait
+from upgradegate._gates.waiting.wait import Holder, Member, Wait, known_time
 
 _MOST_NAMED = 3
 
@@ -28,8 +29,8 @@ def unfinished_predecessor(
     """Return the wait of a member in `namespace`, if there is one. Raises LookupFailed."""
     for name, earlier in group.predecessors(members.asker.groups):
         found = members.busy(earlier, group.only_in(namespace))
-        if holders := [each for each in found if each.member != asker]:
-            return _out_of_order(group, name, holders)
+        if any(each.member != asker for each in found):
+            return _out_of_order(group, name, found, asker)
     return None
 
 
@@ -39,7 +40,7 @@ def announce(start: Start) -> None:
     for earlier in awaited_groups(groups).values():
         if not earlier.selects(start.gate.name, start.write.old, start.write.new):
             continue
-        later = [g for g in groups.values() if earlier in (e for _, e in g.predecessors(groups))]
+        later = earlier.successors(groups)
         # The write is admitted either way, and the roster soon shows it.
         with suppress(LookupFailed):
             if later and start.members.noted_as_busy(earlier) is not None:
@@ -78,12 +79,15 @@ def _pool_of_starts(group: Group) -> str:
     return f"started/{group.name}"
 
 
-def _out_of_order(group: Group, earlier: Predecessor, holders: Sequence[Holder]) -> Wait:
-    is_soaking = all(each.state is State.COMPLETE for each in holders)
+def _out_of_order(
+    group: Group, earlier: Predecessor, busy: Sequence[Holder], asker: Member | None = None
+) -> Wait:
+    def others() -> Iterator[Holder]:
+        return (each for each in busy if each.member != asker)
+
+    is_soaking = all(each.state is State.COMPLETE for each in others())
     lacks, ends = ("is soaking", "has soaked") if is_soaking else ("is not Complete", "is Complete")
     reason = f"group {group.name} comes after {earlier}, which {lacks}:"
-    until = max(each.soaks_until or math.inf for each in holders)
-    named = holders[:_MOST_NAMED]
-    return Wait(
-        reason, f"when that {ends}", group, named, until=until if until < math.inf else None
-    )
+    until = max(each.soaks_until or math.inf for each in others()) if is_soaking else math.inf
+    named = list(islice(others(), _MOST_NAMED))
+    return Wait(reason, f"when that {ends}", group, named, until=known_time(until))

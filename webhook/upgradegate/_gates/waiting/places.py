@@ -1,13 +1,15 @@
 """`maxConcurrent`: a group has so many places, and each rollout takes one."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 
 from upgradegate._gates.group import Group, OnFailure
 from upgradegate._gates.table import State
 from upgradegate._gates.waiting.members import Members
 from upgradegate._gates.waiting.start import Start
-from upgradegate._gates.waiting.wait import Holder, Wait
+from upgradegate._gates.waiting.wait import Holder, Wait, known_time
 
 
 def take_places(start: Start) -> Wait | None:
@@ -16,14 +18,15 @@ def take_places(start: Start) -> Wait | None:
 
 def place_holders(group: Group, namespace: str, members: Members) -> list[Holder]:
     """Return the stored rollouts that hold a place for `namespace`. Raises LookupFailed."""
-    return [each for each in members.rivals(group, namespace) if _holds_a_place(group, each)]
+    return members.rivals(group, namespace, _holds_a_place)
 
 
 def no_place(group: Group, holders: Sequence[Holder]) -> Wait:
     where = " in a namespace" if group.per_namespace else ""
     limit = f"lets {group.max_concurrent} roll out at a time{where}"
     reason = f"group {group.name} {limit}, and its places are held by"
-    return Wait(reason, "when a place is free", group, holders)
+    until = min((each.soaks_until or math.inf for each in holders), default=math.inf)
+    return Wait(reason, "when a place is free", group, holders, until=known_time(until))
 
 
 def _holds_a_place(group: Group, holder: Holder) -> bool:
@@ -47,9 +50,9 @@ def _take_a_place(start: Start, group: Group) -> Wait | None:
         # Held objects that have kept their places would otherwise wait for each other for ever.
         if any(each.member == start.member for each in stored):
             counted |= {each.member for each in stored if each.state is State.HELD}
-        holders += [each for each in stored if each.member not in counted][: limit - len(holders)]
+        holders += islice((e for e in stored if e.member not in counted), limit - len(holders))
     if len(holders) < limit:
         return None
     # The next write then finds the group full without taking a place first.
-    start.claims.withdraw(pool, in_favour_of=[each.member for each in holders if each.state])
+    start.claims.concede(pool, in_favour_of=[each.member for each in holders if each.state])
     return no_place(group, holders)

@@ -15,7 +15,7 @@ from upgradegate._gates.group import Group
 from upgradegate._gates.lookup import Query, Reader
 from upgradegate._gates.table import State
 from upgradegate._gates.waiting.wait import Holder, Member
-from upgradegate._kube.objects import metadata_entry
+from upgradegate._kube.objects import JsonObject, metadata_entry
 
 ROSTER_ANNOTATION = "upgradegate/roster"
 # So many objects are cheap to read. A group no larger is listed, which shows even a create at once.
@@ -32,7 +32,8 @@ class Soak(NamedTuple):
 
 
 class Roster(NamedTuple):
-    written_at: float
+    # Every change before this time is in it.
+    as_of: float
     # By `key_of`, for large groups only.
     busy: Mapping[str, Sequence[Holder]]
     soaks: Mapping[Member, Soak]
@@ -40,7 +41,7 @@ class Roster(NamedTuple):
     def busy_in(self, group: Group, asker: Gate, now: float) -> Sequence[Holder] | None:
         """Return a group's members that are not idle, or None if the group must be listed."""
         # A start that it has not seen must still have its claim.
-        is_recent = asker.leases and now - self.written_at < asker.leases.claim_seconds / 2
+        is_recent = asker.leases and abs(now - self.as_of) < asker.leases.claim_seconds / 2
         return self.busy.get(key_of(group, asker.peers)) if is_recent else None
 
 
@@ -56,10 +57,8 @@ def roster_query(leases: LeaseSettings) -> Query:
 
 def read_roster(leases: LeaseSettings | None, reader: Reader) -> Roster | None:
     """Read the roster, or None if there is none or it is damaged. Raises LookupFailed."""
-    if not (found := reader.find(roster_query(leases)) if leases else []):
-        return None
-    text = metadata_entry(found[0], "annotations", ROSTER_ANNOTATION) or ""
-    return reader.once(ROSTER_ANNOTATION, lambda: _decoded(text))
+    found = reader.find(roster_query(leases)) if leases else []
+    return reader.once(ROSTER_ANNOTATION, lambda: roster_in(found[0])) if found else None
 
 
 def encoded(roster: Roster) -> str:
@@ -68,12 +67,12 @@ def encoded(roster: Roster) -> str:
         for key, holders in roster.busy.items()
     }
     soaks = [[*member, *soak] for member, soak in roster.soaks.items()]
-    return orjson.dumps({"at": roster.written_at, "busy": busy, "soaks": soaks}).decode()
+    return orjson.dumps({"at": roster.as_of, "busy": busy, "soaks": soaks}).decode()
 
 
-def _decoded(text: str) -> Roster | None:
+def roster_in(lease: JsonObject) -> Roster | None:
     try:
-        data = orjson.loads(text)
+        data = orjson.loads(metadata_entry(lease, "annotations", ROSTER_ANNOTATION) or "")
         busy = {
             key: [Holder(_member(row), State(row[4]), bool(row[5])) for row in rows]
             for key, rows in data["busy"].items()

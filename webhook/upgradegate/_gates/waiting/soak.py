@@ -33,8 +33,8 @@ def end_of(soak: Soak, group: Group) -> float:
 
 def is_unseen(record: Record, roster: Roster | None) -> bool:
     """Whether a rollout that must soak may have started after the roster was written."""
-    written_at = roster.written_at if roster else 0
-    return not record.is_returning and started_at(record) > max(written_at - _UNSEEN_SECONDS, 0)
+    as_of = roster.as_of if roster else 0
+    return not record.is_returning and started_at(record) > max(as_of - _UNSEEN_SECONDS, 0)
 
 
 def started_at(record: Record) -> float:

@@ -8,7 +8,7 @@ from upgradegate._gates.hold import hold_of, lifted
 from upgradegate._gates.lookup import LookupFailed, Reader
 from upgradegate._gates.scope import Trace
 from upgradegate._gates.state import Write, WriteScope
-from upgradegate._gates.waiting.claims import ClaimStore, OwnClaims
+from upgradegate._gates.waiting.claims import ClaimStore, MustYield, OwnClaims
 from upgradegate._gates.waiting.members import Members
 from upgradegate._gates.waiting.wait import Member, Wait, unchecked
 
@@ -55,4 +55,6 @@ class Start:
                     return wait
             except LookupFailed as failure:
                 return unchecked(group, failure)
+            except MustYield as marked:
+                return marked.wait(group)
         return None

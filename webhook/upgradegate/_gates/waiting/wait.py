@@ -1,5 +1,6 @@
 """What a write is waiting for, when that is not its own rollout."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple, Self
 
@@ -64,6 +65,10 @@ class Wait(NamedTuple):
     freeze: str = ""
     # Someone else's words, which complete the sentence in place of holders.
     quote: str = ""
+
+
+def known_time(until: float) -> float | None:
+    return until if math.isfinite(until) else None
 
 
 def unchecked(group: Group, failure: LookupFailed) -> Wait:

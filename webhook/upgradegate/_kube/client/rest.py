@@ -166,15 +166,17 @@ class Client:
                 return
             query["continue"] = page["metadata"]["continue"]
 
-    def watch(self, path: str, since: str, name: str = "") -> Iterator[JsonObject]:
-        """The events after resource version `since`, for a few minutes."""
+    def watch(
+        self, path: str, since: str, name: str = "", seconds: int = _WATCH_SECONDS
+    ) -> Iterator[JsonObject]:
+        """The events after resource version `since`, for so many seconds."""
         query = {
             "watch": "true",
             "fieldSelector": f"metadata.name={name}" if name else "",
             "resourceVersion": since,
-            "timeoutSeconds": _WATCH_SECONDS,
+            "timeoutSeconds": seconds,
         }
-        timeout = _WATCH_SECONDS + _TIMEOUT_SECONDS
+        timeout = seconds + _TIMEOUT_SECONDS
         with self._open("GET", f"{path}?{urlencode(query)}", None, timeout) as response:
             for line in response:
                 event = _decode(line)

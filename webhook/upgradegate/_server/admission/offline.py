@@ -41,12 +41,17 @@ class ObjectsLookup:
             query.trim(stored)
             for stored in self._objects.get((query.group, query.plural), ())
             if query.name in (None, metadata_of(stored).get("name"))
-            and query.namespace in (None, metadata_of(stored).get("namespace"))
+            and _is_in_scope(stored, query)
             and all(
                 metadata_entry(stored, "labels", key) == value
                 for key, value in query.labels.items()
             )
         ]
+
+
+def _is_in_scope(stored: JsonObject, query: Query) -> bool:
+    namespace = metadata_of(stored).get("namespace")
+    return query.namespace in (None, namespace) or (query.may_be_cluster_scoped and not namespace)
 
 
 def _plurals(kind: str) -> set[str]:

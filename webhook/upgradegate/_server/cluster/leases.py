@@ -4,19 +4,24 @@ import time
 import zlib
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from http import HTTPStatus
 from threading import Lock
+from typing import Any
 
 import orjson
 
 from upgradegate._gates import Claim, LeaseSettings, LookupFailed, Member, Revision
 from upgradegate._kube.client import ApiError, Client, resource_path
-from upgradegate._kube.objects import JsonObject
+from upgradegate._kube.objects import JsonObject, metadata_entry
+from upgradegate._server.cluster.retrying import retrying_if_busy
 
 GROUP, PLURAL = "coordination.k8s.io", "leases"
 # Pools share a fixed set, so that no Lease is left behind by an object or a group that is gone.
 _LEASE_COUNT = 8
 _ANNOTATION = "upgradegate/claims"
+# No replica writes a claim that lasts so long.
+_LONGEST_SECONDS = 3600
 
 
 def lease_names(settings: LeaseSettings) -> list[str]:
@@ -34,31 +39,39 @@ class LeaseClaims:
 
     def read(self, pool: str, timeout: float) -> list[Claim]:
         name = self._lease_of(pool)
+        path, remaining = f"{self._collection}/{name}", self._countdown(name, timeout)
         try:
-            lease = self._client.find(f"{self._collection}/{name}", timeout=timeout)
+            lease = retrying_if_busy(
+                lambda: self._client.find(path, timeout=remaining()), remaining
+            )
         except ApiError as error:
             raise self._unusable(name, error) from error
         return _unexpired(lease or {}, time.time())[pool]
 
     def revise(self, pool: str, revision: Revision, timeout: float) -> None:
         name = self._lease_of(pool)
-        deadline = time.monotonic() + timeout
-        too_late = LookupFailed(f"Lease {self._namespace}/{name} was busy for {timeout:.2g} s")
-
-        def remaining() -> float:
-            if (seconds := deadline - time.monotonic()) <= 0:
-                raise too_late
-            return seconds
-
-        if not self._locks[name].acquire(timeout=remaining()):
-            raise too_late
+        remaining = self._countdown(name, timeout)
+        while not self._locks[name].acquire(timeout=remaining()):
+            pass
         try:
-            while not self._swap(name, pool, revision, remaining):
+            swap = partial(self._swap, name, pool, revision, remaining)
+            while not retrying_if_busy(swap, remaining):
                 pass
         except ApiError as error:
             raise self._unusable(name, error) from error
         finally:
             self._locks[name].release()
+
+    def _countdown(self, name: str, timeout: float) -> Callable[[], float]:
+        """Return a function that gives the seconds left, or raises LookupFailed."""
+        deadline = time.monotonic() + timeout
+
+        def remaining() -> float:
+            if (seconds := deadline - time.monotonic()) <= 0:
+                raise LookupFailed(f"Lease {self._namespace}/{name} was busy for {timeout:.2g} s")
+            return seconds
+
+        return remaining
 
     def _lease_of(self, pool: str) -> str:
         return list(self._locks)[zlib.crc32(pool.encode(errors="replace")) % _LEASE_COUNT]
@@ -90,23 +103,41 @@ class LeaseClaims:
 
 
 def _unexpired(lease: JsonObject, now: float) -> dict[str, list[Claim]]:
-    """The live claims by pool. A damaged annotation holds none, and the next write mends it."""
+    """The live claims by pool. Damaged ones are left out, so the next write mends the Lease."""
     pools: dict[str, list[Claim]] = defaultdict(list)
     try:
-        for entry in orjson.loads(lease["metadata"]["annotations"][_ANNOTATION]):
-            if entry["expires"] > now:
-                member = Member(*(str(entry[key]) for key in Member._fields))
-                claim = Claim(member, entry["replaces"], entry["expires"], entry["shared"])
-                pools[entry["pool"]].append(claim)
-    except (KeyError, TypeError, ValueError):
-        pools.clear()
+        entries = orjson.loads(metadata_entry(lease, "annotations", _ANNOTATION) or "[]")
+    except orjson.JSONDecodeError:
+        return pools
+    for entry in entries if isinstance(entries, list) else ():
+        if (claim := _claim_in(entry)) and now < claim.expires < now + _LONGEST_SECONDS:
+            pools[entry["pool"]].append(claim)
     return pools
+
+
+def _claim_in(entry: Any) -> Claim | None:
+    match entry:
+        case {
+            "pool": str(),
+            "gate": str(gate),
+            "kind": str(kind),
+            "namespace": str(namespace),
+            "name": str(name),
+            "replaces": str() | None as replaces,
+            "expires": float() | int() as expires,
+            "shared": bool(is_shared),
+        } if isinstance(yields_to := entry.get("yieldsTo", ""), str):
+            member, is_repeat = Member(gate, kind, namespace, name), entry.get("repeat") is True
+            return Claim(member, replaces, expires, is_shared, is_repeat, yields_to)
+    return None
 
 
 def _encoded(pools: dict[str, list[Claim]]) -> str:
     entries = [
-        {"pool": pool, **member._asdict(), "replaces": old, "expires": expires, "shared": shared}
+        {"pool": pool, **member._asdict(), "replaces": old, "expires": expires, "shared": is_shared}
+        | ({"repeat": True} if is_repeat else {})
+        | ({"yieldsTo": yields_to} if yields_to else {})
         for pool, claims in pools.items()
-        for member, old, expires, shared in claims
+        for member, old, expires, is_shared, is_repeat, yields_to in claims
     ]
     return orjson.dumps(entries).decode()

@@ -9,23 +9,25 @@ one. A lookup never joins a read that has been sent, so it sees every write that
 import sys
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from http import HTTPStatus
 from threading import Event, Lock, Semaphore, Thread
+from typing import Any
 
-from upgradegate._gates import LookupFailed, Query
+from upgradegate._gates import LookupFailed, Packed, Query, pack
 from upgradegate._kube.client import ApiError, Client, group_path, resource_path
 from upgradegate._kube.memory import MIB, decoded_size
 from upgradegate._kube.objects import JsonObject
+from upgradegate._server.cluster.retrying import retrying_if_busy
 
 _BATCH_SIZE = 64
 # A read that hangs delays the next batch by no more than this.
 _GATHER_SECONDS = 1.0
 _READS_PER_RESOURCE = 8
 _LARGE_READ_BYTES = 2 * MIB
-_BUSY_PAUSE_SECONDS = 0.25
 
 # A lookup's label values, in the order of its batch's keys.
 _Values = tuple[str, ...]
@@ -36,7 +38,7 @@ class _Batch:
     """Lookups that share one read. An answer of None means "left out, so ask again"."""
 
     query: Query
-    answers: defaultdict[_Values, Future[list[JsonObject] | None]] = field(
+    answers: defaultdict[_Values, Future[Sequence[JsonObject] | None]] = field(
         default_factory=lambda: defaultdict(Future)
     )
     # That of its last lookup to give up.
@@ -69,8 +71,9 @@ class LiveLookup:
         self._lock = Lock()
         self._latest: dict[str, _Batch] = {}
         self._limits: defaultdict[tuple[str, str], _Limits] = defaultdict(_Limits)
+        self._is_namespaced: dict[tuple[str, str], bool] = {}
 
-    def find(self, query: Query, timeout: float) -> list[JsonObject]:
+    def find(self, query: Query, timeout: float) -> Sequence[JsonObject]:
         if query.name == "":
             return []
         # A socket's timeout bounds neither name resolution, nor a credential plugin, nor an
@@ -86,7 +89,7 @@ class LiveLookup:
             raise LookupFailed(str(error)) from error
         raise LookupFailed(f"the API did not answer within {timeout:.2g} s")
 
-    def _join(self, query: Query, deadline: float) -> Future[list[JsonObject] | None]:
+    def _join(self, query: Query, deadline: float) -> Future[Sequence[JsonObject] | None]:
         keys = sorted(query.labels) if query.name is None else []
         shared = replace(query, labels=dict.fromkeys(keys, ""))
         batch_key = repr(shared)
@@ -127,34 +130,44 @@ class LiveLookup:
             elif latest:
                 latest.may_start.set()
 
-    def _read_with_retries(self, batch: _Batch, limits: _Limits) -> dict[_Values, list[JsonObject]]:
-        while True:
-            try:
-                return self._read(batch, limits)
-            except ApiError as error:
-                # RBAC answers before the apiserver looks for the resource.
-                is_forbidden = error.status == HTTPStatus.FORBIDDEN
-                if error.status == HTTPStatus.NOT_FOUND or (is_forbidden and self._lacks(batch)):
-                    return {values: [] for values in batch.answers}
-                # 429 is also the answer while the cache of a newly served resource fills.
-                is_busy = error.status == HTTPStatus.TOO_MANY_REQUESTS or error.retry_after
-                pause = error.retry_after or _BUSY_PAUSE_SECONDS
-                if not is_busy or pause >= batch.seconds_left:
-                    raise
-            time.sleep(pause)
+    def _read_with_retries(
+        self, batch: _Batch, limits: _Limits
+    ) -> dict[_Values, Sequence[JsonObject]]:
+        try:
+            return retrying_if_busy(lambda: self._read(batch, limits), lambda: batch.seconds_left)
+        except ApiError as error:
+            # RBAC answers before the apiserver looks for the resource.
+            is_forbidden = error.status == HTTPStatus.FORBIDDEN
+            if error.status == HTTPStatus.NOT_FOUND or (is_forbidden and self._lacks(batch)):
+                return {values: [] for values in batch.answers}
+            raise
 
     def _lacks(self, batch: _Batch) -> bool:
-        """Whether discovery, which anyone may ask, says that the resource is not served."""
-        path = f"{group_path(batch.query.group)}/{batch.query.version}"
+        """Whether the resource is known not to be served."""
         try:
-            listed = self._client.find(path, timeout=batch.seconds_left) or {}
+            return self._discover(batch) is None
         except ApiError:
             return False
-        return all(each["name"] != batch.query.plural for each in listed.get("resources", ()))
 
-    def _read(self, batch: _Batch, limits: _Limits) -> dict[_Values, list[JsonObject]]:
+    def _discover(self, batch: _Batch) -> JsonObject | None:
+        """Return the resource's entry in discovery, which anyone may ask."""
+        path = f"{group_path(batch.query.group)}/{batch.query.version}"
+        listed = (self._client.find(path, timeout=batch.seconds_left) or {}).get("resources", ())
+        return next((each for each in listed if each["name"] == batch.query.plural), None)
+
+    def _namespace_for(self, batch: _Batch) -> str | None:
         query = batch.query
-        path = resource_path(query.group, query.version, query.plural, query.namespace, query.name)
+        key = query.group, query.plural
+        if not (query.namespace and query.may_be_cluster_scoped):
+            return query.namespace
+        if key not in self._is_namespaced and (served := self._discover(batch)):
+            self._is_namespaced[key] = served["namespaced"]
+        return query.namespace if self._is_namespaced.get(key, True) else None
+
+    def _read(self, batch: _Batch, limits: _Limits) -> dict[_Values, Sequence[JsonObject]]:
+        query = batch.query
+        namespace = self._namespace_for(batch)
+        path = resource_path(query.group, query.version, query.plural, namespace, query.name)
         if query.name:
             return {(): [query.trim(self._client.get(path, timeout=batch.seconds_left))]}
         objects = self._client.stream(
@@ -169,14 +182,14 @@ class LiveLookup:
                     if not (is_large := limits.large_reads.acquire(timeout=batch.seconds_left)):
                         return {}
                     held.callback(limits.large_reads.release)
-        return matches.objects
+        return {v: Packed(rows) if query.is_packed else rows for v, rows in matches.objects.items()}
 
 
 class _Matches:
     """Each lookup's objects. Where they do not fit together, the largest lookup is left out."""
 
     def __init__(self, batch: _Batch, most_bytes: int) -> None:
-        self.objects: dict[_Values, list[JsonObject]] = {values: [] for values in batch.answers}
+        self.objects: dict[_Values, list[Any]] = {values: [] for values in batch.answers}
         self.size = 0
         self._sizes = dict.fromkeys(batch.answers, 0)
         self._query = batch.query
@@ -188,8 +201,9 @@ class _Matches:
         if values not in self.objects:
             return
         kept = self._query.trim(stored)
-        size = decoded_size(kept)
-        self.objects[values].append(kept)
+        packed = pack(kept) if self._query.is_packed else None
+        size = len(packed) if packed else decoded_size(kept)
+        self.objects[values].append(packed or kept)
         self._sizes[values] += size
         self.size += size
         while self.size > self._most_bytes:

@@ -1,18 +1,19 @@
 """Following the groups' members: keeping the roster, and releasing held objects."""
 
 import logging
+import math
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from http import HTTPStatus
-from threading import Event
+from threading import Event, Lock
 
 import orjson
 
 from upgradegate._gates import (
     ROSTER_ANNOTATION,
+    BulkLookup,
     Config,
     Gate,
     Lookup,
@@ -25,22 +26,24 @@ from upgradegate._gates import (
     awaited_groups,
     encoded,
     read_roster,
+    roster_in,
     roster_query,
 )
 from upgradegate._kube.client import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject, metadata_of
 from upgradegate._server.reconcile.releasing import Releaser
 from upgradegate._server.reconcile.tracking import Sighting, Tracker, sight
-from upgradegate._server.reconcile.watching import list_and_watch
+from upgradegate._server.reconcile.watching import list_and_watch, watch_in_steps
 
 _log = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 30
-# As many as one read can answer for.
-_LOOKUPS_AT_ONCE = 64
+_PAGE_SIZE = 250
 # A pod, a deadline or a freeze can change what is due, with no event for the member.
 _POLL_SECONDS = 0.5
 _LOOK_AGAIN_SECONDS = 2.0
 _LOOKS_A_SECOND = 25
+# The roster is trusted for half a claim's life, so one or two renewals may be late.
+_RENEWALS_A_CLAIM = 7
 
 
 class GroupKeeper:
@@ -61,53 +64,65 @@ class GroupKeeper:
         self._has_groups = bool(groups)
         self._tracker = Tracker(self._gates)
         self._releaser = Releaser(client, lookup, self._gates, self._tracker)
-        self._pool = ThreadPoolExecutor(_LOOKUPS_AT_ONCE)
         self._has_soaks, self._changed = Event(), Event()
-        # The gates and kinds whose every object is known, and whose watch is running.
-        self._current: set[tuple[str, str]] = set()
+        self._step = math.ceil(self._leases.claim_seconds / _RENEWALS_A_CLAIM)
+        # For each gate and kind, the time up to which every change has been noted.
+        self._known_until = {(gate.name, each.kind): 0.0 for gate, each in self._watched}
+        self._publishing = Lock()
         self._written = Roster(0, {}, {})
 
     def loops(self) -> Iterator[Callable[[], None]]:
         if self._watched:
-            yield from (self._act, self._look_again)
+            yield from (self._keep_roster, self._release, self._look_again)
         yield from (partial(self._watch, *each) for each in self._watched)
 
     def _watch(self, gate: Gate, resource: Resource) -> None:
-        key = gate.name, resource.kind
+        path = ""
 
-        def relist(path: str) -> str:
-            listed: set[Member] = set()
+        def on_current(until: float) -> None:
+            self._known_until[gate.name, resource.kind] = until
+
+        def relist() -> str:
+            nonlocal path
+            started, path = time.time(), self._served_path(resource)
             try:
-                for page in self._client.pages(path, {}, size=_LOOKUPS_AT_ONCE):
-                    kind = {"apiVersion": page["apiVersion"], "kind": resource.kind}
-                    items = [{**kind, **item} for item in page["items"]]
-                    listed.update(self._pool.map(partial(self._see, gate, resource), items))
+                version = self._see_all(gate, resource, path)
             except ApiError as error:
                 if error.status == HTTPStatus.NOT_FOUND:
                     self._tracker.forget_all_but(gate, resource, ())
-                    self._current.add(key)
+                    on_current(started)
                 raise
-            self._tracker.forget_all_but(gate, resource, listed)
-            self._current.add(key)
-            self._changed.set()
-            return str(page["metadata"]["resourceVersion"])
+            on_current(started)
+            return version
 
         def on_event(event: JsonObject) -> None:
             if event["type"] == "DELETED":
                 self._tracker.note(Member.of(gate, resource, event["object"]), None, time.time())
+                self._changed.set()
             else:
-                self._see(gate, resource, event["object"])
+                self._see(gate, resource, event["object"], self._lookup)
 
         self._has_soaks.wait()
-        path = self._served_path(resource)
         list_and_watch(
             self._client,
-            path,
+            resource.plural,
             self._stop,
-            relist=partial(relist, path),
+            relist=relist,
             on_event=on_event,
-            on_failure=partial(self._current.discard, key),
+            watch=lambda since: watch_in_steps(
+                self._client, path, since, self._stop, seconds=self._step, on_current=on_current
+            ),
+            retry_seconds=self._step,
         )
+
+    def _see_all(self, gate: Gate, resource: Resource, path: str) -> str:
+        """Note every object, and return the resource version to watch from."""
+        lookup, listed = BulkLookup(self._lookup, _TIMEOUT_SECONDS), set()
+        for page in self._client.pages(path, {}, size=_PAGE_SIZE):
+            kind = {"apiVersion": page["apiVersion"], "kind": resource.kind}
+            listed |= {self._see(gate, resource, kind | item, lookup) for item in page["items"]}
+        self._tracker.forget_all_but(gate, resource, listed)
+        return str(page["metadata"]["resourceVersion"])
 
     def _served_path(self, resource: Resource) -> str:
         """Return the path of the first version that is served, or else of the first."""
@@ -119,12 +134,17 @@ class GroupKeeper:
         return paths[0]
 
     def _see(
-        self, gate: Gate, resource: Resource, stored: JsonObject, replacing: Sighting | None = None
+        self,
+        gate: Gate,
+        resource: Resource,
+        stored: JsonObject,
+        lookup: Lookup,
+        replacing: Sighting | None = None,
     ) -> Member:
         member, now = Member.of(gate, resource, stored), time.time()
         before = self._tracker.latest(member)
         if replacing or not before or before.version != metadata_of(stored)["resourceVersion"]:
-            sighting = sight(gate, resource, stored, Reader(self._lookup, _TIMEOUT_SECONDS), now)
+            sighting = sight(gate, resource, stored, Reader(lookup, _TIMEOUT_SECONDS), now)
             self._tracker.note(member, sighting, now, replacing=replacing)
             if before or sighting:
                 self._changed.set()
@@ -138,24 +158,42 @@ class GroupKeeper:
             due = [e for e in busy if not (e.holder.state is State.HELD and e.is_healthy)]
             for each in due:
                 gate = self._gates[each.holder.member.gate]
-                self._see(gate, each.resource, orjson.loads(each.stored), replacing=each)
-            self._releaser.restart_stopped()
+                self._see(
+                    gate, each.resource, orjson.loads(each.stored), self._lookup, replacing=each
+                )
+            with self._surviving("cannot scale a held object up"):
+                self._releaser.restart_stopped()
             pause = max(_LOOK_AGAIN_SECONDS, len(due) / _LOOKS_A_SECOND)
 
-    def _act(self) -> None:
-        self._recall_soaks()
+    def _release(self) -> None:
         while not self._stop.is_set():
             self._changed.wait(_POLL_SECONDS)
             self._changed.clear()
-            if len(self._current) == len(self._watched):
-                self._publish()
-            if released := self._releaser.release_next():
-                held, stored = released
-                gate = self._gates[held.holder.member.gate]
-                self._see(gate, held.resource, stored, replacing=held)
-            else:
-                # Events come in bursts.
-                self._stop.wait(_POLL_SECONDS / 5)
+            # The next decision must see the last release.
+            self._publish()
+            with self._surviving("cannot release"):
+                if released := self._releaser.release_next():
+                    held, stored = released
+                    gate = self._gates[held.holder.member.gate]
+                    self._see(gate, held.resource, stored, self._lookup, replacing=held)
+                else:
+                    # Events come in bursts.
+                    self._stop.wait(_POLL_SECONDS / 5)
+
+    def _keep_roster(self) -> None:
+        """Renew the roster, however long a release takes."""
+        self._recall_soaks()
+        while not self._stop.wait(_POLL_SECONDS):
+            self._publish()
+
+    @contextmanager
+    def _surviving(self, message: str) -> Iterator[None]:
+        """Whatever an object does to a step, this process must go on renewing certificates."""
+        try:
+            yield
+        except Exception:
+            _log.exception(message)
+            self._stop.wait(_LOOK_AGAIN_SECONDS)
 
     def _recall_soaks(self) -> None:
         while self._has_groups and not self._stop.is_set():
@@ -170,22 +208,31 @@ class GroupKeeper:
         self._has_soaks.set()
 
     def _publish(self) -> None:
-        roster = self._tracker.roster(time.time())
-        is_due = roster.written_at - self._written.written_at > self._leases.claim_seconds / 7
-        if not (self._has_groups and (is_due or roster[1:] != self._written[1:])):
-            return
+        with self._publishing:
+            as_of = min(self._known_until.values())
+            if not (self._has_groups and as_of):
+                return
+            roster = self._tracker.roster(as_of)
+            if as_of - self._written.as_of < self._step / 2 and roster[1:] == self._written[1:]:
+                return
+            try:
+                self._write(roster)
+                self._written = roster
+            except ApiError as error:
+                if error.status != HTTPStatus.CONFLICT:
+                    _log.error("cannot write the roster", extra={"cause": str(error)})
+                    self._stop.wait(_LOOK_AGAIN_SECONDS)
+
+    def _write(self, roster: Roster) -> None:
         query = roster_query(self._leases)
         annotations = {ROSTER_ANNOTATION: encoded(roster)}
         lease: JsonObject = {"metadata": {"name": query.name, "annotations": annotations}}
         collection = resource_path(query.group, query.version, query.plural, query.namespace)
-        try:
-            if found := self._client.find(f"{collection}/{query.name}"):
-                lease["metadata"]["resourceVersion"] = found["metadata"]["resourceVersion"]
-                self._client.replace(f"{collection}/{query.name}", lease)
-            else:
-                self._client.create(collection, lease)
-            self._written = roster
-        except ApiError as error:
-            if error.status != HTTPStatus.CONFLICT:
-                _log.error("cannot write the roster", extra={"cause": str(error)})
-                self._stop.wait(_LOOK_AGAIN_SECONDS)
+        if not (found := self._client.find(f"{collection}/{query.name}")):
+            self._client.create(collection, lease)
+            return
+        # A copy of this process that has fallen behind leaves the roster to one that has not.
+        stored = roster_in(found)
+        if not (stored and roster.as_of + self._step < stored.as_of < time.time() + self._step):
+            lease["metadata"]["resourceVersion"] = found["metadata"]["resourceVersion"]
+            self._client.replace(f"{collection}/{query.name}", lease)

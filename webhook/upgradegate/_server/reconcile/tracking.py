@@ -1,5 +1,6 @@
 """What `reconcile` knows of each member of a group, for the roster and the queue."""
 
+import logging
 import math
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
@@ -35,6 +36,7 @@ from upgradegate._gates import (
 )
 from upgradegate._kube.objects import JsonObject, metadata_of
 
+_log = logging.getLogger(__name__)
 # A finished soak stays in the roster until no reader can take its rollout for one not yet seen.
 _SOAK_KEPT_SECONDS = 60
 # An object's annotations may take 256 KiB.
@@ -69,19 +71,27 @@ def sight(
     groups = tuple(each.name for each in every if each.selects(gate.name, stored, None))
     if not (groups or hold_of(gate, stored)):
         return None
-    scope = WriteScope(gate, Write(resource, stored), reader, now)
-    holder, record, is_healthy = observe(scope)
-    hold, rule = scope.hold, gate.definition.hold
+    member, version = Member.of(gate, resource, stored), metadata_of(stored)["resourceVersion"]
+    try:
+        scope = WriteScope(gate, Write(resource, stored), reader, now)
+        holder, record, is_healthy = observe(scope)
+        hold, rule = scope.hold, gate.definition.hold
+        is_emergency = bool(hold and rule and scope.text(rule.emergency))
+    # One object must neither end the process, nor pass for idle.
+    except Exception:
+        _log.exception("cannot find the state", extra={"object": str(member)})
+        holder, record, hold = Holder(member, State.UNKNOWN), Record(), None
+        is_healthy = is_emergency = False
     return Sighting(
         holder,
         resource,
-        metadata_of(stored)["resourceVersion"],
+        version,
         groups,
         record.since,
         record.is_returning,
         is_healthy,
         held_since=hold.since if hold else None,
-        is_emergency=bool(hold and rule and scope.text(rule.emergency)),
+        is_emergency=is_emergency,
         stored=b"" if holder.is_idle else orjson.dumps(stored),
     )
 
@@ -146,19 +156,20 @@ class Tracker:
             if (member.gate, member.kind) == (gate.name, resource.kind) and member not in listed:
                 self.note(member, None, 0)
 
-    def roster(self, now: float) -> Roster:
+    def roster(self, as_of: float) -> Roster:
+        """Make the roster, given the time up to which every change has been noted."""
         with self._lock:
             for member, soak in list(self._soaks.items()):
-                if self._end_of(member, soak) + _SOAK_KEPT_SECONDS < now:
+                if self._end_of(member, soak) + _SOAK_KEPT_SECONDS < as_of:
                     del self._soaks[member]
             soaks = dict(sorted(self._soaks.items()))
             large = [g for g in self._groups.values() if self._sizes[g.name] > READ_LIVE]
             noted = [self._sightings.get(each) for each in sorted({*self._busy, *soaks})]
         busy = {
-            key_of(group, self._gates): _entries(group, filter(None, noted), soaks, now)
+            key_of(group, self._gates): self._entries(group, filter(None, noted), soaks, as_of)
             for group in large
         }
-        roster = Roster(now, busy, soaks)
+        roster = Roster(as_of, busy, soaks)
         return roster if len(encoded(roster)) <= _LONGEST_ROSTER else roster._replace(busy={})
 
     def _soak_seconds(self, sighting: Sighting) -> float:
@@ -173,15 +184,26 @@ class Tracker:
     def _time_soak(self, before: Sighting | None, sighting: Sighting, now: float) -> None:
         member, state = sighting.holder.member, sighting.holder.state
         soak = self._soaks.get(member)
-        # A held object still runs its previous target, and one that goes back to that has soaked.
-        if not self._soak_seconds(sighting) or (sighting.is_returning and state is not State.HELD):
+        if not self._soak_seconds(sighting):
+            soak = None
+        elif state is State.HELD:
+            pass  # It still runs its previous target, whose soak goes on.
+        elif sighting.is_returning:
+            # A rollback does not soak, but going back from a hold changes nothing that runs.
+            was_held = before and before.holder.state is State.HELD
+            is_kept = soak and (was_held or soak.start == sighting.start)
+            soak = soak._replace(start=sighting.start) if soak and is_kept else None
+        elif self._is_new_rollout(before, sighting, soak, now):
+            soak = Soak(sighting.start, None)
+        if not soak:
             self._soaks.pop(member, None)
             return
-        if state is not State.HELD and self._is_new_rollout(before, sighting, soak, now):
-            soak = Soak(sighting.start, None)
-        if soak and self._end_of(member, soak) > now:
+        # A soak that ran out while no process was watching counts only if the member is healthy.
+        watched_until = self._earlier.as_of if self._earlier and not before else now
+        if self._end_of(member, soak) > watched_until:
             steady_since = (soak.steady_since or now) if sighting.is_healthy else None
-            self._soaks[member] = soak._replace(steady_since=steady_since)
+            soak = soak._replace(steady_since=steady_since)
+        self._soaks[member] = soak
 
     def _is_new_rollout(
         self, before: Sighting | None, sighting: Sighting, soak: Soak | None, now: float
@@ -197,18 +219,18 @@ class Tracker:
             return is_unseen(record, self._earlier)
         return started_at(record) + self._soak_seconds(sighting) > now
 
-
-def _entries(
-    group: Group, noted: Iterable[Sighting], soaks: Mapping[Member, Soak], now: float
-) -> list[Holder]:
-    """Return a group's busy members. More of one kind than its limit would change no decision."""
-    most = (group.max_concurrent or 0) + READ_LIVE + 1
-    alike: defaultdict[object, list[Holder]] = defaultdict(list)
-    for holder in (each.holder for each in noted if group.name in each.groups):
-        soak = soaks.get(holder.member)
-        is_soaking = bool(group.soak and soak and end_of(soak, group) > now)
-        if is_soaking or not holder.is_idle:
-            alike[holder.member.namespace, holder.state, holder.is_paused, is_soaking].append(
-                holder
-            )
-    return [holder for holders in alike.values() for holder in holders[:most]]
+    def _entries(
+        self, group: Group, noted: Iterable[Sighting], soaks: Mapping[Member, Soak], now: float
+    ) -> list[Holder]:
+        """Return a group's busy members, without those that would change no decision."""
+        later = group.successors(self._groups)
+        by_namespace = any(each.per_namespace for each in (group, *later))
+        most = (group.max_concurrent or 0) + READ_LIVE + 1
+        alike: defaultdict[object, list[Holder]] = defaultdict(list)
+        for holder in (each.holder for each in noted if group.name in each.groups):
+            soak = soaks.get(holder.member)
+            is_soaking = bool(group.soak and soak and end_of(soak, group) > now)
+            if is_soaking or (later if holder.state is State.HELD else not holder.is_idle):
+                place = holder.member.namespace if by_namespace else ""
+                alike[place, holder.state, holder.is_paused, is_soaking].append(holder)
+        return [holder for holders in alike.values() for holder in holders[:most]]

@@ -1,7 +1,8 @@
 """Following a resource: list it, watch it, and start over however the watch ends."""
 
 import logging
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable, Iterator
 from http import HTTPStatus
 from threading import Event
 
@@ -23,6 +24,33 @@ def list_each(
     return str(page["metadata"]["resourceVersion"])
 
 
+def watch_in_steps(
+    client: Client,
+    path: str,
+    since: str,
+    stop: Event,
+    *,
+    seconds: int,
+    on_current: Callable[[float], None],
+) -> Iterator[JsonObject]:
+    """Yield the events of one short watch after another, with no list between them.
+
+    A quiet watch looks like a dead one. So only when one ends on time is `on_current` called, with
+    the time up to which every event has been taken.
+    """
+    step = 1
+    while not stop.is_set():
+        due = time.time() + step
+        for event in client.watch(path, since, seconds=step):
+            since = event["object"]["metadata"]["resourceVersion"]
+            yield event
+        if (lateness := time.time() - due) < 0:
+            stop.wait(_RELIST_SECONDS)
+        elif lateness < seconds:
+            on_current(due)
+            step = seconds
+
+
 def list_and_watch(
     client: Client,
     path: str,
@@ -32,11 +60,13 @@ def list_and_watch(
     on_event: Callable[[JsonObject], None],
     on_failure: Callable[[], None] = lambda: None,
     name: str = "",
+    watch: Callable[[str], Iterable[JsonObject]] | None = None,
     retry_seconds: float = 5.0,
 ) -> None:
     """Pass on each watch event of a collection, or of one `name` in it, until `stop` is set.
 
     `relist` runs before each watch, so no change is missed, and returns the version to start from.
+    `watch`, if given, takes that version and yields the events.
     `retry_seconds` is the longest pause after a failure, and the poll for an unserved resource.
     """
     fields = {"resource": path.rpartition("/")[2]}
@@ -48,7 +78,7 @@ def list_and_watch(
             if not is_served:
                 _log.info("the resource has appeared", extra=fields)
             is_served = True
-            for event in client.watch(path, since, name):
+            for event in watch(since) if watch else client.watch(path, since, name):
                 if stop.is_set():
                     return
                 on_event(event)
