@@ -23,7 +23,6 @@ from upgradegate._gates import (
     Resource,
     Roster,
     State,
-    awaited_groups,
     encoded,
     read_roster,
     roster_in,
@@ -54,14 +53,12 @@ class GroupKeeper:
         self._client, self._lookup, self._stop = client, lookup, stop
         self._leases = config.settings.leases
         self._gates = {each.name: each for each in (*config.gates, *config.disabled_gates)}
-        groups = awaited_groups({each.name: each for each in config.groups}).values()
-        names = {name for group in groups for name in group.gates} | {*config.settings.drain_holds}
         self._watched = [
-            (self._gates[name], resource)
-            for name in sorted(names & self._gates.keys())
-            for resource in self._gates[name].definition.resources
+            (gate, resource)
+            for gate in config.watched_gates
+            for resource in gate.definition.resources
         ]
-        self._has_groups = bool(groups)
+        self._has_groups = bool(config.groups)
         self._tracker = Tracker(self._gates)
         self._releaser = Releaser(client, lookup, self._gates, self._tracker)
         self._has_soaks, self._changed = Event(), Event()
