@@ -94,26 +94,14 @@ class Pod(Process):
     def __init__(self, plane, namespace, deployment, folder):
         path = f"/apis/apps/v1/namespaces/{namespace}/deployments/{deployment}"
         template = plane.request("GET", path).body["spec"]["template"]
-        spec, annotations = template["spec"], template["metadata"]["annotations"]
-        [self.container] = spec["containers"]
-        assert self.container["command"] == ["upgradegate"]
-        volumes = {volume["name"]: volume for volume in spec["volumes"]}
-        for mount in self.container["volumeMounts"]:
-            target = Path(f"{folder}{mount['mountPath']}")
-            target.mkdir(parents=True, exist_ok=True)
-            files = _files(plane, namespace, annotations, volumes[mount["name"]])
-            for name, content in files.items():
-                (target / name).write_bytes(content)
+        [self.container] = template["spec"]["containers"]
         self.port = free_port()
         [port] = self.container["ports"]
         moved = {f"0.0.0.0:{port['containerPort']}": f"127.0.0.1:{self.port}"}
-        arguments = [
-            f"{folder}{word}" if word.startswith("/") else moved.get(word, word)
-            for word in self.container["args"]
-        ]
+        words = arguments_of(plane, namespace, template, folder)
+        arguments = [moved.get(word, word) for word in words]
         assert f"127.0.0.1:{self.port}" in arguments
-        kubeconfig = plane.kubeconfig_for(namespace, spec["serviceAccountName"])
-        super().__init__(folder, *arguments, "--kubeconfig", kubeconfig)
+        super().__init__(folder, *arguments)
 
     def __enter__(self):
         super().__enter__()
@@ -134,6 +122,21 @@ class Pod(Process):
         with suppress(urllib3.exceptions.HTTPError), _unverified_connections() as http:
             return http.request("GET", f"{scheme}://127.0.0.1:{self.port}{path}").status == 200
         return False
+
+
+def arguments_of(plane, namespace, template, folder):
+    """Those of a pod's command, with its volumes under `folder` and its account's token."""
+    spec, annotations = template["spec"], template["metadata"]["annotations"]
+    [container] = spec["containers"]
+    assert container["command"] == ["upgradegate"]
+    volumes = {volume["name"]: volume for volume in spec["volumes"]}
+    for mount in container["volumeMounts"]:
+        target = Path(f"{folder}{mount['mountPath']}")
+        target.mkdir(parents=True, exist_ok=True)
+        for name, content in _files(plane, namespace, annotations, volumes[mount["name"]]).items():
+            (target / name).write_bytes(content)
+    arguments = [f"{folder}{word}" if word.startswith("/") else word for word in container["args"]]
+    return [*arguments, "--kubeconfig", plane.kubeconfig_for(namespace, spec["serviceAccountName"])]
 
 
 def _unverified_connections():

@@ -64,7 +64,7 @@ a dict of `root` and `path`.
 {{- define "upgradegate.call" -}}
 {{- $root := .root -}}
 admissionReviewVersions: [v1]
-sideEffects: {{ eq .path "/mutate" | ternary "None" "NoneOnDryRun" }}
+sideEffects: {{ hasPrefix "/mutate" .path | ternary "None" "NoneOnDryRun" }}
 matchPolicy: Equivalent
 timeoutSeconds: {{ $root.Values.webhook.timeoutSeconds }}
 clientConfig:

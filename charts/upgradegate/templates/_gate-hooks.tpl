@@ -121,7 +121,10 @@ Each template here takes a dict of `root` and `gate`, unless it says otherwise.
       "object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key]"
       (include "upgradegate.changesTarget" $gate)
     -}}
+    {{- $path := "/mutate" -}}
     {{- with get (include "upgradegate.holdingGates" $ | fromJson) $gate.name -}}
+      {{- /* The server holds only on this path, which is stored with the entries that keep a hold. */ -}}
+      {{- $path = .holdsIn | empty | ternary $path "/mutate/holding" -}}
       {{- $changes = printf "%s\n|| %s" (include "upgradegate.hasHold" .) $changes -}}
     {{- end -}}
     {{- $condition := dict "name" "changes-the-record" "expression" $changes -}}
@@ -130,6 +133,7 @@ Each template here takes a dict of `root` and `gate`, unless it says otherwise.
       {{- /* A later webhook may change the target again. */ -}}
       {{- $hooks = append $hooks (merge (dict
         "name" (printf "%sgate-%s" .prefix $gate.name)
+        "path" $path
         "failurePolicy" "Ignore"
         "reinvocationPolicy" "IfNeeded"
         "rules" (fromJsonArray $rules)
@@ -166,12 +170,7 @@ selectors and conditions that find its writes, and CEL for a write that leaves i
   {{- $_ := set $own "changes" (printf "object.%s != oldObject.%s" $label $label) -}}
   {{- $joinsWithOverride := printf "%s && oldObject.%s != 'enabled'" $hasOverride $label -}}
   {{- $_ := set $own "mayBeOverride" (printf "%s || %s || %s" $own.leaves $fresh $joinsWithOverride) -}}
-  {{- $names := list -}}
-  {{- range $name, $settings := .root.Values.namespaces -}}
-    {{- if $settings.optIn -}}
-      {{- $names = append $names $name -}}
-    {{- end -}}
-  {{- end -}}
+  {{- $names := include "upgradegate.optedInNamespaces" .root | fromJsonArray -}}
   {{- if $names -}}
     {{- $outside := include "upgradegate.namespaceSelector" (dict "operator" "NotIn" "names" $names) | fromJson -}}
     {{- $inside := include "upgradegate.namespaceSelector" (dict "operator" "In" "names" $names) | fromJson -}}
@@ -190,6 +189,17 @@ selectors and conditions that find its writes, and CEL for a write that leaves i
   {{- end -}}
 {{- end -}}
 {{- toJson $coverages -}}
+{{- end -}}
+
+{{/* The namespaces whose objects need no label, as a JSON list. Takes ROOT. */}}
+{{- define "upgradegate.optedInNamespaces" -}}
+{{- $names := list -}}
+{{- range $name, $settings := .Values.namespaces -}}
+  {{- if $settings.optIn -}}
+    {{- $names = append $names $name -}}
+  {{- end -}}
+{{- end -}}
+{{- toJson $names -}}
 {{- end -}}
 
 {{/* A selector of namespaces by name, as JSON. Takes a dict of `operator` and `names`. */}}

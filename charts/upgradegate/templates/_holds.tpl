@@ -17,14 +17,7 @@ those where new writes are held. The cluster is asked once, so that all template
 {{- $live := lookup "admissionregistration.k8s.io/v1" "MutatingWebhookConfiguration" "" (include "upgradegate.name" .) -}}
 {{- $installed := dig "metadata" "annotations" "upgradegate/holding-gates" "{}" $live | fromJson -}}
 {{- range $name, $earlier := $installed -}}
-  {{- if not (dig $name "hold" nil $gates) -}}
-    {{- with include "upgradegate.namespacesWithHolds" (dict "root" $ "kinds" $earlier.kinds) | fromJsonArray -}}
-      {{- fail (print
-        (printf "gate %s still holds objects in %s, and this upgrade removes it or its `hold`. " $name (join ", " .))
-        "Wait for their turns, or run `upgradegate release`"
-      ) -}}
-    {{- end -}}
-  {{- end -}}
+  {{- include "upgradegate.checkNothingIsStranded" (dict "root" $ "name" $name "gates" $gates "earlier" $earlier) -}}
 {{- end -}}
 {{- $enabled := list -}}
 {{- range include "upgradegate.enabledGates" . | fromJsonArray -}}
@@ -62,6 +55,29 @@ those where new writes are held. The cluster is asked once, so that all template
 {{- toJson $holding -}}
 {{- end -}}
 
+{{/*
+Stops an upgrade after which the server would not know a held object for one. Takes a dict of `root`,
+a gate's `name`, all `gates`, and its `earlier` note.
+*/}}
+{{- define "upgradegate.checkNothingIsStranded" -}}
+{{- $isGone := not (dig .name "hold" nil .gates) -}}
+{{- $left := .earlier.optedIn | default list -}}
+{{- range include "upgradegate.optedInNamespaces" .root | fromJsonArray -}}
+  {{- $left = without $left . -}}
+{{- end -}}
+{{- if or $isGone $left -}}
+  {{- range include "upgradegate.namespacesWithHolds" (dict "root" .root "kinds" .earlier.kinds) | fromJsonArray -}}
+    {{- if or $isGone (has . $left) -}}
+      {{- fail (print
+        (printf "gate %s still holds objects in %s, and this upgrade takes away " $.name .)
+        ($isGone | ternary "the gate or its `hold`. " "that namespace's optIn. ")
+        "Wait for their turns, or run `upgradegate release`"
+      ) -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+{{- end -}}
+
 {{/* What the next upgrade must know of this one's holds, as JSON, or nothing. */}}
 {{- define "upgradegate.holdsNote" -}}
 {{- $note := dict -}}
@@ -72,7 +88,8 @@ those where new writes are held. The cluster is asked once, so that all template
       {{- $kinds = append $kinds (list $resource.group . $resource.kind | compact | join "/") -}}
     {{- end -}}
   {{- end -}}
-  {{- $_ := set $note $name (dict "holdsIn" $gate.holdsIn "kinds" $kinds) -}}
+  {{- $optedIn := $gate.optIn | empty | ternary "[]" (include "upgradegate.optedInNamespaces" $) | fromJsonArray -}}
+  {{- $_ := set $note $name (dict "holdsIn" $gate.holdsIn "kinds" $kinds "optedIn" $optedIn) -}}
 {{- end -}}
 {{- with $note }}{{ toJson . }}{{ end -}}
 {{- end -}}

@@ -50,7 +50,7 @@
   {{- $hooks := include "upgradegate.recordHooks" . | fromYamlArray }}
   {{- range concat $hooks (include "upgradegate.keepingHooks" . | fromYamlArray) }}
   - name: {{ .name }}.mutate.upgradegate
-    {{- include "upgradegate.call" (dict "root" $ "path" "/mutate") | nindent 4 }}
-    {{- omit . "name" | toYaml | nindent 4 }}
+    {{- include "upgradegate.call" (dict "root" $ "path" (.path | default "/mutate")) | nindent 4 }}
+    {{- omit . "name" "path" | toYaml | nindent 4 }}
   {{- end }}
 {{- end }}

@@ -62,7 +62,8 @@ spec:
     - message: upgradegate may only end a hold, or give pods to a ReplicaSet, where a group holds
       reason: Forbidden
       expression: |-
-        false
+        variables.new.metadata.?annotations == variables.old.metadata.?annotations
+        && {{ include "upgradegate.changesOnly" list }}
         {{- range $gate := $gates }}
         {{- $resources := list }}
         {{- range .resources }}

@@ -79,7 +79,7 @@ def test_a_made_up_review_learns_nothing_records_nothing_and_takes_no_place(plan
     reviews = [
         review_of(old, image("v3"), more) for old in guesses for more in ({}, override("v3"))
     ]
-    for path in ("/validate", "/validate/without-permission", "/mutate"):
+    for path in ("/validate", "/validate/without-permission", "/mutate", "/mutate/holding"):
         [answer] = {json.dumps(webhook.review(each, path)) for each in reviews}
         assert "stuck" not in answer and "patch" not in answer
 

@@ -10,7 +10,7 @@ from upgradegate._commands.processes import WorkerLost
 from upgradegate._kube.files import InputError
 from upgradegate._kube.text import printable
 
-_SINGLE_MODULES = ("serve", "reconcile", "certs")
+_SINGLE_MODULES = ("serve", "reconcile", "release", "certs")
 _SHORT_LIVED = ("validate", "test", "generate", "lint", "diff")
 _COMMANDS = (*_SINGLE_MODULES, *_SHORT_LIVED, "check", "status", "doctor")
 

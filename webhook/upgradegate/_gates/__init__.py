@@ -48,7 +48,7 @@ from upgradegate._gates.freezes import FREEZE_KIND, FREEZES, gates_named_by, rea
 from upgradegate._gates.functions import FunctionDefinition, FunctionsDefinition
 from upgradegate._gates.gate import Action, Gate, LeaseSettings, NamespaceSettings
 from upgradegate._gates.group import Group, Predecessor, awaited_groups
-from upgradegate._gates.hold import HOLD_ANNOTATION, hold_of, lifted, without_hold
+from upgradegate._gates.hold import HOLD_ANNOTATION, hold_of, lifted, noted_hold, without_hold
 from upgradegate._gates.holding import held_or_released, is_as_held
 from upgradegate._gates.lookup import NAMESPACE, Lookup, LookupFailed, Query, Reader
 from upgradegate._gates.messages import MOST_HOLDERS

@@ -43,8 +43,14 @@ class Hold(NamedTuple):
 
 def hold_of(gate: Gate, source: JsonObject) -> Hold | None:
     """Read an object's hold. One that is damaged, copied, or outside the gate is none."""
+    hold = noted_hold(gate, source)
+    return hold if hold and is_covered(gate, source) else None
+
+
+def noted_hold(gate: Gate, source: JsonObject) -> Hold | None:
+    """Read an object's hold, even if the gate no longer covers the object."""
     text = metadata_entry(source, "annotations", HOLD_ANNOTATION)
-    if not (text and gate.definition.hold and is_covered(gate, source)):
+    if not (text and gate.definition.hold):
         return None
     with suppress(TypeError, ValueError):
         hold = Hold(**orjson.loads(text))

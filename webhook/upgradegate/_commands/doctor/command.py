@@ -55,6 +55,8 @@ def doctor(
     - each gate and overlay covers a served version of its kind;
     - the config's namespaces and accounts exist, its groups have members,
       and no opt-in label is misspelt;
+    - each group that holds can do so, and no held object is stranded;
+    - the roster is up to date, if a soak or a large group needs it;
     - no Flux HelmRelease would delete anything after a refused write;
     - the gates have not been left open after an outage;
     - the ClusterVersion CRD, if there is one, has spec.desiredUpdate.mode.

@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
 from upgradegate._commands.doctor.certificates import check_secret, check_server
+from upgradegate._commands.doctor.groups import check_held_objects, check_holding, check_roster
 from upgradegate._commands.doctor.hazards import check_helm_releases, check_mode
 from upgradegate._commands.doctor.names import check_names
 from upgradegate._commands.doctor.observations import (
@@ -60,6 +61,7 @@ def _check_installations(client: Client, config: Config | None) -> Iterator[Obse
             "upgradegate has no webhook configuration here, so no upgrade is gated",
             "install the chart with `helm upgrade --install`",
         )
+        yield from attempt("the held objects", check_held_objects(client, config, ()))
     for name, configurations in by_name.items():
         yield from _check_installation(client, name, configurations, config)
 
@@ -89,19 +91,25 @@ def _check_installation(
     if validating:
         yield from check_registered_call(client, validating)
         yield from attempt("whether the gates are open", check_open_gates(client, validating))
-        yield from _check_config(client, validating, config)
+        yield from _check_config(client, configurations, config)
+    else:
+        yield from attempt("the held objects", check_held_objects(client, config, ()))
 
 
 def _check_config(
-    client: Client, validating: JsonObject, config: Config | None
+    client: Client, configurations: dict[str, JsonObject], config: Config | None
 ) -> Iterator[Observation]:
     """Check how the config fits what is in the cluster."""
+    validating, both = configurations[VALIDATING], configurations.values()
     config = config or next(iter(installed_configs(client, [validating])), None)
     if config:
         yield from attempt("the names in the config", check_names(client, config))
+        yield from check_holding(config, both)
+        yield from attempt("the roster", check_roster(client, config))
     else:
         text = "the names in the config: it cannot be read. Pass the server's file with --config"
         yield Observation(Level.SKIPPED, text)
+    yield from attempt("the held objects", check_held_objects(client, config, both))
     gates = (config or load_config(None)).gates
     called = [gate for gate in gates if gate.name in registered_gates([validating])]
     yield from attempt("the HelmReleases", check_helm_releases(client, called))

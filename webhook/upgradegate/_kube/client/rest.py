@@ -110,6 +110,14 @@ class Client:
         content_type = {"Content-Type": "application/json-patch+json"}
         return self._request_json("PATCH", path, list(operations), headers=content_type)
 
+    def delete(self, path: str) -> None:
+        """What does not exist is no error."""
+        try:
+            self._request_json("DELETE", path)
+        except ApiError as error:
+            if error.status != HTTPStatus.NOT_FOUND:
+                raise
+
     def dry_run(
         self, method: str, path: str, body: JsonObject, content_type: str = _JSON, **query: str
     ) -> tuple[JsonObject, list[str]]:

@@ -70,7 +70,7 @@ def mutate(
         write = Write(resource, old, new)
         # A deployer that would delete after a refusal would also delete when its wait runs out.
         is_safe = holding_groups(gate, write) and not harm_of_refusing(old, new, reader)
-        may_hold = not is_exempt and bool(is_safe)
+        may_hold = request.may_hold and not is_exempt and bool(is_safe)
         new = held_or_released(gate, write, reader, now, may_hold=may_hold)
 
     records = {

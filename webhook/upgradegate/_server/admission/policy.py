@@ -135,6 +135,10 @@ class Policy:
             return replace(verdict, outcome=Outcome.WARNED, warnings=(verdict.message,))
         return verdict or Verdict()
 
+    def mutate_without_holding(self, request: Request) -> Verdict:
+        """Patch a write whose registration has no entries that would keep a new hold."""
+        return self.mutate(replace(request, may_hold=False))
+
     def _keep_replica_set(self, request: Request, reader: Reader | None) -> Verdict | None:
         """Patch a ReplicaSet. This fails closed, as the controller tries again."""
         for gate in self._holding_gates:

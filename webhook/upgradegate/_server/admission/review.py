@@ -59,6 +59,8 @@ class Request:
     plural: str = ""
     # False if the apiserver found that the user lacks a permission that this write may need.
     may_override: bool = True
+    # False if the entry that sent it is not among those that keep a hold.
+    may_hold: bool = True
     user_info: JsonObject = field(default_factory=dict)
     groups: Sequence[Any] = ()
 

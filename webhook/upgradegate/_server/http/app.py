@@ -58,6 +58,10 @@ def create_app(
 
     @app.post("/mutate")
     def mutate() -> flask.Response:
+        return review("mutate", policy.mutate_without_holding)
+
+    @app.post("/mutate/holding")
+    def mutate_and_hold() -> flask.Response:
         return review("mutate", policy.mutate)
 
     @app.get("/healthz")
