@@ -37,7 +37,7 @@ test-alerts: .venv/installed-dev $(CONTROL_PLANE)
 	$(BIN)/pytest tests/chart/promtool_cases.py
 
 # On the cluster in KUBECONFIG, which must have the image. See CONTRIBUTING.md.
-e2e: .venv/installed-dev
+e2e: .venv/installed-dev $(DEPLOYERS)
 	@test -n "$$KUBECONFIG" || { echo "Set KUBECONFIG to a cluster that you can throw away." >&2; exit 1; }
 	$(BIN)/pytest tests/e2e --durations=0 --durations-min=10 $(PYTEST_FLAGS)
 

@@ -95,3 +95,16 @@ cases:
     groups: *soak
     stored: [web, {status: {availableReplicas: 1}}]
     healthy: false
+
+  - name: held, and a pod cannot be replaced because its account is gone
+    groups: *hold
+    stored: web
+    held: [v2, {status: {availableReplicas: 1}}]
+    related:
+      - [api, rolling]
+      - apiVersion: apps/v1
+        kind: ReplicaSet
+        metadata: {name: web-v1, namespace: shop, uid: v1, labels: {app: web}, ownerReferences: [{uid: web}]}
+        spec: {replicas: 2, template: {metadata: {labels: {app: web}}, spec: {containers: [{name: app, image: app:v1}]}}}
+        status: {conditions: [{type: ReplicaFailure, message: serviceaccount "web-1" not found}]}
+    writes: [{release: true, verdict: Override, says: a pod of its running template cannot start}]

@@ -40,3 +40,19 @@ cases:
     groups: *hold
     stored: [db, {status: {readyReplicas: 1}}]
     healthy: false
+
+  - name: one that has stopped at a partition is not held
+    groups: *hold
+    stored: [db, {spec: {updateStrategy: {rollingUpdate: {partition: 1}}}, status: {updatedReplicas: 1, currentRevision: db-v0}}]
+    writes: [{patch: v2, verdict: Allow, stores: {metadata: {annotations: {upgradegate/hold: null}}}}]
+
+  - name: held, and a replaced pod lacks its Secret
+    groups: *hold
+    stored: db
+    held: [v2, {status: {readyReplicas: 1}}]
+    related:
+      - apiVersion: v1
+        kind: Pod
+        metadata: {name: db-1, namespace: shop, uid: db-1, labels: {app: db}, ownerReferences: [{uid: db}]}
+        status: {phase: Pending, containerStatuses: [{state: {waiting: {reason: CreateContainerConfigError, message: secret "login-1" not found}}}]}
+    writes: [{release: true, verdict: Override, says: Delete that pod}]

@@ -150,8 +150,8 @@ class Workload:
         self._settings = settings
         self._collection = f"/apis/apps/v1/namespaces/{namespace}/{kind.lower()}s"
 
-    def create(self, first):
-        metadata = {"name": self.name, "labels": {"upgradegate/gate": "enabled"}}
+    def create(self, first, **labels):
+        metadata = {"name": self.name, "labels": {"upgradegate/gate": "enabled", **labels}}
         spec = {"selector": {"matchLabels": {"app": self.name}}, "template": first}
         body = {"metadata": metadata, "spec": spec | self._settings}
         reply = self.cluster.request("POST", self._collection, body)

@@ -17,6 +17,15 @@ related:
     labels: history.matching[0].spec.selector.matchLabels
     fields: [status.startTime, status.conditions, status.initContainerStatuses, status.containerStatuses]
     optional: true
+  podsOfAnySet:
+    resource: {group: "", version: v1, plural: pods}
+    labels: self.spec.selector.?matchLabels.orValue({})
+    fields: [status.phase, status.conditions, status.initContainerStatuses, status.containerStatuses]
+    optional: true
+  events:
+    resource: {group: "", version: v1, plural: events}
+    fields: [involvedObject.uid, reason, message]
+    optional: true
   rollouts:
     resource: {group: argoproj.io, version: v1alpha1, plural: rollouts}
     fields: [spec.workloadRef, status.phase]
@@ -29,7 +38,7 @@ related:
 # alone can tell comes first.
 variables:
   - name: history
-    expression: deployments.history(self, replicaSets)
+    expression: deployments.history(self, replicaSets, record)
   - name: newPods
     expression: |
       size(history.matching) == 0 ? [] : pods.summarise(workloads.ownedBy(labelledPods, history.matching[0]), self, now)
@@ -49,6 +58,8 @@ variables:
   - name: fault
     expression: |
       newPods.filter(pod, pod.fault != '')[?0].fault.orValue(deployments.refusal(self, conditions, history, now))
+  - name: unreadyPods
+    expression: holds.unready(podsOfAnySet, history.owned)
   - name: wayBack
     expression: deployments.wayBack(self, conditions, history, record, restartMarkers)
   - name: subject
@@ -85,10 +96,11 @@ states:
     waitingFor: busyRollouts[0].waitingFor
   - state: Complete
     when: finished
-  # Edits to a paused Deployment start nothing, so they may add up.
+  # Edits to a paused Deployment start nothing, so they may add up. One that has had its turn keeps its place.
   - state: Blocked
     paused: true
-    when: deployments.isPaused(self) && !deployments.reportsNewPods(self) && !deployments.hasBegun(history)
+    when: |
+      deployments.isPaused(self) && !record.hadTurn && !deployments.reportsNewPods(self) && !deployments.hasBegun(history)
     subject: subject
     waitingFor: "'the Deployment to be resumed'"
   - state: Unobserved
@@ -114,7 +126,8 @@ states:
 
 returns: |
   (!deployments.isRolledOut(self)
-    && wayBack.accepted.exists(set, workloads.sameRelease(set.spec.template, requested, restartMarkers)))
+    && wayBack.accepted.exists(set, workloads.sameRelease(set.spec.template, requested, restartMarkers))
+    && !(holds.recordDecides(record) && finished))
   || rolloutWayBack.exists(set, argo.isTemplateOf(requested, set, busyRollouts[0].object))
 
 restoredOverride: deployments.storedOverride(history, requested)
@@ -126,10 +139,13 @@ hold:
   keepReplicaSets: true
   set:
     spec.progressDeadlineSeconds: "2147483647"
-    spec.strategy.rollingUpdate.maxSurge: "has(written.spec.strategy.rollingUpdate) ? '001%' : null"
-    spec.strategy.rollingUpdate.maxUnavailable: "has(written.spec.strategy.rollingUpdate) ? '000%' : null"
+    spec.strategy.rollingUpdate.maxSurge: "written.spec.?strategy.rollingUpdate.hasValue() ? '001%' : null"
+    spec.strategy.rollingUpdate.maxUnavailable: "written.spec.?strategy.rollingUpdate.hasValue() ? '000%' : null"
   obstacle: "size(referrers) > 0 ? 'an Argo Rollout takes its template from it' : ''"
   paused: deployments.isPaused(self)
+  emergency: |
+    status.?availableReplicas.orValue(0) >= deployments.replicas(self) ? '' : holds.firstMissing(
+      holds.podReports(unreadyPods, holds.anyPending(unreadyPods) ? events : []) + holds.setReports(history.earlier))
 
 waysOut:
   wait:

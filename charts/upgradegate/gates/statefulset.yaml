@@ -15,7 +15,7 @@ related:
   labelledPods:
     resource: {group: "", version: v1, plural: pods}
     labels: self.spec.selector.?matchLabels.orValue({})
-    fields: [status.startTime, status.conditions, status.initContainerStatuses, status.containerStatuses]
+    fields: [status.phase, status.startTime, status.conditions, status.initContainerStatuses, status.containerStatuses]
     optional: true
   events:
     resource: {group: "", version: v1, plural: events}
@@ -48,7 +48,7 @@ variables:
   - name: lastPodStarting
     expression: |
       !(summary.revisionsDiffer || history.isReused) ? statefulSets.isInstalling(self, summary, history, ownPods)
-      : size(ownPods) == 0 ? (statefulSets.reportsUnreadyPods(summary) && workloads.isRecent(history.startedAt, now))
+      : size(ownPods) == 0 ? (statefulSets.reportsUnreadyPods(summary) && workloads.isRecent(history.resumedAt, now))
       : (size(abovePartition) > 0 && statefulSets.awaitsLastUpdate(self, history, ownPods, abovePartition))
   # The controller makes no pod, and has none to wait for. That cannot be told where pods are out of sight.
   - name: halted
@@ -77,6 +77,13 @@ variables:
       nextPartition > 0 && !rolledOut && (finished || (size(faults) == 0 && !halted))
       && workloads.makesThree(workloads.keptBy(nextPartition, self, ownPods, history.owned), requested, restartMarkers)
 
+  - name: unreadyPods
+    expression: holds.unready(labelledPods, [self])
+  - name: missing
+    expression: |
+      summary.ready >= summary.replicas ? '' : holds.firstMissing(
+        holds.podReports(unreadyPods, holds.anyPending(unreadyPods) ? events : [])
+        + ((summary.existing < summary.replicas && size(unreadyPods) == 0) ? holds.latestRefusal(refusals, now) : []))
   - name: canGoBack
     expression: history.stable.exists(r, !statefulSets.isBroken(r, summary, ownPods))
   - name: subject
@@ -127,6 +134,7 @@ states:
 returns: |
   !rolledOut
   && (history.stable + history.previous).exists(r, workloads.sameRelease(r.data.spec.template, requested, restartMarkers))
+  && !(holds.recordDecides(record) && finished)
 
 healthy: summary.ready >= summary.replicas
 
@@ -135,7 +143,12 @@ hold:
   set:
     spec.updateStrategy.rollingUpdate.partition: "2147483647"
   keepStatus: [observedGeneration, currentRevision]
-  obstacle: "workloads.isOnDelete(written) ? 'under OnDelete any replaced pod gets the new template' : ''"
+  obstacle: |
+    workloads.isOnDelete(written) ? 'under OnDelete any replaced pod gets the new template'
+    : (!held && summary.revisionsDiffer && !record.restarted)
+      ? 'its last rollout stopped at a partition, and a replaced pod would go back to the template before that' : ''
+  emergency: |
+    (missing != '' && summary.isOrdered && size(unreadyPods) > 0) ? missing + '. Delete that pod, or none is replaced' : missing
 
 waysOut:
   wait:

@@ -45,9 +45,9 @@ functions:
   # earlier    The others
   # isNewest   The controller has given the current template the highest revision
   # isReused   The current template was rolled out before
-  # drainedAt  When the earlier ones were last scaled down
+  # drainedAt  When the earlier ones were last scaled down, or a hold ended
   - name: history
-    parameters: [deployment, replicaSets]
+    parameters: [deployment, replicaSets, record]
     expression: |
       cel.bind(owned, workloads.ownedBy(replicaSets, deployment).sortBy(set, -workloads.numberOf(set)),
       cel.bind(matching, owned.filter(set, workloads.same(set.spec.template, deployment.spec.template)),
@@ -59,7 +59,8 @@ functions:
         'isNewest': matching.exists(set, set.metadata.name == owned[0].metadata.name),
         'isReused': matching.exists(set, set.metadata.name != owned[0].metadata.name
           || set.metadata.?annotations[?'deployment.kubernetes.io/revision-history'].hasValue()),
-        'drainedAt': ([0] + matching.map(set, workloads.createdAt(set)) + earlier.map(set, workloads.changedAt(set))).max()
+        'drainedAt': ([workloads.seconds(record.since)] + matching.map(set, workloads.createdAt(set))
+          + earlier.map(set, workloads.changedAt(set))).max()
       })))
   - name: wanted
     parameters: [replicaSet]

@@ -44,6 +44,7 @@ from upgradegate._gates.definition import (
     expressions_in,
     place_text,
 )
+from upgradegate._gates.emergency import emergency_of
 from upgradegate._gates.freezes import FREEZE_KIND, FREEZES, gates_named_by, read_freeze
 from upgradegate._gates.functions import FunctionDefinition, FunctionsDefinition
 from upgradegate._gates.gate import Action, Gate, LeaseSettings, NamespaceSettings
@@ -63,7 +64,7 @@ from upgradegate._gates.permissions import (
     permissions_to_release,
 )
 from upgradegate._gates.record import RECORD_ANNOTATION, Record, annotation_for
-from upgradegate._gates.replica_sets import as_allowed, is_running, replicas_of
+from upgradegate._gates.replica_sets import as_allowed, needed_change
 from upgradegate._gates.restarts import RestartMarkers
 from upgradegate._gates.state import Write, WriteScope
 from upgradegate._gates.surveying import survey
@@ -76,6 +77,7 @@ from upgradegate._gates.target import (
     stored_target,
 )
 from upgradegate._gates.waiting.claims import Claim, ClaimStore, PrivateClaims, Revision
+from upgradegate._gates.waiting.freeze import frozen
 from upgradegate._gates.waiting.members import Members, counts_as_member, observe
 from upgradegate._gates.waiting.order import unfinished_predecessor
 from upgradegate._gates.waiting.places import no_place, place_holders

@@ -11,7 +11,7 @@ from upgradegate._kube.objects import DataPath
 
 _RESERVED_NAMES = ("self", "status", "conditions", "generation", "current", "requested")
 # A gate's own name hides any of these, so a later release can add one and break no gate.
-_GIVEN_NAMES = ("written", "now", "specChangedAt", "record", "restartMarkers")
+_GIVEN_NAMES = ("written", "now", "specChangedAt", "held", "record", "restartMarkers")
 
 
 def read_gate(document: Document, functions: Mapping[str, HostFunction]) -> Gate:

@@ -91,7 +91,8 @@ def lifted(gate: Gate, old: JsonObject, new: JsonObject) -> JsonObject:
     sent = hold_of(gate, new)
     # The webhook may have seen this very write already.
     is_fresh = sent and sent.replaced == metadata_of(old).get("resourceVersion", "")
-    return without_hold(gate, new, sent if is_fresh else hold_of(gate, old))
+    # With none stored, a sent one comes from a manifest that was saved during a hold.
+    return without_hold(gate, new, sent if is_fresh else hold_of(gate, old) or sent)
 
 
 def _is_well_formed(hold: Any) -> bool:

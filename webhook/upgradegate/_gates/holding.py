@@ -54,9 +54,14 @@ def is_as_held(gate: Gate, write: Write, reader: Reader | None, now: float) -> b
     sent = hold_of(gate, write.new)
     if not (write.old and (sent or hold_of(gate, write.old))):
         return True
+    versions = {metadata_of(each).get("resourceVersion") for each in (write.old, write.new)}
+    # The object has changed since, so the apiserver will repeat this write, unless it is denied.
+    if len(versions - {None}) > 1:
+        return True
     # A new target with no hold is judged as any start is.
     expected = held_or_released(gate, write, reader, now, may_hold=bool(sent))
-    holds = [each and each._replace(since=0) for each in (sent, hold_of(gate, expected))]
+    # Another replica may have worded the reason, from another config.
+    holds = [each and each._replace(since=0, reason="") for each in (sent, hold_of(gate, expected))]
     return holds[0] == holds[1] and same(expected.get("spec"), write.new.get("spec"))
 
 
@@ -80,7 +85,9 @@ def _stays_held(scope: WriteScope, sent: JsonObject) -> bool:
         )
     )
     is_removed = hold is None and (record is not None or stored_record is None)
-    return not (is_removed and requested.value == scope.current.value)
+    # An injector may change the target in any write, and so in a release too.
+    is_as_authored = bool(managed) and managed == managed_digest(scope.gate, scope.write.old)
+    return not (is_removed and (requested.value == scope.current.value or is_as_authored))
 
 
 def _hold_for(scope: WriteScope, groups: list[Group]) -> Hold:

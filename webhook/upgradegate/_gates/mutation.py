@@ -27,9 +27,11 @@ def record_after(scope: WriteScope, user: str, *, is_held: bool) -> Record:
         target=digests_of(gate, new, requested),
         used_override=override if override == before.used_override else "",
     )
+    rule = gate.definition.hold
+    had_turn = bool(rule and scope.hold and not is_held and not scope.holds(rule.paused))
     if scope.hold and not is_held and requested.is_same_upgrade(current):
         # Its rollout, and with it every deadline, starts only now.
-        return after._replace(since=timestamp(scope.now), used_override=override)
+        return after._replace(since=timestamp(scope.now), used_override=override, had_turn=had_turn)
     if requested.value == current.value:
         return after
 
@@ -50,6 +52,7 @@ def record_after(scope: WriteScope, user: str, *, is_held: bool) -> Record:
         by=user[:_LONGEST_TEXT],
         restarted=False,
         was_blocked=False,
+        had_turn=had_turn,
         used_override=override,
     )
     requested = requested._replace(managed_digest=managed_digest(gate, new, old))

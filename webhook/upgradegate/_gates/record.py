@@ -32,6 +32,8 @@ class Record(NamedTuple):
     used_override: str = ""
     # The rollout was Blocked when it was restarted. A restart hides that for a while.
     was_blocked: bool = False
+    # The target was held, and was free to roll out when that ended.
+    had_turn: bool = False
 
     @property
     def can_return(self) -> bool:
@@ -53,6 +55,7 @@ class Record(NamedTuple):
             "hasLastGood": self.can_return,
             "returning": self.is_returning,
             "restarted": self.restarted,
+            "hadTurn": self.had_turn,
         }
 
 
@@ -65,6 +68,7 @@ _KEYS = (
     "restarted",
     "usedOverride",
     "wasBlocked",
+    "hadTurn",
 )
 
 

@@ -75,6 +75,7 @@ class WriteScope(Scope):
             "written": written,
             "now": Timestamp(int(now * 1e9)),
             "specChangedAt": self.spec_changed_at,
+            "held": bool(self.hold),
             "record": self.record.for_expressions(),
             "restartMarkers": {"annotations": list(markers.annotations), "env": list(markers.env)},
         }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from upgradegate._gates.emergency import emergency_of
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.group import Group
 from upgradegate._gates.hold import hold_of, lifted
@@ -43,9 +44,8 @@ class Start:
 
     def emergency(self) -> str:
         """Say why a held object must start out of turn, or nothing."""
-        rule = self.gate.definition.hold
-        is_release = rule and self.write.new and hold_of(self.gate, self.write.old)
-        return self.scope().text(rule.emergency) if rule and is_release else ""
+        is_release = self.write.new and hold_of(self.gate, self.write.old)
+        return emergency_of(self.scope()) if is_release else ""
 
     def in_each_group(self, check: Callable[[Group], Wait | None]) -> Wait | None:
         """Return the first wait that `check` finds in a group of the object."""

@@ -158,8 +158,8 @@ class GroupKeeper:
                 self._see(
                     gate, each.resource, orjson.loads(each.stored), self._lookup, replacing=each
                 )
-            with self._surviving("cannot scale a held object up"):
-                self._releaser.restart_stopped()
+            with self._surviving("cannot tend a held object's ReplicaSets"):
+                self._releaser.tend_replica_sets()
             pause = max(_LOOK_AGAIN_SECONDS, len(due) / _LOOKS_A_SECOND)
 
     def _release(self) -> None:

@@ -21,17 +21,16 @@ from upgradegate._gates import (
     Lookup,
     LookupFailed,
     Member,
-    Query,
     Reader,
     Record,
     Resource,
     Write,
     WriteScope,
     decide,
+    frozen,
     hold_of,
     holding_groups,
-    is_running,
-    replicas_of,
+    needed_change,
     started_at,
     without_hold,
 )
@@ -40,8 +39,6 @@ from upgradegate._kube.objects import (
     JsonObject,
     merge_patch,
     metadata_of,
-    owner_uids,
-    value_at,
     with_value,
 )
 from upgradegate._server.reconcile.tracking import Sighting, Tracker
@@ -53,11 +50,16 @@ _TIMEOUT_SECONDS = 30
 _QUIET_SECONDS = 5
 _LONGEST_SETTLING_SECONDS = 60
 _LONGEST_DELAY_SECONDS = 8
-_DESIRED_REPLICAS = ("metadata", "annotations", "deployment.kubernetes.io/desired-replicas")
+_Pools = tuple[tuple[str, str], ...]
 
 
-def queue_of(busy: Sequence[Sighting], gates: Mapping[str, Gate], now: float) -> list[Sighting]:
-    """Return the held objects that have settled, first come first."""
+def queue_of(
+    busy: Sequence[Sighting], gates: Mapping[str, Gate], returns: Mapping[str, float], now: float
+) -> list[Sighting]:
+    """Return the held objects that have settled, first come first.
+
+    `returns` has the time of each namespace's latest rollback.
+    """
     held = sorted((e for e in busy if e.held_since is not None), key=lambda e: e.held_since or 0)
     arrivals: defaultdict[str, float] = defaultdict(float)
     for each in held:
@@ -67,7 +69,12 @@ def queue_of(busy: Sequence[Sighting], gates: Mapping[str, Gate], now: float) ->
     def has_settled(each: Sighting) -> bool:
         member = each.holder.member
         groups = gates[member.gate].groups
-        if each.is_emergency or not any(groups[n].after for n in each.groups if n in groups):
+        if each.is_emergency:
+            return True
+        # A rollback frees a place before the rest of it has withdrawn the bad release.
+        if now < returns.get(member.namespace, 0) + _QUIET_SECONDS:
+            return False
+        if not any(groups[name].after for name in each.groups if name in groups):
             return True
         latest = _arrival_of(each) + _LONGEST_SETTLING_SECONDS
         return now >= min(arrivals[member.namespace] + _QUIET_SECONDS, latest)
@@ -75,9 +82,9 @@ def queue_of(busy: Sequence[Sighting], gates: Mapping[str, Gate], now: float) ->
     return list(filter(has_settled, held))
 
 
-def _arrival_of(held: Sighting) -> float:
+def _arrival_of(sighting: Sighting) -> float:
     """Return when its latest target came."""
-    return max(held.held_since or 0, started_at(Record(since=held.start)))
+    return max(sighting.held_since or 0, started_at(Record(since=sighting.start)))
 
 
 class Releaser:
@@ -92,101 +99,114 @@ class Releaser:
         self._tracker = tracker
         # For each object whose release was refused: how often, and when to try again.
         self._refusals: dict[Member, tuple[int, float]] = {}
+        self._were_busy: set[Member] = set()
+        self._returns: dict[str, float] = {}
 
     def release_next(self) -> tuple[Sighting, JsonObject] | None:
         """Release the first object whose turn has come, and return it as it is now stored."""
         now, reader = time.time(), Reader(self._lookup, _TIMEOUT_SECONDS)
-        queue = queue_of(self._tracker.busy(), self._gates, now)
+        busy = self._tracker.busy()
+        self._note_returns({each.holder.member for each in busy}, now)
+        queue = queue_of(busy, self._gates, self._returns, now)
         held = {each.holder.member for each in queue}
         self._refusals = {key: v for key, v in self._refusals.items() if key in held}
-        # Those with the same groups in the same pools wait for the same thing.
-        waiting = set()
+        waiting: set[_Pools] = set()
         for each in queue:
             member = each.holder.member
+            if self._refusals.get(member, (0, 0))[1] > now:
+                continue
             gate = self._gates[member.gate]
-            pools = tuple(
-                (n, gate.groups[n].pool_of(member.namespace))
-                for n in each.groups
-                if n in gate.groups
-            )
-            is_special = each.is_emergency or self._tracker.is_soaking(member)
-            is_strict = gate.action_in(member.namespace) is Action.DENY
-            if (is_strict and pools in waiting and not is_special) or self._refusals.get(
-                member, (0, 0)
-            )[1] > now:
-                continue
-            write = _release_of(gate, each)
-            if _is_paused(gate, write, reader, now):
-                continue
-            decision = decide(gate, write, reader, now) if is_strict else None
-            if decision and decision.answer is Answer.DENY:
-                if decision.wait and decision.wait.group:
-                    waiting.add(pools)
-            elif stored := self._release(gate, write, member):
-                return each, stored
+            try:
+                if write := self._due_release(gate, each, waiting, reader, now):
+                    return each, self._release(gate, write, member)
+            # One object's trouble must not stop those behind it.
+            except Exception as error:
+                self._note_refusal(member, error)
         return None
 
-    def restart_stopped(self) -> None:
-        """Give pods to each held Deployment that was scaled up from none."""
+    def tend_replica_sets(self) -> None:
+        """Make the changes to held Deployments' ReplicaSets that their controller will not."""
         for each in self._tracker.busy():
             gate = self._gates[each.holder.member.gate]
             rule = gate.definition.hold
-            if each.held_since and not each.is_healthy and rule and rule.keep_replica_sets:
+            if each.held_since and rule and rule.keep_replica_sets:
                 try:
-                    self._scale_up(gate, orjson.loads(each.stored))
+                    self._tend(gate, orjson.loads(each.stored))
                 except (ApiError, LookupFailed) as error:
                     fields = {"object": str(each.holder.member), "cause": str(error)}
-                    _log.warning("cannot scale a held object up", extra=fields)
+                    _log.warning("cannot tend a held object's ReplicaSets", extra=fields)
 
-    def _release(self, gate: Gate, write: Write, member: Member) -> JsonObject | None:
-        path = path_of(write.resource, write.old)
-        try:
-            stored = self._client.patch(path, self._patch_for(gate, write, path))
-        except ApiError as error:
-            if error.status != HTTPStatus.CONFLICT:
-                failures = self._refusals.get(member, (0, 0))[0] + 1
-                delay = min(back_off(failures), _LONGEST_DELAY_SECONDS)
-                self._refusals[member] = failures, time.time() + delay
-                _log.warning("cannot release", extra={"object": str(member), "cause": str(error)})
+    def _note_returns(self, busy: set[Member], now: float) -> None:
+        """A member that goes back may be Complete by the next look."""
+        returns = {key: at for key, at in self._returns.items() if now < at + _QUIET_SECONDS}
+        for member in busy | self._were_busy:
+            if (latest := self._tracker.latest(member)) and latest.is_returning:
+                at = max(returns.get(member.namespace, 0), _arrival_of(latest))
+                returns[member.namespace] = at
+        self._were_busy, self._returns = busy, returns
+
+    def _due_release(
+        self, gate: Gate, held: Sighting, waiting: set[_Pools], reader: Reader, now: float
+    ) -> Write | None:
+        """Return an object's release if its turn has come. Else add to `waiting`."""
+        namespace = held.holder.member.namespace
+        if gate.action_in(namespace) is not Action.DENY:
+            return _release_of(gate, held)
+        groups = (gate.groups[name] for name in held.groups if name in gate.groups)
+        pools = tuple((each.name, each.pool_of(namespace)) for each in groups)
+        # Those with the same groups in the same pools wait for the same thing.
+        is_special = held.is_emergency or self._tracker.is_soaking(held.holder.member)
+        if pools in waiting and not is_special:
             return None
+        write = _release_of(gate, held)
+        is_frozen = not held.is_emergency and frozen(gate, write, reader, now)
+        if is_frozen or _is_paused(gate, write, reader, now):
+            return None
+        decision = decide(gate, write, reader, now)
+        if not decision or decision.answer is not Answer.DENY:
+            return write
+        if decision.wait and decision.wait.group:
+            waiting.add(pools)
+        return None
+
+    def _release(self, gate: Gate, write: Write, member: Member) -> JsonObject:
+        path = path_of(write.resource, write.old)
+        stored = self._client.patch(path, self._patch_for(gate, write, path))
         _log.info("released", extra={"object": str(member)})
         return stored
 
+    def _note_refusal(self, member: Member, error: Exception) -> None:
+        if isinstance(error, ApiError) and error.status == HTTPStatus.CONFLICT:
+            return
+        failures = self._refusals.get(member, (0, 0))[0] + 1
+        delay = min(back_off(failures), _LONGEST_DELAY_SECONDS)
+        self._refusals[member] = failures, time.time() + delay
+        _log.warning("cannot release", extra={"object": str(member), "cause": str(error)})
+
     def _patch_for(self, gate: Gate, write: Write, path: str) -> list[JsonObject]:
         """Restore the fields only if the webhook will not, as that makes them ours."""
-        old, version = write.old, metadata_of(write.old)["resourceVersion"]
+        old = write.old
         wanted = with_value(old, ("metadata", "annotations", HOLD_ANNOTATION), None)
         if not holding_groups(gate, write):
             body = merge_patch(old, wanted)
             result, _ = self._client.dry_run("PATCH", path, body, MERGE_PATCH)
-            if write.new and result["spec"] == old["spec"]:
+            is_restored = without_hold(gate, result, hold_of(gate, old))["spec"] == result["spec"]
+            if write.new and not is_restored:
                 wanted = write.new
-        # Unlike a failed test, a stale version is a conflict.
-        guard = {"op": "replace", "path": "/metadata/resourceVersion", "value": version}
-        return [guard, *make_patch(old, wanted).patch]
+        return _guarded_patch(old, wanted)
 
-    def _scale_up(self, gate: Gate, owner: JsonObject) -> None:
-        """With no pods anywhere, the controller would give them all to the held template."""
-        hold, wanted, metadata = hold_of(gate, owner), replicas_of(owner), metadata_of(owner)
-        if not (hold and wanted) or value_at(owner, ("status", "replicas")):
-            return
-        labels = value_at(owner, ("spec", "selector", "matchLabels")) or {}
-        query = Query("apps", "v1", "replicasets", metadata["namespace"], labels=labels)
-        found = self._lookup.find(query, _TIMEOUT_SECONDS)
-        running = [
-            e for e in found if metadata["uid"] in owner_uids(e) and is_running(gate, e, hold)
-        ]
-        if not running or any(map(replicas_of, running)):
-            return
-        newest = max(running, key=lambda each: metadata_of(each)["creationTimestamp"])
-        # If this annotation differed, the controller would never get past scaling.
-        scaled = with_value(
-            with_value(newest, ("spec", "replicas"), wanted), _DESIRED_REPLICAS, str(wanted)
-        )
-        path = resource_path(
-            "apps", "v1", "replicasets", metadata["namespace"], metadata_of(newest)["name"]
-        )
-        self._client.patch(path, make_patch(newest, scaled).patch)
+    def _tend(self, gate: Gate, owner: JsonObject) -> None:
+        if change := needed_change(gate, owner, Reader(self._lookup, _TIMEOUT_SECONDS)):
+            namespace, name = (metadata_of(change[0])[key] for key in ("namespace", "name"))
+            path = resource_path("apps", "v1", "replicasets", namespace, name)
+            self._client.patch(path, _guarded_patch(*change))
+
+
+def _guarded_patch(old: JsonObject, new: JsonObject) -> list[JsonObject]:
+    # Unlike a failed test, a stale version is a conflict.
+    version = metadata_of(old)["resourceVersion"]
+    guard = {"op": "replace", "path": "/metadata/resourceVersion", "value": version}
+    return [guard, *make_patch(old, new).patch]
 
 
 def path_of(resource: Resource, stored: JsonObject) -> str:

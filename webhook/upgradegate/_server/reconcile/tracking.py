@@ -25,6 +25,7 @@ from upgradegate._gates import (
     WriteScope,
     awaited_groups,
     counts_as_member,
+    emergency_of,
     encoded,
     end_of,
     hold_of,
@@ -75,8 +76,7 @@ def sight(
     try:
         scope = WriteScope(gate, Write(resource, stored), reader, now)
         holder, record, is_healthy = observe(scope)
-        hold, rule = scope.hold, gate.definition.hold
-        is_emergency = bool(hold and rule and scope.text(rule.emergency))
+        hold, is_emergency = scope.hold, bool(emergency_of(scope))
     # One object must neither end the process, nor pass for idle.
     except Exception:
         _log.exception("cannot find the state", extra={"object": str(member)})
