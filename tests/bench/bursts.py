@@ -1,14 +1,13 @@
 """Many returns at once, and the memory that large objects take, with the chart's defaults."""
 
 import json
-import re
 import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
+from contextlib import ExitStack, closing
 
+from tests.bench.memory import peak_memory
 from tests.bench.rows import Row
 from tests.gates.situations.model import merged
 from tests.server.http.reviews import DENIED, assert_denied, open_connection
@@ -139,7 +138,7 @@ def _returns(plane, webhook):
     register(plane, webhook)
     assert plane.request("PATCH", f"{APPS}/deployments/app-0", _image("next")).status == 403
     lists = _replica_set_lists(plane)
-    with _peak_memory(webhook) as peak:
+    with peak_memory(webhook.process) as peak:
         gated = go_back("")
     admitted = sum(
         status == 200 and "going back" in headers.get("Warning", "")
@@ -178,13 +177,13 @@ def _large_reviews(webhook):
         ("60 reviews of 0.95 MB objects", _review_with(_padding(950_000)), 60),
         ("8 reviews just under the limit of values", _review_with(costliest, ["object"]), 8),
     ]:
-        with _peak_memory(webhook) as peak:
+        with peak_memory(webhook.process) as peak:
             replies = _at_once(webhook, [request] * count)
         for _, _, body, _ in replies:
             assert_denied(json.loads(body)["response"])
         yield Row(f"{work} at once: peak memory", "MiB", peak(), target=LIMIT)
         yield Row("The slowest of them", "s", max(seconds for *_, seconds in replies))
-    with _peak_memory(webhook) as peak:
+    with peak_memory(webhook.process) as peak:
         [(status, *_, seconds)] = _at_once(webhook, [_review_with([{}] * 2_400_000, ["object"])])
     assert status == 413
     yield Row("One 6.9 MiB body of `{}` items: peak memory", "MiB", peak(), target=LIMIT)
@@ -199,28 +198,10 @@ def _archived_revisions(plane, webhook):
         archived = merged(revision("ClusterObjectSet", "demo", number), ARCHIVED)
         archived["spec"]["phases"][0]["objects"][0]["object"]["data"] = {"a": "d" * 940_000}
         put(plane, {key: part for key, part in archived.items() if key != "status"})
-    with _peak_memory(webhook) as peak:
+    with peak_memory(webhook.process) as peak:
         try_create(plane, revision("ClusterObjectSet", "demo", 61, "2.1.0"))
     decision = webhook.logs("decision")[-1]
     assert decision["rule"] == "revision"
     work = "One request among 60 archived 0.94 MB revisions: peak memory"
     yield Row(work, "MiB", peak(), target=LIMIT)
     yield Row(f"Its decision: {decision['outcome']}", "s", decision["seconds"], target="allowed")
-
-
-@contextmanager
-def _peak_memory(webhook):
-    """An upper bound: the PSS afterwards, and all that each process gave back after its peak."""
-    folders = [Path(f"/proc/{each}") for each in (webhook.process.pid, *webhook.worker_ids())]
-
-    def kibibytes(file, key):
-        texts = ((folder / file).read_text() for folder in folders)
-        return sum(int(re.search(rf"^{key}:\s+(\d+)", text, re.MULTILINE)[1]) for text in texts)
-
-    def peak():
-        given_back = kibibytes("status", "VmHWM") - kibibytes("status", "VmRSS")
-        return (kibibytes("smaps_rollup", "Pss") + given_back) / 1024
-
-    for folder in folders:
-        (folder / "clear_refs").write_text("5")  # Resets the peak.
-    yield peak

@@ -114,6 +114,10 @@ class ControlPlane:
         )
         return read_reply(response)
 
+    def store_unchecked(self, values):
+        """Put JSON straight into etcd, by its key under /registry."""
+        etcd.put_all(self._etcd_url, values)
+
     def publish_root_ca(self, namespace):
         """As a controller does in every namespace of a whole cluster."""
         body = {"metadata": {"name": "kube-root-ca.crt"}, "data": {"ca.crt": ""}}

@@ -1,4 +1,4 @@
-"""Saving and restoring what kube-apiserver has stored, through etcd's JSON gateway."""
+"""Saving, restoring and adding to what kube-apiserver has stored, through etcd's JSON gateway."""
 
 from base64 import b64decode, b64encode
 
@@ -10,6 +10,7 @@ _REGISTRY = {
 }
 # The apiserver renews this lease itself.
 _HEARTBEAT = b"/registry/leases/kube-system/apiserver-"
+_PUTS_AT_ONCE = 50
 
 
 def snapshot(url, *, keys_only=False):
@@ -33,6 +34,20 @@ def restore(url, saved):
             _call(url, "deleterange", {"key": key})
     for key, value in sorted(saved.items() - snapshot(url).items()):
         _call(url, "put", {"key": key, "value": value})
+
+
+def put_all(url, values):
+    """Store bytes by their keys under /registry, far faster than the apiserver would."""
+    puts = [
+        {"requestPut": {"key": _base64(f"/registry/{key}".encode()), "value": _base64(value)}}
+        for key, value in values.items()
+    ]
+    for start in range(0, len(puts), _PUTS_AT_ONCE):
+        _call(url, "txn", {"success": puts[start : start + _PUTS_AT_ONCE]})
+
+
+def _base64(data):
+    return b64encode(data).decode()
 
 
 def _call(url, method, body):

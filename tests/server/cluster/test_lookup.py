@@ -174,3 +174,13 @@ def test_an_empty_kubeconfig_is_passed_over(control_plane, tmp_path, monkeypatch
     (tmp_path / "empty").write_text(text)
     monkeypatch.setenv("KUBECONFIG", f"{tmp_path / 'empty'}{os.pathsep}{control_plane.kubeconfig}")
     assert reaches(connect_like_kubectl(None))
+
+
+@pytest.mark.parametrize("plural", ["namespaces", "configmaps"])
+def test_discovery_says_whether_a_list_is_of_one_namespace(control_plane, plural):
+    lookup = LiveLookup(connect(control_plane.kubeconfig))
+    query = Query("", "v1", plural, "default", may_be_cluster_scoped=True, is_packed=True)
+
+    namespaces = {each["metadata"].get("namespace") for each in lookup.find(query, 120)}
+
+    assert namespaces == {None if plural == "namespaces" else "default"}
