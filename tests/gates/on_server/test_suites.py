@@ -76,7 +76,7 @@ def test_custom_kinds(plane, corpus, files, gates):
 
 
 def test_our_own_crds(plane):
-    with installed(plane, *map(read_crd, OUR_CRDS.glob("*.yaml"))):
+    with installed(plane, *map(read_crd, OUR_CRDS.glob("*.io.yaml"))):
         assert_replayed(plane, "clusterversion", "clusterextension", "revision")
 
 

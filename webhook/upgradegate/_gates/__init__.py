@@ -45,7 +45,15 @@ from upgradegate._gates.definition import (
     place_text,
 )
 from upgradegate._gates.emergency import emergency_of
-from upgradegate._gates.freezes import FREEZE_KIND, FREEZES, gates_named_by, read_freeze
+from upgradegate._gates.freezes import (
+    FREEZE_KIND,
+    FREEZES,
+    freeze_name,
+    gates_named_by,
+    opening_of,
+    read_freeze,
+    span_until,
+)
 from upgradegate._gates.functions import FunctionDefinition, FunctionsDefinition
 from upgradegate._gates.gate import Action, Gate, LeaseSettings, NamespaceSettings
 from upgradegate._gates.group import Group, Predecessor, awaited_groups

@@ -7,14 +7,20 @@ from typing import Any, NamedTuple
 from upgradegate._gates.gate import Gate, LeaseSettings
 from upgradegate._gates.lookup import Query
 from upgradegate._gates.windows import Window, read_window
-from upgradegate._kube.objects import JsonObject, metadata_entry, metadata_of, namespace_of
+from upgradegate._kube.objects import (
+    JsonObject,
+    metadata_entry,
+    metadata_of,
+    namespace_of,
+    timestamp,
+)
 
 FREEZES = Query("policy.upgradegate", "v1", "freezes", fields=("spec",), keeps_field_sets=False)
 FREEZE_KIND = "Freeze"
 
 _USUAL_NAMESPACE = "upgradegate"
 # The search for an opening gives up after so many windows, or so far ahead.
-_MOST_WINDOWS = 4000
+_MOST_WINDOWS = 1000
 _HORIZON_SECONDS = 10 * 366 * 86400
 
 
@@ -49,6 +55,11 @@ def opening_of(freezes: Sequence[Freeze], now: float) -> float | None:
             break
         moment = later
     return None
+
+
+def span_until(opening: float | None) -> str:
+    """Word the answer of `opening_of`."""
+    return "with no known end" if opening is None else f"until {timestamp(math.ceil(opening))}"
 
 
 def cluster_wide_namespace(leases: LeaseSettings | None) -> str:

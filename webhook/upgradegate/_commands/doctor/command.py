@@ -58,6 +58,8 @@ def doctor(
     - each group that holds can do so, and no held object is stranded;
     - the roster is up to date, if a soak or a large group needs it;
     - no Flux HelmRelease would delete anything after a refused write;
+    - the Freeze CRD is installed, and each Freeze is valid (those in force
+      are listed);
     - the gates have not been left open after an outage;
     - the ClusterVersion CRD, if there is one, has spec.desiredUpdate.mode.
 

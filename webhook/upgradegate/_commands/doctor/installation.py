@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
 from upgradegate._commands.doctor.certificates import check_secret, check_server
+from upgradegate._commands.doctor.freezes import check_freezes
 from upgradegate._commands.doctor.groups import check_held_objects, check_holding, check_roster
 from upgradegate._commands.doctor.hazards import check_helm_releases, check_mode
 from upgradegate._commands.doctor.names import check_names
@@ -110,6 +111,7 @@ def _check_config(
         text = "the names in the config: it cannot be read. Pass the server's file with --config"
         yield Observation(Level.SKIPPED, text)
     yield from attempt("the held objects", check_held_objects(client, config, both))
+    yield from attempt("the Freezes", check_freezes(client, config))
     gates = (config or load_config(None)).gates
     called = [gate for gate in gates if gate.name in registered_gates([validating])]
     yield from attempt("the HelmReleases", check_helm_releases(client, called))

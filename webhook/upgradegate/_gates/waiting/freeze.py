@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from math import ceil
 
 from upgradegate._gates.freezes import (
     FREEZES,
@@ -13,13 +12,14 @@ from upgradegate._gates.freezes import (
     freeze_selects,
     opening_of,
     read_freeze,
+    span_until,
 )
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.lookup import LookupFailed, Reader
 from upgradegate._gates.state import Write
 from upgradegate._gates.waiting.start import Start
 from upgradegate._gates.waiting.wait import Wait
-from upgradegate._kube.objects import JsonObject, namespace_of, timestamp
+from upgradegate._kube.objects import JsonObject, namespace_of
 
 
 def wait_for_freezes(start: Start) -> Wait | None:
@@ -44,8 +44,10 @@ def frozen(gate: Gate, write: Write, reader: Reader, now: float) -> Wait | None:
             name = freeze_name(source)
             reason = f"Freeze {name} counts as in force, because it is invalid:"
             return Wait(reason, "when that is mended", freeze=name, quote=str(error))
-    in_force = [each for each in covering if each.is_in_force(now)]
-    return _wait(in_force, opening_of(covering, now)) if in_force else None
+    if not (in_force := [each for each in covering if each.is_in_force(now)]):
+        return None
+    # A survey asks for many objects, and a search that finds no opening is slow.
+    return _wait(in_force, reader.once(tuple(covering), lambda: opening_of(covering, now)))
 
 
 def _stored(reader: Reader, wide: str, own: str) -> Sequence[JsonObject]:
@@ -60,9 +62,6 @@ def _stored(reader: Reader, wide: str, own: str) -> Sequence[JsonObject]:
 def _wait(in_force: list[Freeze], opening: float | None) -> Wait:
     first, others = in_force[0], len(in_force) - 1
     more = f" (and {others} more)" if others else ""
-    if opening is None:
-        span, ends = "with no known end", "when that is lifted"
-    else:
-        span, ends = f"until {timestamp(ceil(opening))}", "then"
+    span, ends = span_until(opening), "when that is lifted" if opening is None else "then"
     reason = f"upgrades are frozen {span}, by Freeze {first.name}{more}{':' * bool(first.reason)}"
     return Wait(reason, ends, until=opening, freeze=first.name, quote=first.reason)
