@@ -14,8 +14,9 @@ from tests.support.webhook import RELEASE
 
 _FREEZE = {"apiVersion": "policy.upgradegate/v1", "kind": "Freeze", "metadata": {"name": "stop"}}
 _STEP_SECONDS = 0.7
+_CHANCE_OF_THAW = 0.25
 _WEIGHTS = {
-    "upgrade": 30,
+    "upgrade": 15, "upgrade_all": 12,
     "roll_back": 8,
     "restart": 5,
     "scale": 12,
@@ -44,7 +45,9 @@ class HoldWalk:
         """Each kind of step is taken at least once."""
         names = [*_WEIGHTS, *self.random.choices([*_WEIGHTS], _WEIGHTS.values(), k=steps)]
         self.random.shuffle(names)
-        for name in ["upgrade"] * len(self.members) + names:
+        for name in ["upgrade_all", *names]:
+            if self._is_frozen and self.random.random() < _CHANCE_OF_THAW:
+                self.freeze(None)
             member = self.random.choice(self.members)
             is_admitted = getattr(self, name)(member)
             self.tally[name if is_admitted else f"{name}, not done"] += 1
@@ -66,6 +69,10 @@ class HoldWalk:
 
     def upgrade(self, member):
         return member.patch({"spec": {"template": template(member.name, next(self._releases))}}).ok
+
+    def upgrade_all(self, _):
+        admitted = list(map(self.upgrade, self.random.sample(self.members, len(self.members))))
+        return any(admitted)
 
     def roll_back(self, member):
         """To the oldest release that has a pod, or else as kubectl does."""
@@ -161,6 +168,7 @@ def faults_in(history, walk, limit):
             seen.add(uid)
             lowest[name] = spec["replicas"]
             walk.tally["pods made while held"] += is_now_held
+            walk.tally["pods of an upgrade"] += app.is_upgrading
             if is_now_held and release_of(source) == app.release:
                 yield f"{at}: a pod has the held release"
         elif is_leaving(source) and uid not in leaving:
