@@ -142,9 +142,8 @@ def _reads_in_macro(
         for read in _reads(macro.transform, inner, known, test):
             # A guard around the whole macro could not name its variable.
             if read.test is test:
-                yield read._replace(
-                    value=read.value._replace(guards_before_optional=()), missing_guards=()
-                )
+                value = read.value._replace(guards_before_optional=())
+                yield read._replace(value=value, missing_guards=())
             else:
                 yield read
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from upgradegate._analysis.codes import CrdWarningCode
+from upgradegate._analysis.pairs import types_of
 from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
 from upgradegate._schema.tree import Schema
 from upgradegate._schema.write import is_known_format
@@ -37,8 +38,7 @@ def suspects(site: Site) -> Iterator[Suspicion]:
 
 
 def _applies(keyword: str, node: Schema) -> bool:
-    types = ("string", "integer") if node.int_or_string else (node.type,)
-    return not any(types) or any(each in _TYPES_BY_KEYWORD[keyword] for each in types)
+    return not types_of(node).isdisjoint(_TYPES_BY_KEYWORD[keyword])
 
 
 def _is_ignored(site: Site, keyword: str) -> bool:

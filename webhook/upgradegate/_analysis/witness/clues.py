@@ -11,14 +11,12 @@ from upgradegate._kube.cel import Call, Literal, Node, UInt
 from upgradegate._kube.objects import DataPath
 from upgradegate._schema.tree import JUNCTORS, Schema, once_per_schema
 
-_SIZE_KEYWORDS = (
-    "minLength",
-    "maxLength",
-    "minItems",
-    "maxItems",
-    "minProperties",
-    "maxProperties",
-)
+# Each limit on a size, with the step that goes past it.
+SIZE_STEPS = {
+    f"{end}{unit}": step
+    for unit in ("Length", "Items", "Properties")
+    for end, step in (("min", -1), ("max", 1))
+}
 _TAKE_PATTERNS = ("matches", "find", "findAll")
 
 
@@ -89,7 +87,7 @@ def clues_at(node: Schema) -> Clues:
     bounds = [raw.get(keyword) for keyword in ("default", "minimum", "maximum", "multipleOf")]
     own = Clues(
         values=(*(raw.get("enum") or ()), *(bound for bound in bounds if bound is not None)),
-        sizes=tuple(raw[keyword] for keyword in _SIZE_KEYWORDS if raw.get(keyword) is not None),
+        sizes=tuple(raw[keyword] for keyword in SIZE_STEPS if raw.get(keyword) is not None),
         patterns=(raw["pattern"],) if raw.get("pattern") else (),
         kinds=(node.format.replace("-", ""),) if node.format else (),
     )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from upgradegate._analysis.messages import field_name
+from upgradegate._analysis.pairs import types_of
 from upgradegate._analysis.rules import always_holds, junctors_of
 from upgradegate._kube.cel import PatternError, compile_pattern
 from upgradegate._kube.objects import DataPath
@@ -18,7 +19,6 @@ _KEYWORDS_BY_TYPE = {
     "array": ("minItems", "maxItems", LIST_TYPE),
     "object": ("minProperties", "maxProperties"),
     "integer": ("minimum", "maximum", "multipleOf"),
-    "number": ("minimum", "maximum", "multipleOf"),
 }
 
 
@@ -82,11 +82,8 @@ def _is_always_there(node: Schema, name: str) -> bool:
 
 def _keywords_for_type(node: Schema) -> list[str]:
     """Return the keywords that the server applies to the node's type."""
-    types = ["string", "integer"] if node.int_or_string else [node.type]
-    keywords = (
-        _KEYWORDS_BY_TYPE.get(each, ()) for each in (types if any(types) else _KEYWORDS_BY_TYPE)
-    )
-    return list(dict.fromkeys(keyword for some in keywords for keyword in some))
+    tables = (some for name, some in _KEYWORDS_BY_TYPE.items() if name in types_of(node))
+    return [keyword for some in tables for keyword in some]
 
 
 def _can_fail(node: Schema, keyword: str, release: KubeVersion) -> bool:

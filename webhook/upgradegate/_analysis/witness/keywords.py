@@ -5,17 +5,20 @@ from itertools import chain, islice
 from typing import Any
 
 from upgradegate._analysis.witness.candidates import Candidates, is_scalar
-from upgradegate._analysis.witness.clues import NO_CLUES, Clues, Spared, clues_at, joined
+from upgradegate._analysis.witness.clues import (
+    NO_CLUES,
+    SIZE_STEPS,
+    Clues,
+    Spared,
+    clues_at,
+    joined,
+)
 from upgradegate._analysis.witness.drafts import keyword_problems, node_of_part, with_part
 from upgradegate._analysis.witness.effort import LONGEST_TEXT, distinct, round_robin
 from upgradegate._kube.objects import DataPath
 from upgradegate._schema.tree import JUNCTORS, LIST_TYPE, Schema
 from upgradegate._schema.write import ABSENT
 
-SIZE_STEPS = {
-    **dict.fromkeys(("minLength", "minItems", "minProperties"), -1),
-    **dict.fromkeys(("maxLength", "maxItems", "maxProperties"), 1),
-}
 _JUNCTOR_TRIES = 60
 
 
@@ -34,9 +37,8 @@ def breaking_values(
     limit = node.raw[keyword]
     values: Iterator[Any]
     if keyword == "required":
-        values = iter(
-            [with_part(current, limit[place[1]], ABSENT)] if type(current) is dict else []
-        )
+        name = limit[place[1]]
+        values = iter([with_part(current, name, ABSENT)] if type(current) is dict else [])
     elif is_scalar(node):
         values = chain(_just_past(node, keyword), candidates.of_type(node, current, NO_CLUES))
     elif keyword in SIZE_STEPS:
@@ -82,9 +84,8 @@ def mending_values(
     elif keyword == LIST_TYPE:
         yield from _without_repeats(candidates, node, current)
     else:
-        sized = (
-            [candidates.resized(node, current, node.raw[keyword])] if keyword in SIZE_STEPS else []
-        )
+        is_size = keyword in SIZE_STEPS
+        sized = [candidates.resized(node, current, node.raw[keyword])] if is_size else []
         values = chain(filter(None, sized), _around_junctors(candidates, node, current))
         yield from (each for each in values if not breaks(candidates, node, place, each))
 

@@ -9,7 +9,7 @@ from upgradegate._analysis.rules import never_errors, reads_old_self, syntax_tre
 from upgradegate._analysis.steps import Step, Witness, replay, send, without_status
 from upgradegate._analysis.witness import keywords
 from upgradegate._analysis.witness.candidates import Candidates
-from upgradegate._analysis.witness.clues import Spared, clues_at, clues_in, joined
+from upgradegate._analysis.witness.clues import SIZE_STEPS, Spared, clues_at, clues_in, joined
 from upgradegate._analysis.witness.constraints import Constraint
 from upgradegate._analysis.witness.drafts import (
     NEW,
@@ -122,7 +122,7 @@ class Search:
         """A few words on a constraint for which `breaking` finds nothing."""
         node, keyword = constraint.node, constraint.keyword
         longest = LONGEST_TEXT if keyword == "maxLength" else LONGEST_LIST
-        if keywords.SIZE_STEPS.get(keyword) == 1 and node.raw[keyword] >= longest:
+        if SIZE_STEPS.get(keyword) == 1 and node.raw[keyword] >= longest:
             return "a value that breaks it is too large to write"
         if self.reaching(node) is None:
             return "no valid object was found that has this field"

@@ -249,12 +249,9 @@ class _Probing:
                 yield from self._inputs(inner, start, clues)
         if expression.predicate:
             # A count of the members that pass may need many of them.
-            for start in islice(
-                self._quantifiers.some_member(loop, expression.predicate, True, draft), 2
-            ):
-                for member in self._quantifiers.members_giving(
-                    loop, expression.predicate, True, start
-                )[:1]:
+            quantifiers, predicate = self._quantifiers, expression.predicate
+            for start in islice(quantifiers.some_member(loop, predicate, True, draft), 2):
+                for member in quantifiers.members_giving(loop, predicate, True, start)[:1]:
                     for size in near(clues.sizes):
                         yield loop.with_copies(start, member.slot, size - 1, self._candidates), None
         yield draft, loop.slot

@@ -20,7 +20,7 @@ from upgradegate._commands.options import (
     strict_option,
 )
 from upgradegate._commands.project import project_option
-from upgradegate._commands.reporters import Tally, report
+from upgradegate._commands.reporters import report
 from upgradegate._kube.files import STANDARD_INPUT, Glob
 from upgradegate._kube.releases import KubeVersion
 
@@ -73,5 +73,6 @@ def diff(
     exported = (found for file in find_inputs(object_paths) for found in file.documents())
     options = DiffOptions(kube_version, ignored_warnings, is_brief=output_format == "text")
     results = diff_releases(old, new, exported, options)
-    tally = Tally(has_old_objects=False, may_be_empty=True)
-    sys.exit(report(results, output_format, tally=tally, strict=strict, ignorable=WARNING_CODES))
+    sys.exit(
+        report(results, output_format, strict=strict, ignorable=WARNING_CODES, is_itemized=True)
+    )

@@ -153,8 +153,7 @@ def _minimal_case(case: Case, name: str) -> Iterator[str]:
 def _refused_case(refusal: RefusedCase, spellings: dict[str, Spelling]) -> Iterator[str]:
     case = refusal.case
     entries = {key: spelling.written for key, spelling in spellings.items()}
-    entries |= {"expectedError": case.expected_error}
-    entries |= {"expectedStatusError": case.expected_status_error}
+    entries |= case.expected_errors
     yield from _case_lines(case.name, {key: value for key, value in entries.items() if value})
     if refusal.others:
         more = f", and {len(refusal.others) - 1} more" if refusal.others[1:] else ""

@@ -53,8 +53,9 @@ def _read_commit(root: Path, commit: str, ref: str, wanted: set[str]) -> Iterato
             mode, _, blob, size = details.split()
             path = root / (name := os.fsdecode(raw_name))
             is_wanted = str(path) in wanted
+            is_manifest = name.lower().endswith(MANIFEST_SUFFIXES)
             # Other modes are links and submodules.
-            if not mode.startswith(b"100") or not (is_wanted or _is_manifest(name)):
+            if not mode.startswith(b"100") or not (is_wanted or is_manifest):
                 continue
             if not size.isdigit():
                 raise InputError(f"{ref}:{name}", "git does not have this file's content")
@@ -71,10 +72,6 @@ def _read_commit(root: Path, commit: str, ref: str, wanted: set[str]) -> Iterato
                 if is_wanted or not _still_holds(path, content):
                     source = Source.from_bytes(content, f"{ref}:{name}")
                     yield Input(str(path), path, source)
-
-
-def _is_manifest(name: str) -> bool:
-    return name.lower().endswith(MANIFEST_SUFFIXES)
 
 
 def _still_holds(path: Path, content: bytes) -> bool:

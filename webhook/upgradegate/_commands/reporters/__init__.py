@@ -1,14 +1,15 @@
 """Results in each output format. A format is a module with `render(run) -> Iterator[str]`."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from importlib import import_module
+from typing import Any
 
 import click
 
 from upgradegate._commands.findings import CheckResult
 from upgradegate._commands.reporters.finding_text import line_start
-from upgradegate._commands.reporters.totals import NOTHING_CHECKED, Run, Tally
+from upgradegate._commands.reporters.totals import NOTHING_CHECKED, Run
 from upgradegate._kube.files import InputError
 
 FORMATS = ("text", "json", "junit", "github", "sarif")
@@ -18,16 +19,10 @@ _BRACKETS = {"json": r"\\u005b", "sarif": r"\\u005b", "junit": "&#91;"}
 
 
 def report(
-    results: Iterable[CheckResult],
-    output_format: str,
-    *,
-    tally: Tally | None = None,
-    strict: bool = False,
-    ignorable: Collection[str] = (),
-    to_stderr: bool = False,
+    results: Iterable[CheckResult], output_format: str, *, to_stderr: bool = False, **settings: Any
 ) -> int:
-    """Print results as they arrive, then their totals. Returns the exit code."""
-    run = Run(results, tally, strict=strict, ignorable=ignorable)
+    """Print results as they arrive, then their totals; return the exit code. See `Run`."""
+    run = Run(results, **settings)
     for text in import_module(f"{__name__}.{output_format}").render(run):
         if "##" in text:
             text = _COMMAND_BRACKET.sub(_BRACKETS.get(output_format, r"\\x5b"), text)

@@ -16,7 +16,7 @@ def render(run: Run) -> Iterator[str]:
         for finding in result.findings:
             message = full_message(result, finding).translate(_IN_MESSAGE)
             yield f"::{finding.severity} {_properties(finding)}::{message}"
-    yield from run.notes
+    yield from run.notes()
     if run.alarm:
         yield f"::{run.alarm} title=NothingChecked::{NOTHING_CHECKED}"
     yield run.summary

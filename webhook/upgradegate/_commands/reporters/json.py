@@ -11,8 +11,7 @@ from upgradegate._kube.objects import JsonObject
 def render(run: Run) -> Iterator[str]:
     yield '{"apiVersion": "upgradegate/v1", "kind": "Report", "results": ['
     yield from array_items(map(_result, run))
-    totals = {"summary": run.counts, **(run.tally.as_json() if run.tally else {})}
-    yield f"], {json.dumps(totals).removeprefix('{')}"
+    yield f"], {json.dumps(run.totals()).removeprefix('{')}"
 
 
 def array_items(items: Iterable[JsonObject]) -> Iterator[str]:

@@ -20,7 +20,7 @@ def render(run: Run) -> Iterator[str]:
             is_warning = finding.was_warning or finding.severity is Severity.WARNING
             with_code = is_warning and finding.code in run.ignorable
             yield "\n".join(_lines(result, finding, with_code=with_code))
-    yield from run.notes
+    yield from run.notes()
     if run.alarm:
         yield style(f"{run.alarm}: {NOTHING_CHECKED}", fg=_COLOURS[run.alarm], bold=True)
     colour = "red" if run.exit_code else "yellow" if run.alarm else "green"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 
 from upgradegate._commands.findings import CheckResult, Severity, Status
 from upgradegate._kube.objects import JsonObject
@@ -10,83 +11,66 @@ from upgradegate._kube.text import printable
 NOTHING_CHECKED = "nothing was checked: every document was skipped"
 
 
-class Tally:
-    def __init__(self, *, has_old_objects: bool, may_be_empty: bool) -> None:
-        self._has_old_objects = has_old_objects
-        self._may_be_empty = may_be_empty
+@dataclass
+class Run:
+    results: Iterable[CheckResult]
+    strict: bool = False
+    ignorable: Collection[str] = ()
+    """The codes that the command's `--ignore-warning` takes."""
+    is_itemized: bool = False
+    """Whether the totals say why documents were skipped, and how the others were checked."""
+    has_old_objects: bool = False
+    may_be_empty: bool = True
+
+    def __post_init__(self) -> None:
+        self.counts = dict.fromkeys(Status, 0)
         self._skip_reasons: Counter[str] = Counter()
         self._missing_crds: Counter[str] = Counter()
         self._checked_as = {"create": 0, "update": 0}
         self._partly_unknown = 0
         self._has_a_verdict = False
 
-    def add(self, result: CheckResult) -> None:
-        if result.status is Status.SKIPPED:
-            self._skip_reasons[result.skip_reason] += 1
-        else:
-            self._has_a_verdict = True
-        if result.missing_crd:
-            self._missing_crds[result.missing_crd] += 1
-        if result.checked_as:
-            self._checked_as[result.checked_as] += 1
-        self._partly_unknown += bool(result.unknown_values)
+    def __iter__(self) -> Iterator[CheckResult]:
+        for result in map(CheckResult.strictly, self.results) if self.strict else self.results:
+            self.counts[result.status] += not result.is_remark
+            if result.status is Status.SKIPPED:
+                self._skip_reasons[result.skip_reason] += 1
+            else:
+                self._has_a_verdict = True
+            if result.missing_crd:
+                self._missing_crds[result.missing_crd] += 1
+            if result.checked_as:
+                self._checked_as[result.checked_as] += 1
+            self._partly_unknown += bool(result.unknown_values)
+            yield result
 
-    @property
-    def checked_nothing(self) -> bool:
-        return not (self._has_a_verdict or self._may_be_empty)
-
-    def lines(self) -> Iterator[str]:
+    def notes(self) -> Iterator[str]:
+        """The lines that go above the totals."""
+        if not self.is_itemized:
+            return
         for reason, count in self._skip_reasons.most_common():
             yield f"skipped {count}: {reason}"
         for kind, count in sorted(self._missing_crds.items()):
             yield f"no CRD for {count}: {printable(kind)}"
         if self._partly_unknown:
             yield f"checked {self._partly_unknown} apart from encrypted or ${{VAR}} values"
-        if self._has_old_objects:
+        if self.has_old_objects:
             yield "checked {create} as creates and {update} as updates".format(**self._checked_as)
 
-    def as_json(self) -> JsonObject:
-        return {
+    def totals(self) -> JsonObject:
+        items = {
             "skipReasons": self._skip_reasons,
             "missingCrds": self._missing_crds,
             "checkedAs": self._checked_as,
         }
-
-
-class Run:
-    def __init__(
-        self,
-        results: Iterable[CheckResult],
-        tally: Tally | None = None,
-        *,
-        strict: bool = False,
-        ignorable: Collection[str] = (),
-    ) -> None:
-        self._results = map(CheckResult.strictly, results) if strict else results
-        self._strict = strict
-        self.tally = tally
-        self.ignorable = ignorable
-        """The codes that the command's `--ignore-warning` takes."""
-        self.counts = dict.fromkeys(Status, 0)
-
-    def __iter__(self) -> Iterator[CheckResult]:
-        for result in self._results:
-            self.counts[result.status] += not result.is_remark
-            if self.tally:
-                self.tally.add(result)
-            yield result
-
-    @property
-    def notes(self) -> list[str]:
-        """The lines that go above the totals."""
-        return list(self.tally.lines()) if self.tally else []
+        return {"summary": self.counts, **(items if self.is_itemized else {})}
 
     @property
     def alarm(self) -> Severity | None:
         """How grave it is that nothing was checked, if nothing was."""
-        if self.tally and self.tally.checked_nothing:
-            return Severity.ERROR if self._strict else Severity.WARNING
-        return None
+        if self._has_a_verdict or self.may_be_empty:
+            return None
+        return Severity.ERROR if self.strict else Severity.WARNING
 
     @property
     def summary(self) -> str:

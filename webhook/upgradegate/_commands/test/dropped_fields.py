@@ -19,18 +19,27 @@ def dropped_fields(runs: Sequence[CaseRun], mode: FieldValidation) -> Iterator[F
     # Cases share named objects, and a field is mended where it was written.
     reported: set[tuple[Position, str]] = set()
     for case, case_runs in by_case(runs):
-        # A patched CRD stores `initial`, and may well have fields that this one lacks.
-        objects = {"initial": None if case.patches else case.initial, "updated": case.updated}
-        for key, obj in objects.items():
-            for field in _unknown_to_all(obj, case_runs) if obj else ():
-                hint = did_you_mean(str(field.path.parts[-1]), field.known)
-                # A case that spells out the stored object may be about this very pruning.
-                if not hint and case.expected is not None:
-                    continue
-                position = locate_field(case.parts[key], field.path.parts)
-                if (position, field.path.text) not in reported:
-                    reported.add((position, field.path.text))
-                    yield _finding(case, key, field, position, severity, hint)
+        for key, field in _dropped(case, case_runs):
+            hint = did_you_mean(str(field.path.parts[-1]), field.known)
+            position, name = locate_field(case.parts[key], field.path.parts), field.path.text
+            # A case that spells out the stored object may be about this very pruning.
+            if (hint or case.expected is None) and (position, name) not in reported:
+                reported.add((position, name))
+                yield Finding.at(
+                    case.document.source,
+                    position,
+                    Reason.UNKNOWN_FIELD,
+                    f"{case.name}: {field} is dropped from {key}",
+                    severity=severity,
+                    field=name,
+                    hint=hint,
+                )
+
+
+def _dropped(case: Case, runs: Sequence[CaseRun]) -> list[tuple[str, UnknownField]]:
+    # A patched CRD stores `initial`, and may well have fields that this one lacks.
+    objects = {"initial": None if case.patches else case.initial, "updated": case.updated}
+    return [(key, f) for key, obj in objects.items() if obj for f in _unknown_to_all(obj, runs)]
 
 
 def _unknown_to_all(obj: JsonObject, runs: Sequence[CaseRun]) -> list[UnknownField]:
@@ -43,17 +52,3 @@ def _unknown_to_all(obj: JsonObject, runs: Sequence[CaseRun]) -> list[UnknownFie
         if not common:
             break
     return list((common or {}).values())
-
-
-def _finding(
-    case: Case, key: str, field: UnknownField, position: Position, severity: Severity, hint: str
-) -> Finding:
-    return Finding.at(
-        case.document.source,
-        position,
-        Reason.UNKNOWN_FIELD,
-        f"{case.name}: {field} is dropped from {key}",
-        severity=severity,
-        field=field.path.text,
-        hint=hint,
-    )

@@ -1,6 +1,8 @@
 """Whether a case's last write went as expected, and the expectation that it would meet."""
 
+import json
 from collections.abc import Sequence
+from difflib import unified_diff
 from typing import NamedTuple
 
 from upgradegate._commands.test.shorthand import patched, short_patch
@@ -62,11 +64,7 @@ def without_generated(obj: JsonObject) -> JsonObject:
 
 
 def _judge_refusal(case: Case, write: StepResult) -> Mismatch | None:
-    expectations = {
-        "expectedError": case.expected_error,
-        "expectedStatusError": case.expected_status_error,
-    }
-    expected = expectations.get(write.step.error_key or "")
+    expected = case.expected_errors.get(write.step.error_key or "")
     message = write.outcome.message
     if not expected:
         return Mismatch("Refused", f"{write.step.value} was refused", f"error: {message}")
@@ -90,18 +88,11 @@ def _not_refused(expected: str, step: CaseStep, status_error: str = "") -> Misma
 def _compare(expected: JsonObject, stored: JsonObject, write: StepResult) -> Mismatch | None:
     if same(expected, stored):
         return None
-    from difflib import unified_diff
-
-    before, after = (dump_yaml(_sorted(obj)).splitlines() for obj in (expected, stored))
+    in_order = json.loads(json.dumps([expected, stored], sort_keys=True))
+    before, after = (dump_yaml(obj).splitlines() for obj in in_order)
     diff = "\n".join(unified_diff(before, after, "expected", "stored", lineterm=""))
     hint = "; ".join(write.outcome.warnings)
     return Mismatch("OtherObject", "the stored object is not the expected one", diff, hint)
-
-
-def _sorted(value: object) -> object:
-    if isinstance(value, dict):
-        return {key: _sorted(value[key]) for key in sorted(value)}
-    return [_sorted(item) for item in value] if isinstance(value, list) else value
 
 
 class Expectation(NamedTuple):

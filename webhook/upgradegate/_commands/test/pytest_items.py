@@ -3,7 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,9 +18,6 @@ from upgradegate._kube.files import Document, InputError, Source, find_project, 
 from upgradegate._kube.files.downloads import PinnedUrl
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.write import FieldValidation
-
-_PROJECT = pytest.StashKey[Project]()
-_RUNNER = pytest.StashKey[Runner]()
 
 
 class _Check(NamedTuple):
@@ -112,24 +109,19 @@ def _explain(failure: Finding, crd_files: Sequence[str] = ()) -> str:
     return "\n".join(filter(None, lines))
 
 
+@cache
 def _project(config: pytest.Config) -> Project:
-    if _PROJECT not in config.stash:
-        file = find_project(config.rootpath)
-        config.stash[_PROJECT] = read_project(file) if file else Project()
-    return config.stash[_PROJECT]
+    file = find_project(config.rootpath)
+    return read_project(file) if file else Project()
 
 
+@cache
 def _runner(config: pytest.Config) -> Runner:
-    if _RUNNER not in config.stash:
-        project = _project(config)
-        release = (
-            config.getini("upgradegate_kube_version") or project.kube_version or DEFAULT_RELEASE
-        )
-        try:
-            version = KubeVersion.parse(str(release))
-        except ValueError as error:
-            raise InputError(str(config.inipath), f"upgradegate_kube_version: {error}") from error
-        spare = [PinnedUrl.parse(crd).fetch() if is_url(crd) else Path(crd) for crd in project.crds]
-        given = config.getini("upgradegate_crds")
-        config.stash[_RUNNER] = Runner(given, version, spare_crd_paths=spare)
-    return config.stash[_RUNNER]
+    project = _project(config)
+    release = config.getini("upgradegate_kube_version") or project.kube_version or DEFAULT_RELEASE
+    try:
+        version = KubeVersion.parse(str(release))
+    except ValueError as error:
+        raise InputError(str(config.inipath), f"upgradegate_kube_version: {error}") from error
+    spare = [PinnedUrl.parse(crd).fetch() if is_url(crd) else Path(crd) for crd in project.crds]
+    return Runner(config.getini("upgradegate_crds"), version, spare_crd_paths=spare)

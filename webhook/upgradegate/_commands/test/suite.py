@@ -54,6 +54,13 @@ class Case:
     def has_expectation(self) -> bool:
         return bool(self.expected or self.expected_error or self.expected_status_error)
 
+    @property
+    def expected_errors(self) -> dict[str, str]:
+        return {
+            "expectedError": self.expected_error,
+            "expectedStatusError": self.expected_status_error,
+        }
+
     def spells_out(self, key: str) -> bool:
         """Whether that object is written whole, and not built on another."""
         parts = self.parts.get(key, [])

@@ -23,7 +23,7 @@ from upgradegate._commands.options import (
     unknown_fields_option,
 )
 from upgradegate._commands.project import project_option
-from upgradegate._commands.reporters import Tally, echo, report
+from upgradegate._commands.reporters import echo, report
 from upgradegate._commands.validate.objects import ValidateOptions
 from upgradegate._commands.validate.validation import validate_paths
 from upgradegate._kube.files import STANDARD_INPUT, dump_yaml
@@ -94,9 +94,16 @@ def validate(paths: tuple[Path, ...], output_format: str, strict: bool, **settin
     prints_yaml = options.print_stored and output_format == "text"
     if prints_yaml:
         results = _printing_stored(results)
-    has_old_objects = bool(options.old_paths or options.base)
-    tally = Tally(has_old_objects=has_old_objects, may_be_empty=options.allow_empty)
-    sys.exit(report(results, output_format, tally=tally, strict=strict, to_stderr=prints_yaml))
+    exit_code = report(
+        results,
+        output_format,
+        to_stderr=prints_yaml,
+        strict=strict,
+        is_itemized=True,
+        has_old_objects=bool(options.old_paths or options.base),
+        may_be_empty=options.allow_empty,
+    )
+    sys.exit(exit_code)
 
 
 def _printing_stored(results: Iterable[CheckResult]) -> Iterator[CheckResult]:

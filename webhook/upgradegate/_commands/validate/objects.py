@@ -211,14 +211,9 @@ class ObjectChecker(NamedTuple):
         yield from server_findings(document, outcome, self.options.kube_version, crd)
 
     def _left_to_a_patch(self, document: Document, error: Violation, origin: str) -> Finding:
-        return warning_at(
-            document,
-            error.path.parts,
-            "LeftToPatch",
-            error.render(self.options.kube_version),
-            field=error.path.text,
-            hint=f"{origin} patches this field; pipe in `kustomize build` to check the result",
-        )
+        path, message = error.path, error.render(self.options.kube_version)
+        hint = f"{origin} patches this field; pipe in `kustomize build` to check the result"
+        return warning_at(document, path.parts, "LeftToPatch", message, field=path.text, hint=hint)
 
     def _unknown_fields(self, subject: Subject, outcome: WriteResult) -> Iterator[Finding]:
         document, identity = subject.document, subject.identity

@@ -43,10 +43,9 @@ def validate_paths(paths: Sequence[Path], options: ValidateOptions) -> Iterator[
     checker = Checker(crds, ObjectChecker(tree, old, webhook, options), options)
     # The webhook's verdict on an object can depend on the objects before it.
     results = _check_files(checker, files, 1 if webhook else options.jobs)
-    return _after_problems(
-        problems,
-        results if options.allow_empty else _at_least_one(results, paths, options.excludes),
-    )
+    if not options.allow_empty:
+        results = _at_least_one(results, paths, options.excludes)
+    return _after_problems(problems, results)
 
 
 def _check_files(

@@ -240,10 +240,9 @@ class Evaluation:
                 )
                 return self._matches(text, _TEXT_TESTS[function].format(spelt))
         is_total = function in _TEXT_TESTS and all(map(is_typed, values))
-        result = CallResult(name) if is_total or function == KEYWORD else self._opaque(name)
-        return (
-            CallResult(name, is_size=True) if function == "size" and result is not FAILS else result
-        )
+        if not (is_total or function == KEYWORD) and self._opaque(name) is FAILS:
+            return FAILS
+        return CallResult(name, is_size=function == "size")
 
     def _bounds(self, value: Any) -> list[Limit]:
         return list(bounds_of(value, only_blocking=self._trust is Trust.BLOCKING))

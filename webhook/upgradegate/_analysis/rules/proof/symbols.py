@@ -166,12 +166,8 @@ def fingerprint(node: nodes.Node, scope: Symbols, side: Side, *, whole: bool = T
         case nodes.Select(test_only=True) if holder := _place_of(node.operand, scope):
             pair = holder.child(holder.json_name(node.field)).pair
             differs = pair.default_matters and None in (pair.old.default, pair.new.default)
-            return (
-                "has",
-                fingerprint(node.operand, scope, side, whole=False),
-                node.field,
-                differs and side,
-            )
+            operand = fingerprint(node.operand, scope, side, whole=False)
+            return "has", operand, node.field, differs and side
         case nodes.Select():
             return node.test_only, fingerprint(node.operand, scope, side), node.field
         case nodes.Comprehension() if node.macro in _OVER_ELEMENTS and len(node.variables) == 1:
@@ -190,11 +186,8 @@ def fingerprint(node: nodes.Node, scope: Symbols, side: Side, *, whole: bool = T
             return label if whole else "size", *parts
     entries = node.elements if isinstance(node, nodes.ListLiteral) else node.entries
     optionals = tuple(entry.optional for entry in entries)
-    return (
-        type(node).__name__,
-        optionals,
-        *(fingerprint(part, scope, side) for part in nodes.children(node)),
-    )
+    parts = (fingerprint(part, scope, side) for part in nodes.children(node))
+    return type(node).__name__, optionals, *parts
 
 
 def _loop_fingerprint(
