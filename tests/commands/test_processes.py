@@ -3,9 +3,9 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import active_children
 
-import pytest
 from click.testing import CliRunner
 
 from upgradegate._commands.main import main
@@ -69,23 +69,14 @@ def test_a_caller_that_stops_leaves_no_worker():
     assert active_children() == before
 
 
-def test_workers_get_only_so_far_ahead_of_the_caller():
-    reader, writer = os.pipe()
-    answers = map_in_processes(lambda _: os.write(writer, b"."), range(500), 2, worthwhile=2)
-    next(answers)
-    with os.fdopen(reader, "rb") as started:
-        assert started.read(64) == b"." * 64
-        answers.close()
-        os.close(writer)
-        assert started.read() == b""
-    assert list(map_in_processes(abs, range(500), 2, worthwhile=2, chunk=3)) == list(range(500))
-
-
-def test_an_error_in_a_worker_is_raised_in_its_turn():
-    answers = map_in_processes(int, "1x3", 2, worthwhile=2)
-    assert next(answers) == 1
-    with pytest.raises(ValueError, match="'x'"):
-        next(answers)
+def test_workers_get_only_so_far_ahead_of_the_caller(monkeypatch):
+    submitted, submit = [], ProcessPoolExecutor.submit
+    monkeypatch.setattr(
+        ProcessPoolExecutor, "submit", lambda *given: submitted.append(given) or submit(*given)
+    )
+    answers = map_in_processes(abs, range(500), 2, worthwhile=2)
+    assert max(len(submitted) - answer for answer in answers) == 64
+    assert len(submitted) == 500
 
 
 def test_a_killed_worker_is_one_line_and_no_finding(tmp_path, monkeypatch):

@@ -36,7 +36,7 @@ def place_of(text, part):
 def test_our_own_crds_pass_with_only_the_faults_of_the_crds_that_they_stand_for(lint):
     result = lint("-o", "json", str(ROOT / "schemas" / "crds"))
     results = json.loads(result.output)["results"]
-    assert [each["status"] for each in results] == ["passed"] * 4
+    assert [each["status"] for each in results] == ["passed"] * 5
     codes = sorted(finding["code"] for each in results for finding in each["findings"])
     assert codes == [*["EscapableRule"] * 5, "UnguardedField"]
 

@@ -3,11 +3,16 @@
 import os
 import signal
 import threading
-import traceback
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from contextlib import suppress
+from itertools import islice
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from upgradegate._kube.signals import deferred
+
+if TYPE_CHECKING:
+    from multiprocessing.process import BaseProcess
 
 _Item = TypeVar("_Item")
 _Answer = TypeVar("_Answer")
@@ -15,7 +20,7 @@ _Answer = TypeVar("_Answer")
 # Answers wait in memory for their turn, so workers may get only this far ahead of the caller.
 _BATCHES_AHEAD_PER_WORKER = 32
 
-_LOST = "a worker process was killed, so the run is incomplete; if memory ran out, lower --jobs"
+_run_in_this_worker: Callable[[int], list[Any]]
 
 
 class WorkerLost(Exception):
@@ -33,72 +38,67 @@ def map_in_processes(
     """Yield answers in order, from at most `jobs` (or one a core) and `worthwhile` processes.
 
     Workers are forked, so `function` keeps what it has already read, and need not pickle.
-    They stop as soon as the caller does. Each has a pipe of its own, so it can be killed at any
-    time; the standard pools hang if that happens, or wait for busy workers at exit.
+    They stop as soon as the caller does.
     """
     count = min(jobs or os.cpu_count() or 1, len(items), worthwhile)
     if count <= 1 or not hasattr(os, "fork"):
         yield from map(function, items)
         return
-    from multiprocessing import connection, get_context
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import active_children, get_context
 
-    context = get_context("fork")
-    taken, room = context.Value("q", 0), context.Semaphore(count * _BATCHES_AHEAD_PER_WORKER)
+    def run(start: int) -> list[_Answer]:
+        return [function(item) for item in items[start : start + chunk]]
 
-    def take() -> int:
-        room.acquire()
-        with taken.get_lock():
-            start: int = taken.value
-            taken.value += chunk
-        return start
-
-    def work(send: Callable[[object], None]) -> None:
-        watcher = threading.Thread(target=_exit_with_the_parent, daemon=True)
-        watcher.start()
-        while (start := take()) < len(items):
-            try:
-                send((start, [function(item) for item in items[start : start + chunk]]))
-            except Exception as error:
-                error.add_note(f"In the worker:\n{traceback.format_exc()}")
-                send((start, error))
-        # An idle worker stays, so that a pipe which closes always means a lost one.
-        watcher.join()
-
-    workers: dict[Any, Any] = {}
-    answers: dict[int, list[_Answer] | Exception] = {}
+    others, workers = set(active_children()), set()
+    pool = ProcessPoolExecutor(count, get_context("fork"), _start_worker, (run,))
+    futures = (pool.submit(_run_batch, start) for start in range(0, len(items), chunk))
     try:
-        # Ctrl-C reaches the workers too. They keep it blocked, and the parent alone answers it.
-        with deferred(signal.SIGINT):
-            for _ in range(count):
-                pipe, far_end = context.Pipe(duplex=False)
-                worker = context.Process(target=work, args=[far_end.send], daemon=True)
-                with far_end:
-                    worker.start()
-                workers[pipe] = worker
-        for start in range(0, len(items), chunk):
-            while start not in answers:
-                answers.update(map(_receive, connection.wait(workers)))
-            if isinstance(batch := answers.pop(start), Exception):
-                raise batch
-            yield from batch
-            room.release()
+        # The first batch forks the workers. Ctrl-C reaches them too; the parent alone answers it.
+        with deferred(signal.SIGINT, signal.SIGUSR1):
+            pending = deque(islice(futures, count * _BATCHES_AHEAD_PER_WORKER))
+            workers = set(active_children()) - others
+        # An exception in the caller leaves this generator open, and at exit Python would wait for
+        # the pool before it ran any `atexit` function. This is the hook that the pool itself uses.
+        threading._register_atexit(_stop, workers)  # type: ignore[attr-defined]
+        while pending:
+            yield from pending.popleft().result()
+            pending.extend(islice(futures, 1))
+    except BrokenProcessPool:
+        raise WorkerLost(
+            "a worker process was killed, so the run is incomplete; if memory ran out, lower --jobs"
+        ) from None
     finally:
-        for pipe, worker in workers.items():
-            worker.kill()
-            worker.join()
-            pipe.close()
+        _stop(workers)
+        pool.shutdown()
 
 
-def _receive(pipe: Any) -> Any:
-    try:
-        return pipe.recv()
-    except (EOFError, OSError):
-        raise WorkerLost(_LOST) from None
+def _stop(workers: "set[BaseProcess]") -> None:
+    while workers:
+        worker = workers.pop()
+        if worker.pid and worker.is_alive():
+            with suppress(ProcessLookupError):
+                os.kill(worker.pid, signal.SIGUSR1)
 
 
-def _exit_with_the_parent() -> None:
+def _start_worker(run: Callable[[int], list[Any]]) -> None:
     from multiprocessing import parent_process
 
-    if parent := parent_process():
-        parent.join()
-        os._exit(1)
+    def exit_with_the_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    global _run_in_this_worker
+    _run_in_this_worker = run
+    signal.signal(signal.SIGUSR1, signal.SIG_DFL)
+    threading.Thread(target=exit_with_the_parent, daemon=True).start()
+
+
+def _run_batch(start: int) -> list[Any]:
+    """Run one batch. SIGUSR1 ends a worker only here: half an answer would hang the pool."""
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGUSR1])
+    try:
+        return _run_in_this_worker(start)
+    finally:
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
