@@ -52,6 +52,10 @@ related:
     name: "requested.chartRef.kind == 'OCIRepository' ? requested.chartRef.name : ''"
     fields: [status.artifact.revision]
     optional: true
+  neighbours:
+    namespace: helmReleases.namespaceOfDependencies(self)
+    fields: [status.observedGeneration, status.conditions]
+    optional: true
 
 # The functions are in ../functions. A list is looked up only when it is reached.
 variables:
@@ -110,6 +114,15 @@ states:
   # Every interval sets Reconciling=True on an idle release too.
   - state: Complete
     when: progress.isSettled && progress.ready == 'True' && !progress.isTesting
+  # An idle release turns unready while a dependency upgrades. If that halted a group, the dependency
+  # could stay held for ever.
+  - state: Complete
+    when: progress.awaitsDependency && progress.isSettled && helmReleases.lastAttemptWorked(self, conditions, lastGood)
+  - state: Blocked
+    paused: true
+    when: progress.awaitsDependency && !progress.isSettled
+    since: conditions.Ready.lastTransitionTime
+    waitingFor: conditions.Ready.message
   - state: Blocked
     when: progress.ready == 'False' && !(progress.helmFailed && progress.isReconciling)
     since: conditions.Ready.lastTransitionTime
@@ -144,7 +157,13 @@ fixesForward: |
 hold:
   append:
     spec.dependsOn: {name: its turn in upgradegate}
-  paused: self.?spec.suspend.orValue(false)
+  keepStatus: [observedGeneration]
+  # Argo CD takes Ready=False for a failure or, if the release has tests, for health.
+  unknownConditions: [Ready]
+  # Released before a dependency, it would start whenever that is ready, in no one's turn.
+  paused: |
+    self.?spec.suspend.orValue(false) || (size(helmReleases.dependencies(self)) > 0
+      && (helmReleases.isSettling(record, now) || !helmReleases.dependenciesAreReady(self, neighbours)))
 
 waysOut:
   # Helm finishes the upgrade that a return interrupts, so its history then calls that one good.

@@ -10,6 +10,11 @@ functions:
   # Retries may never end, and a denial stops a whole Kustomization, which may hold the cure.
   - {name: retryTimeout, expression: "duration('15m')"}
   - {name: failureLimit, expression: "3"}
+  # For the same commit's change to a dependency to arrive.
+  - {name: settlingTime, expression: "duration('5s')"}
+
+  # The name that a hold adds to `dependsOn`.
+  - {name: dependencyOfHold, expression: "'its turn in upgradegate'"}
 
   # Progress
   # ready, reason     Those of the Ready condition
@@ -17,6 +22,7 @@ functions:
   # isSettled         A pass over this generation has ended with nothing left to retry
   # isAttempted       Helm has been run for this generation
   # isObserved        The controller has reported on this generation in any way
+  # awaitsDependency  One of its own `dependsOn` is not ready. The one that a hold adds is not meant
   # version           The chart version that is rolling out
   # helmFailed        Any other reason for Ready=False comes before Helm runs, as with a mistyped version
   - name: progress
@@ -31,6 +37,8 @@ functions:
       cel.bind(isAttempted, status.?lastAttemptedGeneration.or(conditions.?Ready.observedGeneration).orValue(-1) >= generation,
       cel.bind(helmFailed,
         ready == 'False' && reason.matches('^(Install|Upgrade|Test|Rollback|Uninstall|PendingRelease|HealthCheck)'),
+      cel.bind(tellsOfHold,
+        reason == 'DependencyNotReady' && (ready != 'False' || conditions.Ready.message.contains(helmReleases.dependencyOfHold())),
       {
         'ready': ready,
         'reason': reason,
@@ -39,12 +47,14 @@ functions:
         'isSettled': isSettled,
         'isAttempted': isAttempted,
         'isObserved': isSettled || isAttempted
-          || (ready == 'False' && !helmFailed && conditions.Ready.?observedGeneration.orValue(-1) >= generation),
+          || (ready == 'False' && !helmFailed && !tellsOfHold && conditions.Ready.?observedGeneration.orValue(-1) >= generation),
+        'awaitsDependency': reason == 'DependencyNotReady' && !tellsOfHold,
         'version': isAttempted ? status.?lastAttemptedRevision.orValue(current.version) : current.version,
         'helmFailed': helmFailed,
-        'helmIsRunning': isReconciling && (ready == 'Unknown' || activity.matches("^Running '(test|rollback|uninstall)'")),
+        'helmIsRunning': isReconciling && !tellsOfHold
+          && (ready == 'Unknown' || activity.matches("^Running '(test|rollback|uninstall)'")),
         'isTesting': activity.startsWith("Running 'test'")
-      })))))))
+      }))))))))
   - name: isOverdue
     parameters: [since, now]
     expression: since != '' && now - timestamp(since) > helmReleases.reportTimeout()
@@ -81,6 +91,28 @@ functions:
   - name: namesVersion
     parameters: [target]
     expression: target.chartRef == {} && !helmReleases.sourceIgnoresVersion(target)
+
+  # Dependencies
+  - name: dependencies
+    parameters: [helmRelease]
+    expression: helmRelease.?spec.dependsOn.orValue([]).filter(each, each.name != helmReleases.dependencyOfHold())
+  # Empty, for all namespaces, if they are in several.
+  - name: namespaceOfDependencies
+    parameters: [helmRelease]
+    expression: |
+      cel.bind(places, helmReleases.dependencies(helmRelease).map(each, helmReleases.namespace(each, helmRelease)),
+        places.all(each, each == places[0]) ? places[0] : '')
+  # By helm-controller's test. A `readyExpr` cannot be run here, so that dependency need only not be upgrading.
+  - name: dependenciesAreReady
+    parameters: [helmRelease, others]
+    expression: |
+      helmReleases.dependencies(helmRelease).all(wanted, others.exists(other,
+        other.metadata.name == wanted.name && other.metadata.namespace == helmReleases.namespace(wanted, helmRelease)
+        && other.?status.observedGeneration.orValue(-1) >= other.metadata.generation
+        && (has(wanted.readyExpr) || other.?status.conditions.orValue([]).exists(each, each.type == 'Ready' && each.status == 'True'))))
+  - name: isSettling
+    parameters: [record, now]
+    expression: record.since != '' && now - timestamp(record.since) < helmReleases.settlingTime()
 
   # Failures
   - name: history
@@ -134,6 +166,12 @@ functions:
           ? (!runsTests || (has(release.testHooks) ? !helmReleases.testsCountAsFailed(helmRelease, release) : !awaitsTests))
           : (release.status == 'superseded' && !helmReleases.testsCountAsFailed(helmRelease, release)
             && !(runsTests && flux.mayHaveFailed(release, history))))[?0])))
+  # What Ready would say, if it did not tell of something else.
+  - name: lastAttemptWorked
+    parameters: [helmRelease, conditions, lastGood]
+    expression: |
+      lastGood.hasValue() && lastGood.value() == helmReleases.history(helmRelease)[0]
+      && conditions.?Released.status.orValue('') == 'True' && !has(conditions.Remediated)
   # What the status tells of the spec that made that release.
   # chart, version   Its chart's name, and version without build metadata
   # placement        As `flux.placement` gives it

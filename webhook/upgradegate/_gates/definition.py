@@ -168,6 +168,8 @@ class HoldRule:
     append: dict[str, Any] = field(default_factory=dict)
     # The fields of the status that the controller may not change meanwhile.
     keep_status: tuple[Identifier, ...] = ()
+    # The types of the conditions that are stored as Unknown meanwhile, whatever it reports.
+    unknown_conditions: tuple[str, ...] = ()
     # Only the ReplicaSets of the running template may have pods.
     keep_replica_sets: bool = False
     # Someone has paused the object, so that it would not use its turn.
