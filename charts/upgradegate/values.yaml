@@ -152,7 +152,7 @@ monitoring:
   serviceMonitor: false
   # Creates a PrometheusRule with alerts.
   alerts: false
-  # The age at which an unfinished rollout raises an alert: four hours.
+  # The age at which an unfinished rollout or a hold raises an alert: four hours.
   stuckAfterSeconds: 14400
   # Creates a ConfigMap with a Grafana dashboard, labelled for Grafana's sidecar.
   dashboard: false

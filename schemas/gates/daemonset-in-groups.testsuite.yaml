@@ -31,5 +31,5 @@ cases:
 
   - name: a pod is unavailable
     groups: *hold
-    stored: [agent, {status: {numberAvailable: 1}}]
+    stored: [agent, {status: {numberAvailable: 1, numberUnavailable: 1}}]
     healthy: false

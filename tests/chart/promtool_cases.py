@@ -11,11 +11,12 @@ RECONCILE = 'namespace="guard",job="upgradegate-reconcile"'
 ERRORS = f'upgradegate_decisions_total{{{WEBHOOK},rule="deployment",outcome="error"}}'
 OVERRIDES = f'upgradegate_overrides_total{{{WEBHOOK},rule="deployment"}}'
 WEB = {"gate": "deployment", "kind": "Deployment", "object_namespace": "shop", "object": "web"}
+WEB_LABELS = ",".join(f'{key}="{value}"' for key, value in WEB.items())
+HOLD_AGE = f"upgradegate_hold_age_seconds{{{RECONCILE},{WEB_LABELS}}}"
 
 
 def age(state):
-    labels = ",".join(f'{key}="{value}"' for key, value in WEB.items())
-    return f'upgradegate_rollout_age_seconds{{{RECONCILE},{labels},state="{state}"}}'
+    return f'upgradegate_rollout_age_seconds{{{RECONCILE},{WEB_LABELS},state="{state}"}}'
 
 
 def counter_cases(alert, series):
@@ -37,6 +38,17 @@ CASES = [
         "UpgradegateRolloutStuck",
         {age("RollingOut"): "0+60x12 stale", age("Retrying"): "_x13 780+60x10 stale"},
         {10: None, 17: WEB, 26: None},
+    ),
+    ("UpgradegateRolloutStuck", {HOLD_AGE: "0+60x20"}, {19: None}),
+    (
+        "UpgradegateHoldOld",
+        {HOLD_AGE: "0+60x20 stale"},
+        {10: None, 17: {"gate": "deployment", "object_namespace": "shop"}, 23: None},
+    ),
+    (
+        "UpgradegateGroupHalted",
+        {f'upgradegate_group_halted{{{RECONCILE},group="apps"}}': "0x5 1x15 0x5"},
+        {12: None, 18: {"group": "apps"}, 24: None},
     ),
     (
         "UpgradegateSurveyFailing",

@@ -118,6 +118,8 @@ def test_the_pods_export_what_the_alerts_and_the_dashboard_ask_for(plane, pods):
 
     families = scrape("http", reconcile) + scrape("https", webhook)
     exported = {sample.name for family in families for sample in family.samples}
+    # There is no group here, and nothing is held.
+    exported |= {family.name for family in families if family.type == "gauge"}
     objects = ("prometheusrule/upgradegate-alerts", "configmap/upgradegate-dashboard")
     rule, dashboard = json.loads(plane.kubectl("get", *objects, "-ojson").stdout)["items"]
     assert set(re.findall(r"upgradegate_\w+", f"{rule['spec']} {dashboard['data']}")) <= exported

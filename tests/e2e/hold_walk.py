@@ -16,7 +16,8 @@ _FREEZE = {"apiVersion": "policy.upgradegate/v1", "kind": "Freeze", "metadata": 
 _STEP_SECONDS = 0.7
 _CHANCE_OF_THAW = 0.25
 _WEIGHTS = {
-    "upgrade": 15, "upgrade_all": 12,
+    "upgrade": 15,
+    "upgrade_all": 12,
     "roll_back": 8,
     "restart": 5,
     "scale": 12,

@@ -25,7 +25,7 @@ spec:
           labels: {severity: warning}
           annotations:
             summary: upgradegate reconcile is not running.
-            description: Migrated revisions get no status, and self-managed certificates are not renewed.
+            description: Held objects are not released, migrated revisions get no status, and self-managed certificates are not renewed.
         - alert: UpgradegateCertificateExpiring
           expr: min(upgradegate_certificate_expiry_timestamp_seconds{ {{- $webhook -}} }) - time() < 14 * 86400
           for: 1h
@@ -65,6 +65,24 @@ spec:
               {{`The rollout of {{ $labels.kind }}`}}
               {{`{{ with $labels.object_namespace }}{{ . }}/{{ end }}{{ $labels.object }} has not finished.`}}
             description: Run `upgradegate status` to see what it waits for.
+        - alert: UpgradegateHoldOld
+          expr: >-
+            max by (gate, object_namespace) (upgradegate_hold_age_seconds{ {{- $reconcile -}} })
+            > {{ .Values.monitoring.stuckAfterSeconds | int64 }}
+          for: 5m
+          labels: {severity: warning}
+          annotations:
+            summary: >-
+              {{`An object of the gate {{ $labels.gate }}{{ with $labels.object_namespace }} in {{ . }}{{ end }}`}}
+              has been held for a long time.
+            description: Run `upgradegate status` to see what it waits for.
+        - alert: UpgradegateGroupHalted
+          expr: max by (group) (upgradegate_group_halted{ {{- $reconcile -}} }) == 1
+          for: 10m
+          labels: {severity: warning}
+          annotations:
+            summary: {{`A failed rollout keeps the group {{ $labels.group }} from upgrading.`}}
+            description: Run `upgradegate status`, and fix or roll back the object that has failed.
         - alert: UpgradegateSurveyFailing
           expr: max by (gate) (upgradegate_survey_success{ {{- $reconcile -}} }) == 0
           for: 30m

@@ -193,7 +193,8 @@ def test_a_team_learns_how_many_places_others_hold_but_not_who(plane):
     wait_until_rolling(plane, theirs, "other")
     shown = run(team, "status", "deploy/a")
     assert "denied (group pair)" in shown.stdout
-    assert "Deployment ours/a: group pair has no free place" in shown.stdout
+    assert "places are held by another Deployment, another Deployment" in shown.stdout
+    assert theirs not in shown.output
 
 
 def test_a_new_member_takes_a_place(plane):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.gates.fleet import group_documents
-from tests.gates.judging import config_of, default_config
+from tests.gates.judging import default_config
 from tests.support.commands import deployment
 from tests.support.workloads import IDLE_DEPLOYMENT, ROLLING_DEPLOYMENT
 from upgradegate._commands.check.blind_spots import resolve_doubt
@@ -16,6 +16,7 @@ from upgradegate._commands.check.release import reasons_to_wait
 from upgradegate._commands.check.report import Report
 from upgradegate._commands.check.results import DryRun, Refusal, Result, read_refusal
 from upgradegate._commands.live.enforcement import Enforcement
+from upgradegate._gates.config.loading import load_config
 from upgradegate._gates.lookup import Reader
 from upgradegate._kube.client.rest import ApiError
 from upgradegate._schema.write.metadata import LAST_APPLIED
@@ -111,9 +112,10 @@ def test_only_a_new_object_may_need_one_that_does_not_exist_yet(stored, result):
 def test_a_doubtful_dry_run_counts_only_where_any_write_would_pass(
     tmp_path, stored, groups, result
 ):
-    config = config_of(tmp_path, group_documents(groups)) if groups else default_config()
+    (tmp_path / "groups.yaml").write_text(group_documents(groups))
+    config = load_config(tmp_path / "groups.yaml" if groups else None, "upgradegate")
     doubtful = DryRun(WEB, stored, stored, doubt="the release cannot be read")
-    run = resolve_doubt(doubtful, enforcing(config), Reader(ObjectsLookup([stored]), 5))
+    run = resolve_doubt(doubtful, enforcing(config), Reader(ObjectsLookup([stored]), 5), None)
     assert run.result == result
     assert doubtful.doubt in (run.refusal.message if run.refusal else run.warnings)
 

@@ -73,6 +73,9 @@ def test_built_in_and_released_rules_are_clean():
     ("right", "wrong", "says"),
     [
         ("self.spec.selector", "self.spec.selectr", 'spec has no field "selectr"'),
+        ("  spec.progressDeadlineSeconds:", "  spec.deadline:", 'spec has no field "deadline"'),
+        ("hold:\n", "hold:\n  keepStatus: [seen]\n", 'status has no field "seen"'),
+        ("healthy: ", "healthy: generation # ", "healthy must give true or false"),
         ("kind: Deployment", "kind: Deploymnet", "the kind of deployments is Deployment"),
     ],
 )

@@ -62,7 +62,7 @@ def test_one_object_as_json(plane):
     [found] = report.pop("objects")
     assert report == {"warnings": [], "errors": [], "code": 0}
     assert found.pop("since").startswith("20")
-    assert found.pop("waitingFor")
+    assert found.pop("waitingFor") in found.pop("reason")
     assert found == {
         "gate": "deployment",
         "kind": "Deployment",
@@ -74,6 +74,7 @@ def test_one_object_as_json(plane):
         "state": "RollingOut",
         "notes": [],
         "groups": [],
+        **dict.fromkeys(("queue", "soaksUntil", "freeze", "opensAt")),
         "upgrade": "denied",
         "admitted": False,
     }

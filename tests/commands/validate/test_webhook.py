@@ -4,7 +4,11 @@ import pytest
 import yaml
 
 from tests.commands.validate.running import check, invoke, validate, widget, write
+from tests.gates.fleet import group_documents, named
+from tests.gates.situations.model import merged, without
+from tests.support.commands import as_stream
 from tests.support.paths import ROOT
+from tests.support.workloads import IDLE_DEPLOYMENT, running
 
 EXAMPLES = ROOT / "examples" / "validate"
 UPGRADE = (EXAMPLES / "upgrade.yaml").read_text()
@@ -101,3 +105,32 @@ def test_a_mode_that_the_crd_would_prune_is_never_dropped_in_silence(options, se
     finding = check(UPGRADE + "    mode: Preflight\n", *options).finding
     assert (finding["field"], finding["severity"]) == ("spec.desiredUpdate.mode", severity)
     assert "real upgrade" in finding["hint"]
+
+
+def upgrade_two(config, *others):
+    """Validate an upgrade of two idle Deployments, after `others`."""
+    old = [named(IDLE_DEPLOYMENT, "a"), named(IDLE_DEPLOYMENT, "b", namespace=None)]
+    new = [without(merged(each, running("2")), "status") for each in old]
+    files = write("old.json", as_stream(*old)), write("new.json", as_stream(*others, *new))
+    return validate("--webhook", "--config", write("config.yaml", config), "--old", *files)
+
+
+def test_a_group_that_holds_admits_all_of_a_release():
+    group = {"gates": ["deployment"], "maxConcurrent": 1, "hold": True}
+
+    report = upgrade_two(group_documents({"apps": group}))
+
+    assert report.exit_code == 0
+    assert ["held until its turn" in each["message"] for each in report.findings] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("namespace", "denials"), [("default", 2), ("upgradegate", 2), ("other", 0), (None, 2)]
+)
+def test_a_freeze_in_the_input_denies_what_it_covers(namespace, denials):
+    header = {"apiVersion": "policy.upgradegate/v1", "kind": "Freeze", "spec": {"reason": "Sale"}}
+    freeze = merged(header, {"metadata": {"name": "sale", "namespace": namespace}})
+
+    report = upgrade_two("apiVersion: upgradegate/v1\nkind: Config\n", freeze)
+
+    assert ["frozen" in each["message"] for each in report.findings] == [True] * denials

@@ -48,6 +48,7 @@ from upgradegate._gates.emergency import emergency_of
 from upgradegate._gates.freezes import (
     FREEZE_KIND,
     FREEZES,
+    cluster_wide_namespace,
     freeze_name,
     gates_named_by,
     opening_of,
@@ -56,7 +57,7 @@ from upgradegate._gates.freezes import (
 )
 from upgradegate._gates.functions import FunctionDefinition, FunctionsDefinition
 from upgradegate._gates.gate import Action, Gate, LeaseSettings, NamespaceSettings
-from upgradegate._gates.group import Group, Predecessor, awaited_groups
+from upgradegate._gates.group import Group, OnFailure, Predecessor, awaited_groups
 from upgradegate._gates.hold import HOLD_ANNOTATION, hold_of, lifted, noted_hold, without_hold
 from upgradegate._gates.holding import held_or_released, is_as_held
 from upgradegate._gates.lookup import NAMESPACE, Lookup, LookupFailed, Query, Reader
@@ -64,7 +65,7 @@ from upgradegate._gates.messages import MOST_HOLDERS
 from upgradegate._gates.mutation import record_after, restores_override
 from upgradegate._gates.natives import NATIVES
 from upgradegate._gates.natives.olm import items_at, same_content
-from upgradegate._gates.outlook import GatedObject, look_at
+from upgradegate._gates.outlook import ClaimsSeenOnce, GatedObject, Snapshot, look_at
 from upgradegate._gates.packed import Packed, pack
 from upgradegate._gates.permissions import (
     permissions_of,
@@ -86,8 +87,8 @@ from upgradegate._gates.target import (
 )
 from upgradegate._gates.waiting.claims import Claim, ClaimStore, PrivateClaims, Revision
 from upgradegate._gates.waiting.freeze import frozen
+from upgradegate._gates.waiting.lock import take_lock
 from upgradegate._gates.waiting.members import Members, counts_as_member, observe
-from upgradegate._gates.waiting.order import unfinished_predecessor
 from upgradegate._gates.waiting.places import no_place, place_holders
 from upgradegate._gates.waiting.roster import (
     READ_LIVE,
@@ -101,4 +102,5 @@ from upgradegate._gates.waiting.roster import (
     roster_query,
 )
 from upgradegate._gates.waiting.soak import end_of, is_unseen, started_at
+from upgradegate._gates.waiting.start import Start
 from upgradegate._gates.waiting.wait import Holder, Member, Wait, unchecked

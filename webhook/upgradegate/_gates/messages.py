@@ -1,7 +1,7 @@
 """A decision, in words for the person whose write it was."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from upgradegate._gates.decision import Decision
 from upgradegate._gates.state import Rollout
@@ -75,9 +75,13 @@ def warning(decision: Decision, rollout: Rollout) -> str:
 
 def describe(decision: Decision, rollout: Rollout) -> str:
     """Where the rollout stands, and the gate's notes on the object."""
-    notes = (_capitalised(remark(note)) for note in decision.notes)
-    wait = decision.wait
-    return ". ".join([waiting(wait) if wait else _standing(rollout, decision.current), *notes])
+    first = waiting(decision.wait) if decision.wait else _standing(rollout, decision.current)
+    return sentences([first, *map(remark, decision.notes)])
+
+
+def sentences(texts: Iterable[str]) -> str:
+    """Join texts into one that can follow a colon."""
+    return ". ".join(_capitalised(each) if index else each for index, each in enumerate(texts))
 
 
 def waiting(wait: Wait) -> str:

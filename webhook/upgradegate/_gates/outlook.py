@@ -48,6 +48,11 @@ class GatedObject(NamedTuple):
 class Snapshot(Reader):
     """Lookups for many objects at once. Nothing is admitted on them, so none is made again."""
 
+    @classmethod
+    def of(cls, reader: Reader) -> Self:
+        """Make one that has the time that is left to `reader`. Raises LookupFailed."""
+        return cls(reader._lookup, reader.remaining())
+
     def afresh(self) -> Self:
         return self
 

@@ -5,25 +5,23 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from upgradegate._commands.check.results import DryRun, changes_target
-from upgradegate._commands.live import Enforcement
+from upgradegate._commands.live import Enforcement, with_told_turns
 from upgradegate._gates import (
     Action,
     Answer,
     FailurePolicy,
-    Gate,
     Reader,
-    Resource,
-    Write,
-    decide_alone,
     is_covered,
+    look_at,
 )
+from upgradegate._kube.client import Client
 from upgradegate._kube.objects import JsonObject, metadata_of
 from upgradegate._schema.write import LAST_APPLIED
 
 NOT_TOGETHER = "it was not checked together with the release's other writes"
 
 
-def resolve_doubt(run: DryRun, enforcement: Enforcement, reader: Reader) -> DryRun:
+def resolve_doubt(run: DryRun, enforcement: Enforcement, reader: Reader, client: Client) -> DryRun:
     """Make a doubtful dry run unchecked, or only warn of it where any write would pass."""
     if not run.doubt:
         return run
@@ -31,7 +29,7 @@ def resolve_doubt(run: DryRun, enforcement: Enforcement, reader: Reader) -> DryR
         is_custom = any(run.kind in each.kinds for each in enforcement.custom.values())
         if is_custom or not enforcement.is_known_in(run.manifest.namespace):
             return run.unchecked(run.doubt, may_clear=enforcement.may_clear)
-        for gate, resource in _gates_of(run, enforcement):
+        for gate, resource in enforcement.gates_of(run.kind):
             is_strict = gate.action_in(run.manifest.namespace) is Action.DENY
             if not (is_strict and is_covered(gate, run.stored)):
                 continue
@@ -39,8 +37,10 @@ def resolve_doubt(run: DryRun, enforcement: Enforcement, reader: Reader) -> DryR
                 return run.unchecked(run.doubt, may_clear=True)
             if gate.definition.lock or gate.groups_of(run.stored, run.written):
                 return run.unchecked(run.doubt)
-            upgrade = decide_alone(gate, Write(resource, run.stored), reader, time.time())
-            if upgrade and upgrade.answer is Answer.DENY:
+            gated = look_at(gate, resource, run.stored, reader, time.time())
+            asked_in = gated.namespace or client.namespace
+            [gated] = with_told_turns(client, enforcement, [gated], asked_in)
+            if gated.upgrade.answer is Answer.DENY:
                 return run.unchecked(run.doubt, may_clear=True)
     return replace(run, warnings=(*run.warnings, run.doubt))
 
@@ -63,18 +63,9 @@ def is_changed(run: DryRun) -> bool:
     return not run.written or _content(run.written) != _content(run.stored)
 
 
-def _gates_of(run: DryRun, enforcement: Enforcement) -> list[tuple[Gate, Resource]]:
-    return [
-        (gate, resource)
-        for gate in filter(enforcement.calls, enforcement.gates)
-        for resource in gate.definition.resources
-        if (resource.group, resource.kind) == run.kind
-    ]
-
-
 def _may_start_a_rollout(run: DryRun, enforcement: Enforcement) -> bool:
     """Whether it could, given that its namespace may be opted in and its kind have a gate."""
-    if gates := _gates_of(run, enforcement):
+    if gates := enforcement.gates_of(run.kind):
         return not run.written or any(changes_target(gate, run) for gate, _ in gates)
     built_in = {gate.name for gate in enforcement.gates}
     has_custom = enforcement.registered is None or not built_in >= enforcement.registered.keys()

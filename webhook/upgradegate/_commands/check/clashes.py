@@ -12,16 +12,18 @@ from upgradegate._gates import (
     Member,
     PrivateClaims,
     Reader,
+    Start,
     Wait,
     Write,
-    decide,
+    decide_alone,
+    take_lock,
 )
 
 
 class Upgrade(NamedTuple):
     gate: Gate
     write: Write
-    # False for one that passes whatever its groups say, such as a return.
+    # False for one that passes whatever its groups say, such as a return, or one that is held.
     must_wait: bool
     # False for one whose object already holds a place.
     takes_a_place: bool = True
@@ -40,9 +42,11 @@ def lock_waits(
     """Yield those that would find their lock taken, if the earlier ones were just admitted."""
     claims = PrivateClaims()
     for each in (each for each in upgrades if each.gate.definition.lock):
-        decision = decide(replace(each.gate, groups={}), each.write, reader, now, claims)
-        if each.must_wait and decision and decision.answer is Answer.DENY and decision.wait:
-            yield each, decision.wait
+        decision = decide_alone(each.gate, each.write, reader, now)
+        if decision and decision.starts_a_rollout and decision.answer is not Answer.HOLD:
+            wait = take_lock(Start(each.gate, each.write, reader, now, claims, decision.trace))
+            if wait and each.must_wait:
+                yield each, wait
 
 
 def queues(group: Group, upgrades: Sequence[Upgrade]) -> Iterator[list[Upgrade]]:

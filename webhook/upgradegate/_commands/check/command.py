@@ -53,7 +53,8 @@ def check(
 
     \b
     Result     Exit  Meaning
-    admitted   0     It would pass. It is listed only if it starts a rollout.
+    admitted   0     It would pass. It is listed only if it starts a rollout,
+                     or a group would hold it until its turn.
     warning    0     It would pass with a warning, as under a gate in Warn.
     denied     1     A gate would refuse it now.
     refused    1     Something else would, such as an immutable field,
@@ -61,9 +62,9 @@ def check(
     unchecked  2     You lack the rights, the apiserver did not answer, or
                      its groups cannot be read.
 
-    --wait waits for a gate, a webhook that is down, or the apiserver. Empty or unreadable input
-    exits with 2, so a failed render cannot pass. With no webhook installed, it warns that nothing
-    is gated, and exits with 0.
+    --wait waits for a gate, a webhook that is down, or the apiserver, but not for a freeze that is
+    known to outlast it. Empty or unreadable input exits with 2, so a failed render cannot pass.
+    With no webhook installed, it warns that nothing is gated, and exits with 0.
     """
     documents = list(read_documents(paths))
     config = load_config(config_file) if config_file else None

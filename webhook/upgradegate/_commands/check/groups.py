@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from upgradegate._commands.check.blind_spots import NOT_TOGETHER, hidden_waits, resolve_doubt
 from upgradegate._commands.check.clashes import Upgrade, clashes, lock_waits, queues
+from upgradegate._commands.check.holds import with_holds, would_be_held
 from upgradegate._commands.check.report import Report
 from upgradegate._commands.check.results import DryRun, Refusal, Result, changes_target
 from upgradegate._commands.live import Enforcement, ask_for_places
@@ -25,6 +26,7 @@ from upgradegate._gates import (
     Wait,
     Write,
     decide_alone,
+    hold_of,
     is_covered,
     messages,
     no_place,
@@ -47,9 +49,10 @@ class _StartedRollout(NamedTuple):
 def judge_together(client: Client, enforcement: Enforcement, runs: Sequence[DryRun]) -> Report:
     """Judge the dry runs as one release, adding what none of them could tell alone."""
     reader = Reader(LiveLookup(client), _TIMEOUT_SECONDS)
-    runs = [resolve_doubt(each, enforcement, reader) for each in runs]
+    runs = [resolve_doubt(each, enforcement, reader, client) for each in runs]
     if not enforcement.judges_the_caller:
         return Report(runs, [], enforcement)
+    runs = with_holds(client, enforcement, runs, reader)
     starts = list(_rollouts_started(runs, enforcement, reader))
     refusals: dict[str, Refusal] = {}
     hidden = hidden_waits(runs, enforcement)
@@ -58,16 +61,16 @@ def judge_together(client: Client, enforcement: Enforcement, runs: Sequence[DryR
         for title, cause in hidden.items():
             refusals[title] = Refusal(Result.UNCHECKED, cause, enforcement.may_clear)
 
-    found, held = _conflicts(client, enforcement, starts, reader)
+    found, waiting = _conflicts(client, enforcement, starts, reader)
     locks = [each for each in starts if each.upgrade.gate.definition.lock]
     unsure = [each for each in starts if each.unknown]
-    if unsure and (found or held or (len(locks) > 1 and any(each.unknown for each in locks))):
+    if unsure and (found or waiting or (len(locks) > 1 and any(each.unknown for each in locks))):
         for each in unsure:
             cause = f"{NOT_TOGETHER}, because {each.unknown}"
             refusals[each.run.title] = Refusal(Result.UNCHECKED, cause)
         sure = [each for each in starts if not each.unknown]
-        found, held = _conflicts(client, enforcement, sure, reader)
-    refusals |= held
+        found, waiting = _conflicts(client, enforcement, sure, reader)
+    refusals |= waiting
     runs = [replace(run, refusal=run.refusal or refusals.get(run.title)) for run in runs]
     return Report(runs, found, enforcement)
 
@@ -91,7 +94,7 @@ def _start(gate: Gate, resource: Resource, run: DryRun, reader: Reader) -> _Star
     write = Write(resource, run.stored, new := run.written or run.manifest.data)
     # One that is denied now will be sent again once its object is idle.
     if run.refusal:
-        return _StartedRollout(run, Upgrade(gate, write, must_wait=True))
+        return _StartedRollout(run, Upgrade(gate, write, not would_be_held(gate, write, reader)))
     if not (is_covered(gate, run.stored) or is_covered(gate, new)):
         return None
     if not run.stored and Operation.CREATE not in gate.definition.operations:
@@ -102,13 +105,16 @@ def _start(gate: Gate, resource: Resource, run: DryRun, reader: Reader) -> _Star
     if not (decision and decision.rollout):
         return None
     is_strict = gate.action_in(run.manifest.namespace) is Action.DENY
+    can_be_denied = is_strict and not hold_of(gate, run.written)
     if decision.rollout.state is State.UNKNOWN and decision.trace.failed_lookup:
         return _StartedRollout(
-            run, Upgrade(gate, write, is_strict), str(decision.trace.failed_lookup)
+            run, Upgrade(gate, write, can_be_denied), str(decision.trace.failed_lookup)
         )
     is_plain = decision.starts_a_rollout and decision.change is Change.OTHER
-    is_idle = decision.rollout.state in (State.COMPLETE, State.BLOCKED)
-    return _StartedRollout(run, Upgrade(gate, write, is_strict and is_plain, takes_a_place=is_idle))
+    is_idle = decision.rollout.state in (State.COMPLETE, State.HELD, State.BLOCKED)
+    return _StartedRollout(
+        run, Upgrade(gate, write, can_be_denied and is_plain, takes_a_place=is_idle)
+    )
 
 
 def _conflicts(
@@ -120,16 +126,16 @@ def _conflicts(
     admitted = [each for each in starts if not each.run.refusal]
     upgrades = [each.upgrade for each in admitted]
     titles = {each.upgrade.member: each.run.title for each in admitted}
-    held = {}
+    waiting = {}
     for upgrade, wait in lock_waits(upgrades, reader, time.time()):
-        held[titles[upgrade.member]] = _refusal_for(wait)
+        waiting[titles[upgrade.member]] = _refusal_for(wait)
     for group in enforcement.groups.values():
         for queue in queues(group, upgrades) if group.max_concurrent else ():
             for upgrade, refusal in _left_without_a_place(
                 client, enforcement, group, queue, reader
             ):
-                held[titles[upgrade.member]] = refusal
-    return [], held
+                waiting[titles[upgrade.member]] = refusal
+    return [], waiting
 
 
 def _left_without_a_place(
@@ -170,8 +176,8 @@ def _places_taken(
             failure = own
     # The webhook may read more than the caller.
     try:
-        if places := ask_for_places(client, group, namespace):
-            return places.taken, ()
+        if (taken := ask_for_places(client, group, namespace)) is not None:
+            return taken, ()
     except ApiError as error:
         raise LookupFailed(str(error)) from error
     raise failure

@@ -1,5 +1,6 @@
 """Checking a whole release, again and again for as long as waiting could help."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -23,21 +24,25 @@ def check_release(
         runs = DryRunner(client, release).run(release)
         enforcement = find_enforcement(client, _namespaces(client, runs), config)
         report = judge_together(client, enforcement, runs)
-        if report.clashes or not wait.pause(reasons_to_wait(report.runs)):
+        if report.clashes or not wait.pause(reasons_to_wait(report.runs, wait.deadline)):
             warnings = _warnings(client, release, enforcement)
             return replace(report, hooks=len(manifests) - len(release), warnings=warnings)
         # Until they clear, only the refused objects are sent again.
         runs = report.runs
         while True:
             runs = DryRunner(client, release).run([run.manifest for run in runs if run.refusal])
-            if not wait.pause(reasons_to_wait(runs)):
+            if not wait.pause(reasons_to_wait(runs, wait.deadline)):
                 break
 
 
-def reasons_to_wait(runs: Sequence[DryRun]) -> list[str]:
-    """A line for each refusal, or nothing if any of them is there to stay."""
+def reasons_to_wait(runs: Sequence[DryRun], deadline: float = math.inf) -> list[str]:
+    """A line for each refusal, or nothing if any of them would still be there at the deadline."""
     refused = [(run.title, run.refusal) for run in runs if run.refusal]
-    reasons = [f"{title}: {refusal.message}" for title, refusal in refused if refusal.may_clear]
+    reasons = [
+        f"{title}: {refusal.message}"
+        for title, refusal in refused
+        if refusal.may_clear and not refusal.outlasts(deadline)
+    ]
     return reasons if len(reasons) == len(refused) else []
 
 

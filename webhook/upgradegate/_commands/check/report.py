@@ -36,6 +36,8 @@ class Report:
         for run in self.runs:
             if run.refusal:
                 yield run.result, f"{run.title}: {run.refusal.message}"
+            elif run.held_until:
+                yield run.result, f"{run.title}: is held until {run.held_until}"
             elif starts_a_rollout(self.enforcement.gates, run):
                 yield run.result, f"{run.title}: starts a rollout"
             for warning in run.warnings:
@@ -77,5 +79,7 @@ def _as_json(run: DryRun, enforcement: Enforcement) -> JsonObject:
         "message": run.refusal.message if run.refusal else None,
         "mayClear": bool(run.refusal and run.refusal.may_clear),
         "startsRollout": not run.refusal and starts_a_rollout(enforcement.gates, run),
+        "held": not run.refusal and bool(run.held_until),
+        "opensAt": run.refusal.opens_at if run.refusal else None,
         "warnings": run.warnings,
     }

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from datetime import datetime
 from enum import StrEnum
 from http import HTTPStatus
 from typing import NamedTuple
@@ -19,6 +20,7 @@ _OUR_DENIAL = re.compile(
 )
 # Not the entries that refuse an override to a user who lacks the permission.
 _GATE_ENTRY = re.compile(r"(?!needs-permission\.)(.*\.)?gate-[^.]+")
+_OPENING = re.compile(r": upgrades are frozen until ([-0-9]{10}T[:0-9]{8}Z), by Freeze ")
 _RBAC = re.compile(r'forbidden: User ".*" cannot ')
 # Server-side apply answers 500 to a field that the schema lacks.
 _NOT_IN_THE_SCHEMA = "failed to create typed patch object"
@@ -40,6 +42,11 @@ class Refusal(NamedTuple):
     # Whether waiting could bring another answer.
     may_clear: bool = False
     is_ours: bool = False
+    # When the freeze that denies it ends, if that is known.
+    opens_at: str | None = None
+
+    def outlasts(self, deadline: float) -> bool:
+        return bool(self.opens_at and datetime.fromisoformat(self.opens_at).timestamp() > deadline)
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,8 @@ class DryRun:
     warnings: tuple[str, ...] = ()
     # Why the real write may get another answer than the dry run.
     doubt: str = ""
+    # What its rollout waits for, if the write is stored with a hold.
+    held_until: str = ""
 
     def unchecked(self, cause: str, *, may_clear: bool = False) -> "DryRun":
         return replace(self, refusal=Refusal(Result.UNCHECKED, cause, may_clear))
@@ -81,7 +90,9 @@ def read_refusal(error: ApiError) -> Refusal:
     if denial := _OUR_DENIAL.search(text):
         is_gate = bool(_GATE_ENTRY.fullmatch(denial[1])) and error.status == HTTPStatus.FORBIDDEN
         result = Result.DENIED if is_gate else Result.REFUSED
-        return Refusal(result, denial[2], may_clear=is_gate, is_ours=True)
+        opening = _OPENING.search(denial[2])
+        opens_at = opening[1] if opening else None
+        return Refusal(result, denial[2], may_clear=is_gate, is_ours=True, opens_at=opens_at)
     if failure := failed_call(error):
         return Refusal(Result.REFUSED, failure, may_clear=True, is_ours=True)
     if "failed calling webhook" in text:

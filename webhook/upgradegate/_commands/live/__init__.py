@@ -24,4 +24,5 @@ from upgradegate._commands.live.installed import (
     webhook_configurations,
 )
 from upgradegate._commands.live.probing import ask_for_places, failed_call, send_probe
+from upgradegate._commands.live.turns import with_told_turns
 from upgradegate._commands.live.waiting import Waiter, wait_option

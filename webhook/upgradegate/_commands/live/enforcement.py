@@ -13,7 +13,7 @@ from upgradegate._commands.live.installed import (
     webhook_configurations,
 )
 from upgradegate._commands.live.probing import ProbeResult, ask_for_setups, send_probe
-from upgradegate._gates import Config, Exempt, FailurePolicy, Gate, Group, load_config
+from upgradegate._gates import Config, Exempt, FailurePolicy, Gate, Group, Resource, load_config
 from upgradegate._kube.client import Account, ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject
 from upgradegate._server.admission import CustomGate, Setup, read_setups
@@ -57,6 +57,15 @@ class Enforcement:
 
     def calls(self, gate: Gate) -> bool:
         return self.registered is None or gate.name in self.registered
+
+    def gates_of(self, kind: tuple[str, str]) -> list[tuple[Gate, Resource]]:
+        """Return the gates that are called for a group and a kind."""
+        return [
+            (gate, resource)
+            for gate in filter(self.calls, self.gates)
+            for resource in gate.definition.resources
+            if (resource.group, resource.kind) == kind
+        ]
 
     def failure_policy(self, gate: Gate) -> FailurePolicy:
         return (self.registered or {}).get(gate.name, gate.definition.failure_policy)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from upgradegate._gates import Group
+from upgradegate._gates import GatedObject, Group
 from upgradegate._kube.client import APPLY_PATCH, ApiError, Client, resource_path
-from upgradegate._server.admission import probe
+from upgradegate._server.admission import MOST_OBJECTS, Turn, probe, read_turns, write_question
 
 # The chart's test account may write a ConfigMap of this name, and no other.
 _NAME = "upgradegate-probe"
@@ -55,13 +55,27 @@ def ask_for_setups(client: Client, namespace: str) -> list[str]:
     return ["".join(texts) for texts in parts.values()]
 
 
-def ask_for_places(client: Client, group: Group, namespace: str) -> probe.Places | None:
-    """Ask how a group stands for a member in `namespace`. None if untold. Raises ApiError."""
+def ask_for_places(client: Client, group: Group, namespace: str) -> int | None:
+    """Ask how many places are taken for `namespace`. None if untold. Raises ApiError."""
     if group.per_namespace and not namespace:
         return None
     namespace = namespace or client.namespace
     question = probe.Question(_proof(client, namespace), group=group.name)
     return probe.read_places(_ask(client, namespace, question))
+
+
+def ask_for_turns(
+    client: Client, objects: Sequence[GatedObject], namespace: str
+) -> list[Turn | None]:
+    """Ask what the objects wait for. The list ends where the answers do. Raises ApiError."""
+    proof = _proof(client, namespace)
+    turns: list[Turn | None] = []
+    while rest := objects[len(turns) : len(turns) + MOST_OBJECTS]:
+        question = probe.Question(proof, objects=write_question(rest))
+        if not (told := read_turns(_ask(client, namespace, question))):
+            break
+        turns += told
+    return turns
 
 
 def _proof(client: Client, namespace: str) -> str:

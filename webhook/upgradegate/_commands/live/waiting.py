@@ -56,6 +56,12 @@ class Waiter:
         if self._is_terminal and self._said_at:
             click.echo(_CLEAR_LINE, err=True, nl=False)
 
+    @property
+    def deadline(self) -> float:
+        """When the wait ends, in seconds since 1970."""
+        elapsed = 0 if self._start is None else time.monotonic() - self._start
+        return time.time() + self._seconds - elapsed
+
     def pause(self, reasons: Sequence[str]) -> bool:
         """Wait a little, and say what for. False, at once, with no reason or no time left."""
         now = time.monotonic()

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 import click
@@ -17,6 +17,7 @@ from upgradegate._commands.live import (
     reach_cluster,
     wait_option,
     warn,
+    with_told_turns,
 )
 from upgradegate._commands.options import (
     context_option,
@@ -25,7 +26,6 @@ from upgradegate._commands.options import (
     text_or_json_option,
 )
 from upgradegate._commands.status.overview import (
-    GatedKind,
     NoSuchKind,
     Overview,
     Selection,
@@ -34,11 +34,11 @@ from upgradegate._commands.status.overview import (
     open_namespaces,
     select_kinds,
     warnings_of,
-    with_reported_groups,
 )
+from upgradegate._commands.status.queue import in_queue_order
 from upgradegate._commands.status.report import as_json, as_text, explain, predict_upgrade
-from upgradegate._gates import State, load_config
-from upgradegate._kube.client import ApiError, Client
+from upgradegate._gates import GatedObject, State, load_config
+from upgradegate._kube.client import ApiError
 
 # No wait would finish a Blocked rollout.
 _SETTLED = (State.COMPLETE, State.BLOCKED)
@@ -67,8 +67,8 @@ def status(
     KIND is a kind, its plural or short name, or a gate's name. With a NAME, the namespace defaults
     to kubectl's. -n without a KIND leaves out cluster-scoped kinds.
 
-    --wait ends when each rollout is Complete or Blocked. To wait until an upgrade would be
-    admitted, use `upgradegate check --wait`.
+    --wait ends when each rollout is Complete, Blocked, or held behind a failure or a freeze that
+    outlasts the wait. To wait until an upgrade would be admitted, use `upgradegate check --wait`.
 
     The exit code is 2 if the cluster or a list cannot be read, or the named object is not gated.
     """
@@ -82,9 +82,15 @@ def status(
     except (NoSuchKind, ApiError) as error:
         print_error(str(error))
         sys.exit(2)
+
+    def look() -> Overview:
+        overview = list_objects(client, kinds, selection)
+        objects = with_told_turns(client, enforcement, overview.objects, asked_in)
+        overview.objects = in_queue_order(objects, enforcement.groups)
+        return overview
+
     with Waiter(wait_seconds) as wait:
-        overview = _list_until_settled(client, kinds, selection, wait)
-    overview.objects = with_reported_groups(client, enforcement, overview.objects)
+        overview = _look_until_settled(look, wait)
 
     gaps = gaps_in_coverage(client, dict.fromkeys(kind.gate for kind in kinds))
     warnings = [*enforcement.webhook_warnings, *enforcement.config_warnings, *gaps]
@@ -117,11 +123,16 @@ def _read_selection(subject: str | None, namespace: str | None) -> Selection:
     return Selection(parts[1], parts[2], namespace)
 
 
-def _list_until_settled(
-    client: Client, kinds: Sequence[GatedKind], selection: Selection, wait: Waiter
-) -> Overview:
+def _look_until_settled(look: Callable[[], Overview], wait: Waiter) -> Overview:
     while True:
-        overview = list_objects(client, kinds, selection)
-        moving = [explain(each) for each in overview.objects if each.rollout.state not in _SETTLED]
+        overview = look()
+        moving = [explain(each) for each in overview.objects if _may_finish(each, wait.deadline)]
         if not wait.pause(moving + [f"the API: {error}" for error in overview.errors]):
             return overview
+
+
+def _may_finish(gated: GatedObject, deadline: float) -> bool:
+    if gated.rollout.state is not State.HELD:
+        return gated.rollout.state not in _SETTLED
+    wait = gated.upgrade.wait
+    return not (gated.halt or (wait and wait.freeze and (wait.until or 0) > deadline))

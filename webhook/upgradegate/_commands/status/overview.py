@@ -1,26 +1,21 @@
 """The gated objects that the caller asks for and may see."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from typing import NamedTuple
 
-from upgradegate._commands.live import Enforcement, are_open, ask_for_places, served_as
+from upgradegate._commands.live import Enforcement, are_open, served_as
 from upgradegate._gates import (
-    Answer,
     Gate,
     GatedObject,
     LookupFailed,
     Resource,
-    Wait,
     survey,
-    unchecked,
 )
 from upgradegate._kube.client import ApiError, Client, resource_path
 from upgradegate._kube.files import suggest
 from upgradegate._kube.objects import JsonObject
-from upgradegate._server.cluster import LiveLookup
+from upgradegate._server.cluster import LeaseClaims, LiveLookup
 
 _TIMEOUT_SECONDS = 60
 
@@ -103,6 +98,7 @@ def _add_kind(overview: Overview, client: Client, kind: GatedKind, selection: Se
         _TIMEOUT_SECONDS,
         namespace=namespace,
         only=selection.name,
+        claims=LeaseClaims(client, gate.leases) if gate.leases else None,
     )
     listed_in.append(resource.plural)
 
@@ -118,36 +114,6 @@ def _may_read(client: Client, resource: Resource, namespace: str, name: str | No
     path = resource_path("authorization.k8s.io", "v1", "selfsubjectaccessreviews")
     review = client.create(path, {"spec": {"resourceAttributes": attributes}})
     return bool(review["status"]["allowed"])
-
-
-def with_reported_groups(
-    client: Client, enforcement: Enforcement, objects: Sequence[GatedObject]
-) -> list[GatedObject]:
-    """Add the groups' waits as the webhook tells them, if the caller cannot read the config."""
-
-    @cache
-    def wait_in(name: str, namespace: str) -> Wait | None:
-        group = enforcement.groups[name]
-        if not (group.max_concurrent or group.after):
-            return None
-        try:
-            places = ask_for_places(client, group, namespace)
-        except ApiError as error:
-            return unchecked(group, LookupFailed(str(error)))
-        if places is None:
-            return unchecked(group, LookupFailed("the webhook did not say how it stands"))
-        if not places.is_in_order:
-            return Wait(f"group {name} comes after one that is not Complete", group=group)
-        is_full = places.taken >= (group.max_concurrent or math.inf)
-        return Wait(f"group {name} has no free place", group=group) if is_full else None
-
-    def with_wait(gated: GatedObject) -> GatedObject:
-        names = gated.groups if gated.upgrade.starts_a_rollout else ()
-        wait = next(filter(None, (wait_in(name, gated.namespace) for name in names)), None)
-        denied = gated.upgrade._replace(answer=Answer.DENY, wait=wait)
-        return gated._replace(upgrade=denied) if wait else gated
-
-    return list(map(with_wait, objects) if enforcement.is_reported else objects)
 
 
 def open_namespaces(

@@ -103,7 +103,9 @@ class ObjectChecker(NamedTuple):
             findings += self._old_in_another_namespace(subject)
         if self.webhook and outcome.stored:
             stored_old = write_path.read(old.data) if old else None
-            findings += self.webhook.review(document, outcome.stored, stored_old)
+            findings += self.webhook.review(
+                document, outcome.stored, stored_old, namespaced=write_path.namespaced
+            )
         return self._result(subject, old, outcome, findings)
 
     def check_built_in(self, subject: Subject, kind: "BuiltInKind") -> CheckResult:
@@ -111,7 +113,9 @@ class ObjectChecker(NamedTuple):
         outcome = subject.write(lambda data: write_built_in(kind, data, is_update=bool(old)))
         findings = [*self._findings(subject, outcome), *doubts]
         if self.webhook and not outcome.errors:
-            findings += self.webhook.review_as_written(subject.document, old.data if old else None)
+            findings += self.webhook.review_as_written(
+                subject.document, old.data if old else None, namespaced=kind.namespaced
+            )
         return self._result(subject, old, outcome, findings)
 
     def check_crd(self, subject: Subject) -> CheckResult:

@@ -1,14 +1,17 @@
-"""The webhook's validating rules, run on files as if they were applied one object after another."""
+"""The webhook's rules, run on files as if they were applied one object after another."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from jsonpatch import apply_patch
+
 from upgradegate._commands.findings import Finding, Severity
 from upgradegate._commands.manifests import Identity, finding_at, identify
-from upgradegate._gates import Query, load_config
+from upgradegate._gates import FREEZES, Query, load_config
 from upgradegate._kube.files import Document
-from upgradegate._kube.objects import DataPath, JsonObject
+from upgradegate._kube.objects import DataPath, JsonObject, namespace_of, with_value
 from upgradegate._server.admission import ObjectsLookup, Policy, write_request
 
 _SERVER_METADATA = ("namespace", "uid", "generation")
@@ -19,16 +22,26 @@ class _Cluster:
 
     def __init__(self, objects: Iterable[JsonObject]) -> None:
         self._objects: dict[object, JsonObject] = {}
+        # The object under review names no namespace, though its kind has one.
+        self.is_in_default = False
         for obj in objects:
             self.store(obj)
 
     def store(self, obj: JsonObject) -> None:
         if identity := identify(obj):
-            key = identity.group, identity.kind, identity.namespace or "default", identity.name
-            self._objects[key] = obj
+            namespace = identity.namespace or "default"
+            # It would be in no namespace's list, and so cover nothing.
+            if identity.group == FREEZES.group:
+                obj = with_value(obj, ("metadata", "namespace"), namespace)
+            self._objects[identity.group, identity.kind, namespace, identity.name] = obj
 
     def find(self, query: Query, timeout: float) -> list[JsonObject]:
-        return ObjectsLookup(self._objects.values()).find(query, timeout)
+        lookup = ObjectsLookup(self._objects.values())
+        found = lookup.find(query, timeout)
+        is_for_freezes = (query.group, query.plural) == (FREEZES.group, FREEZES.plural)
+        if is_for_freezes and self.is_in_default and query.namespace != "default":
+            return [*found, *lookup.find(replace(query, namespace="default"), timeout)]
+        return found
 
 
 class Webhook:
@@ -37,10 +50,16 @@ class Webhook:
         self._cluster = _Cluster(old_objects)
         self._policy = Policy(self._config, self._cluster)
 
-    def review(self, document: Document, new: JsonObject, old: JsonObject | None) -> list[Finding]:
+    def review(
+        self, document: Document, new: JsonObject, old: JsonObject | None, *, namespaced: bool
+    ) -> list[Finding]:
         """Judge `new`, which is what the server makes of `document`."""
-        verdict = self._policy.validate(write_request(new, old))
         path = _first_change(new.get("spec"), (old or {}).get("spec"), ("spec",)) or ()
+        self._cluster.is_in_default = namespaced and not namespace_of(new)
+        # This is where an update is held.
+        if old and (patch := self._policy.mutate(write_request(new, old)).patch):
+            new = apply_patch(new, patch)
+        verdict = self._policy.validate(write_request(new, old))
         if verdict.allowed:
             # A create drops the status, but a related object is given for the sake of it.
             self._cluster.store(document.data | new)
@@ -52,7 +71,9 @@ class Webhook:
             for warning in verdict.warnings
         ]
 
-    def review_as_written(self, document: Document, old: JsonObject | None) -> list[Finding]:
+    def review_as_written(
+        self, document: Document, old: JsonObject | None, *, namespaced: bool = True
+    ) -> list[Finding]:
         """Judge an object that has no schema, and so no defaults.
 
         An update keeps what only the server writes.
@@ -61,7 +82,7 @@ class Webhook:
         if old and isinstance(new.get("metadata"), dict):
             kept = {key: old["metadata"][key] for key in _SERVER_METADATA if key in old["metadata"]}
             new = new | {"metadata": new["metadata"] | kept, "status": old.get("status") or {}}
-        return self.review(document, new, old)
+        return self.review(document, new, old, namespaced=namespaced)
 
     def denies_pruning(self, identity: Identity, path: DataPath) -> bool:
         return ".".join(map(str, path)) in self._protected_fields(identity)

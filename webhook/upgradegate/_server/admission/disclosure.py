@@ -12,6 +12,7 @@ from upgradegate._gates import (
     Member,
     Query,
     State,
+    Wait,
 )
 from upgradegate._server.admission.context import RequestContext
 
@@ -26,14 +27,18 @@ def for_the_user(gate: Gate, decision: Decision, context: RequestContext) -> Dec
         return decision
     if not all(map(may_read, decision.trace.quoted)):
         decision = _without_quotes(decision)
-    return _naming_only(decision, lambda member: any(map(may_read, _queries(gate, member))))
+    return _with_names(decision, lambda member: any(map(may_read, _queries(gate, member))))
 
 
 def for_the_namespace(decision: Decision, namespace: str) -> Decision:
     """Keep what an Event may say, which others in the object's namespace can read."""
     if any(query.namespace not in (None, namespace) for query in decision.trace.quoted):
         decision = _without_quotes(decision)
-    return _naming_only(decision, lambda member: member.namespace in ("", namespace))
+    return _with_names(decision, lambda member: member.namespace in ("", namespace))
+
+
+def naming_only_in(namespace: str, wait: Wait) -> Wait:
+    return _naming_only(wait, lambda member: member.namespace == namespace)
 
 
 def _without_quotes(decision: Decision) -> Decision:
@@ -44,7 +49,9 @@ def _without_quotes(decision: Decision) -> Decision:
     advice = decision.advice
     if not decision.wait:
         advice = Advice(advice.wait and "let it finish", override=advice.override and "override")
+    is_emergency = decision.audit.get("hold") == "emergency"
     return decision._replace(
+        reason="its gate finds that it cannot wait" if is_emergency else decision.reason,
         rollout=rollout,
         advice=advice,
         installed="",
@@ -53,14 +60,16 @@ def _without_quotes(decision: Decision) -> Decision:
     )
 
 
-def _naming_only(decision: Decision, is_visible: Callable[[Member], bool]) -> Decision:
-    if not (wait := decision.wait):
-        return decision
+def _with_names(decision: Decision, is_visible: Callable[[Member], bool]) -> Decision:
+    return decision._replace(wait=decision.wait and _naming_only(decision.wait, is_visible))
+
+
+def _naming_only(wait: Wait, is_visible: Callable[[Member], bool]) -> Wait:
     shown = [
         each if is_visible(each.member) else Holder(Member("", each.member.kind, "", ""), None)
         for each in wait.holders[:MOST_HOLDERS]
     ]
-    return decision._replace(wait=wait._replace(holders=[*shown, *wait.holders[MOST_HOLDERS:]]))
+    return wait._replace(holders=[*shown, *wait.holders[MOST_HOLDERS:]])
 
 
 def _queries(asker: Gate, member: Member) -> list[Query]:

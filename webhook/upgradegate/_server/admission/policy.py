@@ -85,7 +85,11 @@ class Policy:
         gates, schemas = self._gates.get(kind, []), self._overlays.get(kind, [])
         context = self._context(request)
         is_exempt = self._exempt.includes(request.user, request.groups)
-        verdicts = [probe.answer(self._every_gate, request, context.reader, is_exempt=is_exempt)]
+        verdicts = [
+            probe.answer(
+                self._every_gate, request, context.reader, self._claims, is_exempt=is_exempt
+            )
+        ]
         verdicts += (_guarded(each.name, overlays.check, each, request) for each in schemas)
         names = [gate.name for gate in self._every_gate]
         verdicts.append(_guarded(freeze_writes.RULE, freeze_writes.check, names, request))

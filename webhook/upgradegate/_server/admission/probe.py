@@ -14,16 +14,17 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from upgradegate._gates import (
+    ClaimStore,
     Gate,
     LookupFailed,
     Members,
     Query,
     Reader,
     place_holders,
-    unfinished_predecessor,
 )
 from upgradegate._kube.objects import metadata_entry, metadata_of
 from upgradegate._server.admission.probe_config import write_setup
+from upgradegate._server.admission.probe_turns import write_turns
 from upgradegate._server.admission.review import Request
 from upgradegate._server.admission.verdict import Verdict
 
@@ -36,15 +37,16 @@ _GREETING = "upgradegate answers"
 # The apiserver cuts a reply's warnings short past 4,096 characters, and two servers may answer.
 _PAGE_LENGTH = 1800
 _PAGE = re.compile(r"upgradegate setup (\w+) (\d+)/(\d+): (.*)")
-_PLACES = re.compile(r"upgradegate group: (\d+) taken, (in|out of) order")
+_PLACES = re.compile(r"upgradegate group: (\d+) taken")
 
 
 class Question(NamedTuple):
-    """The ConfigMap's data. It asks about one group, or else for one page of the setup."""
+    """The ConfigMap's data. It asks about a group or objects, or else for a page of the setup."""
 
     proof: str = ""
     page: str = "1"
     group: str = ""
+    objects: str = ""
 
 
 class Page(NamedTuple):
@@ -55,15 +57,13 @@ class Page(NamedTuple):
     text: str
 
 
-class Places(NamedTuple):
-    """How a group stands for its members in the caller's namespace. It names no other member."""
-
-    taken: int
-    is_in_order: bool
-
-
 def answer(
-    gates: Sequence[Gate], request: Request, reader: Reader | None, *, is_exempt: bool
+    gates: Sequence[Gate],
+    request: Request,
+    reader: Reader | None,
+    claims: ClaimStore | None,
+    *,
+    is_exempt: bool,
 ) -> Verdict | None:
     is_probe = request.dry_run and (request.group, request.kind) == ("", "ConfigMap")
     if not is_probe or metadata_entry(request.object, "labels", LABEL) is None:
@@ -74,6 +74,8 @@ def answer(
         if reader and _is_proven(question.proof, here, reader):
             if question.group:
                 said += _about_a_group(gates, question.group, here, reader)
+            elif asked := question.objects:
+                said.append(write_turns(gates, asked, here, reader, claims, _PAGE_LENGTH))
             else:
                 said += _page_of(write_setup(gates, here, is_exempt=is_exempt), question.page)
     return Verdict(warnings=tuple(said))
@@ -107,8 +109,7 @@ def _about_a_group(gates: Sequence[Gate], name: str, here: str, reader: Reader) 
     if group and (not group.namespaces or here in group.namespaces):
         members = Members(gates[0], reader, time.time())
         taken = min(len(place_holders(group, here, members)), group.max_concurrent or 0)
-        order = "out of" if unfinished_predecessor(group, here, members) else "in"
-        yield f"upgradegate group: {taken} taken, {order} order"
+        yield f"upgradegate group: {taken} taken"
 
 
 def was_answered(warnings: Iterable[str]) -> bool:
@@ -120,9 +121,6 @@ def read_pages(warnings: Iterable[str]) -> list[Page]:
     return [Page(each[1], int(each[2]), int(each[3]), each[4]) for each in found]
 
 
-def read_places(warnings: Iterable[str]) -> Places | None:
-    """Return the worst that any server says of a group, or None if none says."""
-    found = list(filter(None, map(_PLACES.fullmatch, warnings)))
-    if not found:
-        return None
-    return Places(max(int(each[1]) for each in found), all(each[2] == "in" for each in found))
+def read_places(warnings: Iterable[str]) -> int | None:
+    """Return the most places that any server says are taken, or None if none says."""
+    return max((int(each[1]) for each in map(_PLACES.fullmatch, warnings) if each), default=None)

@@ -12,6 +12,7 @@ from upgradegate._gates import (
     Gate,
     Group,
     NamespaceSettings,
+    OnFailure,
     Operation,
     Predecessor,
     RestartMarkers,
@@ -74,6 +75,9 @@ def _of_a_group(group: Group) -> dict[str, Any]:
         "limit": group.max_concurrent,
         "after": [(each.group, each.gate) for each in group.after],
         "apart": group.per_namespace,
+        "hold": group.hold,
+        "soak": group.soak,
+        "onFailure": group.on_failure,
     }
 
 
@@ -103,7 +107,10 @@ def read_setups(texts: Iterable[tuple[str, str]], built_in: Sequence[Gate]) -> S
                 groups[name] = _group(name, told, here, groups.get(name))
     except (LookupError, TypeError, AttributeError) as error:
         raise ValueError(f"it comes from another release ({error!r})") from error
-    memberships = {n: replace(each, max_concurrent=None, after=()) for n, each in groups.items()}
+    memberships = {
+        name: replace(each, max_concurrent=None, after=(), soak=None, on_failure=OnFailure.CONTINUE)
+        for name, each in groups.items()
+    }
     peers = known | gates
     peers |= {n: replace(each, peers=peers, groups=memberships) for n, each in peers.items()}
     return Setup(tuple(peers[name] for name in gates), custom, groups, is_exempt)
@@ -134,4 +141,7 @@ def _group(name: str, told: Any, here: str, so_far: Group | None) -> Group:
         told["limit"],
         tuple(Predecessor(*each) for each in told["after"]),
         told["apart"],
+        told["hold"],
+        told["soak"],
+        OnFailure(told["onFailure"]),
     )

@@ -11,10 +11,21 @@ from typing import NamedTuple
 
 from prometheus_client.core import GaugeMetricFamily, Metric
 
-from upgradegate._gates import Gate, GatedObject, Lookup, LookupFailed, State, survey
+from upgradegate._gates import (
+    FREEZES,
+    Gate,
+    GatedObject,
+    Lookup,
+    LookupFailed,
+    State,
+    cluster_wide_namespace,
+    read_freeze,
+    survey,
+)
+from upgradegate._kube.objects import namespace_of
 
 _log = logging.getLogger(__name__)
-# For each gate, the oldest unfinished rollouts get a series each.
+# For each gate, the oldest unfinished rollouts get a series each, and so do the oldest holds.
 MOST_SERIES = 100
 _TIMEOUT_SECONDS = 60
 
@@ -35,7 +46,14 @@ class _Findings(NamedTuple):
     unfinished: dict[tuple[str, str, str], _Unfinished]
     # By group and state.
     members: Counter[tuple[str, State]]
+    # By group.
+    soaking: Counter[str]
+    halted: set[str]
     is_current: bool = True
+
+    @classmethod
+    def empty(cls) -> "_Findings":
+        return cls(Counter(), {}, Counter(), Counter(), set())
 
 
 class RolloutGauges:
@@ -48,6 +66,7 @@ class RolloutGauges:
         self._lookup = lookup
         self._clock = clock
         self._findings: dict[str, _Findings] = {}
+        self._freezes: Counter[str] = Counter()
 
     def keep_current(self, pause_seconds: float, stop: Event) -> None:
         while not stop.is_set():
@@ -57,7 +76,7 @@ class RolloutGauges:
     def refresh(self) -> None:
         """Survey each gate. One that fails keeps its last figures, so no alert ends by mistake."""
         for gate in self._gates:
-            findings = self._findings.get(gate.name, _Findings(Counter(), {}, Counter()))
+            findings = self._findings.get(gate.name, _Findings.empty())
             try:
                 findings = self._survey(gate, findings)
             # Whatever an object does to a survey, this process must go on renewing certificates.
@@ -69,6 +88,10 @@ class RolloutGauges:
                 )
                 findings = findings._replace(is_current=False)
             self._findings = {**self._findings, gate.name: findings}
+        try:
+            self._freezes = self._freezes_in_force()
+        except Exception as error:
+            _log.error("cannot survey Freezes", extra={"cause": str(error)})
 
     def collect(self) -> Iterator[Metric]:
         counts = GaugeMetricFamily(
@@ -80,6 +103,11 @@ class RolloutGauges:
             "How long an unfinished rollout has lasted.",
             labels=("gate", "kind", "object_namespace", "object", "state"),
         )
+        holds = GaugeMetricFamily(
+            "upgradegate_hold_age_seconds",
+            "How long an object has been held.",
+            labels=("gate", "kind", "object_namespace", "object"),
+        )
         successes = GaugeMetricFamily(
             "upgradegate_survey_success", "Whether a gate's last survey worked.", labels=("gate",)
         )
@@ -88,9 +116,15 @@ class RolloutGauges:
             successes.add_metric([gate], findings.is_current)
             for state in State:
                 counts.add_metric([gate, state], findings.counts[state])
-            for started, *labels in sorted(findings.unfinished.values())[:MOST_SERIES]:
+            oldest = sorted(findings.unfinished.values())
+            for started, *labels in [e for e in oldest if e.state is not State.HELD][:MOST_SERIES]:
                 ages.add_metric([gate, *labels], now - started)
-        yield from (counts, ages, successes)
+            for started, *labels, _ in [e for e in oldest if e.state is State.HELD][:MOST_SERIES]:
+                holds.add_metric([gate, *labels], now - started)
+        freezes = GaugeMetricFamily("upgradegate_freezes", "Freezes in force.", labels=("scope",))
+        for scope in ("cluster", "namespace"):
+            freezes.add_metric([scope], self._freezes[scope])
+        yield from (counts, ages, holds, successes, freezes)
         yield from self._group_gauges()
 
     def _group_gauges(self) -> Iterator[Metric]:
@@ -102,23 +136,48 @@ class RolloutGauges:
         limits = GaugeMetricFamily(
             "upgradegate_group_max_concurrent", "How many may roll out at once.", labels=("group",)
         )
-        counts = [findings.members for findings in self._findings.values()]
+        soaking = GaugeMetricFamily(
+            "upgradegate_group_soaking", "A group's members that are soaking.", labels=("group",)
+        )
+        halted = GaugeMetricFamily(
+            "upgradegate_group_halted", "Whether a failure halts the group.", labels=("group",)
+        )
+        found = self._findings.values()
         for name, group in self._gates[0].groups.items() if self._gates else ():
             for state in State:
-                members.add_metric([name, state], sum(each[name, state] for each in counts))
+                members.add_metric([name, state], sum(each.members[name, state] for each in found))
+            soaking.add_metric([name], sum(each.soaking[name] for each in found))
+            halted.add_metric([name], any(name in each.halted for each in found))
             if group.max_concurrent:
                 limits.add_metric([name], group.max_concurrent)
-        yield from (members, limits)
+        yield from (members, limits, soaking, halted)
+
+    def _freezes_in_force(self) -> Counter[str]:
+        """Count them by scope. Raises LookupFailed."""
+        wide = cluster_wide_namespace(self._gates[0].leases if self._gates else None)
+        found: Counter[str] = Counter()
+        for stored in self._lookup.find(FREEZES, _TIMEOUT_SECONDS):
+            try:
+                is_in_force = read_freeze(stored).is_in_force(self._clock())
+            except ValueError:
+                is_in_force = True
+            found["cluster" if namespace_of(stored) == wide else "namespace"] += is_in_force
+        return found
 
     def _survey(self, gate: Gate, earlier: _Findings) -> _Findings:
-        findings = _Findings(Counter(), {}, Counter())
+        findings = _Findings.empty()
         for resource in gate.definition.resources:
             for gated in survey(gate, resource, self._lookup, _TIMEOUT_SECONDS):
                 state = gated.rollout.state
                 findings.counts[state] += 1
                 findings.members.update((group, state) for group in gated.groups)
+                findings.soaking.update(gated.groups if gated.soaks_until else ())
+                if gated.halt and gated.halt.group:
+                    findings.halted.add(gated.halt.group.name)
                 if state is not State.COMPLETE:
-                    key = gated.kind, gated.name, gated.upgrade.current.digest
+                    # The time that it was held is no part of its rollout.
+                    target = "" if state is State.HELD else gated.upgrade.current.digest
+                    key = gated.kind, gated.name, target
                     started = self._start_of(gated, earlier.unfinished.get(key))
                     namespace, _, name = gated.name.rpartition("/")
                     findings.unfinished[key] = _Unfinished(
@@ -128,6 +187,8 @@ class RolloutGauges:
 
     def _start_of(self, gated: GatedObject, earlier: _Unfinished | None) -> float:
         """The earliest known start. A controller may report none, or a new one at each retry."""
+        if gated.held_since is not None:
+            return gated.held_since
         started = earlier.started if earlier else self._clock()
         with suppress(ValueError):
             return min(started, datetime.fromisoformat(gated.rollout.since).timestamp())

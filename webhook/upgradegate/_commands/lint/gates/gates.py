@@ -38,6 +38,8 @@ from upgradegate._kube.cel.checker import (
     map_of,
 )
 from upgradegate._kube.cel.checker.lenient import HostTypes, infer_leniently, record
+from upgradegate._kube.files import did_you_mean
+from upgradegate._kube.objects import DataPath
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.registry import CrdRegistry
 
@@ -81,6 +83,22 @@ def lint_gate(
             case ("variables", int(index), _):
                 own[definition.variables[index].name] = result
     yield from type_findings(checked)
+    yield from _unknown_hold_fields(gate, stored)
+
+
+def _unknown_hold_fields(gate: Gate, stored: Type) -> Iterator[Finding]:
+    """Report fields that the server would prune, so that the object would roll out at once."""
+    if not (rule := gate.definition.hold):
+        return
+    paths: dict[DataPath, str] = {("set", each): each for each in rule.set}
+    paths |= {("append", each): each for each in rule.append}
+    paths |= {("keepStatus", i): f"status.{each}" for i, each in enumerate(rule.keep_status)}
+    for place, path in paths.items():
+        inferred = infer_leniently(f"self.{path}", {"self": stored}, {})
+        for field in inferred.missing[:1]:
+            message = f'{field.owner.label} has no field "{field.name}"'
+            hint = did_you_mean(field.name, sorted(field.owner.names))
+            yield finding_at(gate.document, ("hold", *place), "UnknownField", message, hint=hint)
 
 
 def _given_types(stored: Type) -> dict[str, Type]:
