@@ -21,6 +21,11 @@ objects:
   api: [web, {metadata: {name: api, uid: api}}]
   rolling: {status: {replicas: 3, updatedReplicas: 1}}
   failed: [rolling, {status: {conditions: [{type: Progressing, reason: ProgressDeadlineExceeded}]}}]
+  sale:
+    apiVersion: policy.upgradegate/v1
+    kind: Freeze
+    metadata: {name: sale, namespace: shop}
+    spec: {reason: The sale, during: [{from: "2026-03-14T00:00:00Z", until: "2026-03-15T00:00:00Z"}]}
   unheld:
     metadata: {annotations: {upgradegate/hold: null}}
     spec: {progressDeadlineSeconds: 600, strategy: {rollingUpdate: {maxSurge: 25%, maxUnavailable: 25%}}}
@@ -32,6 +37,7 @@ cases:
     healthy: true
     writes:
       - {patch: v2, verdict: Hold, says: its turn in group apps, stores: {spec: {progressDeadlineSeconds: 2147483647}}}
+      - {name: "with no defaults, as in a manifest", patch: [v2, {spec: {strategy: null}}], verdict: Hold}
       - {patch: {spec: {replicas: 3}}, verdict: Allow, stores: unheld}
 
   - name: an overlap on one member is still denied
@@ -82,6 +88,17 @@ cases:
         spec: {workloadRef: {apiVersion: apps/v1, kind: Deployment, name: web}}
         status: {phase: Healthy, observedGeneration: "1", workloadObservedGeneration: "1", stableRS: a, currentPodHash: a}
     writes: [{patch: v2, verdict: Deny, says: an Argo Rollout takes its template from it}]
+
+  - name: a freeze denies a new target and a release, but not a return
+    groups: *hold
+    stored: web
+    held: v2
+    related: [sale]
+    now: "2026-03-14T09:00:00Z"
+    writes:
+      - {patch: v3, verdict: Deny, says: "frozen until 2026-03-15T00:00:00Z"}
+      - {release: true, verdict: Deny}
+      - {patch: v1, verdict: Allow}
 
   - name: a member that soaks keeps its place
     groups: &soak {apps: {maxConcurrent: 1, soak: 10m}}
