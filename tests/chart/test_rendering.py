@@ -45,7 +45,14 @@ def test_a_url_gives_no_workloads(render, ca_file):
     objects = render(
         "--set=webhook.url=https://127.0.0.1:8443/", f"--set-file=tls.caBundle={ca_file}"
     )
-    assert sorted(objects) == ["ClusterRole/upgradegate-open", *CONFIGURATIONS]
+    assert set(objects) == {
+        "ClusterRole/upgradegate-freeze-admin",
+        "ClusterRole/upgradegate-freeze-view",
+        "ClusterRole/upgradegate-open",
+        "CustomResourceDefinition/freezes.policy.upgradegate",
+        "RoleBinding/upgradegate-freezes",
+        *CONFIGURATIONS,
+    }
     calls = [hook["clientConfig"] for hook in hooks(objects)]
     assert {call["url"] for call in calls} == {
         "https://127.0.0.1:8443/mutate",
@@ -62,6 +69,7 @@ def test_mutation_fails_open_and_validation_closed_for_few_writes(render):
     assert [name for name in left_open if not name.startswith("open.gate-")] == [
         "created.gate-nodepool.validate.upgradegate",
         "gate-revision.validate.upgradegate",
+        "freeze.validate.upgradegate",
     ]
     assert all(hook["matchConditions"] and hook["timeoutSeconds"] == 5 for hook in hooks(objects))
 
