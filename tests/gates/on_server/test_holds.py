@@ -9,10 +9,12 @@ import pytest
 from tests.gates.fleet import group_documents
 from tests.gates.situations.model import condition, merged
 from tests.support.gated import must, patch, path_of
+from tests.support.injector import Injector
 from tests.support.waiting import eventually
 from tests.support.webhook import Webhook, register
 from tests.support.workloads import running, workload
 from upgradegate._gates.hold import HOLD_ANNOTATION
+from upgradegate._server.tls.folder import LOOPBACK_HOSTS, write_local_certificate
 
 PODS = "/api/v1/namespaces/default/pods"
 GROUPS = {"all": {"gates": ["deployment", "statefulset"], "maxConcurrent": 1, "hold": True}}
@@ -117,3 +119,22 @@ def test_a_hold_outlasts_rewrites_and_scaling_and_its_ways_out_work(app):
     app.kubectl("annotate", flags=[warning.split()[-1]])
     assert (app.is_held(), settings()) == (False, before)
     app.come_to(["3", "3"])
+
+
+@pytest.mark.parametrize("name", ["a-injector", "z-injector"], ids=["before", "after"])
+def test_an_injector_that_changes_every_write_neither_ends_nor_prolongs_a_hold(
+    plane, tmp_path, name
+):
+    write_local_certificate(tmp_path, LOOPBACK_HOSTS)
+    release = {"metadata": {"annotations": {HOLD_ANNOTATION: None}}}
+    with Injector(plane, tmp_path) as injector:
+        injector.register(name, is_counting=True)
+        app = App(plane, name, *WAYS["rolling"])
+        app.send("2", "apply", "--server-side")
+        app.kubectl("label", flags=["team=shop"])
+        assert app.is_held()
+
+        assert "its places are held by" in patch(plane, app.source, release).message
+        app.send("1", "apply", "--server-side")
+        assert (app.is_held(), app.stored()["spec"]["progressDeadlineSeconds"]) == (False, 900)
+    plane.request("DELETE", path_of(app.source))
