@@ -286,9 +286,12 @@ def test_a_deployment_that_is_paused_after_its_release_keeps_its_place(config):
 def test_a_restart_waits_with_the_hold_and_says_so(config):
     stored = held_workload(config, strategy=ROLLING)
     marker = {"annotations": {"kubectl.kubernetes.io/restartedAt": "now"}}
+    restart = {"spec": {"template": {"metadata": marker}}}
+    request = write_request(merged(stored.object, restart), stored.object)
 
-    [warning] = stored.patch({"spec": {"template": {"metadata": marker}}}).warnings
+    [warning] = stored.policy.mutate(request).warnings
 
+    assert stored.patch(restart).allowed
     assert stored.hold and "no pod restarts until its turn" in warning
 
 

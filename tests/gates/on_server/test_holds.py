@@ -109,6 +109,7 @@ def test_a_hold_outlasts_rewrites_and_scaling_and_its_ways_out_work(app):
     for command in (["apply", "--server-side"], ["apply"], ["replace"]):
         app.send("3", *command)
         assert (app.is_held(), app.stored()["spec"]) == (True, held)
+    assert "no pod restarts until its turn" in app.kubectl("rollout", "restart").stderr
     assert "Waiting" in app.kubectl("rollout", "status", flags=["--watch=false"]).stdout
     assert {pod["metadata"]["uid"] for pod in app.pods()} == pods
 

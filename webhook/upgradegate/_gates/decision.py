@@ -41,10 +41,6 @@ _INJECTED = (
     "another admission webhook changed the target in this write. That is not judged as an upgrade, "
     "but it may start a rollout"
 )
-_RESTART_WAITS = (
-    "an upgrade of this object is held, so no pod restarts until its turn. To restart one now, "
-    "delete it"
-)
 
 
 class Decision(NamedTuple):
@@ -193,11 +189,7 @@ def _requested_upgrade(
         reason = f"gate {gate.name} cannot read this object's target: {error}"
         return Decision(Answer.DENY, trace, reason)
     if requested.is_same_upgrade(current):
-        if ends_a_hold:
-            return requested
-        if requested.value != current.value and hold_of(gate, write.old):
-            return Decision(Answer.WARN, trace, _RESTART_WAITS)
-        return Decision(Answer.ALLOW, trace)
+        return requested if ends_a_hold else Decision(Answer.ALLOW, trace)
     if not ends_a_hold and (authored := as_authored(write.old, write.new, now)) is not write.new:
         own = stored_target(gate, authored)
         if own.value is not None and own.is_same_upgrade(current):

@@ -76,7 +76,7 @@ def check_roster(client: Client, config: Config) -> Iterator[Observation]:
     leases = config.settings.leases or LeaseSettings(client.namespace)
     reader = Reader(LiveLookup(client), _TIMEOUT_SECONDS)
     roster = read_roster(leases, reader)
-    age = time.time() - roster.written_at if roster else None
+    age = time.time() - roster.as_of if roster else None
     if age is not None and age < leases.claim_seconds:
         yield ok("reconcile is keeping the groups' roster")
         return

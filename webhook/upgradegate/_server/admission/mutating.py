@@ -21,6 +21,7 @@ from upgradegate._gates import (
     lifted,
     record_after,
     restores_override,
+    stored_target,
 )
 from upgradegate._kube.objects import JsonObject, metadata_of, with_value
 from upgradegate._server.admission.context import NotStored, RequestContext, verified
@@ -31,6 +32,11 @@ _ANNOTATIONS = ("metadata", "annotations")
 _RESTORED = (
     f"the annotation {OVERRIDE_ANNOTATION} was left out, because it comes from an earlier "
     "revision; an override with that value must be set before the write"
+)
+# The validating webhook is not called for a restart.
+_RESTART_WAITS = (
+    "an upgrade of this object is held, so no pod restarts until its turn. To restart one now, "
+    "delete it"
 )
 
 
@@ -84,12 +90,21 @@ def mutate(
     if records:
         new = with_value(new, (*_ANNOTATIONS, RECORD_ANNOTATION), annotation_for(records, old))
     name = (covering or holding)[0][0].name
-    return patched(name, request.object, new, (_RESTORED,) if is_restored else ())
+    warnings: tuple[str, ...] = (_RESTORED,) if is_restored else ()
+    if any(hold_of(gate, new) and _only_restarts(gate, old, new) for gate, _ in holding):
+        warnings += (_RESTART_WAITS,)
+    return patched(name, request.object, new, warnings)
+
+
+def _only_restarts(gate: Gate, old: JsonObject, new: JsonObject) -> bool:
+    current, requested = stored_target(gate, old), stored_target(gate, new)
+    return requested.is_same_upgrade(current) and requested.value != current.value
 
 
 def patched(
     rule: str, sent: JsonObject, wanted: JsonObject, warnings: tuple[str, ...] = ()
 ) -> Verdict | None:
-    """Give the verdict that turns `sent` into `wanted`, or None if they are the same."""
-    patch = make_patch(sent, wanted).patch
-    return Verdict(rule, Outcome.PATCHED, warnings=warnings, patch=patch) if patch else None
+    """Give the verdict that turns `sent` into `wanted`, or None if there is nothing to say."""
+    if patch := make_patch(sent, wanted).patch:
+        return Verdict(rule, Outcome.PATCHED, warnings=warnings, patch=patch)
+    return Verdict(rule, Outcome.WARNED, warnings=warnings) if warnings else None
