@@ -48,8 +48,14 @@ class Group:
     after: tuple[Predecessor, ...] = ()
     per_namespace: bool = False
     hold: bool = False
+    settle: _Duration = "5s"
     soak: _Duration | None = None
     on_failure: OnFailure = OnFailure.HALT
+
+    @cached_property
+    def settle_seconds(self) -> float:
+        """How long a held member waits for the rest of a release, or of a rollback."""
+        return parse_duration(self.settle) / 1e9
 
     @cached_property
     def soak_seconds(self) -> float:

@@ -46,9 +46,8 @@ from upgradegate._server.reconcile.work_queue import back_off
 
 _log = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 30
-# A member with predecessors waits until its namespace has been quiet, for the rest of its release.
-_QUIET_SECONDS = 5
-_LONGEST_SETTLING_SECONDS = 60
+# A namespace that is never quiet keeps a member for this many times its group's `settle`.
+_MOST_SETTLINGS = 12
 _LONGEST_DELAY_SECONDS = 8
 _Pools = tuple[tuple[str, str], ...]
 
@@ -68,16 +67,18 @@ def queue_of(
 
     def has_settled(each: Sighting) -> bool:
         member = each.holder.member
-        groups = gates[member.gate].groups
+        known = gates[member.gate].groups
+        groups = [known[name] for name in each.groups if name in known]
         if each.is_emergency:
             return True
+        quiet = max((group.settle_seconds for group in groups), default=0)
         # A rollback frees a place before the rest of it has withdrawn the bad release.
-        if now < returns.get(member.namespace, 0) + _QUIET_SECONDS:
+        if now < returns.get(member.namespace, 0) + quiet:
             return False
-        if not any(groups[name].after for name in each.groups if name in groups):
+        if not any(group.after for group in groups):
             return True
-        latest = _arrival_of(each) + _LONGEST_SETTLING_SECONDS
-        return now >= min(arrivals[member.namespace] + _QUIET_SECONDS, latest)
+        latest = _arrival_of(each) + quiet * _MOST_SETTLINGS
+        return now >= min(arrivals[member.namespace] + quiet, latest)
 
     return list(filter(has_settled, held))
 
@@ -138,7 +139,9 @@ class Releaser:
 
     def _note_returns(self, busy: set[Member], now: float) -> None:
         """A member that goes back may be Complete by the next look."""
-        returns = {key: at for key, at in self._returns.items() if now < at + _QUIET_SECONDS}
+        groups = (group for gate in self._gates.values() for group in gate.groups.values())
+        longest = max((group.settle_seconds for group in groups), default=0)
+        returns = {key: at for key, at in self._returns.items() if now < at + longest}
         for member in busy | self._were_busy:
             if (latest := self._tracker.latest(member)) and latest.is_returning:
                 at = max(returns.get(member.namespace, 0), _arrival_of(latest))
