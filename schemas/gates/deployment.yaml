@@ -127,7 +127,7 @@ states:
 returns: |
   (!deployments.isRolledOut(self)
     && wayBack.accepted.exists(set, workloads.sameRelease(set.spec.template, requested, restartMarkers))
-    && !(holds.recordDecides(record) && finished))
+    && !(holds.recordDecides(record) && (record.restarted || finished)))
   || rolloutWayBack.exists(set, argo.isTemplateOf(requested, set, busyRollouts[0].object))
 
 restoredOverride: deployments.storedOverride(history, requested)

@@ -134,7 +134,7 @@ states:
 returns: |
   !rolledOut
   && (history.stable + history.previous).exists(r, workloads.sameRelease(r.data.spec.template, requested, restartMarkers))
-  && !(holds.recordDecides(record) && finished)
+  && !(holds.recordDecides(record) && (record.restarted || finished))
 
 healthy: summary.ready >= summary.replicas
 

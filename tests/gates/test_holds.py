@@ -283,6 +283,26 @@ def test_a_deployment_that_is_paused_after_its_release_keeps_its_place(config):
     assert "held by Deployment default/web (RollingOut)" in behind.patch(RELEASE).message
 
 
+@pytest.mark.parametrize("kind", ["Deployment", "StatefulSet"])
+def test_a_withdrawn_upgrade_is_held_again_while_a_pod_is_starting(config, kind):
+    stored = held_workload(config, kind)
+    revision = merged(replica_set("2", 0), {"kind": "ControllerRevision", "revision": 2})
+    stored.others.append({**revision, "data": running("2")})
+    stored.patch(running("1"), {"metadata": {"generation": 3}, "status": {"readyReplicas": 1}})
+    assert not stored.hold
+
+    assert stored.patch(running("2")).allowed and stored.hold
+
+
+def test_a_restart_that_a_pause_has_stopped_lets_no_upgrade_past_the_queue(config):
+    stored = Stored(config, at_rest("Deployment"), RIVAL, replica_set("1", 2))
+    marker = {"annotations": {"kubectl.kubernetes.io/restartedAt": "now"}}
+    stored.patch({"spec": {"template": {"metadata": marker}}})
+    stored.patch({"spec": {"paused": True}, "status": {"updatedReplicas": 0}})
+
+    assert stored.patch(running("2")).allowed and stored.hold
+
+
 def test_a_restart_waits_with_the_hold_and_says_so(config):
     stored = held_workload(config, strategy=ROLLING)
     marker = {"annotations": {"kubectl.kubernetes.io/restartedAt": "now"}}

@@ -5,7 +5,7 @@ from upgradegate._gates.record import Record, digests_of
 from upgradegate._gates.state import WriteScope, assess
 from upgradegate._gates.table import State
 from upgradegate._gates.target import fresh_override, managed_digest, override_of, stored_target
-from upgradegate._kube.objects import timestamp
+from upgradegate._kube.objects import timestamp, value_at
 
 _LONGEST_TEXT = 253
 
@@ -47,15 +47,17 @@ def record_after(scope: WriteScope, user: str, *, is_held: bool) -> Record:
             was_blocked=state is State.BLOCKED,
         )
 
+    requested = requested._replace(managed_digest=managed_digest(gate, new, old))
+    is_withdrawn = bool(scope.hold and not requested.digests.isdisjoint(scope.hold.running))
     after = after._replace(
         since=timestamp(scope.now),
         by=user[:_LONGEST_TEXT],
-        restarted=False,
+        # Pods that never left their template have at most a restart to finish.
+        restarted=is_withdrawn and bool(value_at(requested.value, ("spec", "containers"))),
         was_blocked=False,
-        had_turn=had_turn,
+        had_turn=had_turn and not is_withdrawn,
         used_override=override,
     )
-    requested = requested._replace(managed_digest=managed_digest(gate, new, old))
     # What is rolled back has not worked, however well it rolled out.
     if before.is_return(requested) or scope.current.value is None:
         return after

@@ -136,7 +136,7 @@ def _as_recorded(rollout: Rollout, scope: WriteScope) -> Rollout:
     """Add who asked for the rollout, and keep the state that a restart found."""
     if rollout.state is State.COMPLETE:
         return rollout
-    if scope.record.restarted and rollout.state is not State.BLOCKED:
+    if scope.record.restarted and (rollout.is_paused or rollout.state is not State.BLOCKED):
         return Rollout(State.COMPLETE)
     state = State.BLOCKED if scope.record.was_blocked else rollout.state
     return rollout._replace(state=state, requested_by=scope.record.by)
