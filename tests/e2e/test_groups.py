@@ -89,7 +89,8 @@ def test_status_names_the_group_and_a_return_passes(cluster, namespace, fleet):
 
     shown = upgradegate("status", f"deployment/{waiting.name}", "-n", namespace).stdout
     assert "denied (group fleet)" in shown
-    assert f"held by Deployment {namespace}/web-0 (RollingOut)" in shown
+    holders = shown.partition("its places are held by ")[2].strip().split(", ")
+    assert sorted(holders) == [f"Deployment {namespace}/{each.name} (RollingOut)" for each in slow]
     assert upgradegate("doctor").returncode == 0
 
     assert slow[0].rollout("undo").returncode == 0
