@@ -107,6 +107,38 @@ def test_settings_and_the_newer_keys_reach_the_registration_and_the_server(rende
 
 
 @pytest.mark.parametrize(
+    ("setting", "path", "drained"),
+    [
+        ({}, None, ()),
+        ({"hold": False}, "/mutate", ("database",)),
+        ({"hold": True}, "/mutate/holding", ()),
+    ],
+)
+def test_only_the_key_hold_adds_entries_and_rights(render, tmp_path, setting, path, drained):
+    gate = GATE + "hold: {set: {spec.frozen: 'true'}, keepStatus: [seen]}"
+    group = {"gates": ["database", "daemonset"], "namespaces": ["shop"], **setting}
+
+    objects = render({"customGates": {"a": gate}, "groups": {"a": group}})
+
+    entries = {hook["name"]: hook for each in objects for hook in each.get("webhooks", ())}
+    added = [name for name in entries if "hold" in name or "held" in name]
+    assert config_of(tmp_path, config_text(objects)).settings.drain_holds == drained
+    assert (
+        (("patch", "databases") in grants(objects)) == bool(of_kind(objects, "Job")) == bool(path)
+    )
+    assert not grants(objects) & {("patch", "daemonsets"), ("patch", "replicasets")}
+    mutating = entries["gate-database.mutate.upgradegate"]
+    assert mutating["clientConfig"]["service"]["path"] == (path or "/mutate")
+    if not path:
+        assert added == []
+        return
+    status, held = (entries[name] for name in added)
+    assert status["rules"][0]["resources"] == ["databases/status"]
+    assert status["namespaceSelector"]["matchExpressions"][0]["values"] == ["shop"]
+    assert "object[?'spec'][?'frozen'] !=" in held["matchConditions"][0]["expression"]
+
+
+@pytest.mark.parametrize(
     "gate",
     [yaml.safe_load(GATE), GATE, "\ufeff" + f"--- # note\n{GATE}---\n".replace("\n", "\r\n")],
     ids=["a mapping", "text", "text saved on Windows"],
@@ -134,6 +166,7 @@ def test_a_custom_gate_reaches_the_registration_and_the_server(render, tmp_path,
             "no wildcard",
         ),
         ({"customGates": {"a": GATE, "b": GATE}}, "b: another Gate is already called database"),
+        ({"groups": {"a": {"gates": ["nodepool"], "hold": "yes"}}}, "/groups/a/hold"),
         ({"groups": {"a": {"maxConcurrent": 1}}}, "groups.a needs gates"),
         ({"customGates": {"a": GATE.replace("example.com", "apiextensions.k8s.io")}}, "CRDs"),
     ],

@@ -15,7 +15,7 @@ import orjson
 import urllib3
 
 from upgradegate._kube.client.list_stream import stream_items
-from upgradegate._kube.objects import JsonObject
+from upgradegate._kube.objects import JsonObject, merge_patch
 
 APPLY_PATCH = "application/apply-patch+yaml"
 MERGE_PATCH = "application/merge-patch+json"
@@ -109,6 +109,12 @@ class Client:
     def patch(self, path: str, operations: Sequence[JsonObject]) -> JsonObject:
         content_type = {"Content-Type": "application/json-patch+json"}
         return self._request_json("PATCH", path, list(operations), headers=content_type)
+
+    def rewrite(self, path: str, stored: JsonObject, wanted: JsonObject) -> JsonObject:
+        """Send the difference of the two. It is a conflict if the object has changed since."""
+        patch = merge_patch(stored, wanted)
+        patch.setdefault("metadata", {})["resourceVersion"] = stored["metadata"]["resourceVersion"]
+        return self._request_json("PATCH", path, patch, headers={"Content-Type": MERGE_PATCH})
 
     def delete(self, path: str) -> None:
         """What does not exist is no error."""

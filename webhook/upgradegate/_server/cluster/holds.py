@@ -4,8 +4,6 @@ import time
 from collections.abc import Iterator
 from http import HTTPStatus
 
-from jsonpatch import make_patch
-
 from upgradegate._gates import HOLD_ANNOTATION, Gate, noted_hold, without_hold
 from upgradegate._kube.client import ApiError, Client
 from upgradegate._kube.objects import JsonObject, metadata_entry, metadata_of, with_value
@@ -28,32 +26,25 @@ def has_annotation(source: JsonObject) -> bool:
 
 def remove_annotation(client: Client, path: str, stored: JsonObject) -> JsonObject:
     wanted = with_value(stored, ("metadata", "annotations", HOLD_ANNOTATION), None)
-    return _rewrite(client, path, stored, wanted)
+    return client.rewrite(path, stored, wanted)
 
 
 def end_hold(client: Client, gate: Gate, path: str, stored: JsonObject, manager: str) -> JsonObject:
     """Put back what a hold changed, and give those fields back to their owners."""
     wanted = without_hold(gate, stored, noted_hold(gate, stored))
-    latest = _rewrite(client, f"{path}?fieldManager={manager}", stored, wanted)
+    latest = client.rewrite(f"{path}?fieldManager={manager}", stored, wanted)
     for tries_left in reversed(range(_TRIES)):
         if (owners := _owners_without(manager, stored, latest)) == _owners_of(latest):
             break
         try:
             # An empty list would leave the owners as they are.
             disowned = with_value(latest, _MANAGED_FIELDS, owners or [{}])
-            return _rewrite(client, path, latest, disowned)
+            return client.rewrite(path, latest, disowned)
         except ApiError as error:
             if error.status != HTTPStatus.CONFLICT or not tries_left:
                 raise
             latest = client.get(path)
     return latest
-
-
-def _rewrite(client: Client, path: str, stored: JsonObject, wanted: JsonObject) -> JsonObject:
-    # Unlike a failed test, a stale version is a conflict.
-    version = metadata_of(stored)["resourceVersion"]
-    guard = {"op": "replace", "path": "/metadata/resourceVersion", "value": version}
-    return client.patch(path, [guard, *make_patch(stored, wanted).patch])
 
 
 def _owners_of(source: JsonObject) -> list[JsonObject]:

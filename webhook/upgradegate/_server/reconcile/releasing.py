@@ -11,7 +11,6 @@ from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 
 import orjson
-from jsonpatch import make_patch
 
 from upgradegate._gates import (
     HOLD_ANNOTATION,
@@ -37,15 +36,15 @@ from upgradegate._gates import (
 from upgradegate._kube.client import MERGE_PATCH, ApiError, Client, resource_path
 from upgradegate._kube.objects import (
     JsonObject,
-    merge_patch,
     metadata_of,
-    with_value,
 )
+from upgradegate._server.cluster import end_hold, remove_annotation
 from upgradegate._server.reconcile.tracking import Sighting, Tracker
 from upgradegate._server.reconcile.work_queue import back_off
 
 _log = logging.getLogger(__name__)
 _TIMEOUT_SECONDS = 30
+_MANAGER = "upgradegate-reconcile"
 # A namespace that is never quiet keeps a member for this many times its group's `settle`.
 _MOST_SETTLINGS = 12
 _LONGEST_DELAY_SECONDS = 8
@@ -174,7 +173,10 @@ class Releaser:
 
     def _release(self, gate: Gate, write: Write, member: Member) -> JsonObject:
         path = path_of(write.resource, write.old)
-        stored = self._client.patch(path, self._patch_for(gate, write, path))
+        if self._webhook_restores(gate, write.old, path):
+            stored = remove_annotation(self._client, path, write.old)
+        else:
+            stored = end_hold(self._client, gate, path, write.old, _MANAGER)
         _log.info("released", extra={"object": str(member)})
         return stored
 
@@ -186,30 +188,23 @@ class Releaser:
         self._refusals[member] = failures, time.time() + delay
         _log.warning("cannot release", extra={"object": str(member), "cause": str(error)})
 
-    def _patch_for(self, gate: Gate, write: Write, path: str) -> list[JsonObject]:
-        """Restore the fields only if the webhook will not, as that makes them ours."""
-        old = write.old
-        wanted = with_value(old, ("metadata", "annotations", HOLD_ANNOTATION), None)
-        if not holding_groups(gate, write):
-            body = merge_patch(old, wanted)
+    def _webhook_restores(self, gate: Gate, held: JsonObject, path: str) -> bool:
+        """It does not once the gate is disabled, or someone has deleted its entries."""
+        body = {"metadata": {"annotations": {HOLD_ANNOTATION: None}}}
+        try:
             result, _ = self._client.dry_run("PATCH", path, body, MERGE_PATCH)
-            is_restored = without_hold(gate, result, hold_of(gate, old))["spec"] == result["spec"]
-            if write.new and not is_restored:
-                wanted = write.new
-        return _guarded_patch(old, wanted)
+        except ApiError as error:
+            if error.status != HTTPStatus.FORBIDDEN:
+                raise
+            # Only a real release that is refused keeps its place in line.
+            return True
+        return bool(without_hold(gate, result, hold_of(gate, held))["spec"] == result["spec"])
 
     def _tend(self, gate: Gate, owner: JsonObject) -> None:
         if change := needed_change(gate, owner, Reader(self._lookup, _TIMEOUT_SECONDS)):
             namespace, name = (metadata_of(change[0])[key] for key in ("namespace", "name"))
             path = resource_path("apps", "v1", "replicasets", namespace, name)
-            self._client.patch(path, _guarded_patch(*change))
-
-
-def _guarded_patch(old: JsonObject, new: JsonObject) -> list[JsonObject]:
-    # Unlike a failed test, a stale version is a conflict.
-    version = metadata_of(old)["resourceVersion"]
-    guard = {"op": "replace", "path": "/metadata/resourceVersion", "value": version}
-    return [guard, *make_patch(old, new).patch]
+            self._client.rewrite(path, *change)
 
 
 def path_of(resource: Resource, stored: JsonObject) -> str:
