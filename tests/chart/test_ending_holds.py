@@ -5,7 +5,7 @@ No kubelet runs, so the rollout of `blocker` never ends, and no other member's t
 
 import json
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 
 import pytest
@@ -115,7 +115,7 @@ class App:
         return True
 
 
-def held_apps(cluster, folder, meanwhile=lambda cluster, first: None):
+def held_apps(cluster, folder):
     blocker = App(cluster, "Deployment", "blocker")
     apps = [
         App(cluster, "Deployment", "web", progressDeadlineSeconds=99),
@@ -126,7 +126,7 @@ def held_apps(cluster, folder, meanwhile=lambda cluster, first: None):
     with pod(cluster, "reconcile", folder) as reconcile, webhook_up(cluster, folder):
         must(blocker.apply("2"))
         eventually(lambda: not blocker.is_held())
-        meanwhile(cluster, apps[0])
+        assert_holds_need_their_entries(cluster, apps[0])
         for each in apps:
             each.hold()
     assert reconcile.logs(level="error") == []
@@ -158,7 +158,7 @@ def assert_holds_need_their_entries(cluster, late):
 
 
 def test_release_needs_no_webhook_and_an_uninstall_leaves_nothing_held(cluster, tmp_path):
-    web, single, data = held_apps(cluster, tmp_path, assert_holds_need_their_entries)
+    web, single, data = held_apps(cluster, tmp_path)
 
     result = run(cluster.kubeconfig, "release", "deploy/web", "-n", "shop")
     assert (result.exit_code, result.output) == (0, "released Deployment shop/web\n")
@@ -198,33 +198,33 @@ def test_release_needs_no_webhook_and_an_uninstall_leaves_nothing_held(cluster, 
 
 
 def test_holds_drain_after_their_group_is_deleted_or_their_gate_disabled(cluster, tmp_path):
-    def rights():
-        return cluster.kubectl("get", "clusterrole", "upgradegate-release", check=False).stdout
+    def has_rights():
+        path = "/apis/rbac.authorization.k8s.io/v1/clusterroles/upgradegate-release"
+        return cluster.request("GET", path).ok
 
-    apps = held_apps(cluster, tmp_path)
-    must(cluster.request("DELETE", "/apis/coordination.k8s.io/v1/namespaces/guard/leases"))
-    [complaint] = complaints(cluster)
-    assert "there is no roster in guard, so nothing times the soak of group apps" in complaint
+    apps = [App(cluster, "Deployment", "web"), App(cluster, "StatefulSet", "data", replicas=0)]
+    opted_in = {"namespaces": {"shop": {"optIn": True}}}
+    upgrade(cluster, VALUES | opted_in)
+    with ExitStack() as running:
+        # It stops once it has made the certificate, so that nothing is released yet.
+        with pod(cluster, "reconcile", tmp_path):
+            running.enter_context(webhook_up(cluster, tmp_path))
+        for each in apps:
+            each.hold()
+        refusal = upgrade(cluster, VALUES, check=False).stderr
+        assert "holds objects in shop, and this upgrade takes away that namespace's" in refusal
 
-    upgrade(cluster, VALUES | {"namespaces": {"shop": {"optIn": True}}})
-    refusal = upgrade(cluster, VALUES, check=False).stderr
-    assert "still holds objects in shop, and this upgrade takes away that namespace's" in refusal
-
-    draining = NO_GROUP | {
-        "namespaces": {"shop": {"optIn": True}},
-        "gates": {"statefulset": {"action": "Disabled"}},
-    }
+    draining = NO_GROUP | opted_in | {"gates": {"statefulset": {"action": "Disabled"}}}
     for _ in range(2):
         upgrade(cluster, draining)
-        assert rights()
-    assert complaints(cluster) == []
+        assert has_rights()
     with webhook_up(cluster, tmp_path), pod(cluster, "reconcile", tmp_path) as reconcile:
         for each in apps:
             eventually(each.assert_as_if_never_held)
     assert reconcile.logs(level="error") == []
 
     upgrade(cluster, draining)
-    assert not rights()
+    assert not has_rights()
     assert not any("hold" in each["name"] for each in entries(cluster))
 
 

@@ -36,6 +36,8 @@ def test_only_a_large_group_misses_the_roster(control_plane, tmp_path):
     for number in range(READ_LIVE):
         put(control_plane, workload("Deployment", "1", f"app-{number}"))
     assert list(check_roster(client, config)) == []
+    [seen] = check_roster(client, config_of(tmp_path, f"{GROUP}gates: [deployment]\nsoak: 1m"))
+    assert (seen.level, "nothing times the soak" in seen.text) == (Level.PROBLEM, True)
     put(control_plane, workload("Deployment", "1", "last"))
     assert (
         "seconds old in default, so each start in group apps lists its 21" in with_roster(600).text
