@@ -130,7 +130,7 @@ def _held_entry(gate: Gate) -> str:
 def _entries_for(gate: Gate) -> Iterator[str]:
     yield _held_entry(gate)
     rule = gate.definition.hold
-    if rule and rule.keep_status:
+    if rule and (rule.keep_status or rule.unknown_conditions):
         yield f"status.hold-{gate.name}.mutate.upgradegate"
     if rule and rule.keep_replica_sets:
         yield from (f"{name}.hold.mutate.upgradegate" for name in ("replica-sets", "recreate"))
