@@ -1,20 +1,34 @@
 """Freezes through a real apiserver, with the chart's CRD and roles."""
 
 import json
+import time
 
 import pytest
 
+from tests.gates.fleet import group_documents, named
 from tests.gates.freezing import BAD_SCHEDULE, WEEKEND, freeze
-from tests.support.gated import collection_of, must, path_of, put, registered, try_create, try_patch
+from tests.support.gated import (
+    collection_of,
+    must,
+    patch,
+    path_of,
+    put,
+    registered,
+    try_create,
+    try_patch,
+)
+from tests.support.in_cluster import Process
 from tests.support.waiting import eventually
 from tests.support.webhook import CHART, RELEASE, unregister
 from tests.support.workloads import IDLE_DEPLOYMENT, running
 from upgradegate._commands.doctor.freezes import check_freezes
 from upgradegate._commands.doctor.observations import Level
+from upgradegate._gates import HOLD_ANNOTATION
 from upgradegate._gates.config.loading import load_config
 from upgradegate._gates.freezes import FREEZES
 from upgradegate._gates.lookup import LookupFailed
 from upgradegate._kube.client.connection import connect
+from upgradegate._kube.objects import timestamp
 from upgradegate._server.cluster.lookup import LiveLookup
 
 CRD = "crd/freezes.policy.upgradegate"
@@ -48,6 +62,29 @@ def test_a_freeze_binds_the_very_next_write(plane, tmp_path):
         with webhook.stopped():
             store(plane, invalid)
         assert "Freeze default/stop counts as in force" in upgrade().message
+
+
+def test_reconcile_passes_over_what_is_frozen_until_the_freeze_opens(plane, tmp_path):
+    def is_held(source):
+        annotations = must(plane.request("GET", path_of(source)))["metadata"]["annotations"]
+        return HOLD_ANNOTATION in annotations
+
+    groups = {"all": {"gates": ["deployment"], "maxConcurrent": 2, "hold": True}}
+    (tmp_path / "groups.yaml").write_text(group_documents(groups))
+    first, second = (named(IDLE_DEPLOYMENT, name, labels={"name": name}) for name in "ab")
+    stop, values = freeze(labels={"name": "a"}), f"--set-json=groups={json.dumps(groups)}"
+    options = (f"--config={tmp_path / 'config.json'}", f"--kubeconfig={plane.kubeconfig}")
+    with registered(plane, tmp_path, values, include=[tmp_path / "groups.yaml"]):
+        for each in (first, second):
+            put(plane, each)
+            must(patch(plane, each, running("2.0.0")))
+            assert is_held(each)
+        store(plane, stop)
+        with Process(tmp_path / "reconcile", "reconcile", *options):
+            eventually(lambda: not is_held(second))
+            assert is_held(first)
+            must(patch(plane, stop, {"spec": {"during": [{"until": timestamp(time.time() + 1)}]}}))
+            eventually(lambda: not is_held(first))
 
 
 def test_the_crd_from_before_its_installation_until_after_an_uninstall(plane):
