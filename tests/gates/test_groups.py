@@ -310,3 +310,12 @@ def test_a_gate_suite_knows_groups(tmp_path):
     result = CliRunner().invoke(main, ["test", str(tmp_path)])
 
     assert (result.exit_code, result.output.splitlines()[-1]) == (0, "1 passed, 0 failed")
+
+
+@pytest.mark.parametrize(("keys", "halts"), [({}, False), ({"onFailure": "Halt"}, True)])
+def test_a_group_that_only_names_a_predecessor_halts_only_if_told_to(ask, keys, halts):
+    groups = {"g": {"gates": ["nodepool"], **keys}}
+
+    assert (
+        ask(groups, pool("c"), UPGRADE, others=[CLUSTER, pool("a", "refused")]).allowed is not halts
+    )

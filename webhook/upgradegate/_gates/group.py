@@ -50,7 +50,13 @@ class Group:
     hold: bool = False
     settle: _Duration = "5s"
     soak: _Duration | None = None
-    on_failure: OnFailure = OnFailure.HALT
+    on_failure: OnFailure | None = None
+
+    @property
+    def halts(self) -> bool:
+        """Whether a failure halts it. By default, one that only names a predecessor does not."""
+        has_rules = bool(self.max_concurrent or self.after or self.hold or self.soak)
+        return self.on_failure is OnFailure.HALT if self.on_failure else has_rules
 
     @cached_property
     def settle_seconds(self) -> float:

@@ -1,7 +1,7 @@
 """`onFailure: Halt`: a member that has failed keeps the others from starting."""
 
 from upgradegate._gates.definition import Operation
-from upgradegate._gates.group import Group, OnFailure
+from upgradegate._gates.group import Group
 from upgradegate._gates.waiting.members import Members
 from upgradegate._gates.waiting.start import Start
 from upgradegate._gates.waiting.wait import Holder, Wait
@@ -16,7 +16,7 @@ def wait_for_failures(start: Start) -> Wait | None:
 
 def halt_in(group: Group, namespace: str, members: Members) -> Wait | None:
     """Return the wait of a member in `namespace`, if there is one. Raises LookupFailed."""
-    if group.on_failure is OnFailure.CONTINUE:
+    if not group.halts:
         return None
     if not (failed := members.rivals(group, namespace, _has_failed)):
         return None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import islice
 
-from upgradegate._gates.group import Group, OnFailure
+from upgradegate._gates.group import Group
 from upgradegate._gates.table import State
 from upgradegate._gates.waiting.members import Members
 from upgradegate._gates.waiting.start import Start
@@ -31,7 +31,7 @@ def no_place(group: Group, holders: Sequence[Holder]) -> Wait:
 
 def _holds_a_place(group: Group, holder: Holder) -> bool:
     # It may have failed since the halt was checked.
-    halts = holder.has_failed and group.on_failure is OnFailure.HALT
+    halts = holder.has_failed and group.halts
     is_under_way = holder.state not in (State.COMPLETE, State.HELD, State.BLOCKED)
     return halts or is_under_way or holder.soaks_until is not None
 

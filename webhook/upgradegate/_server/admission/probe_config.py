@@ -77,7 +77,7 @@ def _of_a_group(group: Group) -> dict[str, Any]:
         "apart": group.per_namespace,
         "hold": group.hold,
         "soak": group.soak,
-        "onFailure": group.on_failure,
+        "onFailure": OnFailure.HALT if group.halts else OnFailure.CONTINUE,
     }
 
 
