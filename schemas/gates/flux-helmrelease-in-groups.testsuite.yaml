@@ -92,6 +92,12 @@ cases:
     stored: [web, needsDb, awaitingDb]
     state: Complete
 
+  - name: upgraded, and waiting for a dependency
+    stored: [web, needsDb, edited, {status: {conditions: [*pass, {<<: *waiting, observedGeneration: 2}, *released]}}]
+    now: *time
+    state: Blocked
+    says: dependency 'shop/db' is not ready
+
   - name: failed, while a dependency upgrades
     stored: [web, needsDb, {status: {conditions: [*pass, *waiting, {<<: *released, status: "False", reason: UpgradeFailed}]}}]
     state: Blocked

@@ -155,6 +155,7 @@ def test_a_write_that_touches_a_hold_fails_closed_at_one_entry(cluster, name, ch
         ("held", running("2", "held"), False, {RECORD, "gate-deployment.validate"}),
         ("idle", {"spec": {"progressDeadlineSeconds": 60}}, True, set()),
         ("elsewhere", annotated(None), True, set()),
+        ("elsewhere", annotated("forged"), False, {RECORD, "gate-deployment.validate"}),
         (
             "opted",
             labelled("disabled"),

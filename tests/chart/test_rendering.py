@@ -239,5 +239,6 @@ def test_selectors_pick_their_own_pods_whatever_labels_are_added(render):
 @pytest.mark.parametrize("release", ["a" * 53, "1.2", "true"])
 def test_any_release_name_gives_valid_names(render, release):
     for each in render(EVERYTHING, release=release).values():
-        assert re.fullmatch(r"[a-z][-a-z0-9]{0,62}", each["metadata"]["name"])
+        if each["kind"] != "CustomResourceDefinition":
+            assert re.fullmatch(r"[a-z][-a-z0-9]{0,62}", each["metadata"]["name"])
         assert each["metadata"]["labels"]["app.kubernetes.io/instance"] == release

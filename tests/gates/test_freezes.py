@@ -246,3 +246,21 @@ def test_our_own_tools_find_nothing_in_the_crd():
     run("diff", baseline, CRD)
     generated = run("generate", "-", stdin=CRD.read_text())
     assert generated == (suites / "freeze-generated.testsuite.yaml").read_text()
+
+
+@pytest.mark.parametrize("suspend", [True, False], ids=["alone", "resuming"])
+def test_suspending_a_release_gets_no_upgrade_past_a_freeze(suspend):
+    gate = gate_of(default_config(), "flux-helmrelease")
+    stored = merged(part("flux-helmrelease-in-groups", "web"), {"spec": {"suspend": True}})
+    upgraded = merged(
+        stored, part("flux-helmrelease-in-groups", "v2"), {"spec": {"suspend": suspend}}
+    )
+
+    denial = decided(stored, upgraded, WEEKEND, gate=gate)
+
+    assert (denial.answer, denial.override) == (Answer.DENY, "2.0.0")
+    assert decided(stored, upgraded, WEEKEND, gate=gate, now=MONDAY).answer is Answer.WARN
+    assert (
+        decided(stored, merged(upgraded, annotated("2.0.0")), WEEKEND, gate=gate).answer
+        is Answer.AUDIT
+    )

@@ -365,3 +365,25 @@ def test_a_deployment_that_has_lost_its_replica_set_starts(config):
 
     stored.others = [RIVAL]
     assert "no ReplicaSet of its running template is left" in stored.patch(RELEASE).message
+
+
+def test_a_hold_that_is_forged_where_no_group_holds_is_dropped_or_denied(tmp_path, held):
+    stored = Stored(config_of(tmp_path, GATE), IDLE)
+    forged = merged(IDLE, {"metadata": {"annotations": {HOLD_ANNOTATION: held.hold}}})
+
+    assert not stored.policy.validate(write_request(forged, IDLE)).allowed
+    assert stored.put(forged).allowed
+    assert stored.hold is None
+
+
+def test_held_members_of_both_sides_of_an_order_take_turns(tmp_path):
+    later = {"gates": ["widget"], "after": [{"gate": "widget"}], "labels": {"tier": "api"}}
+    config = config_of(tmp_path, GATE + group_documents({"later": later | {"hold": True}}))
+    tier = {"metadata": {"labels": {"tier": "api"}}}
+    first, second = (Stored(config, merged(widget(name, "1", "1"), tier)) for name in "ab")
+    assert [each.patch(version("2")).outcome for each in (first, second)] == ["held", "held"]
+
+    first.others = [second.object]
+    assert first.patch(RELEASE).allowed
+    second.others = [first.object]
+    assert "default/a (RollingOut)" in second.patch(RELEASE).message

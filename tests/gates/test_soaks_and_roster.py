@@ -125,7 +125,14 @@ def many(tier, count=25):
 
 @pytest.mark.parametrize("idle", [0, 25])
 def test_a_failure_halts_the_group_but_no_rollback(fleet_of, idle):
-    fleet = fleet_of(ORDERED, "db-a", "db-b", "db-c", "api", *many("db", idle))
+    fleet = fleet_of(
+        ORDERED | {"db": ORDERED["db"] | {"onFailure": "Halt"}},
+        "db-a",
+        "db-b",
+        "db-c",
+        "api",
+        *many("db", idle),
+    )
     for name in ("db-b", "api"):
         fleet.write(name, "2.0.0", DONE)
     fleet.write("db-a", "2.0.0", FAILED)

@@ -21,6 +21,10 @@ Each template here takes a dict of `root` and `gate`, unless it says otherwise.
   | fromJsonArray
 -}}
 {{- $upgrades := include "upgradegate.upgrades" . -}}
+{{- /* The server believes a stored hold, so it must see one that is forged where no group holds. */ -}}
+{{- if $gate.hold -}}
+  {{- $upgrades = printf "%s\n|| %s" (include "upgradegate.setsHold" .) $upgrades -}}
+{{- end -}}
 {{- $denies := include "upgradegate.denies" . -}}
 {{- $fresh := include "upgradegate.freshOverride" . -}}
 {{- $failsOpen := include "upgradegate.failsOpen" . -}}
@@ -121,6 +125,9 @@ Each template here takes a dict of `root` and `gate`, unless it says otherwise.
       "object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key]"
       (include "upgradegate.changesTarget" $gate)
     -}}
+    {{- if $gate.hold -}}
+      {{- $changes = printf "%s\n|| %s" (include "upgradegate.setsHold" $gate) $changes -}}
+    {{- end -}}
     {{- $path := "/mutate" -}}
     {{- with get (include "upgradegate.holdingGates" $ | fromJson) $gate.name -}}
       {{- /* The server holds only on this path, which is stored with the entries that keep a hold. */ -}}

@@ -20,6 +20,12 @@ Each template takes one of `upgradegate.holdingGates`, unless it says otherwise.
 && [object, oldObject].exists(o, {{ include "upgradegate.holdOf" "o" }}.hasValue())
 {{- end -}}
 
+{{/* CEL: an update sets or changes a hold. Takes nothing. */}}
+{{- define "upgradegate.setsHold" -}}
+{{- $new := include "upgradegate.holdOf" "object" -}}
+oldObject != null && {{ $new }}.hasValue() && {{ $new }} != {{ include "upgradegate.holdOf" "oldObject" }}
+{{- end -}}
+
 {{/* CEL: the write removes a hold. Takes nothing. */}}
 {{- define "upgradegate.endsHold" -}}
 {{ include "upgradegate.holdOf" "oldObject" }}.hasValue() && !{{ include "upgradegate.holdOf" "object" }}.hasValue()

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 from upgradegate._gates.group import Group, Predecessor
 from upgradegate._gates.table import State
 from upgradegate._gates.waiting.wait import Holder, Member
-from upgradegate._server.reconcile.releasing import queue_of
+from upgradegate._server.reconcile.releasing import queue_of, withdraws_a_release
 from upgradegate._server.reconcile.tracking import Sighting
 
 GROUPS = {
@@ -45,3 +45,13 @@ def test_only_an_emergency_starts_during_a_rollback():
 
     assert names(104, *busy, returns={"shop": 100}) == ["b", "c"]
     assert names(105, *busy, returns={"shop": 100}) == ["a", "b", "c"]
+
+
+def test_the_fix_of_a_failure_settles_as_a_rollback_does():
+    rolling = held("a", None, start="10:00")
+    failed = rolling._replace(holder=rolling.holder._replace(state=State.BLOCKED))
+
+    assert withdraws_a_release(failed, rolling._replace(start="10:05"))
+    assert withdraws_a_release(rolling, rolling._replace(is_returning=True))
+    assert not withdraws_a_release(failed, rolling)
+    assert not withdraws_a_release(rolling, rolling._replace(start="10:05"))

@@ -32,8 +32,9 @@ _REASONS_TO_WAIT = (
     lock.take_lock,
     order.announce,
 )
-# A write that is held starts nothing yet, so it waits for no other object.
-_REASONS_NOT_TO_HOLD = (freeze.wait_for_freezes,)
+# A write that is held, or whose object is paused, starts nothing yet and waits for no other object.
+_REASONS_NOT_TO_STORE = (freeze.wait_for_freezes,)
+_UPGRADES = (Change.OTHER, Change.OVERRIDE)
 _IDLE = (State.COMPLETE, State.HELD)
 # These pass in every state, and come in bursts, so they are spared the optional lookups.
 _ALWAYS_ADMITTED = (Change.CONTINUE, Change.CANCEL, Change.RETURN, Change.OVERRIDE)
@@ -69,9 +70,14 @@ class Decision(NamedTuple):
 
     @property
     def starts_a_rollout(self) -> bool:
-        """Whether it upgrades an idle object. Only such a write can have to wait."""
+        """Whether it upgrades an idle object. Only such a write waits for other objects."""
         is_idle = self.rollout is not None and self.rollout.state in _IDLE
-        return is_idle and self.change in (Change.OTHER, Change.OVERRIDE)
+        return is_idle and self.change in _UPGRADES
+
+    @property
+    def starts_when_resumed(self) -> bool:
+        """Whether it upgrades an object that someone has paused. That mends no failure."""
+        return bool(self.rollout and self.rollout.is_paused and self.change in _UPGRADES)
 
 
 def decide(
@@ -82,17 +88,17 @@ def decide(
     It reaches the cluster only through `reader` and `claims`.
     """
     decision = decide_alone(gate, write, reader, now)
-    if not (decision and decision.starts_a_rollout):
+    if not (decision and (decision.starts_a_rollout or decision.starts_when_resumed)):
         return decision
     if reader is None:
         decision.trace.lacked_a_cluster |= bool(gate.groups_of(write.old, write.new))
         return decision
 
     start = Start(gate, write, reader, now, claims, decision.trace)
-    is_held = decision.answer is Answer.HOLD
-    if not is_held and (emergency := start.emergency()):
+    starts_later = decision.answer is Answer.HOLD or decision.starts_when_resumed
+    if not starts_later and (emergency := start.emergency()):
         return decision._replace(answer=Answer.AUDIT, reason=emergency, audit={"hold": "emergency"})
-    checks = _REASONS_NOT_TO_HOLD if is_held else _REASONS_TO_WAIT
+    checks = _REASONS_NOT_TO_STORE if starts_later else _REASONS_TO_WAIT
     wait = next(filter(None, (check(start) for check in checks)), None)
     if wait and decision.change is Change.OVERRIDE:
         return decision._replace(answer=Answer.AUDIT, wait=wait)
@@ -231,7 +237,8 @@ def _explained(decision: Decision, state: State, scope: WriteScope) -> Decision:
     is_denied, is_a_write = decision.answer is Answer.DENY, scope.write.new is not None
     installed = installed_in(scope) if is_denied or not is_a_write else ""
     has_notes = decision.answer is not Answer.ALLOW or not is_a_write
-    may_be_denied = is_a_write and (is_denied or decision.starts_a_rollout)
+    may_wait = decision.starts_a_rollout or decision.starts_when_resumed
+    may_be_denied = is_a_write and (is_denied or may_wait)
     return decision._replace(
         installed=installed,
         notes=remarks(scope, definition.notes) if has_notes else (),

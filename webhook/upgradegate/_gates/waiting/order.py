@@ -29,6 +29,10 @@ def unfinished_predecessor(
     """Return the wait of a member in `namespace`, if there is one. Raises LookupFailed."""
     for name, earlier in group.predecessors(members.asker.groups):
         found = members.busy(earlier, group.only_in(namespace))
+        # Held members of both groups would otherwise wait for each other for ever.
+        if any(each.member == asker for each in found):
+            peers = {e.member for e in members.rivals(group, namespace) if e.state is State.HELD}
+            found = [each for each in found if each.member not in peers]
         if any(each.member != asker for each in found):
             return _out_of_order(group, name, found, asker)
     return None

@@ -56,7 +56,7 @@ def queue_of(
 ) -> list[Sighting]:
     """Return the held objects that have settled, first come first.
 
-    `returns` has the time of each namespace's latest rollback.
+    `returns` has the time of each namespace's latest rollback, or fix of a failure.
     """
     held = sorted((e for e in busy if e.held_since is not None), key=lambda e: e.held_since or 0)
     arrivals: defaultdict[str, float] = defaultdict(float)
@@ -71,7 +71,7 @@ def queue_of(
         if each.is_emergency:
             return True
         quiet = max((group.settle_seconds for group in groups), default=0)
-        # A rollback frees a place before the rest of it has withdrawn the bad release.
+        # Either ends a halt before the rest of it has withdrawn the bad release.
         if now < returns.get(member.namespace, 0) + quiet:
             return False
         if not any(group.after for group in groups):
@@ -80,6 +80,11 @@ def queue_of(
         return now >= min(arrivals[member.namespace] + quiet, latest)
 
     return list(filter(has_settled, held))
+
+
+def withdraws_a_release(earlier: Sighting, latest: Sighting) -> bool:
+    """Whether a member has gone back, or has been given a new target after a failure."""
+    return latest.is_returning or (earlier.holder.has_failed and earlier.start != latest.start)
 
 
 def _arrival_of(sighting: Sighting) -> float:
@@ -99,14 +104,14 @@ class Releaser:
         self._tracker = tracker
         # For each object whose release was refused: how often, and when to try again.
         self._refusals: dict[Member, tuple[int, float]] = {}
-        self._were_busy: set[Member] = set()
+        self._were_busy: Sequence[Sighting] = ()
         self._returns: dict[str, float] = {}
 
     def release_next(self) -> tuple[Sighting, JsonObject] | None:
         """Release the first object whose turn has come, and return it as it is now stored."""
         now, reader = time.time(), Reader(self._lookup, _TIMEOUT_SECONDS)
         busy = self._tracker.busy()
-        self._note_returns({each.holder.member for each in busy}, now)
+        self._note_returns(busy, now)
         queue = queue_of(busy, self._gates, self._returns, now)
         held = {each.holder.member for each in queue}
         self._refusals = {key: v for key, v in self._refusals.items() if key in held}
@@ -136,13 +141,14 @@ class Releaser:
                     fields = {"object": str(each.holder.member), "cause": str(error)}
                     _log.warning("cannot tend a held object's ReplicaSets", extra=fields)
 
-    def _note_returns(self, busy: set[Member], now: float) -> None:
-        """A member that goes back may be Complete by the next look."""
+    def _note_returns(self, busy: Sequence[Sighting], now: float) -> None:
+        """Note each rollback and each fix. Its member may be Complete by the next look."""
         groups = (group for gate in self._gates.values() for group in gate.groups.values())
         longest = max((group.settle_seconds for group in groups), default=0)
         returns = {key: at for key, at in self._returns.items() if now < at + longest}
-        for member in busy | self._were_busy:
-            if (latest := self._tracker.latest(member)) and latest.is_returning:
+        for earlier in (*self._were_busy, *busy):
+            member = earlier.holder.member
+            if (latest := self._tracker.latest(member)) and withdraws_a_release(earlier, latest):
                 at = max(returns.get(member.namespace, 0), _arrival_of(latest))
                 returns[member.namespace] = at
         self._were_busy, self._returns = busy, returns

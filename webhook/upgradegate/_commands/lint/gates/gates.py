@@ -111,6 +111,7 @@ def _given_types(stored: Type) -> dict[str, Type]:
         "conditions": map_of(STRING, listed.params[0] if listed.name == "list" else DYN),
         "generation": INT,
         "now": TIMESTAMP,
+        "held": BOOL,
         "record": record("record", _RECORD_FIELDS),
         "restartMarkers": map_of(STRING, list_of(STRING)),
         **dict.fromkeys(("specChangedAt", "state", "change"), STRING),
