@@ -222,7 +222,13 @@ def test_the_report_as_json(plane):
 
     report = json.loads(result.stdout)
     assert report["objects"][0].pop("message").startswith("Deployment cannot move to")
-    common = {"namespace": "busy", "startsRollout": False, "warnings": []}
+    common = {
+        "namespace": "busy",
+        "startsRollout": False,
+        "warnings": [],
+        "held": False,
+        "opensAt": None,
+    }
     denied = {"apiVersion": "apps/v1", "kind": "Deployment", "name": "api", "result": "denied"}
     admitted = {"apiVersion": "v1", "kind": "ConfigMap", "name": "settings", "result": "admitted"}
     assert report == {

@@ -40,7 +40,7 @@ LIMITS = {
     | {"after": [{"group": "database"}]},
     "shared": {"hold": True, "maxConcurrent": 1},
     "single": {"maxConcurrent": 1},
-    "strict": {},
+    "strict": {"onFailure": "Halt"},
 }
 GROUPS = {
     name: {"gates": ["deployment"], "labels": {"tier": name}, **limits}

@@ -19,7 +19,7 @@ DRY_RUN = urlencode({"dryRun": "All", "fieldValidation": "Strict"})
 
 def test_the_server_accepts_the_bundled_crds(control_plane):
     result = control_plane.kubectl("create", "--dry-run=server", "-f", ROOT / "schemas" / "crds")
-    assert result.stdout.count("created") == 4
+    assert result.stdout.count("created") == 5
 
 
 @pytest.fixture(scope="module")
