@@ -43,6 +43,8 @@ def test_only_descriptions_and_the_form_of_rules_differ_from_the_real_crd(corpus
 
 def test_our_suites_pass_on_the_real_crds(corpus):
     real = [f"--crd={file}" for pattern in REAL.values() for file in corpus.glob(pattern)]
+    # The Freeze's CRD is our own, so the bundled one is the real one.
+    real.append(f"--crd={ROOT / 'schemas' / 'crds' / 'freezes.policy.upgradegate.yaml'}")
     result = CliRunner().invoke(main, ["test", *real, str(ROOT / "schemas" / "suites")])
     assert result.exit_code == 0, result.output
 
