@@ -31,7 +31,7 @@ test: .venv/installed-dev $(CONTROL_PLANE) $(DEPLOYERS)
 
 # The chart's tests use the helm that comes with the control plane.
 test-quick: .venv/installed-dev $(CONTROL_PLANE) $(DEPLOYERS)
-	$(PYTEST) -m "not cluster" $(PYTEST_FLAGS)
+	$(PYTEST) -m "not cluster and not slow" $(PYTEST_FLAGS)
 
 test-alerts: .venv/installed-dev $(CONTROL_PLANE)
 	$(BIN)/pytest tests/chart/promtool_cases.py
