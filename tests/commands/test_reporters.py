@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from upgradegate._analysis.steps import Step
-from upgradegate._commands.findings import CheckResult, Finding, Severity, Status
+from upgradegate._commands.findings import CheckResult, Finding, Severity, Status, Unchecked
 from upgradegate._commands.reporters import FORMATS, github, junit, report, sarif, text
 from upgradegate._commands.reporters import json as json_format
 from upgradegate._commands.reporters.totals import Run
@@ -35,6 +35,21 @@ def rendered(module, results):
 def test_the_exit_code_is_that_of_the_worst_result(output_format):
     runs = [[PASSED, SKIPPED], [PASSED, FAILED], MIXED]
     assert [report(results, output_format) for results in runs] == [0, 1, 2]
+
+
+def test_one_line_says_what_was_not_checked_and_a_partial_result_has_not_passed():
+    rare, built = Unchecked("rare rules", "--server"), Unchecked("secrets")
+    results = [PASSED.apart_from(rare), PASSED.short_of(built), FAILED.short_of(built)]
+    lines = click.unstyle("\n".join(text.render(Run(results, is_itemized=True)))).splitlines()
+    assert lines[-2:] == [
+        "not checked: secrets (2); rare rules (1, use --server)",
+        "1 passed, 1 failed, 1 partly checked",
+    ]
+    document = json.loads("".join(json_format.render(Run(results, is_itemized=True))))
+    assert [each["status"] for each in document["results"]] == ["passed", "partial", "failed"]
+    assert document["results"][0]["notChecked"] == [{"what": "rare rules", "flag": "--server"}]
+    assert document["notChecked"][0] == {"what": "secrets", "count": 2}
+    assert rendered(junit, results).count("<skipped") == 1
 
 
 def test_text_shows_the_source_line():

@@ -19,6 +19,8 @@ class Severity(StrEnum):
 class Status(StrEnum):
     PASSED = "passed"
     FAILED = "failed"
+    PARTIAL = "partial"
+    """Nothing was found, but too little was checked to say that the server would accept it."""
     SKIPPED = "skipped"
     UNREADABLE = "unreadable"
 
@@ -56,6 +58,15 @@ class Finding:
         return ":".join(map(str, (self.file, *(self.position or ()))))
 
 
+class Unchecked(NamedTuple):
+    """Something that a result does not vouch for. The summary counts the results that share one."""
+
+    what: str
+    """A short phrase that follows "not checked:", such as "Helm templates"."""
+    flag: str = ""
+    """The option that would check it, if one would."""
+
+
 class CheckResult(NamedTuple):
     """The outcome for one object, test case or CRD; or, with no name, for a whole file.
 
@@ -74,11 +85,21 @@ class CheckResult(NamedTuple):
     missing_crd: str = ""
     """The kind and group that nothing defines."""
     unknown_values: Sequence[str] = ()
+    unchecked: tuple[Unchecked, ...] = ()
 
     @property
     def is_remark(self) -> bool:
         """Whether this only holds warnings about a whole file, and so does not count as passed."""
         return self.status is Status.PASSED and not self.name
+
+    def apart_from(self, gap: Unchecked) -> Self:
+        """Return this result with a gap that leaves its status as it is."""
+        return self if gap in self.unchecked else self._replace(unchecked=(*self.unchecked, gap))
+
+    def short_of(self, gap: Unchecked) -> Self:
+        """Return this result with a gap that is too wide for it to count as passed."""
+        status = Status.PARTIAL if self.status is Status.PASSED else self.status
+        return self.apart_from(gap)._replace(status=status)
 
     def ignoring(self, codes: Collection[str]) -> Self:
         """Return this result without the warnings that have these codes."""

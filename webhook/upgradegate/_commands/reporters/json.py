@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 
 from upgradegate._commands.findings import CheckResult, Finding
-from upgradegate._commands.reporters.totals import Run
+from upgradegate._commands.reporters.totals import Run, gap_as_json
 from upgradegate._kube.objects import JsonObject
 
 
@@ -34,6 +34,7 @@ def _result(result: CheckResult) -> JsonObject:
         checkedAs=result.checked_as,
         oldFile=result.old_file,
         unknownValues=result.unknown_values or None,
+        notChecked=list(map(gap_as_json, result.unchecked)) or None,
         findings=[_finding(finding) for finding in result.findings],
         stored=result.stored,
     )

@@ -36,9 +36,8 @@ def _totals(counts: Mapping[Status, int]) -> dict[str, str]:
 def _suite(file: str, results: Sequence[CheckResult]) -> str:
     cases = [result for result in results if not result.is_remark]
     counts = Counter(result.status for result in cases)
-    suite = Element(
-        "testsuite", _totals(counts), name=printable(file), skipped=str(counts[Status.SKIPPED])
-    )
+    skipped = counts[Status.SKIPPED] + counts[Status.PARTIAL]
+    suite = Element("testsuite", _totals(counts), name=printable(file), skipped=str(skipped))
     suite.extend(map(_case, cases))
     if remarks := [_text(result, result.findings) for result in results if result.is_remark]:
         SubElement(suite, "system-out").text = _BREAK.join(remarks)
@@ -54,6 +53,9 @@ def _case(result: CheckResult) -> Element:
     warnings = [finding for finding in result.findings if finding.severity is Severity.WARNING]
     if result.status is Status.SKIPPED:
         SubElement(case, "skipped", message=printable(result.skip_reason))
+    elif result.status is Status.PARTIAL:
+        gaps = "; ".join(gap.what for gap in result.unchecked)
+        SubElement(case, "skipped", message=printable(f"not checked: {gaps}"))
     elif errors:
         tag = "error" if result.status is Status.UNREADABLE else "failure"
         problem = SubElement(case, tag, message=printable(errors[0].message), type=errors[0].code)

@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from upgradegate._commands.findings import CheckResult, Severity, Status
+from upgradegate._commands.findings import CheckResult, Severity, Status, Unchecked
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.text import printable
 
 NOTHING_CHECKED = "nothing was checked: every document was skipped"
+
+
+def gap_as_json(gap: Unchecked) -> JsonObject:
+    return {key: value for key, value in gap._asdict().items() if value}
 
 
 @dataclass
@@ -26,6 +30,7 @@ class Run:
         self.counts = dict.fromkeys(Status, 0)
         self._skip_reasons: Counter[str] = Counter()
         self._missing_crds: Counter[str] = Counter()
+        self._unchecked: Counter[Unchecked] = Counter()
         self._checked_as = {"create": 0, "update": 0}
         self._partly_unknown = 0
         self._has_a_verdict = False
@@ -42,6 +47,8 @@ class Run:
             if result.checked_as:
                 self._checked_as[result.checked_as] += 1
             self._partly_unknown += bool(result.unknown_values)
+            for gap in result.unchecked:
+                self._unchecked[gap] += 1
             yield result
 
     def notes(self) -> Iterator[str]:
@@ -56,14 +63,24 @@ class Run:
             yield f"checked {self._partly_unknown} apart from encrypted or ${{VAR}} values"
         if self.has_old_objects:
             yield "checked {create} as creates and {update} as updates".format(**self._checked_as)
+        if self._unchecked:
+            gaps = (
+                f"{what} ({count}, use {flag})" if flag else f"{what} ({count})"
+                for (what, flag), count in self._unchecked.most_common()
+            )
+            yield printable(f"not checked: {'; '.join(gaps)}")
 
     def totals(self) -> JsonObject:
         items = {
             "skipReasons": self._skip_reasons,
             "missingCrds": self._missing_crds,
             "checkedAs": self._checked_as,
+            "notChecked": [
+                gap_as_json(gap) | {"count": count} for gap, count in self._unchecked.most_common()
+            ],
         }
-        return {"summary": self.counts, **(items if self.is_itemized else {})}
+        counts = {key: n for key, n in self.counts.items() if n or key is not Status.PARTIAL}
+        return {"summary": counts, **(items if self.is_itemized else {})}
 
     @property
     def alarm(self) -> Severity | None:
@@ -75,7 +92,7 @@ class Run:
     @property
     def summary(self) -> str:
         return ", ".join(
-            f"{count} {status}"
+            f"{count} {'partly checked' if status is Status.PARTIAL else status}"
             for status, count in self.counts.items()
             if count or status in (Status.PASSED, Status.FAILED)
         )
