@@ -72,7 +72,8 @@ def test_the_caret_stays_under_its_column_in_a_long_line_with_escapes():
 
 
 def test_json_has_every_result_and_the_totals():
-    document = json.loads(rendered(json_format, MIXED))
+    partial = PASSED.short_of(Unchecked("rules"))
+    document = json.loads(rendered(json_format, [*MIXED[:2], partial, *MIXED[2:]]))
     assert [result["status"] for result in document["results"]] == list(Status)
     assert document["summary"] == dict.fromkeys(Status, 1)
 
