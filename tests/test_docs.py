@@ -5,11 +5,17 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.support.paths import ROOT
+from upgradegate._gates.config.loading import load_config
+from upgradegate._gates.config.settings import GateSettings, ServerSettings, Settings
+from upgradegate._gates.gate import LeaseSettings, NamespaceSettings
+from upgradegate._kube.files import key_of
 
 PAGES = [
     *ROOT.glob("*.md"),
@@ -82,3 +88,23 @@ def test_the_commands_of_a_page_print_what_it_shows(page, folder, tmp_path):
     for (command, shown), output in zip(steps, printed, strict=True):
         pattern = ".*".join(map(re.escape, shown.split("...")))
         assert re.fullmatch(pattern, output, re.DOTALL), f"$ {command}\n{output}"
+
+
+def test_the_tutorials_hooks_exist():
+    page = (ROOT / "docs/check-crds-and-manifests.md").read_text()
+    [repository] = yaml.safe_load(re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)[0])["repos"]
+    offered = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+
+    assert {hook["id"] for hook in repository["hooks"]} <= {hook["id"] for hook in offered}
+
+
+def test_the_example_config_has_the_defaults():
+    assert load_config(ROOT / "examples/config.yaml").settings == Settings()
+
+
+def test_it_names_every_key_that_the_table_of_settings_does_not():
+    text = (ROOT / "examples/config.yaml").read_text() + (ROOT / "docs/rules.md").read_text()
+    groups = (Settings, ServerSettings, LeaseSettings, GateSettings, NamespaceSettings)
+    keys = {key_of(field.name) for group in groups for field in fields(group)}
+
+    assert keys - set(re.findall(r"\w+", text)) == {"warnIfUngated"}  # It has no effect.

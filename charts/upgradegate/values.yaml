@@ -9,9 +9,12 @@ preflight: Gate
 # Whether denials and overrides leave an Event on the object.
 recordEvents: true
 # Has a Flux HelmRelease or an Argo CD Application try again after a refusal made it give up.
+# `reconcile` may then patch both kinds, as far as a ValidatingAdmissionPolicy allows.
 resumeDeployers: true
 freezes:
   # Whether this release installs and upgrades the Freeze CRD. Only one release in a cluster can.
+  # An uninstall leaves the CRD and every Freeze. To adopt it under another name, give Helm
+  # --take-ownership. To remove them all: kubectl delete crd freezes.policy.upgradegate
   installCrd: true
   # Who may read the Freezes of this namespace, which cover every other. `status` needs to.
   readerGroups: [system:authenticated]
@@ -63,11 +66,13 @@ webhook:
   annotations: {}
   # With fewer than two, upgrades are refused while the pod is away.
   replicas: 2
-  # Server processes in each pod.
+  # Server processes in each pod. The default memory limit fits two, so raise it for more.
   workers: 2
   # The port that the pods listen on. With `hostNetwork` it must be free on their nodes.
   port: 8443
   # Runs the webhook's pods on their nodes' network, for an apiserver that cannot reach pod addresses.
+  # Each replica then needs a node of its own, and the namespace the `privileged` Pod Security level.
+  # Keep two replicas, as an upgrade may stop one first. Most network plugins ignore their NetworkPolicy.
   hostNetwork: false
   # How long a stopping pod goes on serving, while the cluster stops routing to it.
   shutdownDelaySeconds: 5
@@ -95,14 +100,20 @@ tls:
     # The life of a CA: ten years.
     caLifetimeSeconds: 315360000
     # The time allowed for a new CA to reach every apiserver, and a new certificate every pod.
+    # Keep it well under a third of each lifetime.
     overlapSeconds: 3600
-  # With ExistingSecret: a Secret in the release's namespace that holds tls.crt and tls.key.
+  # With ExistingSecret: a Secret in the release's namespace that holds tls.crt and tls.key, for the
+  # name of the Service, such as upgradegate-webhook.upgradegate.svc.
   secretName: ""
   # With ExistingSecret or `webhook.url`: the CA certificates, in PEM, that the apiserver trusts.
+  # An injector named in `webhook.annotations` can take its place.
   caBundle: ""
   # With CertManager: an issuer that fills ca.crt, as `{name, kind, group}`. Empty makes a new CA.
   issuerRef: {}
-  # CA certificates, in PEM. With them, a review must come with a client certificate.
+  # CA certificates, in PEM. With them, a review must come with a client certificate, or it gets 403.
+  # Set up the apiserver first, or every gated upgrade is refused: its --admission-control-config-file
+  # must give ValidatingAdmissionWebhook and MutatingAdmissionWebhook a kubeConfigFile with a user named
+  # after the Service. Managed clusters seldom allow that, so use `networkPolicy` there.
   clientCa: ""
   # The common names that a client certificate may have. Empty means any.
   clientNames: []
@@ -154,7 +165,8 @@ monitoring:
   alerts: false
   # The age at which an unfinished rollout or a hold raises an alert: four hours.
   stuckAfterSeconds: 14400
-  # Creates a ConfigMap with a Grafana dashboard, labelled for Grafana's sidecar.
+  # Creates a ConfigMap with a Grafana dashboard, labelled for Grafana's sidecar. If you import
+  # dashboards/upgradegate.json by hand, set its variables `namespace` and `release`.
   dashboard: false
   # With serviceMonitor, alerts or dashboard, the pause between surveys for the rollout gauges.
   # 0 turns them off.

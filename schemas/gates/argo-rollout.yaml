@@ -1,3 +1,12 @@
+# Run against the real controller and its kubectl plugin, canary and blue-green, with real pods.
+#
+# Limits:
+# - The controller rewrites values such as `cpu: 0.5` as `500m`, and a GitOps tool may restore them. Both writes are
+#   admitted, but fail while the webhook is down.
+# - A controller that is older than its CRD drops the fields that it does not know. Restoring one during a rollout is
+#   denied.
+# - On a busy machine, Argo Rollouts 1.9.1 sometimes misses a promotion and stays Paused. Any write to the Rollout
+#   wakes it. Otherwise it is Blocked a minute after its deadline.
 apiVersion: upgradegate/v1
 kind: Gate
 name: argo-rollout

@@ -1,3 +1,7 @@
+# Run against the real controllers of 1.14, with the in-memory provider. MachinePools, lifecycle hooks and earlier
+# releases were judged from source.
+#
+# A change of template shows a few seconds after the edit. Until then the Cluster is Complete.
 apiVersion: upgradegate/v1
 kind: Gate
 name: capi-cluster

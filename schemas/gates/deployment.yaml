@@ -1,3 +1,8 @@
+# Run against the real controller, with real pods on one node, under Helm, Flux, Argo CD and Reloader.
+#
+# A refused pod makes it Blocked at once if no new pod exists, and otherwise after two handovers with no progress. A
+# handover is ten seconds, plus the grace period and minReadySeconds. Where pods cannot be listed, it may count as
+# RollingOut while none is available, for ten minutes from the start of a rollout.
 apiVersion: upgradegate/v1
 kind: Gate
 name: deployment
@@ -8,6 +13,8 @@ optIn: true
 target: self.spec.template
 targetName: workloads.images(self.spec.template)
 
+# Each upgrade costs one list of the namespace's Argo Rollouts. If that fails, the Deployment is judged alone. If
+# several refer to it, the first that is not Healthy decides. One labelled upgradegate/gate=disabled is passed over.
 related:
   replicaSets:
     resource: {group: apps, version: v1, plural: replicasets}

@@ -1,3 +1,21 @@
+# Run against the real helm-, source- and kustomize-controller, with real pods.
+#
+# Limits:
+# - Without `get` on the HelmChart or OCIRepository, a mistyped version takes up to 30 seconds longer to be Blocked.
+# - With no record, only Flux's status can show a return. It does not tell the old valuesFrom, or after a failure the
+#   old postRenderers and commonMetadata. Any change to those then passes along with the old chart, and reverting only
+#   those waits until Helm ends its attempt.
+# - Helm finishes an upgrade that an override or a return has replaced. That one never counts as the spec that last
+#   worked, so restoring it may have to wait.
+# - After a return to a release that is still deployed, helm-controller can take 30 seconds to notice. Other targets
+#   are denied until it does.
+#
+# While it is held:
+# - `flux suspend` keeps it held and lets others take its turn, and `flux resume` puts it back in the queue.
+# - `flux reconcile --force`, a new chart artifact and new contents behind valuesFrom upgrade nothing.
+# - spec.timeout starts only with its turn. Restoring the running spec ends the hold, with no new Helm revision.
+# - If a dependency turns unready just after its turn has come, it starts once that is ready again, even if the group
+#   is full.
 apiVersion: upgradegate/v1
 kind: Gate
 name: flux-helmrelease

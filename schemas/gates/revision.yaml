@@ -1,3 +1,4 @@
+# Run against the real controller on both runtimes with a mock catalog, and against recordings of it and of v1.7.
 apiVersion: upgradegate/v1
 kind: Gate
 name: revision

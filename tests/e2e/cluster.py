@@ -10,6 +10,7 @@ from kubernetes.config import new_client_from_config
 
 from tests.support.control_plane import read_reply
 from tests.support.paths import VERSION
+from tests.support.webhook import RELEASE
 
 # Built from the Dockerfile. The cluster must have it, or be able to pull it.
 IMAGE = os.environ.get("UPGRADEGATE_E2E_IMAGE", f"upgradegate:{VERSION}")
@@ -54,6 +55,11 @@ class Cluster:
     def items(self, namespace, kinds, selector=""):
         found = self.kubectl("get", kinds, f"--namespace={namespace}", "-l", selector, "-ojson")
         return json.loads(found.stdout)["items"]
+
+    def has_no_old_pods(self):
+        """Whether every pod that an upgrade of the chart replaced has gone."""
+        pods = self.items(RELEASE, "pods", "app.kubernetes.io/component in (webhook, reconcile)")
+        return not any("deletionTimestamp" in pod["metadata"] for pod in pods)
 
 
 def _run(program, arguments, check):

@@ -38,17 +38,13 @@ def upgrade(cluster, tmp_path_factory):
     first = tmp_path_factory.mktemp("release") / "values.yaml"
     first.write_text(cluster.helm("get", "values", *release, "--output=yaml").stdout)
 
-    def has_settled():
-        pods = cluster.items(RELEASE, "pods", "app.kubernetes.io/component in (webhook, reconcile)")
-        return not any("deletionTimestamp" in pod["metadata"] for pod in pods)
-
     def run(*flags, wait=True):
         """With `wait`, it must succeed, and no old pod is left to answer."""
         command = ("upgrade", "--install", *release, CHART, f"--values={first}", *flags)
         if not wait:
             return cluster.helm(*command, check=False)
         result = cluster.helm(*command, "--wait")
-        eventually(has_settled, timeout=PATIENCE, interval=1)
+        eventually(cluster.has_no_old_pods, timeout=PATIENCE, interval=1)
         return result
 
     yield run

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from tests.e2e.cluster import APP_IMAGES, ENVIRONMENT, PATIENCE
-from tests.support.recipes import release_recipe
+from tests.support.recipes import checked_upgrade
 from tests.support.waiting import eventually
 
 SHOP = Path(__file__).parent / "shop"
@@ -23,7 +23,7 @@ def test_nothing_changes_until_all_of_a_release_can_go(cluster, namespace):
     [pod] = eventually(lambda: cluster.items(namespace, "pods", "app=api,version=2"))
     before = contents()
 
-    command = release_recipe("helm upgrade", *release, "--set=version=3,migrate=true", "--wait")
+    command = checked_upgrade(*release, "--set=version=3,migrate=true", "--wait")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, env=ENVIRONMENT, **pipes) as recipe:
         try:

@@ -1,3 +1,7 @@
+# Run against the real controller on both runtimes with a mock catalog, and against recordings of it and of v1.7.
+#
+# While an upgrade fails with no revision, another catalog can be tried. A new selector passes if the failing version
+# is pinned, and a new selector or channels pass if the range includes the installed version.
 apiVersion: upgradegate/v1
 kind: Gate
 name: clusterextension

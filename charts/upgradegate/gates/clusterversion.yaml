@@ -1,3 +1,13 @@
+# Run against the real operator with mock releases, and against recordings of it.
+#
+# Limits:
+# - Once the new release's operator is running, removing the target no longer stops the rollout.
+# - Setting only `force` is admitted, unless it would start a refused target on top of a rollout.
+# - A missing signature, an image that cannot be pulled and a skipped minor version are not foreseen. The operator
+#   reports each, and the state becomes Blocked.
+# - The operator reports a degraded cluster operator after 40 minutes, and a slow one after 30, or 90 for
+#   machine-config.
+# - The installer's image is assumed to be signed, so a disconnected cluster needs its signature to go back.
 apiVersion: upgradegate/v1
 kind: Gate
 name: clusterversion
@@ -21,6 +31,8 @@ targetName: |
   has(self.spec.desiredUpdate.version) && self.spec.desiredUpdate.version != ''
     ? self.spec.desiredUpdate.version : self.spec.desiredUpdate.?image.orValue('')
 
+# Under `preflight: Allow`, removing `mode` is the gated write. OpenShift serves the field only under the feature sets
+# DevPreviewNoUpgrade and CustomNoUpgrade.
 preflight:
   when: |
     has(self.spec) && has(self.spec.desiredUpdate) && has(self.spec.desiredUpdate.mode)

@@ -1,3 +1,13 @@
+# Run against the real controller, with real pods on one node, under Helm, Flux, Argo CD and Reloader. Also run on
+# several nodes, with no kubelet.
+#
+# It is also Blocked if a pod does not terminate within ten minutes, or has been refused for a handover and a minute.
+# A handover is ten seconds, plus the grace period and minReadySeconds. Under OnDelete it is always Complete.
+#
+# Limits:
+# - If only the last pod is refused, it is Complete until it becomes Blocked.
+# - Where pods cannot be listed, it may count as RollingOut while none is available, for ten minutes from the start of
+#   a rollout.
 apiVersion: upgradegate/v1
 kind: Gate
 name: daemonset

@@ -1,3 +1,8 @@
+# Run against HyperShift's real controllers, on real Cluster API. Releases, hosts, the control plane operator and the
+# guest were stand-ins.
+#
+# Images are compared by digest, so a mirror makes no difference. HyperShift refuses a lower minor version, and then
+# stops reconciling the cluster until the image is put back, which the gate admits.
 apiVersion: upgradegate/v1
 kind: Gate
 name: hostedcluster

@@ -1,3 +1,8 @@
+# Run against HyperShift's real controllers, on real Cluster API. Releases, hosts, the control plane operator and the
+# guest were stand-ins. In-place upgrades were judged from source.
+#
+# Creating a pool is never denied. For a caller who cannot read its Machines, `status` and `check` miss a stuck pool,
+# and see a return only while status.nodesInfo shows another version.
 apiVersion: upgradegate/v1
 kind: Gate
 name: nodepool

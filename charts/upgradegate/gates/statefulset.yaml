@@ -1,3 +1,15 @@
+# Run against the real controller, with real pods on one node, under Helm, Flux, Argo CD and Reloader.
+#
+# It is also Blocked if a pod does not terminate within ten minutes, or has been refused for a handover and a minute.
+# A handover is ten seconds, plus the grace period and minReadySeconds. Under OnDelete it is always Complete.
+#
+# Limits:
+# - At a partition, a new template is denied if it would leave pods on two other templates.
+# - A broken pod below the partition comes back with its old template, so lower the partition before deleting it.
+# - An edit to the spec ends a first install.
+# - If only the last pod of a partition is refused, it is Complete until it becomes Blocked.
+# - Where pods cannot be listed, it may count as RollingOut while any is unready, for ten minutes from the start of a
+#   rollout.
 apiVersion: upgradegate/v1
 kind: Gate
 name: statefulset

@@ -6,6 +6,9 @@ The webhook entries of holds. Those that fail closed keep an outage from letting
   replica-sets.hold      Keeps the pods of a held Deployment where they are.
   recreate.hold          Sees each first scale-down under Recreate, so it must fail open.
 
+Opening the gates does not open these. A ReplicaSet keeps the hold's annotation until its count next
+changes, so that one change may need the webhook after the hold has ended.
+
 Each template takes one of `upgradegate.holdingGates`, unless it says otherwise.
 */}}
 

@@ -96,6 +96,7 @@ spec:
 {{- /*
 PromQL: the rules for which a counter rose in the last 15 minutes. Takes its selector.
 `increase` cannot see what a new pod counted before its first scrape, so the second term does.
+A new Prometheus can therefore report an old override or crash once.
 */}}
 {{- define "upgradegate.risenByRule" -}}
 sum by (rule) (increase({{ . }}[15m]) > 0 or ({{ . }} > 0 unless last_over_time({{ . }}[1d] offset 15m)))

@@ -30,7 +30,7 @@ from tests.support.commands import (
 )
 from tests.support.crds import crd_of, served_open
 from tests.support.gated import installed, must
-from tests.support.recipes import release_recipe
+from tests.support.recipes import checked_upgrade
 from tests.support.webhook import unregister
 
 SHOP = Path(__file__).with_name("shop")
@@ -59,7 +59,7 @@ def start_recipe(plane, *arguments, helm=None, **variables):
     folders = Path(sys.executable).parent, helm.parent if helm else plane.assets, os.defpath
     places = {"PATH": os.pathsep.join(map(str, folders)), "HOME": plane.folder}
     return subprocess.Popen(
-        release_recipe("helm upgrade", *arguments),
+        checked_upgrade(*arguments),
         env={**places, "KUBECONFIG": plane.kubeconfig, **variables},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,

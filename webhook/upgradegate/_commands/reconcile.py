@@ -45,7 +45,11 @@ _MOST_SURVEY_BYTES = 96 * MIB
 def reconcile(
     bind: str | None, config_file: Path | None, kubeconfig: Path | None, context: str | None
 ) -> None:
-    """Release held objects, renew certificates, and do what else an admission call cannot."""
+    """Release held objects, renew certificates, and do what else an admission call cannot.
+
+    It also times soaks, gives migrated OLM revisions their status, and resumes Flux and Argo CD.
+    Several copies can run at once, with no leader election.
+    """
     configure_logs()
     client = connect_like_kubectl(kubeconfig, context)
     config = load_config(config_file, client.namespace)

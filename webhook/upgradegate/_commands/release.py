@@ -73,6 +73,11 @@ def release(
 
     It puts back what each hold changed, so the rollout starts whatever its groups or a freeze say.
     That takes the RBAC verb `override`. Without it, the webhook judges a release as any start.
+    You also need get and patch on the object, list and patch on a Deployment's ReplicaSets, and
+    list for --all.
+
+    It resumes nothing that a person paused, and is safe to run again. It records no Event, but the
+    audit log shows the field manager upgradegate-release.
 
     The exit code is 1 if something is still held, and 2 if the cluster or an object cannot be read.
     """

@@ -69,7 +69,30 @@ def serve(
     context: str | None,
     workers: int,
 ) -> None:
-    """Serve the admission webhook over HTTPS."""
+    """Serve the admission webhook over HTTPS.
+
+    \b
+    /validate, /mutate            Take admission.k8s.io/v1 reviews.
+    /validate/without-permission  For a user who may not override.
+    /mutate/holding               Also holds. Register it only together with
+                                  the chart's entries that keep a hold.
+    /healthz, /readyz, /metrics   Need no client certificate.
+
+    On SIGTERM it turns unready, and goes on serving for server.shutdownDelaySeconds. Requests in
+    flight then have 15 seconds to finish. No preStop hook is needed.
+
+    \b
+    Limit                                   Past it
+    A body of 7 MiB or 250,000 JSON values  413
+    JSON nested 1,024 deep                  400
+    40 MiB of reviews in each worker        The next waits, and at last gets 503
+    512 connections to each worker          The most idle one is closed
+    32 MiB of objects in one lookup         The lookup fails
+
+    Slow clients can delay bodies over 64 KiB, so on an untrusted network require a client
+    certificate. Lookups by label are slow in a large namespace before Kubernetes 1.31, or with etcd
+    before 3.4.31 or 3.5.13.
+    """
     configure_logs()
     host, port = parse_bind(bind)
     client = connect(kubeconfig, context)

@@ -49,7 +49,8 @@ def check(
 ) -> None:
     """Ask whether the gates would admit a whole release now. Nothing is changed.
 
-    It takes rendered manifests, or the output of `helm upgrade --dry-run=server -o json`.
+    It takes rendered manifests, or the output of `helm upgrade --dry-run=server -o json`. With
+    `helm template --is-upgrade`, give both commands the namespace.
 
     \b
     Result     Exit  Meaning
@@ -64,7 +65,28 @@ def check(
 
     --wait waits for a gate, a webhook that is down, or the apiserver, but not for a freeze that is
     known to outlast it. Empty or unreadable input exits with 2, so a failed render cannot pass.
-    With no webhook installed, it warns that nothing is gated, and exits with 0.
+    With no webhook installed, it warns that nothing is gated, and exits with 0. So it does if a
+    failure has halted a group that would hold an object.
+
+    \b
+    An object is unchecked if the answer depends on a right that you lack:
+    - get and patch on it, or create;
+    - get and list on the related objects that decide a state;
+    - list on Secrets, for a release that Helm applies client-side;
+    - for groups and locks, those of the role `edit`, or else --config;
+    - for a custom gate's groups and locks, reading the config, or --config.
+
+    If the release brings a new CRD that a stored object needs, apply that first.
+
+    \b
+    -o json prints these keys:
+    admitted  Whether the whole release would pass.
+    objects   Each has apiVersion, kind, namespace, name, result, message,
+              warnings, mayClear (a wait could help), opensAt (the end of
+              a freeze) and, if it is admitted, startsRollout and held.
+    clashes   Why the release can never be admitted in one go.
+    warnings  Those about the cluster and the webhook.
+    summary   The number of objects with each result, and of hooks left out.
     """
     documents = list(read_documents(paths))
     config = load_config(config_file) if config_file else None

@@ -67,8 +67,32 @@ def status(
     KIND is a kind, its plural or short name, or a gate's name. With a NAME, the namespace defaults
     to kubectl's. -n without a KIND leaves out cluster-scoped kinds.
 
+    \b
+    UPGRADE says what would happen to a write with a new target:
+    admitted, denied, refused
+              A reason may follow in brackets, such as a group or a freeze.
+    held      It would be admitted, and wait for its turn.
+    fix only  It must fix forward.
+    unknown   You cannot read something that the answer depends on.
+
+    \b
+    QUEUE appears once a member of a group is more than just running:
+    failed    It is Blocked, and halts its group.
+    running   It is rolling out.
+    soaking   It is Complete, and keeps its place until its soak ends.
+    held      It waits for its turn. These are in the order of the queue.
+    halted    It is held behind a failure.
+
+    If you cannot read the installed config, it uses the built-in gates, asks the webhook for one
+    namespace's settings and groups, and warns of what it had to assume.
+
+    -o json prints the lists objects, warnings and errors. An object has the keys gate, kind,
+    namespace, name, groups, installed, target, preflight, state, since, waitingFor, notes, queue,
+    soaksUntil, freeze, opensAt, reason, upgrade and admitted. An unknown value is null.
+
     --wait ends when each rollout is Complete, Blocked, or held behind a failure or a freeze that
-    outlasts the wait. To wait until an upgrade would be admitted, use `upgradegate check --wait`.
+    outlasts the wait. It does not wait for soaks. To wait until an upgrade would be admitted, use
+    `upgradegate check --wait`.
 
     The exit code is 2 if the cluster or a list cannot be read, or the named object is not gated.
     """

@@ -7,6 +7,8 @@ there before its own, so of several that come at once, the first ones pass.
 A write that something else refuses may be retried for ever, and each try may yet be stored, so none
 of its claims can be ignored. One that it keeps out marks it instead, and it is then denied until
 its claims have expired and the other has had its turn.
+
+A claim expires by the clock, so the replicas' clocks must agree to about a second.
 """
 
 import math

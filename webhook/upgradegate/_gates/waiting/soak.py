@@ -1,4 +1,8 @@
-"""`soak`: a member counts as finished only once it has stayed Complete and healthy for a time."""
+"""`soak`: a member counts as finished only once it has stayed Complete and healthy for a time.
+
+The roster has room for about 2,000 soaks at once. If `reconcile` has never run, a soak counts from
+the start of the rollout.
+"""
 
 import math
 from datetime import datetime

@@ -1,4 +1,7 @@
-"""Finding a cluster and its credentials. Nothing here opens a socket or starts a thread."""
+"""Finding a cluster and its credentials. Nothing here opens a socket or starts a thread.
+
+A kubeconfig may use impersonation and an HTTP or HTTPS proxy, but not a SOCKS proxy.
+"""
 
 import os
 import ssl

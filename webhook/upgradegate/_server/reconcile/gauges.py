@@ -100,12 +100,12 @@ class RolloutGauges:
         # Prometheus gives the label `namespace` to the pod that it scrapes.
         ages = GaugeMetricFamily(
             "upgradegate_rollout_age_seconds",
-            "How long an unfinished rollout has lasted.",
+            f"Ages of each gate's {MOST_SERIES} oldest unfinished rollouts, less any time held.",
             labels=("gate", "kind", "object_namespace", "object", "state"),
         )
         holds = GaugeMetricFamily(
             "upgradegate_hold_age_seconds",
-            "How long an object has been held.",
+            f"Ages of each gate's {MOST_SERIES} oldest holds.",
             labels=("gate", "kind", "object_namespace", "object"),
         )
         successes = GaugeMetricFamily(

@@ -1,4 +1,9 @@
-"""Having a GitOps controller try again after it has given up on a write that a gate refused."""
+"""Having a GitOps controller try again after it has given up on a write that a gate refused.
+
+Each try runs the deployer's hooks again, so it waits until a denied object could be admitted, and
+tries are ever further apart. Only that delay applies where the error names no object that can be
+read here: after a failed call, for another cluster, and for a HelmRelease with `upgrade.force`.
+"""
 
 import logging
 import re
