@@ -8,6 +8,7 @@ import yaml
 
 from tests.commands.validate.running import check, invoke, validate, widget, write
 from tests.support.paths import ROOT
+from upgradegate._commands.manifests import git_base
 
 
 def update(old, new):
@@ -184,6 +185,57 @@ def test_objects_that_move_within_their_clusters_folders_stay_paired():
         "passed old/prod/a/w.yaml",
         "failed old/staging/a/w.yaml",
     ]
+
+
+def test_base_follows_files_that_are_renamed_in_each_cluster(commit):
+    clusters("c", prod="ann", staging="bob")
+    commit()
+    clusters("c", new="cat")
+    for file in sorted(Path("c").glob("*/w.yaml")):
+        file.rename(file.with_name("x.yaml"))
+    assert verdicts("--base", "main", "c") == [
+        "passed create",
+        "passed main:c/prod/w.yaml",
+        "passed main:c/staging/w.yaml",
+    ]
+
+
+def test_a_sparse_clone_fetches_once_and_pairs_as_a_full_one(commit, folder, monkeypatch):
+    clusters("c", unchanged="ann", edited="ann")
+    for name in ("left", "deleted"):
+        write(f"c/{name}/w.yaml", widget("owner: ann", f"name: {name}"))
+    write("d/stayed.yaml", widget("owner: ann", "name: stayed"))
+    commit()
+    git("tag", "base")
+    git("rm", "c/deleted/w.yaml")
+    write("c/edited/w.yaml", widget("owner: cat"))
+    write("c/left/w.yaml", widget(metadata="name: other"))
+    for name in ("deleted", "left", "one", "stayed"):
+        write(f"d/{name}.yaml", widget("owner: bob", f"name: {name}"))
+    git("add", ".")
+    git("commit", "--message=change")
+    git("config", "uploadpack.allowFilter", "true")
+    git("clone", "--filter=blob:none", "--sparse", folder.as_uri(), "sparse")
+    git("-C", "sparse", "sparse-checkout", "set", "d")
+    monkeypatch.setenv("GIT_TRACE", str(folder / "trace"))
+
+    for clone in (folder, folder / "sparse"):
+        monkeypatch.chdir(clone)
+        assert verdicts("--base", "base", "d") == [
+            "failed base:c/deleted/w.yaml",
+            "failed base:c/left/w.yaml",
+            "passed create",
+            "failed base:d/stayed.yaml",
+        ]
+    assert (folder / "trace").read_text().count("built-in: git fetch") == 1
+
+
+def test_base_passes_over_a_file_that_was_too_large(commit, monkeypatch):
+    write("c/a.yaml", "#" * 2_500)
+    clusters("c", prod="ann")
+    commit()
+    monkeypatch.setattr(git_base, "MAX_FILE_BYTES", 1_000)
+    assert verdicts("--base", "main", "c") == ["passed main:c/prod/w.yaml"]
 
 
 @pytest.mark.parametrize("name", ["-a b.yaml", "é\n:x.yaml", "*.yaml"])

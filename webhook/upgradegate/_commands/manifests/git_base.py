@@ -1,10 +1,18 @@
-"""The manifests of an earlier commit, read from git with no checkout."""
+"""The manifests of an earlier commit, read from git with no checkout.
+
+A partial clone fetches each missing file that is asked about, even for its size. So the index
+tells which files can matter, and git is asked for those together.
+"""
 
 import os
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from upgradegate._commands.manifests.inputs import Input
 from upgradegate._kube.files import MANIFEST_SUFFIXES, MAX_FILE_BYTES, InputError, Source, is_folder
@@ -12,7 +20,19 @@ from upgradegate._kube.files import MANIFEST_SUFFIXES, MAX_FILE_BYTES, InputErro
 _NO_COMMIT = "git knows no commit by this name; a shallow clone must fetch it first"
 
 
-def files_at(ref: str, paths: Sequence[Path], files: Sequence[Input]) -> list[Input]:
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EarlierFile(Input):
+    now: Input
+    """The same file today. It cannot be read if it has gone."""
+
+
+class _Staged(NamedTuple):
+    blob: bytes
+    is_left_out: bool
+    """A sparse checkout has not put it on disk."""
+
+
+def files_at(ref: str, paths: Sequence[Path], files: Sequence[Input]) -> list[EarlierFile]:
     """The earlier text of `files`, and of any other manifest that has changed or gone since.
 
     An object may have moved from one of those. Raises InputError.
@@ -41,37 +61,75 @@ def _repository_of(paths: Sequence[Path]) -> Path:
     return root
 
 
-def _read_commit(root: Path, commit: str, ref: str, wanted: set[str]) -> Iterator[Input]:
-    listing = _output(root, "ls-tree", "-r", "-z", "--long", "--full-tree", commit)
+def _read_commit(root: Path, commit: str, ref: str, wanted: set[str]) -> Iterator[EarlierFile]:
+    staged = defaultdict(lambda: _Staged(b"", False), _index(root))
+    blobs = {
+        name: blob
+        for name, (mode, _, blob) in _listing(root, "ls-tree", "-r", "--full-tree", commit)
+        # Other modes are links and submodules.
+        if mode.startswith(b"100") and staged[name] != (blob, True)
+        if name.lower().endswith(MANIFEST_SUFFIXES) or str(root / name) in wanted
+    }
+    changed = [blob for name, blob in blobs.items() if staged[name].blob != blob]
+    _prefetch(root, changed + [staged[name].blob for name in blobs if staged[name].is_left_out])
     pipe = subprocess.PIPE
     with subprocess.Popen(
         ["git", "cat-file", "--batch"], cwd=root, env=_environment(), stdin=pipe, stdout=pipe
     ) as git:
-        assert git.stdin and git.stdout
-        for entry in listing.split(b"\0")[:-1]:
-            details, _, raw_name = entry.partition(b"\t")
-            mode, _, blob, size = details.split()
-            path = root / (name := os.fsdecode(raw_name))
-            is_wanted = str(path) in wanted
-            is_manifest = name.lower().endswith(MANIFEST_SUFFIXES)
-            # Other modes are links and submodules.
-            if not mode.startswith(b"100") or not (is_wanted or is_manifest):
+        for name, blob in blobs.items():
+            path, origin = root / name, f"{ref}:{name}"
+            read = partial(_content, git, origin)
+            content = read(blob)
+            if content is None or (str(path) not in wanted and _still_holds(path, content)):
                 continue
-            if not size.isdigit():
-                raise InputError(f"{ref}:{name}", "git does not have this file's content")
-            if int(size) > MAX_FILE_BYTES:
-                continue
-            git.stdin.write(blob + b"\n")
-            git.stdin.flush()
-            git.stdout.readline()
-            content = git.stdout.read(int(size) + 1)[:-1]
-            if len(content) != int(size):
-                raise InputError(f"{ref}:{name}", "git stopped before the end of this file")
+            today = read(staged[name].blob) if staged[name].is_left_out else None
             # A file that could not be read then had no objects, and may be mended by now.
             with suppress(InputError):
-                if is_wanted or not _still_holds(path, content):
-                    source = Source.from_bytes(content, f"{ref}:{name}")
-                    yield Input(str(path), path, source)
+                now = Input(str(path), path, Source.from_bytes(today, name) if today else None)
+                yield EarlierFile(str(path), path, Source.from_bytes(content, origin), now=now)
+
+
+def _index(root: Path) -> Iterator[tuple[str, _Staged]]:
+    for name, (tag, _, blob, _) in _listing(root, "ls-files", "-t", "--stage"):
+        yield name, _Staged(blob, tag == b"S" and not os.path.lexists(root / name))
+
+
+def _listing(root: Path, command: str, *arguments: str) -> Iterator[tuple[str, list[bytes]]]:
+    """Yield each file that a git command lists, with the columns before its name."""
+    for entry in _output(root, command, "-z", *arguments).split(b"\0")[:-1]:
+        details, _, name = entry.partition(b"\t")
+        yield os.fsdecode(name), details.split()
+
+
+def _prefetch(root: Path, blobs: Iterable[bytes]) -> None:
+    """Have git pack the blobs, for which it gets the missing ones in one fetch."""
+    subprocess.run(
+        ["git", "pack-objects", "--stdout", "--window=0", "--compression=0"],
+        input=b"".join(blob + b"\n" for blob in blobs),
+        cwd=root,
+        env=_environment(),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+
+
+def _content(git: "subprocess.Popen[bytes]", origin: str, blob: bytes) -> bytes | None:
+    """Ask `git cat-file --batch` for a blob. None if it is too large."""
+    assert git.stdin and git.stdout
+    git.stdin.write(blob + b"\n")
+    git.stdin.flush()
+    announced = git.stdout.readline().rstrip().rpartition(b" ")[2]
+    if not announced.isdigit():
+        raise InputError(origin, "git does not have this file's content")
+    size = int(announced)
+    if size > MAX_FILE_BYTES:
+        for start in range(0, size + 1, MAX_FILE_BYTES):
+            git.stdout.read(min(MAX_FILE_BYTES, size + 1 - start))
+        return None
+    content = git.stdout.read(size + 1)[:-1]
+    if len(content) != size:
+        raise InputError(origin, "git stopped before the end of this file")
+    return content
 
 
 def _still_holds(path: Path, content: bytes) -> bool:

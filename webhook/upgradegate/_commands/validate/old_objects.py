@@ -1,15 +1,15 @@
 """The objects that a cluster already holds, so that a manifest can be checked as an update.
 
 One tree often serves several clusters, so a name alone does not find an object's counterpart.
+Paths are compared through the traits that they share, so that namesakes take linear time.
 """
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import groupby, takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from upgradegate._commands.manifests import Identity, Input, identify
 from upgradegate._kube.files import Document, parts_below
@@ -25,36 +25,31 @@ class OldObject(NamedTuple):
     place: "_Place"
 
 
+# A path's last parts and its first ones.
+_Trait: TypeAlias = tuple[tuple[str, ...], tuple[str, ...]]
+# A group, a kind and a name; then a namespace, unless it does not count.
+_Name: TypeAlias = tuple[str, ...]
+_OF_ANY_PATH: _Trait = ((), ())
+
+
 class _Place(NamedTuple):
     """A file's path from the folder that was given, if one was, and from the root."""
 
     below: tuple[str, ...]
     parts: tuple[str, ...]
 
-    def closeness(self, other: "_Place") -> "_Closeness":
-        starts = (self.below, other.below) if self.below else (self.parts, other.parts)
-        return _Closeness(
-            bool(self.below) and self.below == other.below,
-            _shared(self.parts[::-1], other.parts[::-1]),
-            _shared(*starts),
-        )
+    @property
+    def whole(self) -> _Trait:
+        """The trait that only the same file has, in this tree or in another."""
+        return (".",), self.below or self.parts
 
-
-class _Closeness(NamedTuple):
-    """How alike two paths are, in order of weight. The numbers count the parts that they share."""
-
-    is_same: bool
-    at_the_end: int
-    at_the_start: int
-
-
-def _shared(parts: Sequence[str], others: Sequence[str]) -> int:
-    return sum(takewhile(bool, map(str.__eq__, parts, others)))
-
-
-def _place_of(file: Input) -> _Place:
-    parts = () if file.is_standard_input else Path(os.path.realpath(file.name)).parts
-    return _Place(parts_below(file.given, Path(file.name)), parts)
+    def traits(self) -> Iterator[_Trait]:
+        """Yield what another path may share with this, the weightiest first."""
+        yield self.whole
+        start = self.below or self.parts
+        for skipped in range(len(self.parts) + 1):
+            ending = self.parts[skipped:]
+            yield from ((ending, start[:length]) for length in range(len(start), -1, -1))
 
 
 class OldObjects:
@@ -72,32 +67,29 @@ class OldObjects:
         self._are_history = are_history
         self.objects: list[JsonObject] = []
         self._new = new
-        self._place_of = cache(_place_of)
-        self._names_in = cache(_names_in)
-        self._by_name: dict[tuple[str, ...], dict[object, OldObject]] = defaultdict(dict)
+        self._place_of = cache(self._find_place)
+        self._by_path = cache(self._index_by_path)
+        self._by_closest = cache(self._index_by_closest)
+        self._by_name: dict[_Name, dict[object, OldObject]] = defaultdict(dict)
         for file, document in documents:
             if (identity := identify(document.data)) and identity.name:
                 self.objects.append(document.data)
                 place = self._place_of(file)
                 old = OldObject(document.data, identity.namespace, document.source.name, place)
                 # Within one file the last wins, as it does when the file is applied.
-                self._by_name[_key(identity)][file.name, identity.namespace or "default"] = old
+                for name in _names(identity):
+                    self._by_name[name][file.name, identity.namespace or "default"] = old
 
     def find(self, identity: Identity, file: Input, *, namespaced: bool) -> list[OldObject]:
-        """The same object, in any version of its API. Several, if they differ and no path tells."""
-        candidates = [
-            old
-            for old in self._named(identity)
-            if not namespaced or (old.namespace or "default") == (identity.namespace or "default")
-        ]
-        if not candidates:
+        """The same object, in any version of its API. Two, if they differ and no path tells."""
+        name = _names(identity)[namespaced]
+        if name not in self._by_name:
             return []
         place = self._place_of(file)
-        candidates.sort(key=lambda old: place.closeness(old.place), reverse=True)
-        for _, equals in groupby(candidates, lambda old: place.closeness(old.place)):
-            if free := [old for old in equals if not self._is_claimed(old, identity, place)]:
-                return free if any(old.data != free[0].data for old in free) else free[:1]
-        return []
+        # Most objects stay where they are, and then no other file has to be read.
+        if found := self._by_path(name).get(place.whole):
+            return found
+        return next(filter(None, map(self._by_closest(name).get, place.traits())), [])
 
     def has_left_its_folder(self, old: OldObject, file: Input) -> bool:
         return self._are_history and old.place.parts[:-1] != self._place_of(file).parts[:-1]
@@ -106,42 +98,51 @@ class OldObjects:
         """Where an old object has the same name, and either it or this one names no namespace."""
         return [
             old.namespace or "default"
-            for old in self._named(identity)
+            for old in self.find(identity, file, namespaced=False)
             if not (identity.namespace and old.namespace)
             and (old.namespace or "default") != (identity.namespace or "default")
-            and not self._is_claimed(old, identity, self._place_of(file))
         ]
 
-    def _named(self, identity: Identity) -> Iterable[OldObject]:
-        return self._by_name.get(_key(identity), {}).values()
+    def _find_place(self, file: Input) -> _Place:
+        parts = () if file.is_standard_input else Path(os.path.realpath(file.name)).parts
+        return _Place(() if self._are_history else parts_below(file.given, Path(file.name)), parts)
 
-    def _is_claimed(self, old: OldObject, identity: Identity, place: _Place) -> bool:
-        """Whether a file with a closer path still has it. If so, this one is a copy, not a move."""
-        closeness = old.place.closeness(place)
-        if closeness.is_same:
-            return False
-        ending = old.place.parts[-closeness.at_the_end - 1 :]
-        rivals = (*self._by_ending.get(old.place.below, ()), *self._by_ending.get(ending, ()))
-        return any(
-            old.place.closeness(self._place_of(rival)) > closeness
-            and (*_key(identity), old.namespace or "default") in self._names_in(rival)
-            for rival in rivals
+    def _index_by_path(self, name: _Name) -> dict[_Trait, list[OldObject]]:
+        return _index((old.place.whole, old) for old in self._by_name[name].values())
+
+    def _index_by_closest(self, name: _Name) -> dict[_Trait, list[OldObject]]:
+        """Put each old object under the best trait that it shares with a new file of its name.
+
+        A file that lacks that trait holds a copy of the object, and not the object moved.
+        """
+        held = {_OF_ANY_PATH}.union(*(place.traits() for place in self._holders[name]))
+        return _index(
+            (next(filter(held.__contains__, old.place.traits())), old)
+            for old in self._by_name[name].values()
         )
 
     @cached_property
-    def _by_ending(self) -> dict[tuple[str, ...], list[Input]]:
-        by_ending = defaultdict(list)
+    def _holders(self) -> dict[_Name, set[_Place]]:
+        holders = defaultdict(set)
         for file in self._new:
-            parts = self._place_of(file).parts
-            for start in range(len(parts)):
-                by_ending[parts[start:]].append(file)
-        return by_ending
+            for each in file.documents():
+                if isinstance(each, Document) and (identity := identify(each.data)):
+                    for name in filter(self._by_name.__contains__, _names(identity)):
+                        holders[name].add(self._place_of(file))
+        return holders
 
 
-def _key(identity: Identity) -> tuple[str, ...]:
-    return identity.group, identity.kind, identity.name
+def _names(identity: Identity) -> tuple[_Name, _Name]:
+    """Return an object's name without its namespace, and with it."""
+    name = identity.group, identity.kind, identity.name
+    return name, (*name, identity.namespace or "default")
 
 
-def _names_in(file: Input) -> set[tuple[str, ...]]:
-    identities = (identify(each.data) for each in file.documents() if isinstance(each, Document))
-    return {(*_key(each), each.namespace or "default") for each in identities if each}
+def _index(pairs: Iterable[tuple[_Trait, OldObject]]) -> dict[_Trait, list[OldObject]]:
+    """Return the first object with each trait, and the first that differs from it."""
+    index: dict[_Trait, list[OldObject]] = {}
+    for trait, old in pairs:
+        found = index.setdefault(trait, [old])
+        if len(found) == 1 and old.data != found[0].data:
+            found.append(old)
+    return index

@@ -105,7 +105,7 @@ def _objects_at(ref: str, paths: Sequence[Path], files: Sequence[Input]) -> OldO
         if isinstance(each, Document)
     )
     # A file that is not being checked may still hold its object.
-    as_they_are_now = [Input(file.name, file.given) for file in earlier]
+    as_they_are_now = [file.now for file in earlier]
     return OldObjects(documents, [*files, *as_they_are_now], are_history=True)
 
 
