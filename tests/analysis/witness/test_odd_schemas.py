@@ -33,10 +33,11 @@ def test_the_deepest_field_that_a_file_can_hold_is_reached(wrap):
     assert len(search.reaching(deepest).path) == 186
 
 
-def test_a_rule_too_deep_to_follow_gets_no_witness():
+def test_a_deep_rule_is_followed():
     rule = "self.a == 1" + " == true" * 200
     search = search_of(ruled(TRIO | {"required": ["a"]}, rule))
-    assert search.breaking(*constraints(search, "rule")) is None
+    (rule,) = constraints(search, "rule")
+    assert is_only_for(search.breaking(rule), rule)
 
 
 def test_a_part_of_a_text_may_be_read_at_a_negative_index():

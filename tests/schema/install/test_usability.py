@@ -35,6 +35,11 @@ def document(data):
         (crd_with_spec(record(a={"minimum": 1})), "must not be empty for specified object", "a:"),
         (crd_with_spec({**TEXT, "pattern": "a("}), "missing closing )", "pattern: a("),
         (crd_with_root(record(kind={**TEXT, "default": 1})), "must be a string", "default: 1"),
+        (
+            crd_with_spec(keyed(record(id=TEXT))),
+            "must not be empty if x-kubernetes-list-type is map",
+            "x-kubernetes-list-map-keys: []",
+        ),
         (with_rule("self.size >"), "Syntax error", "- rule: self.size >"),
         (with_rule("nothing(self)"), "undeclared reference to 'nothing'", "- rule: nothing(self)"),
         (with_rule("self.name > 1"), "no matching overload", "- rule: self.name > 1"),

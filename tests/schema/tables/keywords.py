@@ -234,4 +234,11 @@ JUNCTORS = by_field(
     ],
 )
 
-TABLES = [TYPES, STRINGS, NUMBERS, COLLECTIONS, JUNCTORS]
+# As YAML reads an item of a list whose text was commented out.
+NULL_ITEMS = by_field(
+    "nullitems",
+    names=[A_AND_B | {"required": ["a", None]}, ({"a": "x"}, "names.: Required value")],
+    branches=[A_AND_B | {"anyOf": [{"required": ["a"]}, None]}, ({}, AS_SENT)],
+)
+
+TABLES = [TYPES, STRINGS, NUMBERS, COLLECTIONS, JUNCTORS, NULL_ITEMS]

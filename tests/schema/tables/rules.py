@@ -160,4 +160,17 @@ STOPPED_RULES = by_field(
     ],
 )
 
-TABLES = [RULES, TRANSITIONS, STOPPED_RULES]
+
+def deep(rule):
+    return [ruled(INTEGER, rule, message="not one"), (1, AS_SENT)]
+
+
+DEEP_RULES = by_field(
+    "deeprules",
+    choices=deep("self == 1 ? true : " * 200 + "false"),
+    brackets=deep("(" * 240 + "self == 1" + ")" * 240),
+    calls=deep("int(" * 200 + "self" + ")" * 200 + " == 1"),
+    sums=deep("self" + " + 0" * 240 + " == 1"),
+)
+
+TABLES = [RULES, TRANSITIONS, STOPPED_RULES, DEEP_RULES]

@@ -1,3 +1,4 @@
+import sys
 from dataclasses import replace
 from functools import reduce
 
@@ -154,7 +155,7 @@ def test_an_oddly_shaped_status_is_denied_with_the_reason(status):
 
 
 def test_deep_nesting_is_denied_with_the_reason():
-    nested = reduce(lambda inner, _: [inner], range(1000), [])
+    nested = reduce(lambda inner, _: [inner], range(sys.getrecursionlimit()), [])
 
     verdict = update(ROLLING, update_to("4.21.0", image=nested, mode=nested))
 

@@ -88,12 +88,12 @@ def _findings(old: Crd | None, new: Crd, options: DiffOptions) -> list[Finding]:
             else each
             for each in findings
         ]
-        try:
-            require_usable(new, release)
-        except InputError:
-            if any(each.severity is Severity.ERROR for each in findings):
-                return findings
-            raise
+    try:
+        require_usable(new, release)
+    except InputError:
+        if any(each.severity is Severity.ERROR for each in findings):
+            return findings
+        raise
     require_usable(old, release)
     found = [
         each for each in compare(old, new, release) if each.effect not in options.ignored_warnings

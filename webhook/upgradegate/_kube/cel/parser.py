@@ -1,6 +1,7 @@
 """Source text to a syntax tree, with macros expanded."""
 
 import math
+import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NoReturn, TypeVar
@@ -36,6 +37,10 @@ MAX_LENGTH = 100_000
 MAX_DEPTH = 250
 MAX_NODES = 500_000  # optMap repeats its target, so a short text can make a vast tree
 TOO_DEEP = Issue(-1, "max recursion depth exceeded")
+_NESTED_TOO_DEEPLY = Issue(-1, f"expression recursion limit exceeded: {MAX_DEPTH}")
+# Python's usual 1,000 frames hold every pass over a tree of this depth, but not of MAX_DEPTH.
+_USUAL_DEPTH = 50
+_FRAMES_FOR_MAX_DEPTH = 4_000
 
 RESERVED_WORDS = frozenset(
     {"as", "break", "const", "continue", "else", "false", "for", "function", "if", "import", "in"}
@@ -63,9 +68,8 @@ def parse(source: str, features: CelFeatures = GATE_FEATURES) -> Node:
     try:
         tree = parser.whole()
     except RecursionError:
-        issue = Issue(-1, f"expression recursion limit exceeded: {MAX_DEPTH}")
-        raise CompileError(source, [issue]) from None
-    if len(parser.tokens) > 100 and _is_too_large(tree):
+        raise CompileError(source, [_NESTED_TOO_DEEPLY]) from None
+    if len(parser.tokens) > _USUAL_DEPTH and _is_too_large(tree):
         parser.issues.append(TOO_DEEP)
     if parser.issues:
         raise CompileError(source, parser.issues)
@@ -74,12 +78,18 @@ def parse(source: str, features: CelFeatures = GATE_FEATURES) -> Node:
 
 def _is_too_large(tree: Node) -> bool:
     level, total = [tree], 0
-    for _ in range(MAX_DEPTH + 1):
+    for depth in range(MAX_DEPTH + 1):
+        if depth == _USUAL_DEPTH:
+            _deepen_the_stack()
         level = [child for node in level for child in children(node)]
         total += len(level)
         if not level or total > MAX_NODES:
             break
     return bool(level)
+
+
+def _deepen_the_stack() -> None:
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _FRAMES_FOR_MAX_DEPTH))
 
 
 def _balanced(function: str, terms: Sequence[Node], offsets: Sequence[int]) -> Node:
@@ -97,7 +107,7 @@ class _Parser:
         self._features = features
         self.source = source
         self.tokens, self.issues = tokenize(source)
-        self.position = 0
+        self.position = self.depth = 0
         self.next = self.tokens[0]
 
     def peek(self) -> Token:
@@ -146,13 +156,19 @@ class _Parser:
         return tree
 
     def expression(self) -> Node:
-        condition = self.binary(1)
-        if self.next.kind != "?":
-            return condition
-        offset = self.take().offset
-        if_true = self.binary(1)
-        self.expect(":")
-        return Call(offset, "_?_:_", [condition, if_true, self.expression()])
+        self.depth += 1
+        if self.depth == _USUAL_DEPTH:
+            _deepen_the_stack()
+        elif self.depth > MAX_DEPTH:
+            raise CompileError(self.source, [_NESTED_TOO_DEEPLY])
+        node = self.binary(1)
+        if self.next.kind == "?":
+            offset = self.take().offset
+            if_true = self.binary(1)
+            self.expect(":")
+            node = Call(offset, "_?_:_", [node, if_true, self.expression()])
+        self.depth -= 1
+        return node
 
     def binary(self, lowest: int) -> Node:
         left = self.unary()

@@ -165,10 +165,14 @@ def _set_errors(items: Schema) -> Iterator[Violation]:
         yield invalid(items.at(MAP_TYPE), shown, detail)
 
 
+def missing_map_keys(node: Schema) -> Iterator[Violation]:
+    if node.list_type == "map" and not node.map_keys:
+        yield required(node.at(MAP_KEYS), f"must not be empty {_IF_MAP}")
+
+
 def _map_errors(node: Schema, items: Schema | None) -> Iterator[Violation]:
     keys = node.map_keys
-    if not keys:
-        yield required(node.at(MAP_KEYS), f"must not be empty {_IF_MAP}")
+    yield from missing_map_keys(node)
     if "items" not in node.raw:
         yield required(node.at("items"), f"must have a schema {_IF_MAP}")
         return

@@ -14,7 +14,11 @@ from upgradegate._schema.definition import SEE_LINT, Crd
 from upgradegate._schema.errors import OMITTED, ROOT, GoValue, UnknownField, Violation
 from upgradegate._schema.install import go_types
 from upgradegate._schema.install.defaults import default_errors
-from upgradegate._schema.install.keywords import unknown_type, unsupported_keywords
+from upgradegate._schema.install.keywords import (
+    missing_map_keys,
+    unknown_type,
+    unsupported_keywords,
+)
 from upgradegate._schema.install.rules import compile_rules
 from upgradegate._schema.install.structure import structure_errors
 from upgradegate._schema.tree import Schema
@@ -23,7 +27,10 @@ _known_usable: defaultdict[KubeVersion, WeakSet[Crd]] = defaultdict(WeakSet)
 
 
 def require_usable(crd: Crd, kube_version: KubeVersion = DEFAULT_RELEASE) -> None:
-    """Raise InputError for a CRD that objects cannot be checked against."""
+    """Raise InputError for a CRD that objects cannot be checked against.
+
+    Any other has its `schemas` replaced with what the server decodes, which has no stray null.
+    """
     if crd in _known_usable[kube_version]:
         return
     try:
@@ -32,14 +39,17 @@ def require_usable(crd: Crd, kube_version: KubeVersion = DEFAULT_RELEASE) -> Non
         raise crd.document.error(refusal.parts, f"{refusal}{SEE_LINT}") from None
     # That an older release would not install a rule is for `lint` to say.
     features = kube_version.stored_cel | DEFAULT_RELEASE.cel
-    schemas = [entry["schema"]["openAPIV3Schema"] for entry in decoded["spec"]["versions"]]
-    for index, schema in enumerate(schemas):
-        # A version that was promoted often keeps its schema.
-        if index and same(schema, schemas[index - 1]):
-            continue
+    schemas: dict[str, Schema] = {}
+    previous = None
+    for index, entry in enumerate(decoded["spec"]["versions"]):
+        raw = entry["schema"]["openAPIV3Schema"]
         path = ROOT.join(("spec", "versions", index, "schema", "openAPIV3Schema"))
-        for error in _obstacles(Schema(schema, path), features):
+        schemas[entry["name"]] = schema = Schema(raw, path)
+        # A version that was promoted often keeps its schema.
+        for error in () if same(raw, previous) else _obstacles(schema, features):
             raise crd.document.error(error.path.parts, _brief(error, kube_version) + SEE_LINT)
+        previous = raw
+    crd.schemas = schemas
     _known_usable[kube_version].add(crd)
 
 
@@ -64,6 +74,7 @@ def _obstacles(root: Schema, features: CelFeatures) -> Iterator[Violation]:
     for node in nodes:
         yield from unknown_type(node)
         yield from unsupported_keywords(node)
+        yield from missing_map_keys(node)
     yield from structure_errors(nodes, DEFAULT_RELEASE)
     for node in nodes:
         if "default" in node.raw and _holds_resource_fields(node):
