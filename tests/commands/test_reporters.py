@@ -152,7 +152,7 @@ def test_users_text_stays_text(words):
 
 @pytest.mark.parametrize("output_format", FORMATS)
 def test_no_input_becomes_a_command_to_a_ci_runner(output_format, capsys):
-    words = " ::error::a ##[error]b ##vso[task.c]"
+    words = " ::error::a ##[error]b ##vso[task.c] ##teamcity[d]"
     finding = Finding(words, None, "Odd", words, detail=f"{words}\n{words}")
     report([CheckResult.judged(words, words, [finding, finding])], output_format)
     output = capsys.readouterr().out

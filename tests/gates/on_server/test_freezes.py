@@ -23,9 +23,9 @@ from tests.support.webhook import CHART, RELEASE, unregister
 from tests.support.workloads import IDLE_DEPLOYMENT, running
 from upgradegate._commands.doctor.freezes import check_freezes
 from upgradegate._commands.doctor.observations import Level
-from upgradegate._gates import HOLD_ANNOTATION
 from upgradegate._gates.config.loading import load_config
 from upgradegate._gates.freezes import FREEZES
+from upgradegate._gates.hold import HOLD_ANNOTATION
 from upgradegate._gates.lookup import LookupFailed
 from upgradegate._kube.client.connection import connect
 from upgradegate._kube.objects import timestamp

@@ -39,6 +39,12 @@ STREAMS = {
     SAMPLE + r"""["a\'b", "a\\'b", "a\\\'b", a\'b, 'a\']""": [["a'b", *[r"a\'b"] * 3, "a\\"]],
     "apiVersion: example.com/v1\nkind: SampleList\nitems: [{metadata: {name: a}, v: 1}]": [1],
 }
+# Each file with a line that kubectl refuses, the `v` of each object before it, and the line.
+BAD_SEPARATORS = {
+    f"{SAMPLE}1\n--- &b\n{SAMPLE}2\n": ([], 5),
+    f"--- !!map\n{SAMPLE}1\n": ([], 1),
+    f'{SAMPLE}1\n--- # note\n{SAMPLE}"x\n-----BEGIN-----\n  y"\n': ([1], 10),
+}
 SLIPS = [
     *" \n\t\r\x00\x85\xa0\u2028\ufeff-:#?,[]{}&*!|>'\"%@`\\",
     *("\n", "  ", "- ", ": ", " #", "\r\n", "\n\n", "\n# c\n", "\n  a\n", "\n- a\n", "\na: 1\n"),

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.kube.files.samples import STREAMS
+from tests.kube.files.samples import BAD_SEPARATORS, STREAMS
 from upgradegate._kube.files.document import expand_lists
 from upgradegate._kube.files.folders import find_manifests
 from upgradegate._kube.files.reading import iter_documents, iter_manifests, read_file, read_text
@@ -159,3 +159,11 @@ def test_a_file_is_cut_into_objects_as_by_kubectl(text):
     assert [(each.data["kind"], each.data["v"]) for each in objects] == [
         ("Sample", value) for value in STREAMS[text]
     ]
+
+
+@pytest.mark.parametrize("text", BAD_SEPARATORS)
+def test_a_separator_that_kubectl_refuses_ends_the_file(text):
+    values = []
+    with pytest.raises(InputError, match="invalid YAML document separator") as raised:
+        values.extend(each.data["v"] for each in iter_manifests(Source("a.yaml", text)))
+    assert (values, raised.value.position.line) == BAD_SEPARATORS[text]

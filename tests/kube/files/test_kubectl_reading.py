@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.kube.files.samples import KEYS, SCALARS, STREAMS
+from tests.kube.files.samples import BAD_SEPARATORS, KEYS, SCALARS, STREAMS
 from upgradegate._kube.files.reading import read_text
 
 
@@ -30,3 +30,12 @@ def test_scalars_keys_and_merges_read_as_in_kubectl(control_plane):
 def test_kubectl_cuts_files_into_the_objects_that_we_expect(control_plane, text):
     printed = control_plane.kubectl("label", "--local", "-f-", "a=b", "-ojson", stdin=text).stdout
     assert [each.data["v"] for each in read_text(printed, "kubectl")] == STREAMS[text]
+
+
+@pytest.mark.parametrize("text", BAD_SEPARATORS)
+def test_kubectl_refuses_the_separators_that_we_expect(control_plane, text):
+    done = control_plane.kubectl(
+        "label", "--local", "-f-", "a=b", "-ojson", stdin=text, check=False
+    )
+    assert "invalid Yaml document separator" in done.stderr
+    assert [each.data["v"] for each in read_text(done.stdout, "kubectl")] == BAD_SEPARATORS[text][0]

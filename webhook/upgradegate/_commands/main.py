@@ -8,11 +8,13 @@ import click
 
 from upgradegate._commands.processes import WorkerLost
 from upgradegate._kube.files import InputError
-from upgradegate._kube.text import printable
+from upgradegate._kube.text import loggable
 
 _SINGLE_MODULES = ("serve", "reconcile", "release", "certs")
 _SHORT_LIVED = ("validate", "test", "generate", "lint", "diff")
 _COMMANDS = (*_SINGLE_MODULES, *_SHORT_LIVED, "check", "status", "doctor")
+# As a shell reports SIGINT. click would exit with 1, which here means a finding.
+_INTERRUPTED = 130
 
 
 def _collect_garbage_less_often() -> None:
@@ -47,7 +49,15 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except (InputError, WorkerLost) as error:
-            raise _CannotFinish(printable(str(error))) from error
+            raise _CannotFinish(loggable(str(error))) from error
+        except MemoryError:
+            raise _CannotFinish("memory ran out, so the run is incomplete") from None
+        except click.ClickException as error:
+            # It may quote a file's name.
+            error.message = loggable(error.message)  # type: ignore[misc]
+            raise
+        except KeyboardInterrupt:
+            raise click.exceptions.Exit(_INTERRUPTED) from None
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -25,7 +25,7 @@ from upgradegate._commands.status.overview import GatedKind, NoSuchKind, select_
 from upgradegate._gates import Config, Gate, Member, load_config, noted_hold
 from upgradegate._kube.client import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject, metadata_of, namespace_of, owner_uids
-from upgradegate._kube.text import printable
+from upgradegate._kube.text import loggable
 from upgradegate._server.cluster import annotated, end_hold, has_annotation, remove_annotation
 
 # The chart's entries let this manager end a hold, if its user may override.
@@ -207,7 +207,7 @@ def _release(client: Client, gate: Gate, path: str, title: str) -> None:
     if not has_annotation(stored := client.get(path)):
         return
     end_hold(client, gate, path, stored, _MANAGER)
-    click.echo(printable(f"released {title}"))
+    click.echo(loggable(f"released {title}"))
     if not noted_hold(gate, stored):
         warn(
             f"{title} had a damaged or copied hold. Apply its manifest again to restore its fields"

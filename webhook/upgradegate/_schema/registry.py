@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from itertools import chain
-from os.path import commonpath
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,7 +52,7 @@ class CrdRegistry:
             self._by_name.setdefault(crd.name, []).append(crd)
         self._kube_version = kube_version
         self._matches: dict[tuple[str, str], CrdMatch | InputError | None] = {}
-        self._narrowed: dict[tuple[Crd, ...], CrdRegistry] = {}
+        self._by_folder = cache(self._split_by_folder)
 
     def kinds(self) -> list[tuple[str, str]]:
         """Return each group and kind, the bundled ones aside."""
@@ -93,14 +92,18 @@ class CrdRegistry:
         match = self.match(api_version, kind)
         if not (match and match.passed_over) or (match.crd.group, kind) in self._preferred:
             return match
-        version = match.write_path.version
-        crds = (c for c in self.defining(match.crd.group, kind) if version in c.served_versions)
-        depths = {crd: _shared_folders(file, crd.document.source.name) for crd in crds}
-        deepest = max(depths.values())
-        nearest = tuple(crd for crd, depth in depths.items() if depth == deepest)
-        if nearest not in self._narrowed:
-            self._narrowed[nearest] = CrdRegistry(nearest, kube_version=self._kube_version)
-        return self._narrowed[nearest].match(api_version, kind)
+        by_folder = self._by_folder(match.crd.group, kind, match.write_path.version)
+        nearest = next(filter(None, map(by_folder.get, absolute(Path(file)).parents)), self)
+        return nearest.match(api_version, kind)
+
+    def _split_by_folder(self, group: str, kind: str, version: str) -> "dict[Path, CrdRegistry]":
+        """Return, for each folder, the CRDs at any depth in it that serve a version."""
+        inside: dict[Path, list[Crd]] = {}
+        for crd in self.defining(group, kind):
+            if version in crd.served_versions:
+                for folder in absolute(Path(crd.document.source.name)).parents:
+                    inside.setdefault(folder, []).append(crd)
+        return {path: CrdRegistry(crds, (), self._kube_version) for path, crds in inside.items()}
 
     def _find_match(self, api_version: str, kind: str) -> CrdMatch | None:
         group, _, version = api_version.rpartition("/")
@@ -112,10 +115,6 @@ class CrdRegistry:
         spec = crd.document.data["spec"]
         differing = (other for other in others if other.document.data["spec"] != spec)
         return CrdMatch(crd, crd.resource(version, self._kube_version), next(differing, None))
-
-
-def _shared_folders(file: str, other: str) -> int:
-    return len(Path(commonpath([absolute(Path(name)).parent for name in (file, other)])).parts)
 
 
 def patched_name(crd: JsonObject) -> str | None:

@@ -19,7 +19,7 @@ from upgradegate._commands.options import (
 )
 from upgradegate._gates import load_config
 from upgradegate._kube.files import InputError
-from upgradegate._kube.text import printable
+from upgradegate._kube.text import json_without_ci_commands, loggable
 
 _COLOURS = {
     Result.ADMITTED: "green",
@@ -100,9 +100,11 @@ def check(
     for warning in report.warnings:
         warn(warning)
     if output_format == "json":
-        click.echo(orjson.dumps(report.as_json(), option=orjson.OPT_INDENT_2))
+        click.echo(
+            json_without_ci_commands(orjson.dumps(report.as_json(), option=orjson.OPT_INDENT_2))
+        )
     else:
         for label, text in report.lines():
-            click.echo(f"{click.style(f'{label:9}', _COLOURS[label])} {printable(text)}")
+            click.echo(f"{click.style(f'{label:9}', _COLOURS[label])} {loggable(text)}")
         click.echo(report.summary())
     sys.exit(report.exit_code)

@@ -12,7 +12,7 @@ from upgradegate._commands.live import Waiter, reach_cluster, wait_option
 from upgradegate._commands.options import context_option, installed_config_option, kubeconfig_option
 from upgradegate._gates import Config, load_config
 from upgradegate._kube.client import Client
-from upgradegate._kube.text import printable
+from upgradegate._kube.text import loggable
 
 _COLOURS = {
     Level.OK: "green",
@@ -72,9 +72,9 @@ def doctor(
     with Waiter(wait_seconds) as wait:
         seen = _call(client, installation, wait) if installation else _examine(client, config, wait)
     for each in seen:
-        click.echo(f"{click.style(f'{each.level:8}', _COLOURS[each.level])} {printable(each.text)}")
+        click.echo(f"{click.style(f'{each.level:8}', _COLOURS[each.level])} {loggable(each.text)}")
         if each.fix:
-            click.echo(f"{'':8} fix: {printable(each.fix)}")
+            click.echo(f"{'':8} fix: {loggable(each.fix)}")
     problems = _count_problems(seen)
     click.echo(f"{problems} {'problem' if problems == 1 else 'problems'} found")
     sys.exit(1 if problems else 0)

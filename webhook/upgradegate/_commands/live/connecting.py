@@ -9,7 +9,7 @@ import click
 
 from upgradegate._gates import NAMESPACE
 from upgradegate._kube.client import ApiError, Client, connect_like_kubectl
-from upgradegate._kube.text import printable
+from upgradegate._kube.text import loggable
 
 
 def _namespace(text: str) -> str:
@@ -23,11 +23,11 @@ def namespace_option(purpose: str) -> Callable[[Any], Any]:
 
 
 def warn(text: str) -> None:
-    click.echo(printable(f"Warning: {text}"), err=True)
+    click.echo(loggable(f"Warning: {text}"), err=True)
 
 
 def print_error(text: str) -> None:
-    click.echo(printable(f"Error: {text}"), err=True)
+    click.echo(loggable(f"Error: {text}"), err=True)
 
 
 def reach_cluster(kubeconfig: Path | None, context: str | None) -> Client:

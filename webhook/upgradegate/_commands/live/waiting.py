@@ -9,7 +9,7 @@ from typing import Any, Self
 import click
 
 from upgradegate._kube.go.times import parse_duration
-from upgradegate._kube.text import printable
+from upgradegate._kube.text import loggable
 
 _FIRST_PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 5.0
@@ -73,14 +73,14 @@ class Waiter:
         clock = f"[{_clock(elapsed)} of {_clock(self._seconds)}]"
         if self._is_terminal:
             more = f"(1 of {len(reasons)}) " if len(reasons) > 1 else ""
-            line = printable(f"{clock} Waiting for {more}{reasons[0]}")
+            line = loggable(f"{clock} Waiting for {more}{reasons[0]}")
             width = shutil.get_terminal_size().columns - 1
             click.echo(_CLEAR_LINE + line[:width], err=True, nl=False)
         said_at = {}
         for reason in reasons:
             said_at[reason] = self._said_at.get(reason, -_REMINDER_SECONDS)
             if not self._is_terminal and elapsed - said_at[reason] >= _REMINDER_SECONDS:
-                click.echo(printable(f"{clock} Waiting for {reason}"), err=True)
+                click.echo(loggable(f"{clock} Waiting for {reason}"), err=True)
                 said_at[reason] = elapsed
         self._said_at = said_at
         time.sleep(min(self._pause, self._seconds - elapsed))

@@ -1,6 +1,5 @@
 """Results in each output format. A format is a module with `render(run) -> Iterator[str]`."""
 
-import re
 from collections.abc import Iterable
 from importlib import import_module
 from typing import Any
@@ -11,11 +10,10 @@ from upgradegate._commands.findings import CheckResult
 from upgradegate._commands.reporters.finding_text import line_start
 from upgradegate._commands.reporters.totals import NOTHING_CHECKED, Run
 from upgradegate._kube.files import InputError
+from upgradegate._kube.text import JSON_BRACKET, without_ci_commands
 
 FORMATS = ("text", "json", "junit", "github", "sarif")
-# CI runners obey `##[error]` and `##vso[...]` anywhere in a line, so that bracket is spelt out.
-_COMMAND_BRACKET = re.compile(r"(?:(?<=##)|(?<=##vso))\[")
-_BRACKETS = {"json": r"\\u005b", "sarif": r"\\u005b", "junit": "&#91;"}
+_BRACKETS = {"json": JSON_BRACKET, "sarif": JSON_BRACKET, "junit": "&#91;"}
 
 
 def report(
@@ -24,9 +22,7 @@ def report(
     """Print results as they arrive, then their totals; return the exit code. See `Run`."""
     run = Run(results, **settings)
     for text in import_module(f"{__name__}.{output_format}").render(run):
-        if "##" in text:
-            text = _COMMAND_BRACKET.sub(_BRACKETS.get(output_format, r"\\x5b"), text)
-        echo(text, to_stderr=to_stderr)
+        echo(without_ci_commands(text, _BRACKETS.get(output_format, r"\x5b")), to_stderr=to_stderr)
     if run.alarm and output_format not in ("text", "github"):
         echo(f"{run.alarm}: {NOTHING_CHECKED}", to_stderr=True)
     return run.exit_code

@@ -39,6 +39,7 @@ from upgradegate._commands.status.queue import in_queue_order
 from upgradegate._commands.status.report import as_json, as_text, explain, predict_upgrade
 from upgradegate._gates import GatedObject, State, load_config
 from upgradegate._kube.client import ApiError
+from upgradegate._kube.text import json_without_ci_commands
 
 # No wait would finish a Blocked rollout.
 _SETTLED = (State.COMPLETE, State.BLOCKED)
@@ -126,7 +127,7 @@ def status(
     if output_format == "json":
         objects = [as_json(*each) for each in rows]
         report = {"objects": objects, "warnings": warnings, "errors": errors}
-        click.echo(orjson.dumps(report, option=orjson.OPT_INDENT_2))
+        click.echo(json_without_ci_commands(orjson.dumps(report, option=orjson.OPT_INDENT_2)))
     elif rows:
         click.echo("\n".join(as_text(rows)))
     elif not errors:

@@ -9,7 +9,7 @@ from upgradegate._commands.live import Enforcement
 from upgradegate._commands.status.queue import Standing, reasons, standing_of
 from upgradegate._gates import Action, Answer, FailurePolicy, GatedObject, State, messages
 from upgradegate._kube.objects import JsonObject, timestamp
-from upgradegate._kube.text import printable
+from upgradegate._kube.text import loggable
 
 _HEADINGS = ("KIND", "NAME", "INSTALLED", "TARGET", "STATE", "QUEUE", "UPGRADE")
 _STOPPED = (Answer.DENY, Answer.HOLD)
@@ -106,14 +106,14 @@ def _row(gated: GatedObject, prediction: Prediction) -> Sequence[str]:
 def as_text(objects: Sequence[tuple[GatedObject, Prediction]]) -> Iterator[str]:
     """The lines of the table, and then of the reasons for what is unfinished or held."""
     rows = (_HEADINGS, *(_row(*each) for each in objects))
-    cells = [[printable(_END_OF_A_DIGEST.sub("...", cell)) for cell in row] for row in rows]
+    cells = [[loggable(_END_OF_A_DIGEST.sub("...", cell)) for cell in row] for row in rows]
     if all(standing_of(each) in (None, Standing.RUNNING) for each, _ in objects):
         for row in cells:
             del row[_HEADINGS.index("QUEUE")]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
         yield "   ".join(map(str.ljust, row, widths)).rstrip()
-    if lines := [printable(explain(each)) for each, _ in objects if any(reasons(each))]:
+    if lines := [loggable(explain(each)) for each, _ in objects if any(reasons(each))]:
         yield from ("", *lines)
 
 

@@ -1,5 +1,6 @@
 """One document's data, able to say where any part of it was written."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -27,8 +28,7 @@ class Document:
         depth = len(self._prefix)
         return [
             replace(notice, path=notice.path[depth:])
-            for notice in self._layout().repeated_keys
-            if notice.path[:depth] == self._prefix
+            for notice in self._layout().repeated_keys.get(self._prefix, ())
         ]
 
     def child(self, *path: str | int) -> Self:
@@ -60,6 +60,8 @@ class Document:
 
     def spelling(self, path: Sequence[str | int]) -> str:
         """A number or a boolean as its author wrote it: `4.20`, where the value is 4.2."""
+        if not self._layout().root.children:
+            return json.dumps(self.child(*path).data)
         node = self.node(path)
         line = self.source.line(node.end.line)
         start = node.start.column - 1 if node.start.line == node.end.line else 0

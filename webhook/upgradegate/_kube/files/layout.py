@@ -31,10 +31,15 @@ class Span:
     """Where a list's last item ends, if that is an alias: its child has the anchor's place."""
 
 
+# Shared by all scalars, which two empty mappings each would make half as large again.
+_NO_PARTS: dict[str | int, Span] = {}
+
+
 @dataclass(frozen=True)
 class Layout:
     root: Span
-    repeated_keys: list[Notice]
+    repeated_keys: dict[DataPath, list[Notice]]
+    """Each is listed under every path that leads to it."""
 
 
 def layouts(text: str, origin: Position = START) -> Iterator[Layout]:
@@ -48,7 +53,7 @@ def layouts(text: str, origin: Position = START) -> Iterator[Layout]:
 
 class _LayoutBuilder:
     def __init__(self, next_event: Callable[[], Any], origin: Position) -> None:
-        self.repeated_keys: list[Notice] = []
+        self.repeated_keys: dict[DataPath, list[Notice]] = {}
         self._next_event = next_event
         self._origin = origin
         self._anchors: dict[str | None, Span] = {}
@@ -56,11 +61,11 @@ class _LayoutBuilder:
     def node(self, event: Any, path: DataPath) -> Span:
         if type(event) is yaml.AliasEvent:
             return self._anchors[event.anchor]
-        node = Span(self._place(event.start_mark), self._place(event.end_mark))
+        start, end = self._place(event.start_mark), self._place(event.end_mark)
         if type(event) is yaml.ScalarEvent:
-            node.scalar = scalar_value(event)
+            node = Span(start, end, False, scalar_value(event), _NO_PARTS, _NO_PARTS)
         else:
-            node.flow = bool(event.flow_style)
+            node = Span(start, end, bool(event.flow_style))
             fill = self._entries if type(event) is yaml.MappingStartEvent else self._items
             node.end = self._place(fill(node, path).end_mark)
         if event.anchor:
@@ -88,7 +93,9 @@ class _LayoutBuilder:
             key = key_text(key_node.scalar)
             if key in written:
                 message = f'key "{key}" repeats the one on line {written[key].line}; the last wins'
-                self.repeated_keys.append(Notice(key_node.start, (*path, key), message))
+                notice = Notice(key_node.start, (*path, key), message)
+                for depth in range(len(notice.path) + 1):
+                    self.repeated_keys.setdefault(notice.path[:depth], []).append(notice)
             written[key] = key_node.start
             node.keys[key] = key_node
             node.children[key] = self.node(self._next_event(), (*path, key))

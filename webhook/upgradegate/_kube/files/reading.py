@@ -20,7 +20,11 @@ from upgradegate._kube.objects import JsonObject
 
 _OPENS_AS_JSON = re.compile(r"\s*\{")
 _SEPARATOR_WITH_BOM = re.compile(r"^(---.*\n)\ufeff", re.MULTILINE)
-
+_MORE_THAN_A_SEPARATOR = re.compile(r"\n---[^\S\n]*[^#\s]")
+_BAD_SEPARATOR = (
+    "invalid YAML document separator: kubectl takes any line that starts with --- for one, "
+    "and allows only a comment after it"
+)
 
 _NEXT_VALUE = re.compile(r"[^ \t\r\n]")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -44,7 +48,20 @@ def iter_manifests(source: Source) -> Iterator[Document]:
 
     As a result the last line gets its ending, `---#` separates, and any document may have a BOM.
     """
-    return iter_documents(_as_kubectl_cuts_it(source))
+    source = _as_kubectl_cuts_it(source)
+    if (start := _bad_separator(source.text)) is None:
+        yield from iter_documents(source)
+        return
+    # kubectl loses the document that this line would have ended.
+    before = source.text[:start]
+    yield from iter_documents(Source(source.name, before[: before.rfind("\n---") + 1]))
+    raise InputError(source.name, _BAD_SEPARATOR, Position.after(before))
+
+
+def _bad_separator(text: str) -> int | None:
+    """Return where a line has more than a comment after `---`, if kubectl is to read the text."""
+    found = _MORE_THAN_A_SEPARATOR.search(f"\n{text}")
+    return found.start() if found and "apiVersion" in text else None
 
 
 def _as_kubectl_cuts_it(source: Source) -> Source:
@@ -75,6 +92,8 @@ def documents_mentioning(source: Source, words: Collection[str]) -> Iterator[Doc
     """
     source = _as_kubectl_cuts_it(source)
     are_simple = all(word.isascii() and word.isalnum() for word in words)
+    if _bad_separator(source.text) is not None:
+        return iter_manifests(source)
     if not are_simple or _OPENS_AS_JSON.match(source.text) or not _is_plain_yaml(source.text):
         return iter_documents(source)
     parts = _BEFORE_DOCUMENT.split(source.text)
@@ -136,7 +155,7 @@ def _json_layout(text: str, position: Position) -> Layout:
         return next(layouts(_SURROGATE_ESCAPE.sub(r"\\u01", text), position))
     except yaml.YAMLError:
         # JSON allows a few things that YAML does not, such as a key of over 1,024 characters.
-        return Layout(Span(position, position), [])
+        return Layout(Span(position, position), {})
 
 
 def _json_documents(source: Source) -> Iterator[Document]:

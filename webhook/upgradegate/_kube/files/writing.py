@@ -5,6 +5,7 @@ from functools import partial
 import yaml
 
 from upgradegate._kube.files.scalars import plain_scalar
+from upgradegate._kube.text import without_ci_commands
 
 
 class _Dumper(yaml.SafeDumper):
@@ -14,7 +15,8 @@ class _Dumper(yaml.SafeDumper):
 
 def _represent_text(dumper: _Dumper, text: str) -> yaml.ScalarNode:
     style = None
-    if any(character in text for character in "\x85\u2028\u2029") or not _reads_as_text(text):
+    has_odd_break = any(character in text for character in "\x85\u2028\u2029")
+    if has_odd_break or without_ci_commands(text) != text or not _reads_as_text(text):
         style = '"'
     elif "\n" in text:
         style = "|"
@@ -39,7 +41,7 @@ _dump = partial(yaml.dump, Dumper=_Dumper, sort_keys=False, allow_unicode=True, 
 
 
 def dump_yaml(data: object) -> str:
-    return str(_dump(data))
+    return without_ci_commands(str(_dump(data)))
 
 
 def dump_yaml_line(data: object) -> str:

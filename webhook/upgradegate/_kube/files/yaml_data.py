@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain, repeat, starmap
 from typing import Any
 
 import yaml
@@ -15,12 +16,18 @@ from upgradegate._kube.objects import JsonObject
 # More than the server takes in one request.
 MAX_ALIAS_EXPANSION = 4 * 2**20
 TOO_DEEP = f"values are nested deeper than the limit of {MAX_DEPTH} levels"
+# A value takes up to 300 bytes once its place is known. 32 MiB of real objects have fewer.
+MAX_EVENTS = 2_500_000
 
 
 _ESCAPED_APOSTROPHE = "\\'"
 _BACKSLASH_PAIR = re.compile(r"\\[\\']")
 # A noncharacter, which Unicode reserves for a program's own use.
 _PLACEHOLDER = "\ufdd0"
+
+
+class _TooManyValues(yaml.MarkedYAMLError):
+    pass
 
 
 def mark_position(mark: Any) -> Position:
@@ -51,6 +58,9 @@ def yaml_documents(source: Source) -> Iterator[tuple[Any, bool]]:
             if type(event) is yaml.DocumentStartEvent:
                 builder = _DataBuilder(source.name, next_event)
                 yield builder.value(next_event(), 0), builder.repeats_a_key
+    except _TooManyValues as error:
+        cause = f"the file has more than the limit of {MAX_EVENTS:,} keys and values"
+        raise InputError(source.name, cause, mark_position(error.problem_mark)) from None
     except yaml.MarkedYAMLError as error:
         cause = f"invalid YAML: {error.problem}"
         if error.context_mark:
@@ -162,7 +172,21 @@ class _DataBuilder:
 
 
 def event_reader(text: str) -> Callable[[], Any]:
-    """A function that returns the next event, or None at the end.
+    """A function that returns the next event, or None at the end."""
+    next_event = _parser(text)
+    # No character gives more than four events.
+    if len(text) * 4 < MAX_EVENTS:
+        return next_event
+
+    def refuse() -> Any:
+        if event := next_event():
+            raise _TooManyValues(problem_mark=event.start_mark)
+
+    return chain(starmap(next_event, repeat((), MAX_EVENTS)), starmap(refuse, repeat(()))).__next__
+
+
+def _parser(text: str) -> Callable[[], Any]:
+    """Return libyaml's `get_event` for a text.
 
     go-yaml reads `\\'` between double quotes as an apostrophe, and libyaml refuses it. Only the
     parser knows the quoting, so one placeholder character replaces the backslash until then.
