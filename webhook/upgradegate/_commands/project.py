@@ -32,6 +32,7 @@ class Project:
 
     kube_version: str | None = None
     crds: tuple[str, ...] = ()
+    schemas: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     skip_kinds: tuple[str, ...] = ()
     ignore_missing_crds: bool | None = None
@@ -64,6 +65,11 @@ def read_project(path: Path) -> Project:
             warning_code(code)
         except ValueError as error:
             raise document.error(["ignoreWarnings", index], str(error)) from None
+    for index, text in enumerate(project.schemas):
+        try:
+            _schema_location(text, path.parent)
+        except ValueError as error:
+            raise document.error(["schemas", index], str(error)) from None
     sources = (document.child("crds", index) for index in range(len(project.crds)))
     return replace(project, crds=tuple(_crd_source(each, path.parent) for each in sources))
 
@@ -94,12 +100,19 @@ def _crd_source(entry: Document, folder: Path) -> str:
     raise entry.error((), f'"{entry.data}" is not there; a path starts at this file\'s folder')
 
 
+def _schema_location(text: str, folder: Path) -> object:
+    from upgradegate._schema.catalogue.locations import Location
+
+    return Location.parse(text, folder)
+
+
 def _defaults(path: Path) -> dict[str, Any]:
     """Return the file's settings by parameter name. A command takes those that it has."""
     project = read_project(path)
     defaults = {
         "kube_version": project.kube_version,
         "crd_paths": project.crds,
+        "schema_locations": [_schema_location(each, path.parent) for each in project.schemas],
         "excludes": [Glob(pattern, path.parent) for pattern in project.exclude],
         "skip_kinds": project.skip_kinds,
         "ignore_missing_crds": project.ignore_missing_crds,

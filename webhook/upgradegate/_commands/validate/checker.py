@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from upgradegate._commands.findings import CheckResult, Finding
 from upgradegate._commands.manifests import Input, finding_at, identify, judged, skipped
@@ -31,6 +32,9 @@ from upgradegate._kube.files import (
 from upgradegate._kube.go import text as go_text
 from upgradegate._schema.definition import is_crd
 from upgradegate._schema.registry import CrdRegistry, patched_name
+
+if TYPE_CHECKING:
+    from upgradegate._schema.catalogue.lookup import Catalogues
 
 _NOT_KUBERNETES = "not a Kubernetes object"
 _NAME_THE_CRD = "name its CRD with --crd, or pass --ignore-missing-crds"
@@ -84,9 +88,7 @@ class Checker:
         try:
             match = self.crds.match_near(file.name, identity.api_version, identity.kind)
         except InputError as error:
-            return CheckResult.unreadable(error)._replace(
-                file=document.source.name, name=str(identity)
-            )
+            return _unusable(subject, error)
         return self.objects.check_custom(subject, match) if match else self._unmatched(subject)
 
     def _reason_to_skip(self, subject: Subject) -> str:
@@ -107,7 +109,8 @@ class Checker:
             hint = f"the CRD serves {', '.join(crds[-1].served_versions) or 'no version'}"
             return _no_match(subject, "apiVersion", hint)
         if is_aggregated(identity):
-            return self.objects.check_without_schema(subject, "a kind of an aggregated API")
+            reason = "a kind of an aggregated API"
+            return self._by_schema(subject) or self.objects.check_without_schema(subject, reason)
         group = self._known_kinds.group_of(identity.kind)
         elsewhere = f"a CRD defines this kind in the group {group}" if group else ""
         if cause := why_never_served(identity, self.options.kube_version):
@@ -118,6 +121,8 @@ class Checker:
             return _no_match(subject, "kind", elsewhere)
         if configures_a_tool(identity):
             return skipped(document, str(identity), _NOT_KUBERNETES)
+        if by_schema := self._by_schema(subject):
+            return by_schema
         if meant := self._known_kinds.misspelt(identity.group, identity.kind):
             return _no_match(subject, "kind", f'did you mean "{meant}"?')
         if self.options.ignore_missing_crds:
@@ -127,9 +132,31 @@ class Checker:
             result = _no_match(subject, "kind", hint or _NAME_THE_CRD)
         return result._replace(missing_crd=identity.qualified_kind)
 
+    def _by_schema(self, subject: Subject) -> CheckResult | None:
+        if not self.options.schema_locations:
+            return None
+        identity = subject.identity
+        try:
+            schema = self._catalogues.find(identity.api_version, identity.kind)
+            return self.objects.check_by_schema(subject, schema) if schema else None
+        except InputError as error:
+            return _unusable(subject, error)
+
+    @cached_property
+    def _catalogues(self) -> "Catalogues":
+        from upgradegate._schema.catalogue.lookup import Catalogues
+
+        return Catalogues(self.options.schema_locations, self.options.kube_version)
+
     @cached_property
     def _known_kinds(self) -> "KnownKinds":
         return KnownKinds(self.crds.kinds())
+
+
+def _unusable(subject: Subject, error: InputError) -> CheckResult:
+    """Return the result of an object whose CRD or schema cannot be used."""
+    file, name = subject.document.source.name, str(subject.identity)
+    return CheckResult.unreadable(error)._replace(file=file, name=name)
 
 
 def _no_match(subject: Subject, key: str, hint: str) -> CheckResult:

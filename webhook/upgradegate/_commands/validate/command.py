@@ -30,9 +30,24 @@ from upgradegate._kube.files import STANDARD_INPUT, dump_yaml
 from upgradegate._schema.write import FieldValidation
 
 
+def _schema_location(given: Any) -> Any:
+    from upgradegate._schema.catalogue.locations import Location
+
+    return given if isinstance(given, Location) else Location.parse(given)
+
+
 @click.command()
 @click.argument("paths", type=MANIFESTS, nargs=-1, required=True, metavar="PATH... | -")
 @crd_option
+@click.option(
+    "--schemas",
+    "schema_locations",
+    type=_schema_location,
+    multiple=True,
+    metavar="LOCATION",
+    help="JSON Schemas for kinds that have no CRD: a folder or a template, as kubeconform's "
+    "-schema-location, on disk or at a URL. May be repeated.",
+)
 @click.option(
     "--old",
     "old_paths",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 
-from upgradegate._commands.findings import CheckResult, Finding, Severity
+from upgradegate._commands.findings import CheckResult, Finding, Severity, Unchecked
 from upgradegate._commands.manifests import (
     Identity,
     Input,
@@ -17,7 +17,7 @@ from upgradegate._commands.manifests import (
     unknown_field,
     warning_at,
 )
-from upgradegate._commands.validate.built_in import write_built_in
+from upgradegate._commands.validate.built_in import is_aggregated, write_built_in
 from upgradegate._commands.validate.kustomize import PATCH, is_patch_directive
 from upgradegate._commands.validate.old_objects import OldObject, OldObjects
 from upgradegate._commands.validate.tree import Tree
@@ -28,12 +28,22 @@ from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import ROOT, Violation
 from upgradegate._schema.registry import CrdMatch
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.write import FieldValidation, WritePath, WriteResult
+from upgradegate._schema.write import (
+    FieldValidation,
+    WritePath,
+    WriteResult,
+    marked,
+    path_segment_problems,
+    subdomain_problems,
+)
 
 if TYPE_CHECKING:
     from upgradegate._commands.validate.webhook import Webhook
     from upgradegate._schema.built_in import BuiltInKind
+    from upgradegate._schema.catalogue.json_schema import JsonSchema
+    from upgradegate._schema.catalogue.locations import Location
 
+_SCHEMA_ONLY = Unchecked("the rules of kinds that have a schema only", "--crd")
 # Unknown fields that are worth a warning even where the others are ignored.
 _DANGERS_OF_PRUNING: dict[DataPath, str] = {
     ("config.openshift.io", "ClusterVersion", "spec", "desiredUpdate", "mode"): (
@@ -45,6 +55,7 @@ _DANGERS_OF_PRUNING: dict[DataPath, str] = {
 @dataclass(frozen=True, kw_only=True)
 class ValidateOptions:
     crd_paths: Sequence[Path]
+    schema_locations: Sequence["Location"]
     old_paths: Sequence[Path]
     base: str | None
     excludes: Sequence[Glob]
@@ -117,6 +128,21 @@ class ObjectChecker(NamedTuple):
                 subject.document, old.data if old else None, namespaced=kind.namespaced
             )
         return self._result(subject, old, outcome, findings)
+
+    def check_by_schema(self, subject: Subject, schema: "JsonSchema") -> CheckResult:
+        old, doubts = self._counterpart(subject, namespaced=True)
+        stored, unknown = old.data if old else None, subject.unknown
+        # An aggregated API may have names of its own, such as an image's tag.
+        rule = path_segment_problems if is_aggregated(subject.identity) else subdomain_problems
+
+        def write(data: JsonObject) -> WriteResult:
+            return schema.check(marked(data, unknown.is_unknown) if unknown else data, stored, rule)
+
+        outcome = subject.write(write)
+        findings = [*self._findings(subject, outcome), *doubts]
+        if self.webhook and not outcome.errors:
+            findings += self.webhook.review_as_written(subject.document, stored)
+        return self._result(subject, old, outcome, findings).short_of(_SCHEMA_ONLY)
 
     def check_crd(self, subject: Subject) -> CheckResult:
         from upgradegate._commands.lint.results import crd_findings

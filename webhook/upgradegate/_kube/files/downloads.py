@@ -1,4 +1,4 @@
-"""Files at a URL. Each is pinned by its checksum, so a cached copy never goes stale."""
+"""Files at a URL. Only one that is pinned by its checksum is cached, so no copy goes stale."""
 
 import os
 import re
@@ -14,6 +14,14 @@ _SILENT_SECONDS = 20
 _TOTAL_SECONDS = 120
 
 
+class NotFound(InputError):
+    """The server says that it has no such file."""
+
+
+class Unreachable(InputError):
+    """The server gave no whole answer."""
+
+
 class PinnedUrl(NamedTuple):
     url: str
     sha256: str
@@ -22,8 +30,7 @@ class PinnedUrl(NamedTuple):
     def parse(cls, text: str) -> Self:
         """Read `URL#sha256=HEX`. Raises ValueError."""
         url, _, fragment = text.partition("#")
-        if re.match(r"\w+://[^/?]*@", url):
-            raise ValueError("a URL cannot hold a user or a password; download the file first")
+        require_no_password(url)
         if not (pin := re.fullmatch("sha256=([0-9a-f]{64})", fragment.lower())):
             raise ValueError(
                 "a URL must end in #sha256= and the file's checksum, "
@@ -42,7 +49,7 @@ class PinnedUrl(NamedTuple):
         with suppress(OSError):
             if _checksum(path.read_bytes()) == self.sha256:
                 return path
-        content = self._download()
+        content = download(self.url)
         if (found := _checksum(content)) != self.sha256:
             raise InputError(str(self), f"the checksum is {found}, not the pinned {self.sha256}")
         try:
@@ -53,24 +60,36 @@ class PinnedUrl(NamedTuple):
             raise InputError(str(path.parent), cause) from error
         return path
 
-    def _download(self) -> bytes:
-        from http.client import HTTPException
-        from urllib.error import URLError
-        from urllib.request import urlopen
 
-        content, deadline = bytearray(), time.monotonic() + _TOTAL_SECONDS
-        try:
-            with urlopen(self.url, timeout=_SILENT_SECONDS) as reply:
-                while piece := reply.read1(2**20):
-                    content += piece
-                    if len(content) > MAX_FILE_BYTES:
-                        raise InputError(str(self), TOO_LARGE)
-                    if time.monotonic() > deadline:
-                        raise TimeoutError(f"not finished in {_TOTAL_SECONDS} seconds")
-        except (OSError, HTTPException, ValueError) as error:
-            cause = error.reason if type(error) is URLError else error
-            raise InputError(str(self), f"cannot download it: {cause}") from error
-        return bytes(content)
+def require_no_password(url: str) -> None:
+    if re.match(r"\w+://[^/?]*@", url):
+        raise ValueError("a URL cannot hold a user or a password; download the file first")
+
+
+def download(url: str) -> bytes:
+    """Raises InputError, which names the URL without its query."""
+    from http.client import HTTPException
+    from urllib.error import HTTPError, URLError
+    from urllib.request import urlopen
+
+    name = url.partition("?")[0]
+    content, deadline = bytearray(), time.monotonic() + _TOTAL_SECONDS
+    try:
+        with urlopen(url, timeout=_SILENT_SECONDS) as reply:
+            while piece := reply.read1(2**20):
+                content += piece
+                if len(content) > MAX_FILE_BYTES:
+                    raise InputError(name, TOO_LARGE)
+                if time.monotonic() > deadline:
+                    raise TimeoutError(f"not finished in {_TOTAL_SECONDS} seconds")
+    except HTTPError as error:
+        error.close()
+        fault = NotFound if error.code == 404 else InputError
+        raise fault(name, f"cannot download it: {error}") from error
+    except (OSError, HTTPException, ValueError) as error:
+        cause = error.reason if type(error) is URLError else error
+        raise Unreachable(name, f"cannot download it: {cause}") from error
+    return bytes(content)
 
 
 def _cache_folder() -> Path:

@@ -11,6 +11,7 @@ from upgradegate._schema.write.metadata import (
     MalformedMetadata,
     NameCheck,
     check_metadata,
+    decode_metadata,
     path_segment_problems,
     subdomain_problems,
 )
@@ -32,4 +33,10 @@ from upgradegate._schema.write.resource import (
 )
 from upgradegate._schema.write.rules.check import check_rules
 from upgradegate._schema.write.rules.typed import converter
-from upgradegate._schema.write.unknown import IsUnknown, is_about_unknown, marked, unknown_places
+from upgradegate._schema.write.unknown import (
+    IsUnknown,
+    UnknownText,
+    is_about_unknown,
+    marked,
+    unknown_places,
+)
