@@ -33,7 +33,6 @@ def measure():
         diff = [UPGRADEGATE, "diff", "--no-project", HOSTED_CLUSTER, new]
         assert b"witness" in subprocess.run(diff, capture_output=True).stdout
         lint = [UPGRADEGATE, "lint", "--no-project", HOSTED_CLUSTER]
-        failing = ["sh", "-c", '"$@"; test $? = 1', "sh", *diff]
-        measured, baseline = median_seconds(failing, lint)
+        measured, baseline = median_seconds(diff, lint, exit_codes=(0, 1))
     work = f"`diff` of HostedCluster after {len(CHANGES)} changes, against one `lint`"
     yield Row(work, "s", measured, baseline, "at most 5")

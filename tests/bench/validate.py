@@ -21,6 +21,7 @@ GATEWAY = CORPUS / "gateway-api"
 EXAMPLES = ROOT / "examples" / "validate"
 VALIDATE = [Path(sys.executable).with_name("upgradegate"), "validate"]
 VALIDATE_ROUTES = [*VALIDATE, "--crd", GATEWAY / "crds"]
+ONE_ROUTE = GATEWAY / "examples" / "standard" / "http-routing" / "foo-httproute.yaml"
 ROUTES_IN_A_FILE = 50
 ROUTE_CRD = "httproutes.gateway.networking.k8s.io"
 LARGEST_CRDS = 69
@@ -131,9 +132,8 @@ def measure():
         yield Row(f"validate {work}, beside three imports", "s", *times, "at most 2")
 
     with tempfile.TemporaryDirectory() as scratch:
-        route = GATEWAY / "examples" / "standard" / "http-routing" / "foo-httproute.yaml"
         for way, crds in write_many_crds(Path(scratch, "crds")):
-            times = median_seconds([*VALIDATE, "--crd", crds, route], imports, rounds=15)
+            times = median_seconds([*VALIDATE, "--crd", crds, ONE_ROUTE], imports, rounds=15)
             work = f"validate one HTTPRoute, given 145 CRDs as {way}, beside three imports"
             yield Row(work, "s", *times)
 
