@@ -5,16 +5,19 @@ import re
 import shutil
 import subprocess
 import sys
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from pathlib import Path
+from typing import get_args, get_type_hints
 
 import pytest
 import yaml
 
 from tests.support.paths import ROOT
+from upgradegate._commands.test.gates.definition import SuiteDefinition
 from upgradegate._gates.config.loading import load_config
-from upgradegate._gates.config.settings import GateSettings, ServerSettings, Settings
-from upgradegate._gates.gate import LeaseSettings, NamespaceSettings
+from upgradegate._gates.config.settings import Settings
+from upgradegate._gates.definition import GateDefinition
+from upgradegate._gates.group import Group
 from upgradegate._kube.files import key_of
 
 PAGES = [
@@ -102,9 +105,26 @@ def test_the_example_config_has_the_defaults():
     assert load_config(ROOT / "examples/config.yaml").settings == Settings()
 
 
-def test_it_names_every_key_that_the_table_of_settings_does_not():
-    text = (ROOT / "examples/config.yaml").read_text() + (ROOT / "docs/rules.md").read_text()
-    groups = (Settings, ServerSettings, LeaseSettings, GateSettings, NamespaceSettings)
-    keys = {key_of(field.name) for group in groups for field in fields(group)}
+def keys_of(record):
+    """Those of a document's record, and of every record within it."""
+    inner = get_args(record)
+    own = set()
+    if is_dataclass(record):
+        inner = get_type_hints(record).values()
+        own = {key_of(field.name) for field in fields(record)}
+    return own.union(*map(keys_of, inner))
 
-    assert keys - set(re.findall(r"\w+", text)) == {"warnIfUngated"}  # It has no effect.
+
+@pytest.mark.parametrize(
+    ("record", "files"),
+    [
+        (Settings, ["docs/rules.md", "examples/config.yaml", "charts/upgradegate/values.yaml"]),
+        (GateDefinition, ["docs/gate-format.md"]),
+        (SuiteDefinition, ["docs/gate-format.md"]),
+        (Group, ["docs/groups.md"]),
+    ],
+)
+def test_every_key_of_a_format_is_documented(record, files):
+    words = re.findall(r"\w+", "".join((ROOT / file).read_text() for file in files))
+
+    assert keys_of(record) - set(words) <= {"warnIfUngated"}  # It has no effect.

@@ -49,7 +49,7 @@ def shows(output, shown):
     return re.search(pattern, " ".join(output.split()))
 
 
-def run(command, cluster, folder):
+def run(command, cluster, folder, exit_code=0):
     result = subprocess.run(
         ["bash", "-o", "pipefail", "-c", command],
         cwd=folder,
@@ -60,7 +60,7 @@ def run(command, cluster, folder):
         timeout=2 * PATIENCE,
     )
     print(f"$ {command}\n{result.stdout}")
-    assert result.returncode == (1 if command.endswith("# fails") else 0), command
+    assert result.returncode == exit_code, command
     # No reader types as fast as this, so no old pod is left to answer the next command.
     if "charts/upgradegate" in command:
         eventually(cluster.has_no_old_pods, timeout=PATIENCE, interval=1)
@@ -74,7 +74,8 @@ def follow(commands, shown, cluster, folder):
         # The controllers take a moment to report.
         eventually(lambda: shows(output + run(last, cluster, folder), shown), interval=1)
     else:
-        assert shows(output + run(last, cluster, folder), shown)
+        exit_code = 1 if shown.startswith("Error:") else 0
+        assert shows(output + run(last, cluster, folder, exit_code), shown)
 
 
 def test_the_tutorial(cluster, upgrade, tmp_path):
