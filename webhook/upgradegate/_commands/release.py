@@ -1,6 +1,5 @@
 """`upgradegate release`."""
 
-import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -13,15 +12,18 @@ import click
 
 from upgradegate._commands.live import (
     VALIDATING,
+    GatedKind,
+    NoSuchKind,
     installed_configs,
+    kind_and_name,
     namespace_option,
     print_error,
     reach_cluster,
+    select_kinds,
     warn,
     webhook_configurations,
 )
 from upgradegate._commands.options import context_option, installed_config_option, kubeconfig_option
-from upgradegate._commands.status.overview import GatedKind, NoSuchKind, select_kinds
 from upgradegate._gates import Config, Gate, Member, load_config, noted_hold
 from upgradegate._kube.client import ApiError, Client, resource_path
 from upgradegate._kube.objects import JsonObject, metadata_of, namespace_of, owner_uids
@@ -30,7 +32,6 @@ from upgradegate._server.cluster import annotated, end_hold, has_annotation, rem
 
 # The chart's entries let this manager end a hold, if its user may override.
 _MANAGER = "upgradegate-release"
-_SUBJECT = re.compile(r"([^/]+)(?:/((?!\.\.?$)[^/%]+))?")
 _REGISTRATION = "admissionregistration.k8s.io"
 # For the apiservers and the controllers to see the last writes.
 _SETTLING_SECONDS = 1
@@ -106,12 +107,7 @@ def release(
 
 
 def _read_selections(words: Sequence[str], *, everything: bool) -> list[tuple[str, str | None]]:
-    selections: list[tuple[str, str | None]] = []
-    for word in words:
-        if not (parts := _SUBJECT.fullmatch(word)):
-            raise click.UsageError(f"{word!r} is not KIND or KIND/NAME. Give a namespace with -n.")
-        selections.append((parts[1], parts[2]))
-    selections = selections or [("", None)]
+    selections = list(map(kind_and_name, words)) or [("", None)]
     if any(bool(name) == everything for _, name in selections):
         raise click.UsageError("Give either KIND/NAME or --all.")
     return selections

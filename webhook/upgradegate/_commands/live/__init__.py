@@ -23,6 +23,7 @@ from upgradegate._commands.live.installed import (
     service_of,
     webhook_configurations,
 )
+from upgradegate._commands.live.kinds import GatedKind, NoSuchKind, kind_and_name, select_kinds
 from upgradegate._commands.live.probing import ask_for_places, failed_call, send_probe
 from upgradegate._commands.live.turns import with_told_turns
 from upgradegate._commands.live.waiting import Waiter, wait_option

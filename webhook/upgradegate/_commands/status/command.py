@@ -1,6 +1,5 @@
 """`upgradegate status`."""
 
-import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -9,12 +8,15 @@ import click
 import orjson
 
 from upgradegate._commands.live import (
+    NoSuchKind,
     Waiter,
     find_enforcement,
     gaps_in_coverage,
+    kind_and_name,
     namespace_option,
     print_error,
     reach_cluster,
+    select_kinds,
     wait_option,
     warn,
     with_told_turns,
@@ -26,13 +28,11 @@ from upgradegate._commands.options import (
     text_or_json_option,
 )
 from upgradegate._commands.status.overview import (
-    NoSuchKind,
     Overview,
     Selection,
     errors_of,
     list_objects,
     open_namespaces,
-    select_kinds,
     warnings_of,
 )
 from upgradegate._commands.status.queue import in_queue_order
@@ -43,7 +43,6 @@ from upgradegate._kube.text import json_without_ci_commands
 
 # No wait would finish a Blocked rollout.
 _SETTLED = (State.COMPLETE, State.BLOCKED)
-_SUBJECT = re.compile(r"([^/]+)(?:/((?!\.\.?$)[^/%]+))?")
 
 
 @click.command()
@@ -97,13 +96,14 @@ def status(
 
     The exit code is 2 if the cluster or a list cannot be read, or the named object is not gated.
     """
-    selection = _read_selection(subject, namespace)
+    kind, name = ("", None) if subject is None else kind_and_name(subject)
+    selection = Selection(kind, name, namespace)
     config = load_config(config_file) if config_file else None
     client = reach_cluster(kubeconfig, context)
     asked_in = namespace or client.namespace
     enforcement = find_enforcement(client, [asked_in], config)
     try:
-        kinds = select_kinds(client, enforcement.gates, selection.kind)
+        kinds = select_kinds(client, enforcement.gates, kind)
     except (NoSuchKind, ApiError) as error:
         print_error(str(error))
         sys.exit(2)
@@ -117,7 +117,7 @@ def status(
     with Waiter(wait_seconds) as wait:
         overview = _look_until_settled(look, wait)
 
-    gaps = gaps_in_coverage(client, dict.fromkeys(kind.gate for kind in kinds))
+    gaps = gaps_in_coverage(client, dict.fromkeys(each.gate for each in kinds))
     warnings = [*enforcement.webhook_warnings, *enforcement.config_warnings, *gaps]
     warnings += warnings_of(overview, enforcement, client.namespace, asked_in)
     if (opened := open_namespaces(client, enforcement, overview.objects)) is None:
@@ -138,14 +138,6 @@ def status(
         print_error(text)
     is_unfinished = any(each.rollout.state is not State.COMPLETE for each in overview.objects)
     sys.exit(2 if errors else int(wait_seconds is not None and is_unfinished))
-
-
-def _read_selection(subject: str | None, namespace: str | None) -> Selection:
-    if subject is None:
-        return Selection(namespace=namespace)
-    if not (parts := _SUBJECT.fullmatch(subject)):
-        raise click.UsageError(f"{subject!r} is not KIND or KIND/NAME. Give a namespace with -n.")
-    return Selection(parts[1], parts[2], namespace)
 
 
 def _look_until_settled(look: Callable[[], Overview], wait: Waiter) -> Overview:

@@ -4,17 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from upgradegate._commands.live import Enforcement, are_open, served_as
+from upgradegate._commands.live import Enforcement, GatedKind, are_open
 from upgradegate._gates import (
-    Gate,
     GatedObject,
     LookupFailed,
     Resource,
     survey,
 )
 from upgradegate._kube.client import ApiError, Client, resource_path
-from upgradegate._kube.files import suggest
-from upgradegate._kube.objects import JsonObject
 from upgradegate._server.cluster import LeaseClaims, LiveLookup
 
 _TIMEOUT_SECONDS = 60
@@ -26,13 +23,6 @@ class Selection(NamedTuple):
     namespace: str | None = None
 
 
-class GatedKind(NamedTuple):
-    gate: Gate
-    resource: Resource
-    # The cluster's description of it. Empty if it is not served.
-    served: JsonObject
-
-
 @dataclass
 class Overview:
     objects: list[GatedObject] = field(default_factory=list)
@@ -41,30 +31,6 @@ class Overview:
     in_own_namespace: list[str] = field(default_factory=list)
     forbidden: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
-
-
-class NoSuchKind(Exception):
-    """A kind that no gate covers. The text names those that are covered."""
-
-
-def select_kinds(client: Client, gates: Sequence[Gate], word: str) -> list[GatedKind]:
-    """The kinds that `word` names as kubectl would take it, or by their gate. Raises ApiError."""
-    kinds = [
-        GatedKind(gate, resource, served_as(client, resource))
-        for gate in gates
-        for resource in gate.definition.resources
-    ]
-    chosen = [each for each in kinds if not word or word.lower() in _names(each)]
-    if word and not chosen:
-        choices = sorted({each.resource.kind.lower() for each in kinds})
-        raise NoSuchKind(f"no gate covers the kind {word!r}{suggest(word.lower(), choices)}")
-    return chosen
-
-
-def _names(kind: GatedKind) -> set[str]:
-    resource = kind.resource
-    names = {resource.kind.lower(), resource.plural, *kind.served.get("shortNames", ())}
-    return {kind.gate.name, *names, *(f"{name}.{resource.group}" for name in names)}
 
 
 def list_objects(client: Client, kinds: Sequence[GatedKind], selection: Selection) -> Overview:
