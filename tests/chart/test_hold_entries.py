@@ -1,13 +1,11 @@
 """Which of the chart's entries a write reaches, and what it may do, with no pod running."""
 
 import json
-import re
-from collections import Counter
 
 import pytest
 
 from tests.gates.situations.model import merged
-from tests.support.apps import override
+from tests.support.apps import calls, override
 from tests.support.gated import must, path_of, put
 from tests.support.waiting import eventually
 from tests.support.webhook import CHART
@@ -112,22 +110,13 @@ def cluster(control_plane):
     return control_plane
 
 
-def calls(cluster):
-    text = cluster.request("GET", "/metrics").body.decode()
-    pattern = r'^apiserver_admission_webhook_request_total\{.*name="(.+?)\.upgradegate".*\} (\d+)$'
-    total = Counter()
-    for name, number in re.findall(pattern, text, re.MULTILINE):
-        total[name] += int(number)
-    return total
-
-
 def write(cluster, name, change, manager="someone"):
     """Whether a dry run is admitted, and the entries that it reaches."""
-    before = calls(cluster)
+    before = calls(cluster, ".upgradegate")
     path = path_of(OBJECTS[name]) + ("/status" if "status" in change else "")
     reply = cluster.request("PATCH", f"{path}?dryRun=All&fieldManager={manager}", change)
     assert reply.ok or "failed calling webhook" in reply.message, reply.message
-    return reply.ok, set(calls(cluster) - before)
+    return reply.ok, set(calls(cluster, ".upgradegate") - before)
 
 
 @pytest.mark.parametrize("manager", ["someone", "helm-controller"])

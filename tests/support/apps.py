@@ -127,10 +127,11 @@ class App:
         eventually(is_observed)
 
 
-def calls(plane):
-    """How often the apiserver has called each validating entry."""
+def calls(plane, ending=".validate.upgradegate"):
+    """How often the apiserver has called each entry that has this ending, named without it."""
     text = plane.request("GET", "/metrics").body.decode()
-    pattern = r'^apiserver_admission_webhook_request_total\{.*name="(.+?)\.validate\..*\} (\d+)$'
+    entry = f'name="([^"]+){re.escape(ending)}"'
+    pattern = rf"^apiserver_admission_webhook_request_total\{{.*{entry}.*\}} (\d+)$"
     total = Counter()
     for name, number in re.findall(pattern, text, re.MULTILINE):
         total[name] += int(number)
