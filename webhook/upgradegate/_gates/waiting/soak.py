@@ -28,7 +28,7 @@ def end_of_soak(
     if state is State.HELD or not is_unseen(record, roster):
         return 0
     # With no `reconcile` to time it, a soak counts from the start of the rollout.
-    return math.inf if roster else started_at(record) + group.soak_seconds
+    return math.inf if roster else started_at(record.since) + group.soak_seconds
 
 
 def end_of(soak: Soak, group: Group) -> float:
@@ -38,11 +38,12 @@ def end_of(soak: Soak, group: Group) -> float:
 def is_unseen(record: Record, roster: Roster | None) -> bool:
     """Whether a rollout that must soak may have started after the roster was written."""
     as_of = roster.as_of if roster else 0
-    return not record.is_returning and started_at(record) > max(as_of - _UNSEEN_SECONDS, 0)
+    return not record.is_returning and started_at(record.since) > max(as_of - _UNSEEN_SECONDS, 0)
 
 
-def started_at(record: Record) -> float:
+def started_at(since: str) -> float:
+    """Read a record's `since`, which is 0 if there is none."""
     try:
-        return datetime.fromisoformat(record.since).timestamp()
+        return datetime.fromisoformat(since).timestamp()
     except ValueError:
         return 0

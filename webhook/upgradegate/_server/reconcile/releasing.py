@@ -21,7 +21,6 @@ from upgradegate._gates import (
     LookupFailed,
     Member,
     Reader,
-    Record,
     Resource,
     Write,
     WriteScope,
@@ -89,7 +88,7 @@ def withdraws_a_release(earlier: Sighting, latest: Sighting) -> bool:
 
 def _arrival_of(sighting: Sighting) -> float:
     """Return when its latest target came."""
-    return max(sighting.held_since or 0, started_at(Record(since=sighting.start)))
+    return max(sighting.held_since or 0, started_at(sighting.start))
 
 
 class Releaser:

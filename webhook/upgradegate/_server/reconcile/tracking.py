@@ -217,7 +217,7 @@ class Tracker:
         record = Record(since=sighting.start)
         if self._earlier:
             return is_unseen(record, self._earlier)
-        return started_at(record) + self._soak_seconds(sighting) > now
+        return started_at(sighting.start) + self._soak_seconds(sighting) > now
 
     def _entries(
         self, group: Group, noted: Iterable[Sighting], soaks: Mapping[Member, Soak], now: float
