@@ -1,6 +1,7 @@
 """Mutating a gated write: its hold, its record, and an override that an undo restores."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 from jsonpatch import make_patch
 
@@ -28,6 +29,7 @@ from upgradegate._server.admission.context import NotStored, RequestContext, ver
 from upgradegate._server.admission.harm import harm_of_refusing
 from upgradegate._server.admission.verdict import Outcome, Verdict
 
+_Gates = Sequence[tuple[Gate, Resource]]
 _ANNOTATIONS = ("metadata", "annotations")
 _RESTORED = (
     f"the annotation {OVERRIDE_ANNOTATION} was left out, because it comes from an earlier "
@@ -45,55 +47,76 @@ def keeps_a_record(gate: Gate) -> bool:
 
 
 def mutate(
-    gates: Sequence[tuple[Gate, Resource]], context: RequestContext, now: float, *, is_exempt: bool
+    gates: _Gates, context: RequestContext, now: float, *, is_exempt: bool
 ) -> Verdict | None:
     """Patch an update."""
     try:
         context = verified(context, gates)
     except NotStored:
         return None
-    request, reader = context.request, context.reader
-    old, new = request.old_object, request.object
+    old, new = context.request.old_object, context.request.object
     covering = [(gate, resource) for gate, resource in gates if is_covered(gate, new)]
-    holding = [each for each in gates if each in covering or hold_of(each[0], old)]
-    if not holding or not isinstance(metadata_of(new).get("annotations"), dict | None):
+    holding = _holding_gate(gates, old, new)
+    first = covering[0] if covering else holding
+    if not first or not isinstance(metadata_of(new).get("annotations"), dict | None):
         return None
 
+    warnings = []
     # Once stored, a restored override could not be told from a real one.
-    is_restored = any(
+    if _has_restored_override(covering, context, now):
+        new = with_value(new, (*_ANNOTATIONS, OVERRIDE_ANNOTATION), None)
+        warnings.append(_RESTORED)
+    if holding:
+        gate, resource = holding
+        write = Write(resource, old, new)
+        may_hold = not is_exempt and _may_hold(gate, write, context)
+        new = held_or_released(gate, write, context.reader, now, may_hold=may_hold)
+        if hold_of(gate, new) and _only_restarts(gate, old, new):
+            warnings.append(_RESTART_WAITS)
+    new = _with_records(covering, new, context, now)
+    return patched(first[0].name, context.request.object, new, tuple(warnings))
+
+
+def _holding_gate(gates: _Gates, old: JsonObject, new: JsonObject) -> tuple[Gate, Resource] | None:
+    """Choose the gate that holds the object, or else one that could. There is room for one hold."""
+    holds = (each for each in gates if hold_of(each[0], old))
+    could = (each for each in gates if each[0].definition.hold and is_covered(each[0], new))
+    return next(chain(holds, could), None)
+
+
+def _has_restored_override(gates: _Gates, context: RequestContext, now: float) -> bool:
+    request = context.request
+    old, new = request.old_object, request.object
+    return any(
         gate.action_in(request.namespace) is Action.DENY
         and restores_override(
-            WriteScope(gate, Write(resource, old, new), reader, now, skips_optional=True)
+            WriteScope(gate, Write(resource, old, new), context.reader, now, skips_optional=True)
         )
-        for gate, resource in covering
+        for gate, resource in gates
     )
-    if is_restored:
-        new = with_value(new, (*_ANNOTATIONS, OVERRIDE_ANNOTATION), None)
 
-    # An object has room for one hold.
-    holding = [each for each in holding if each[0].definition.hold]
-    for gate, resource in sorted(holding, key=lambda each: not hold_of(each[0], old))[:1]:
-        write = Write(resource, old, new)
-        # A deployer that would delete after a refusal would also delete when its wait runs out.
-        is_safe = holding_groups(gate, write) and not harm_of_refusing(old, new, reader)
-        may_hold = request.may_hold and not is_exempt and bool(is_safe)
-        new = held_or_released(gate, write, reader, now, may_hold=may_hold)
 
+def _may_hold(gate: Gate, write: Write, context: RequestContext) -> bool:
+    """A deployer that would delete after a refusal would also delete when its wait runs out."""
+    is_asked = context.request.may_hold and bool(holding_groups(gate, write))
+    return is_asked and not harm_of_refusing(write.old, write.new or {}, context.reader)
+
+
+def _with_records(
+    gates: _Gates, new: JsonObject, context: RequestContext, now: float
+) -> JsonObject:
+    old = context.request.old_object
     records = {
         gate.name: record_after(
-            WriteScope(gate, Write(resource, old, lifted(gate, old, new)), reader, now),
-            request.user,
+            WriteScope(gate, Write(resource, old, lifted(gate, old, new)), context.reader, now),
+            context.request.user,
             is_held=bool(hold_of(gate, new)),
         )
-        for gate, resource in covering
+        for gate, resource in gates
     }
-    if records:
-        new = with_value(new, (*_ANNOTATIONS, RECORD_ANNOTATION), annotation_for(records, old))
-    name = (covering or holding)[0][0].name
-    warnings: tuple[str, ...] = (_RESTORED,) if is_restored else ()
-    if any(hold_of(gate, new) and _only_restarts(gate, old, new) for gate, _ in holding):
-        warnings += (_RESTART_WAITS,)
-    return patched(name, request.object, new, warnings)
+    if not records:
+        return new
+    return with_value(new, (*_ANNOTATIONS, RECORD_ANNOTATION), annotation_for(records, old))
 
 
 def _only_restarts(gate: Gate, old: JsonObject, new: JsonObject) -> bool:
