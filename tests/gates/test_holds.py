@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from unittest.mock import patch
 
 import jsonpatch
 import pytest
@@ -13,6 +14,7 @@ from tests.support.workloads import running, workload
 from upgradegate._gates.hold import HOLD_ANNOTATION
 from upgradegate._gates.lookup import Reader
 from upgradegate._gates.replica_sets import needed_change
+from upgradegate._gates.state import assess
 from upgradegate._server.admission.offline import ObjectsLookup, write_request
 from upgradegate._server.admission.policy import Policy
 
@@ -165,6 +167,16 @@ def test_no_hold_is_lifted_behind_the_mutating_webhook(held):
     for change in (RELEASE, {"spec": {"window": "now"}}):
         verdict = held.policy.validate(write_request(merged(held.object, change), held.object))
         assert "has not applied the hold" in verdict.message
+
+
+def test_the_validating_webhook_finds_the_state_of_a_held_write_once(config):
+    stored = Stored(config, IDLE)
+    sent = stored.mutated(merged(IDLE, version("2")), IDLE)
+
+    with patch("upgradegate._gates.decision.assess", wraps=assess) as assessed:
+        verdict = stored.policy.validate(write_request(sent, IDLE))
+
+    assert (verdict.outcome, assessed.call_count) == ("held", 1)
 
 
 def test_a_write_that_the_apiserver_will_repeat_is_not_denied(config):

@@ -29,6 +29,7 @@ from upgradegate._gates.decision import (
     decide_alone,
     holding_groups,
     obstacle_to_holding,
+    with_waits,
 )
 from upgradegate._gates.definition import (
     Collection,

@@ -87,8 +87,20 @@ def decide(
 
     It reaches the cluster only through `reader` and `claims`.
     """
-    decision = decide_alone(gate, write, reader, now)
-    if not (decision and (decision.starts_a_rollout or decision.starts_when_resumed)):
+    alone = decide_alone(gate, write, reader, now)
+    return with_waits(alone, gate, write, reader, now, claims) if alone else None
+
+
+def with_waits(
+    decision: Decision,
+    gate: Gate,
+    write: Write,
+    reader: Reader | None,
+    now: float,
+    claims: ClaimStore | None,
+) -> Decision:
+    """Finish what `decide_alone` began: look for reasons to wait, and take the write's places."""
+    if not (decision.starts_a_rollout or decision.starts_when_resumed):
         return decision
     if reader is None:
         decision.trace.lacked_a_cluster |= bool(gate.groups_of(write.old, write.new))

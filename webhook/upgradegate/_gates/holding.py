@@ -6,7 +6,7 @@ passed while the first was down cannot claim a hold, or slip out of one.
 
 from upgradegate._gates.change import classify
 from upgradegate._gates.coverage import is_covered
-from upgradegate._gates.decision import decide_alone, holding_groups, obstacle_to_holding
+from upgradegate._gates.decision import Decision, decide_alone, holding_groups, obstacle_to_holding
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.group import Group
 from upgradegate._gates.hold import HOLD_ANNOTATION, Hold, hold_of, lifted, with_hold
@@ -22,11 +22,18 @@ _LONGEST_NAME = 253
 
 
 def held_or_released(
-    gate: Gate, write: Write, reader: Reader | None, now: float, *, may_hold: bool = True
+    gate: Gate,
+    write: Write,
+    reader: Reader | None,
+    now: float,
+    *,
+    may_hold: bool = True,
+    alone: Decision | None = None,
 ) -> JsonObject:
     """Return an update's object as it must be stored: with a hold, or with no trace of one.
 
-    Without `may_hold`, a new target is not held.
+    Without `may_hold`, a new target is not held. `alone` is the answer of `decide_alone` to the
+    write, if the caller has it already.
     """
     assert write.new is not None
     plain = write._replace(new=lifted(gate, write.old, write.new))
@@ -39,7 +46,7 @@ def held_or_released(
     scope = WriteScope(gate, plain, reader, now)
     if not (may_hold or scope.requested.is_same_upgrade(scope.current)):
         return plain.new
-    is_wanted = _stays_held(scope, write.new) if scope.hold else _starts_a_rollout(scope)
+    is_wanted = _stays_held(scope, write.new) if scope.hold else _needs_a_turn(scope, alone)
     if not is_wanted or obstacle_to_holding(scope):
         return plain.new
     try:
@@ -48,7 +55,9 @@ def held_or_released(
         return plain.new
 
 
-def is_as_held(gate: Gate, write: Write, reader: Reader | None, now: float) -> bool:
+def is_as_held(
+    alone: Decision, gate: Gate, write: Write, reader: Reader | None, now: float
+) -> bool:
     """Whether an update that has or ends a hold is what the mutating webhook makes of it."""
     assert write.new is not None
     sent = hold_of(gate, write.new)
@@ -59,14 +68,14 @@ def is_as_held(gate: Gate, write: Write, reader: Reader | None, now: float) -> b
     if len(versions - {None}) > 1:
         return True
     # A new target with no hold is judged as any start is.
-    expected = held_or_released(gate, write, reader, now, may_hold=bool(sent))
+    expected = held_or_released(gate, write, reader, now, may_hold=bool(sent), alone=alone)
     # Another replica may have worded the reason, from another config.
     holds = [each and each._replace(since=0, reason="") for each in (sent, hold_of(gate, expected))]
     return holds[0] == holds[1] and same(expected.get("spec"), write.new.get("spec"))
 
 
-def _starts_a_rollout(scope: WriteScope) -> bool:
-    decision = decide_alone(scope.gate, scope.write, scope.reader, scope.now)
+def _needs_a_turn(scope: WriteScope, alone: Decision | None) -> bool:
+    decision = alone or decide_alone(scope.gate, scope.write, scope.reader, scope.now)
     return bool(decision and decision.starts_a_rollout and decision.change is Change.OTHER)
 
 

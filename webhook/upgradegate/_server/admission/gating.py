@@ -11,10 +11,11 @@ from upgradegate._gates import (
     Gate,
     Resource,
     Write,
-    decide,
+    decide_alone,
     is_as_held,
     is_covered,
     messages,
+    with_waits,
 )
 from upgradegate._server.admission import disclosure, overrides
 from upgradegate._server.admission.context import RequestContext
@@ -35,12 +36,12 @@ def check(gate: Gate, resource: Resource, context: RequestContext, now: float) -
     """Give a gate's verdict, or None for a write that it does not cover."""
     request = context.request
     write = Write(resource, request.old_object, request.object, request.dry_run)
-    if not is_as_held(gate, write, context.reader, now):
+    if not (alone := decide_alone(gate, write, context.reader, now)):
+        return None
+    if not is_as_held(alone, gate, write, context.reader, now):
         message = f"the mutating webhook has not applied the hold of this {request.kind}. Try again"
         return Verdict(gate.name, Outcome.DENIED, message)
-    decision = decide(gate, write, context.reader, now, context.claims)
-    if decision is None:
-        return None
+    decision = with_waits(alone, gate, write, context.reader, now, context.claims)
     verdict = verdict_of(gate, resource.kind, disclosure.for_the_user(gate, decision, context))
     if context.is_trusted and (
         decision.audit or verdict.outcome in (Outcome.DENIED, Outcome.OVERRIDDEN)
