@@ -26,6 +26,9 @@ objects:
   v1: {spec: {chart: {spec: {version: 1.0.0}}}}
   v2: {spec: {chart: {spec: {version: 2.0.0}}}}
   edited: [v2, {metadata: {generation: 2}}]
+  # helm-controller answers a suspension only by raising observedGeneration.
+  suspended: {metadata: {generation: 2}, spec: {suspend: true}, status: {observedGeneration: 2}}
+  resumed: {spec: {suspend: null}}
   needsDb: {spec: {dependsOn: [{name: db}]}}
   awaitingDb:
     status:
@@ -72,6 +75,37 @@ cases:
     held: [v2, {spec: {suspend: true}}]
     state: Held
     says: not ready for its turn
+
+  - name: an upgrade of a suspended release is held
+    groups: *hold
+    stored: [web, suspended]
+    state: Blocked
+    writes:
+      - {patch: v2, verdict: Hold, says: ignores this change while spec.suspend is true}
+      - {name: resumed in the same write, patch: [v2, resumed], verdict: Hold}
+      - {name: resumed with no upgrade, patch: resumed, verdict: Allow, stores: {spec: {dependsOn: null}}}
+
+  - name: upgraded while suspended, behind a rollout
+    groups: *hold
+    stored: [web, suspended]
+    held: v2
+    related: [[api, edited]]
+    state: Held
+    writes:
+      - {patch: resumed, verdict: Allow, stores: {spec: {dependsOn: [{name: its turn in upgradegate}]}}}
+      - {release: true, verdict: Deny, says: HelmRelease shop/api (Unobserved)}
+      - {name: going back ends the hold, patch: v1, verdict: Warn, stores: {spec: {dependsOn: null}}}
+
+  - name: the fix of a release that was suspended after a failure is not held
+    groups: *hold
+    stored: [web, suspended, {status: {conditions: [{<<: *released, status: "False", reason: UpgradeFailed}]}}]
+    writes: [{patch: v2, verdict: Warn, stores: {spec: {dependsOn: null}}}]
+
+  - name: a group that does not hold admits an upgrade of a suspended release
+    groups: {apps: {maxConcurrent: 1}}
+    stored: [web, suspended]
+    related: [[api, edited]]
+    writes: [{patch: v2, verdict: Warn, stores: {spec: {dependsOn: null}}}]
 
   - name: just released, with the hold still in its status
     stored: [web, edited, justReleased]

@@ -9,7 +9,7 @@ import pytest
 
 from tests.gates.fleet import group_documents
 from tests.gates.judging import config_of
-from tests.gates.situations.model import OPTED_IN, RECORD, annotated, merged, resource
+from tests.gates.situations.model import OPTED_IN, RECORD, annotated, condition, merged, resource
 from tests.support.workloads import running, workload
 from upgradegate._gates.hold import HOLD_ANNOTATION
 from upgradegate._gates.lookup import Reader
@@ -33,7 +33,11 @@ hold:
   emergency: status.?trouble
 ---
 """
-GROUP = {"gates": ["widget", "deployment", "statefulset"], "maxConcurrent": 1, "hold": True}
+GROUP = {
+    "gates": ["widget", "deployment", "statefulset", "flux-helmrelease"],
+    "maxConcurrent": 1,
+    "hold": True,
+}
 RELEASE = {"metadata": {"annotations": {HOLD_ANNOTATION: None}}}
 DESIRED = "deployment.kubernetes.io/desired-replicas"
 RECREATE = {"type": "Recreate"}
@@ -293,6 +297,27 @@ def test_a_deployment_that_is_paused_after_its_release_keeps_its_place(config):
     behind.patch(version("2"))
 
     assert "held by Deployment default/web (RollingOut)" in behind.patch(RELEASE).message
+
+
+def test_a_suspended_helm_release_that_is_upgraded_and_resumed_waits_for_its_turn(config):
+    def chart(number):
+        return {"spec": {"chart": {"spec": {"chart": "web", "version": number}}}}
+
+    history = [{"version": 1, "status": "deployed", "chartName": "web", "chartVersion": "1.0.0"}]
+    history[0]["lastDeployed"] = "2026-03-14T09:00:00Z"
+    conditions = [condition(f"{name}=True") for name in ("Ready", "Released")]
+    status = {"observedGeneration": 1, "history": history, "conditions": conditions}
+    metadata = {"namespace": "default", "labels": OPTED_IN, "resourceVersion": "1"}
+    spec = chart("1.0.0")["spec"] | {"suspend": True}
+    source = resource("helm.toolkit.fluxcd.io/v2", "HelmRelease", "web", spec, status, **metadata)
+    stored = Stored(config, source, RIVAL)
+
+    assert stored.patch(chart("2.0.0")).outcome == "held"
+    assert stored.patch({"spec": {"suspend": None}}).allowed
+    assert "held by Widget default/rival" in stored.patch(RELEASE).message
+    stored.others = []
+    assert stored.patch(RELEASE).allowed
+    assert stored.object["spec"] == chart("2.0.0")["spec"]
 
 
 @pytest.mark.parametrize("kind", ["Deployment", "StatefulSet"])

@@ -182,6 +182,8 @@ hold:
   paused: |
     self.?spec.suspend.orValue(false) || (size(helmReleases.dependencies(self)) > 0
       && (helmReleases.isSettling(record, now) || !helmReleases.dependenciesAreReady(self, neighbours)))
+  # Unheld, it would start on resume, in no one's turn. The fix of a failure must not queue.
+  whilePaused: self.?spec.suspend.orValue(false) && helmReleases.lastAttemptWorked(self, conditions, lastGood)
 
 waysOut:
   # Helm finishes the upgrade that a return interrupts, so its history then calls that one good.

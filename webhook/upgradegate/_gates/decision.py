@@ -174,7 +174,7 @@ def decide_alone(gate: Gate, write: Write, reader: Reader | None, now: float) ->
     decision = _by_table(gate, write, found, reader, now) if isinstance(found, Target) else found
     if ends_a_hold:
         return decision._replace(audit={"hold": "ended"})
-    if hold and decision.starts_a_rollout:
+    if hold and (decision.starts_a_rollout or decision.starts_when_resumed):
         return decision._replace(answer=Answer.HOLD, reason=hold.reason, audit={"hold": "begun"})
     if decision.answer is Answer.DENY or not is_leaving:
         return decision

@@ -174,6 +174,8 @@ class HoldRule:
     keep_replica_sets: bool = False
     # Someone has paused the object, so that it would not use its turn.
     paused: Condition | None = None
+    # An upgrade is held in a state that is `paused` too, as that hides no unfinished rollout.
+    while_paused: Condition | None = None
     # Why the object must start out of turn, or nothing.
     emergency: Text | None = None
 

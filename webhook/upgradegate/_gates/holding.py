@@ -76,7 +76,13 @@ def is_as_held(
 
 def _needs_a_turn(scope: WriteScope, alone: Decision | None) -> bool:
     decision = alone or decide_alone(scope.gate, scope.write, scope.reader, scope.now)
-    return bool(decision and decision.starts_a_rollout and decision.change is Change.OTHER)
+    if not (decision and decision.change is Change.OTHER):
+        return False
+    rule = scope.gate.definition.hold
+    assert rule
+    return decision.starts_a_rollout or (
+        decision.starts_when_resumed and scope.holds(rule.while_paused)
+    )
 
 
 def _stays_held(scope: WriteScope, sent: JsonObject) -> bool:

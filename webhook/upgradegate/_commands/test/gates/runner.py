@@ -94,10 +94,14 @@ def _look_at_stored(
 def _decide(gate: Gate, write: Write, reader: Reader, now: float) -> Decision | None:
     """Decide a write, and add to its trace what the clauses of `hold` made of it."""
     decision, rule = decide(gate, write, reader, now), gate.definition.hold
-    if not (decision and decision.starts_a_rollout and rule and write.new):
+    if not (decision and rule and write.new):
         return decision
     trace, plain = decision.trace, write._replace(new=lifted(gate, write.old, write.new))
     scope = WriteScope(gate, plain, reader, now, trace=trace)
+    if decision.starts_when_resumed and holding_groups(gate, write):
+        scope.holds(rule.while_paused)
+    if not (decision.starts_a_rollout or decision.answer is Answer.HOLD):
+        return decision
     if decision.answer is Answer.HOLD:
         trace.held.add((gate.name, ("hold",)))
     elif decision.audit.get("hold") == "emergency":
