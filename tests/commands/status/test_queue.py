@@ -211,3 +211,16 @@ def test_the_installations_freeze_is_told_or_else_unknown(plane, config):
     must(plane.request("DELETE", f"{FREEZES}/all"))
     assert team.status("upgrade") == [("web", "admitted")]
     assert team.is_resumed("web")
+
+
+def test_a_freeze_with_no_end_ends_a_wait(plane, config):
+    team = Team(plane, config, "stopped", db="database")
+    team.upgrade("db")
+    freeze = {"apiVersion": "policy.upgradegate/v1", "kind": "Freeze", "metadata": {"name": "stop"}}
+    path = FREEZES.replace("/default/", "/stopped/")
+    must(plane.request("POST", path, freeze | {"spec": {"reason": "An incident"}}))
+
+    waited = run(team.kubeconfig, "status", "deploy", "--wait=2s")
+
+    assert "frozen with no known end, by Freeze stopped/stop" in waited.stdout
+    assert ("Waiting for" in waited.stderr, waited.exit_code) == (False, 1)

@@ -1,5 +1,6 @@
 """`upgradegate status`."""
 
+import math
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -91,8 +92,8 @@ def status(
     soaksUntil, freeze, opensAt, reason, upgrade and admitted. An unknown value is null.
 
     --wait ends when each rollout is Complete, Blocked, or held behind a failure or a freeze that
-    outlasts the wait. It does not wait for soaks. To wait until an upgrade would be admitted, use
-    `upgradegate check --wait`.
+    does not end by itself in that time. It does not wait for soaks. To wait until an upgrade would
+    be admitted, use `upgradegate check --wait`.
 
     The exit code is 2 if the cluster or a list cannot be read, or the named object is not gated.
     """
@@ -152,4 +153,4 @@ def _may_finish(gated: GatedObject, deadline: float) -> bool:
     if gated.rollout.state is not State.HELD:
         return gated.rollout.state not in _SETTLED
     wait = gated.upgrade.wait
-    return not (gated.halt or (wait and wait.freeze and (wait.until or 0) > deadline))
+    return not (gated.halt or (wait and wait.freeze and (wait.until or math.inf) > deadline))
