@@ -30,6 +30,8 @@ NAMESPACE = "guard"
 KIND = "ClusterObjectSet"
 CONFIGURATIONS = "validatingwebhookconfigurations,mutatingwebhookconfigurations"
 CERTIFICATES = CertificateSettings(NAMESPACE, "copied-tls", ("example.svc",), ("upgradegate",))
+# No kubelet would run the Job.
+ROLLBACK = ("rollback", "upgradegate", "--no-hooks")
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +112,7 @@ def test_a_first_install_converges_and_survives_upgrade_and_rollback(cluster, re
                 "--server-side=true",
                 "--set=webhook.timeoutSeconds=9",
             ),
-            ("rollback", "upgradegate", "1"),
+            (*ROLLBACK, "1"),
         ):
             helm(cluster, *change)
             assert bundles(cluster) == published
@@ -120,7 +122,7 @@ def test_a_first_install_converges_and_survives_upgrade_and_rollback(cluster, re
 
         helm(cluster, "upgrade", "upgradegate", CHART, "--set=gates.revision.action=Disabled")
         assert try_create(cluster, revision(KIND, "demo", 3, "2.2.0")).ok
-        helm(cluster, "rollback", "upgradegate")
+        helm(cluster, *ROLLBACK)
         eventually(lambda: bundles(cluster) == published)
         cluster.wait_for_webhook_configurations()
         assert_gated()
@@ -140,7 +142,7 @@ def test_an_entry_that_an_upgrade_adds_has_its_bundle_with_no_pod_running(cluste
         assert published
         assert change(*upgrade) == {published}
         assert change(*upgrade, "--set=preflight=Allow") == {published}
-        assert change("rollback", "upgradegate") == {published}
+        assert change(*ROLLBACK) == {published}
 
         cluster.kubectl("delete", "secret", CERTIFICATES.secret, "-n", NAMESPACE)
         check_certificates(connect(cluster.kubeconfig), CERTIFICATES, datetime.now(UTC))

@@ -100,10 +100,10 @@ Takes a dict of the `gate`, all `gates`, and the names of the `askers` that led 
 {{- uniq $rules | toJson -}}
 {{- end -}}
 
-{{/* The rules to end holds, as a JSON list. */}}
+{{/* The rules to end holds, as a JSON list. Takes the gates by name. */}}
 {{- define "upgradegate.releasingRules" -}}
 {{- $resources := list -}}
-{{- range include "upgradegate.holdingGates" . | fromJson -}}
+{{- range . -}}
   {{- $resources = concat $resources .resources -}}
   {{- if .hold.keepReplicaSets -}}
     {{- $resources = append $resources (dict "group" "apps" "plural" "replicasets") -}}
