@@ -97,3 +97,17 @@ def test_applying_a_mode_that_the_crd_prunes_is_refused(plane, corpus):
 
     assert "the applied manifest sets spec.desiredUpdate.mode" in refused.stderr
     assert (refused.returncode, admitted.returncode) == (1, 0)
+
+
+def test_a_pruned_mode_passes_only_in_a_write_that_is_not_strict(plane, corpus):
+    manifest = json.dumps(creatable(merged(IDLE, PREFLIGHT)))
+    server_side = ("apply", "--server-side", "--force-conflicts", "--validate=false", "-f", "-")
+    with installed(plane, cluster_version_crd(corpus, "Default")), stored(plane, IDLE):
+        applied = plane.kubectl(*server_side, stdin=manifest, check=False)
+        strict = plane.request("PATCH", f"{path_of(IDLE)}?fieldValidation=Strict", PREFLIGHT)
+        patched = patch(plane, IDLE, PREFLIGHT)
+
+    assert "mode: field not declared in schema" in applied.stderr
+    assert 'unknown field "spec.desiredUpdate.mode"' in strict.message
+    assert must(patched)["spec"]["desiredUpdate"] == {"version": "4.21.0"}
+    assert 'unknown field "spec.desiredUpdate.mode"' in str(patched.warnings).replace("\\", "")
