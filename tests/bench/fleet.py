@@ -79,7 +79,10 @@ def _fleet(folder, size):
             webhook_pod(plane, folder / f"webhook-{size}") as webhook,
         ):
             eventually(lambda: _has_surveyed(reconcile, size), **PATIENCE)
-            eventually(lambda: (r := roster_of(plane)) and r["at"] > time.time() - 6, **PATIENCE)
+            eventually(
+                lambda: (r := roster_of(plane)) and min(r["at"].values()) > time.time() - 6,
+                **PATIENCE,
+            )
             yield Fleet(plane, webhook, reconcile)
 
 

@@ -19,8 +19,9 @@ from upgradegate._gates.record import RECORD_ANNOTATION, annotation_for
 from upgradegate._gates.state import Write, WriteScope
 from upgradegate._gates.surveying import survey
 from upgradegate._gates.table import State
-from upgradegate._gates.waiting.roster import ROSTER_ANNOTATION, encoded, read_roster
+from upgradegate._gates.waiting.roster import ROSTER_ANNOTATION, Roster, encoded, read_roster
 from upgradegate._gates.waiting.wait import Member
+from upgradegate._server.reconcile.groups import dates_by_gate, has_fallen_behind
 from upgradegate._server.reconcile.tracking import Tracker, sight
 
 LEASES = "---\napiVersion: upgradegate/v1\nkind: Config\nleases: {namespace: ours}"
@@ -46,7 +47,7 @@ class Fleet(Cluster):
         self.clock, self.members = clock, {}
         self.gate = next(each for each in self.config.gates if each.name == "deployment")
         self.resource = self.gate.definition.resources[0]
-        self.tracker = None
+        self.tracker, self.lags = None, {}
         for name in names:
             labels = {"tier": name.partition("-")[0]}
             self.put(named(IDLE_DEPLOYMENT, name, labels=labels, uid=name, resourceVersion="0"))
@@ -67,9 +68,13 @@ class Fleet(Cluster):
         for each in changed:
             sighting = sight(self.gate, self.resource, each, self.reader, self.clock.now)
             self.tracker.note(Member.of(self.gate, self.resource, each), sighting, self.clock.now)
-        annotations = {ROSTER_ANNOTATION: encoded(self.tracker.roster(self.clock.now))}
+        annotations = {ROSTER_ANNOTATION: encoded(self.roster())}
         metadata = {"name": "upgradegate-roster", "namespace": "ours", "annotations": annotations}
         self.store({"apiVersion": "coordination.k8s.io/v1", "kind": "Lease", "metadata": metadata})
+
+    def roster(self):
+        dates = {name: self.clock.now - self.lags.get(name, 0) for name in self.gate.peers}
+        return self.tracker.roster(dates)
 
     def put(self, source, *patches):
         version = str(int(source["metadata"]["resourceVersion"]) + 1)
@@ -179,7 +184,7 @@ def test_a_soak_counts_from_completion_and_starts_over_after_ill_health(soaking,
     soaking.report("a", UNHEALTHY)
     soaking.wait(100)
     assert soaking.wait_of("b") is None
-    assert soaking.tracker.roster(clock.now).soaks == {}
+    assert soaking.roster().soaks == {}
 
 
 def test_a_restart_carries_a_soak_on(soaking, clock):
@@ -243,6 +248,46 @@ def test_a_large_group_is_listed_only_without_a_recent_roster(fleet_of, clock):
     assert names_read() == {"a"}
     clock.now += 18
     assert names_read() == {None}
+
+
+@pytest.mark.parametrize(
+    ("gates", "lagging", "is_listed"),
+    [
+        (["deployment"], "statefulset", False),
+        (["deployment"], "deployment", True),
+        (["deployment", "statefulset"], "statefulset", True),
+    ],
+)
+def test_a_watch_that_lags_costs_only_its_own_groups(fleet_of, gates, lagging, is_listed):
+    fleet = fleet_of({"g": ONE | {"gates": gates}}, "a", "b", *many("idle"))
+    fleet.lags = {lagging: 60}
+    fleet.write("a", "2.0.0", ROLLING)
+
+    assert [each.member.name for each in fleet.wait_of("b").holders] == ["a"]
+    assert any(e.plural == "deployments" and not e.name for e in fleet.calls) is is_listed
+
+
+def test_a_gate_is_as_late_as_its_latest_kind():
+    known_until = {("revision", "Old"): 5, ("revision", "New"): 9, ("deployment", "Deployment"): 7}
+
+    assert dates_by_gate(known_until) == {"revision": 5, "deployment": 7}
+
+
+@pytest.mark.parametrize(
+    ("stored", "is_behind"),
+    [
+        ({"a": 104, "b": 100}, False),
+        ({"a": 110, "b": 100}, True),
+        ({"a": 110, "b": 90}, False),
+        ({"a": 999, "b": 100}, False),
+        ({"c": 110}, False),
+    ],
+    ids=["level", "ahead", "ahead and behind", "with a wrong clock", "with another config"],
+)
+def test_the_roster_is_left_only_to_a_copy_that_knows_more(stored, is_behind):
+    ours, theirs = (Roster(dates, {}, {}) for dates in ({"a": 100, "b": 100}, stored))
+
+    assert has_fallen_behind(ours, theirs, step=5, now=110) is is_behind
 
 
 def test_a_large_predecessor_counts_before_the_roster_shows_it(fleet_of):

@@ -26,7 +26,8 @@ def test_only_a_large_group_misses_the_roster(control_plane, tmp_path):
     config = config_of(tmp_path, f"{GROUP}gates: [deployment]")
 
     def with_roster(age):
-        annotations = {ROSTER_ANNOTATION: encoded(Roster(time.time() - age, {}, {}))}
+        dates = {"deployment": time.time() - age, "statefulset": 1}
+        annotations = {ROSTER_ANNOTATION: encoded(Roster(dates, {}, {}))}
         lease = {"metadata": {"name": "upgradegate-roster", "annotations": annotations}}
         control_plane.request("DELETE", LEASES)
         must(control_plane.request("POST", LEASES, lease))

@@ -70,7 +70,7 @@ def test_two_copies_of_reconcile_and_then_one_let_a_large_group_go_in_turn(plane
     second.finish(replicas=2, conditions=[FAILURE])
     eventually(lambda: busy() == {second.name: "Blocked"})
     halted_at = time.time()
-    eventually(lambda: roster_of(plane)["at"] > halted_at)
+    eventually(lambda: roster_of(plane)["at"]["deployment"] > halted_at)
     assert third.is_held()
 
     assert second.upgrade("1.0.0").ok

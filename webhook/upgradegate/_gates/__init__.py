@@ -98,6 +98,7 @@ from upgradegate._gates.waiting.roster import (
     Soak,
     encoded,
     key_of,
+    known_until,
     read_roster,
     roster_in,
     roster_query,

@@ -76,14 +76,14 @@ def check_roster(client: Client, config: Config) -> Iterator[Observation]:
     leases = config.settings.leases or LeaseSettings(client.namespace)
     reader = Reader(LiveLookup(client), _TIMEOUT_SECONDS)
     roster = read_roster(leases, reader)
-    age = time.time() - roster.as_of if roster else None
-    if age is not None and age < leases.claim_seconds:
+    dates = ((each, roster.date_of(each) if roster else 0) for each in config.groups)
+    stale = [(group, at) for group, at in dates if time.time() - at >= leases.claim_seconds]
+    if not stale:
         yield ok("reconcile is keeping the groups' roster")
-        return
-    fault = "there is no roster" if age is None else f"the roster is {age:.0f} seconds old"
-    fault += f" in {leases.namespace}"
     fix = "see that `reconcile` runs with the webhook's config, and read its log"
-    for group in config.groups:
+    for group, at in stale:
+        fault = f"the roster is {time.time() - at:.0f} seconds old" if at else "there is no roster"
+        fault += f" in {leases.namespace}"
         if group.soak:
             yield problem(f"{fault}, so nothing times the soak of group {group.name}", fix)
         elif (size := _size_of(group, config, reader)) > READ_LIVE:

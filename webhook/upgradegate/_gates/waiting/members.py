@@ -14,7 +14,7 @@ from upgradegate._gates.record import Record
 from upgradegate._gates.state import Write, WriteScope, assess
 from upgradegate._gates.table import State
 from upgradegate._gates.target import can_roll_out
-from upgradegate._gates.waiting.roster import READ_LIVE, read_roster
+from upgradegate._gates.waiting.roster import READ_LIVE, known_until, read_roster
 from upgradegate._gates.waiting.soak import end_of, end_of_soak
 from upgradegate._gates.waiting.wait import Holder, Member
 from upgradegate._kube.objects import JsonObject, metadata_of, namespace_of
@@ -163,7 +163,7 @@ class Members(NamedTuple):
         roster = read_roster(self.asker.leases, self.reader)
         until = end_of_soak(group, member, holder.state, record, roster)
         # Since the roster was written, nobody has watched its health.
-        is_unproven = not is_healthy and until > (roster.as_of if roster else self.now)
+        is_unproven = not is_healthy and until > (known_until(roster, member) or self.now)
         return self._soaking(holder, math.inf if is_unproven else until)
 
     def _soaking(self, holder: Holder, until: float) -> Holder:

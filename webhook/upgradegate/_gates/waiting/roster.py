@@ -32,17 +32,26 @@ class Soak(NamedTuple):
 
 
 class Roster(NamedTuple):
-    # Every change before this time is in it.
-    as_of: float
+    # By gate, as each has its own watches. Every change to its objects before this time is in it.
+    dates: Mapping[str, float]
     # By `key_of`, for large groups only.
     busy: Mapping[str, Sequence[Holder]]
     soaks: Mapping[Member, Soak]
 
+    def date_of(self, group: Group) -> float:
+        """Return the time up to which it has all of a group, which is 0 if it lacks a gate."""
+        return min((self.dates.get(name, 0) for name in group.gates), default=0)
+
     def busy_in(self, group: Group, asker: Gate, now: float) -> Sequence[Holder] | None:
         """Return a group's members that are not idle, or None if the group must be listed."""
         # A start that it has not seen must still have its claim.
-        is_recent = asker.leases and abs(now - self.as_of) < asker.leases.claim_seconds / 2
+        is_recent = asker.leases and abs(now - self.date_of(group)) < asker.leases.claim_seconds / 2
         return self.busy.get(key_of(group, asker.peers)) if is_recent else None
+
+
+def known_until(roster: Roster | None, member: Member) -> float:
+    """Return the time up to which `reconcile` has watched a member, or 0 if it never has."""
+    return roster.dates.get(member.gate, 0) if roster else 0
 
 
 def key_of(group: Group, gates: Mapping[str, Gate]) -> str:
@@ -67,7 +76,7 @@ def encoded(roster: Roster) -> str:
         for key, holders in roster.busy.items()
     }
     soaks = [[*member, *soak] for member, soak in roster.soaks.items()]
-    return orjson.dumps({"at": roster.as_of, "busy": busy, "soaks": soaks}).decode()
+    return orjson.dumps({"at": roster.dates, "busy": busy, "soaks": soaks}).decode()
 
 
 def roster_in(lease: JsonObject) -> Roster | None:
@@ -81,7 +90,7 @@ def roster_in(lease: JsonObject) -> Roster | None:
             _member(row): Soak(str(row[4]), None if row[5] is None else float(row[5]))
             for row in data["soaks"]
         }
-        return Roster(float(data["at"]), busy, soaks)
+        return Roster({gate: float(at) for gate, at in data["at"].items()}, busy, soaks)
     except (AttributeError, LookupError, TypeError, ValueError):
         return None
 

@@ -10,7 +10,7 @@ from datetime import datetime
 from upgradegate._gates.group import Group
 from upgradegate._gates.record import Record
 from upgradegate._gates.table import State
-from upgradegate._gates.waiting.roster import Roster, Soak
+from upgradegate._gates.waiting.roster import Roster, Soak, known_until
 from upgradegate._gates.waiting.wait import Member
 
 # A record's time has whole seconds, and a watch lags.
@@ -25,20 +25,20 @@ def end_of_soak(
     # A held object still runs its previous target.
     if seen and (state is State.HELD or seen.start == record.since):
         return end_of(seen, group)
-    if state is State.HELD or not is_unseen(record, roster):
+    as_of = known_until(roster, member)
+    if state is State.HELD or record.is_returning or not is_unseen(record.since, as_of):
         return 0
     # With no `reconcile` to time it, a soak counts from the start of the rollout.
-    return math.inf if roster else started_at(record.since) + group.soak_seconds
+    return math.inf if as_of else started_at(record.since) + group.soak_seconds
 
 
 def end_of(soak: Soak, group: Group) -> float:
     return math.inf if soak.steady_since is None else soak.steady_since + group.soak_seconds
 
 
-def is_unseen(record: Record, roster: Roster | None) -> bool:
-    """Whether a rollout that must soak may have started after the roster was written."""
-    as_of = roster.as_of if roster else 0
-    return not record.is_returning and started_at(record.since) > max(as_of - _UNSEEN_SECONDS, 0)
+def is_unseen(since: str, as_of: float) -> bool:
+    """Whether a rollout may have started after the time up to which it was watched."""
+    return started_at(since) > max(as_of - _UNSEEN_SECONDS, 0)
 
 
 def started_at(since: str) -> float:

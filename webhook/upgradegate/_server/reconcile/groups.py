@@ -3,7 +3,7 @@
 import logging
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from http import HTTPStatus
@@ -45,6 +45,24 @@ _LOOKS_A_SECOND = 25
 _RENEWALS_A_CLAIM = 7
 
 
+def dates_by_gate(known_until: Mapping[tuple[str, str], float]) -> dict[str, float]:
+    """Give each gate the earliest time of its kinds."""
+    return {
+        gate: min(at for (other, _), at in known_until.items() if other == gate)
+        for gate, _ in known_until
+    }
+
+
+def has_fallen_behind(ours: Roster, stored: Roster, step: float, now: float) -> bool:
+    """Whether another copy of this process knows more of some gate, and less of none."""
+    leads = [
+        stored.dates[gate] - at
+        for gate, at in ours.dates.items()
+        if stored.dates.get(gate, math.inf) < now + step
+    ]
+    return bool(leads) and max(leads) > step and min(leads) >= -step
+
+
 class GroupKeeper:
     """Its `loops` each need a thread."""
 
@@ -66,7 +84,7 @@ class GroupKeeper:
         # For each gate and kind, the time up to which every change has been noted.
         self._known_until = {(gate.name, each.kind): 0.0 for gate, each in self._watched}
         self._publishing = Lock()
-        self._written = Roster(0, {}, {})
+        self._written = Roster({}, {}, {})
 
     def loops(self) -> Iterator[Callable[[], None]]:
         if self._watched:
@@ -206,11 +224,12 @@ class GroupKeeper:
 
     def _publish(self) -> None:
         with self._publishing:
-            as_of = min(self._known_until.values())
-            if not (self._has_groups and as_of):
+            dates, written = dates_by_gate(self._known_until), self._written
+            if not (self._has_groups and all(dates.values())):
                 return
-            roster = self._tracker.roster(as_of)
-            if as_of - self._written.as_of < self._step / 2 and roster[1:] == self._written[1:]:
+            roster = self._tracker.roster(dates)
+            is_due = any(at - written.dates.get(e, 0) >= self._step / 2 for e, at in dates.items())
+            if not is_due and roster[1:] == written[1:]:
                 return
             try:
                 self._write(roster)
@@ -228,8 +247,7 @@ class GroupKeeper:
         if not (found := self._client.find(f"{collection}/{query.name}")):
             self._client.create(collection, lease)
             return
-        # A copy of this process that has fallen behind leaves the roster to one that has not.
         stored = roster_in(found)
-        if not (stored and roster.as_of + self._step < stored.as_of < time.time() + self._step):
+        if not (stored and has_fallen_behind(roster, stored, self._step, time.time())):
             lease["metadata"]["resourceVersion"] = found["metadata"]["resourceVersion"]
             self._client.replace(f"{collection}/{query.name}", lease)

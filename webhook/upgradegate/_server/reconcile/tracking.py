@@ -32,6 +32,7 @@ from upgradegate._gates import (
     is_covered,
     is_unseen,
     key_of,
+    known_until,
     observe,
     started_at,
 )
@@ -156,20 +157,20 @@ class Tracker:
             if (member.gate, member.kind) == (gate.name, resource.kind) and member not in listed:
                 self.note(member, None, 0)
 
-    def roster(self, as_of: float) -> Roster:
-        """Make the roster, given the time up to which every change has been noted."""
+    def roster(self, dates: Mapping[str, float]) -> Roster:
+        """Make the roster, given for each gate the time up to which every change has been noted."""
         with self._lock:
             for member, soak in list(self._soaks.items()):
-                if self._end_of(member, soak) + _SOAK_KEPT_SECONDS < as_of:
+                if self._end_of(member, soak) + _SOAK_KEPT_SECONDS < dates.get(member.gate, 0):
                     del self._soaks[member]
             soaks = dict(sorted(self._soaks.items()))
             large = [g for g in self._groups.values() if self._sizes[g.name] > READ_LIVE]
             noted = [self._sightings.get(each) for each in sorted({*self._busy, *soaks})]
         busy = {
-            key_of(group, self._gates): self._entries(group, filter(None, noted), soaks, as_of)
+            key_of(group, self._gates): self._entries(group, filter(None, noted), soaks, dates)
             for group in large
         }
-        roster = Roster(as_of, busy, soaks)
+        roster = Roster(dates, busy, soaks)
         return roster if len(encoded(roster)) <= _LONGEST_ROSTER else roster._replace(busy={})
 
     def _soak_seconds(self, sighting: Sighting) -> float:
@@ -199,7 +200,7 @@ class Tracker:
             self._soaks.pop(member, None)
             return
         # A soak that ran out while no process was watching counts only if the member is healthy.
-        watched_until = self._earlier.as_of if self._earlier and not before else now
+        watched_until = now if before else known_until(self._earlier, member) or now
         if self._end_of(member, soak) > watched_until:
             steady_since = (soak.steady_since or now) if sighting.is_healthy else None
             soak = soak._replace(steady_since=steady_since)
@@ -214,13 +215,16 @@ class Tracker:
             return soak.start != sighting.start
         if sighting.holder.state not in (State.COMPLETE, State.UNKNOWN):
             return True
-        record = Record(since=sighting.start)
-        if self._earlier:
-            return is_unseen(record, self._earlier)
+        if as_of := known_until(self._earlier, sighting.holder.member):
+            return is_unseen(sighting.start, as_of)
         return started_at(sighting.start) + self._soak_seconds(sighting) > now
 
     def _entries(
-        self, group: Group, noted: Iterable[Sighting], soaks: Mapping[Member, Soak], now: float
+        self,
+        group: Group,
+        noted: Iterable[Sighting],
+        soaks: Mapping[Member, Soak],
+        dates: Mapping[str, float],
     ) -> list[Holder]:
         """Return a group's busy members, without those that would change no decision."""
         later = group.successors(self._groups)
@@ -228,8 +232,8 @@ class Tracker:
         most = (group.max_concurrent or 0) + READ_LIVE + 1
         alike: defaultdict[object, list[Holder]] = defaultdict(list)
         for holder in (each.holder for each in noted if group.name in each.groups):
-            soak = soaks.get(holder.member)
-            is_soaking = bool(group.soak and soak and end_of(soak, group) > now)
+            soak, as_of = soaks.get(holder.member), dates[holder.member.gate]
+            is_soaking = bool(group.soak and soak and end_of(soak, group) > as_of)
             if is_soaking or (later if holder.state is State.HELD else not holder.is_idle):
                 place = holder.member.namespace if by_namespace else ""
                 alike[place, holder.state, holder.is_paused, is_soaking].append(holder)
