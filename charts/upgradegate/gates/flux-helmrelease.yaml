@@ -11,7 +11,8 @@
 #   are denied until it does.
 #
 # While it is held:
-# - `flux suspend` keeps it held and lets others take its turn, and `flux resume` puts it back in the queue.
+# - `flux suspend` keeps it held and lets others take its turn, and `flux resume` puts it back in the queue. An upgrade
+#   of a suspended release is held too, unless its last attempt had failed.
 # - `flux reconcile --force`, a new chart artifact and new contents behind valuesFrom upgrade nothing.
 # - spec.timeout starts only with its turn. Restoring the running spec ends the hold, with no new Helm revision.
 # - If a dependency turns unready just after its turn has come, it starts once that is ready again, even if the group

@@ -1,6 +1,7 @@
 {{- /*
 A rollback renders nothing, and runs the hooks of the revision that it restores. So each revision
-carries the Job that ends a later one's holds, for the gates whose holds it would not keep.
+carries the Job that ends a later one's holds, for the gates whose holds it would not keep. It leaves
+those of a gate that this revision lacks, disables, or holds in fewer namespaces: run `upgradegate release`.
 */}}
 {{- $holding := include "upgradegate.holdingGates" . | fromJson }}
 {{- $gates := dict }}
