@@ -1,11 +1,13 @@
 - id: upgradegate-validate
   name: upgradegate validate
-  description: Check custom resources as kube-apiserver would, with no cluster.
+  description: Check manifests as kube-apiserver would, with no cluster.
   # The only changed file may be one that holds nothing but comments.
   entry: upgradegate validate --allow-empty
   language: python
   types_or: [yaml, json]
-  # One process sees every CRD among the changed files, and uses all cores itself.
+  # Hidden files, which a run on a folder passes over too.
+  exclude: (^|/)\.
+  # One process reads the repository's kustomizations and CRDs once, and uses all cores itself.
   require_serial: true
 - id: upgradegate-diff
   name: upgradegate diff

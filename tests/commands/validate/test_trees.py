@@ -52,14 +52,14 @@ def test_a_file_that_does_not_parse_is_excused_only_if_it_is_another_tools(name,
 @pytest.mark.parametrize(
     ("kustomization", "reason"),
     [
-        ("patches: [{path: sub/a.yaml}]", "a Kustomize patch"),
-        ("patchesStrategicMerge: [./sub/a.yaml]", "a Kustomize patch"),
+        ("patches: [{path: sub/a.yaml}]", "partial"),
+        ("patchesStrategicMerge: [./sub/a.yaml]", "partial"),
         ("transformers: [sub/a.yaml]", "Kustomize configuration"),
         (
             "secretGenerator: [{files: [key=sub/a.yaml]}]",
             "the content of a generated ConfigMap or Secret",
         ),
-        ("resources: [sub/a.yaml]\npatches: [{path: sub/a.yaml}]", "passed"),
+        ("resources: [sub/a.yaml]\npatches: [{path: sub/a.yaml}]", "partial"),
         ("patches: [1, null, {path: [2]}]\nresources: 3", "failed"),
     ],
 )
@@ -80,7 +80,7 @@ def test_a_patch_must_still_parse_and_an_object_in_a_kustomizations_place_is_che
 
 def test_a_patch_directive_marks_a_patch_unless_the_file_is_a_resource():
     patch = widget("$patch: delete")
-    assert tree({"a.yaml": patch})["a.yaml"] == "a Kustomize patch"
+    assert tree({"a.yaml": patch})["a.yaml"] == "partial"
     assert tree({"kustomization.yaml": "resources: [a.yaml]"})["a.yaml"] == "failed"
     assert validate("--crd", "crd.yaml", "-", stdin=patch).statuses == ["failed"]
 
@@ -89,12 +89,12 @@ def test_a_patch_that_no_kustomization_uses_is_known_by_its_name():
     files = dict.fromkeys(("a_patch.yaml", "dispatch.yaml", "patches/a.yaml"), BAD)
     assert set(tree(files).values()) == {"failed"}
     found = tree({"kustomization.yaml": "resources: []"})
-    assert [found[name] for name in files] == ["a Kustomize patch", "failed", "a Kustomize patch"]
+    assert [found[name] for name in files] == ["partial", "failed", "partial"]
 
 
 def test_a_kustomize_var_is_left_to_kustomize():
     assert tree({"a.yaml": widget(metadata="name: $(NAME)")})["a.yaml"] == "failed"
-    assert tree({"kustomization.yaml": "vars: [{name: NAME}]"})["a.yaml"] == "passed"
+    assert tree({"kustomization.yaml": "vars: [{name: NAME}]"})["a.yaml"] == "partial"
 
 
 def test_kustomizes_own_objects_are_skipped():
@@ -158,6 +158,7 @@ def test_the_summary_counts_what_was_skipped_and_names_the_kinds_with_no_crd():
         "skipped 2: no CRD defines its kind",
         "skipped 1: not a Kubernetes object",
         "no CRD for 2: Widget.other.example",
+        "not checked: kinds with no CRD (2, use --crd)",
         "1 passed, 0 failed, 3 skipped",
     ]
     report = json.loads(invoke("-o", "json", *arguments).stdout)

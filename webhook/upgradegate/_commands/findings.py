@@ -44,6 +44,8 @@ class Finding:
     """Writes on one object that show the problem."""
     focus: Sequence[DataPath] = dataclass_field(default=(), hash=False)
     """Fields of that object to show, besides those that change or are refused."""
+    path: DataPath = dataclass_field(default=(), compare=False)
+    """The place in its document's data, by which a built object's finding is traced to a file."""
     was_warning: bool = False
     """It is an error only because the run is strict."""
 

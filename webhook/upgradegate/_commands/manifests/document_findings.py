@@ -18,7 +18,8 @@ def finding_at(
     document: Document, path: DataPath, code: str, message: str, *, key: bool = False, **more: Any
 ) -> Finding:
     """Return a finding at a value or its key. `more` are its other fields."""
-    finding = Finding.at(document.source, document.locate(path, key=key), code, message, **more)
+    position = document.locate(path, key=key)
+    finding = Finding.at(document.source, position, code, message, path=path, **more)
     if finding.severity is Severity.ERROR and NO_BREAK_SPACE in finding.source_line:
         return replace(finding, hint=NO_BREAK_SPACE_HINT)
     return finding

@@ -32,7 +32,6 @@ class Run:
         self._missing_crds: Counter[str] = Counter()
         self._unchecked: Counter[Unchecked] = Counter()
         self._checked_as = {"create": 0, "update": 0}
-        self._partly_unknown = 0
         self._has_a_verdict = False
 
     def __iter__(self) -> Iterator[CheckResult]:
@@ -46,7 +45,6 @@ class Run:
                 self._missing_crds[result.missing_crd] += 1
             if result.checked_as:
                 self._checked_as[result.checked_as] += 1
-            self._partly_unknown += bool(result.unknown_values)
             for gap in result.unchecked:
                 self._unchecked[gap] += 1
             yield result
@@ -59,8 +57,6 @@ class Run:
             yield f"skipped {count}: {reason}"
         for kind, count in sorted(self._missing_crds.items()):
             yield f"no CRD for {count}: {printable(kind)}"
-        if self._partly_unknown:
-            yield f"checked {self._partly_unknown} apart from encrypted or ${{VAR}} values"
         if self.has_old_objects:
             yield "checked {create} as creates and {update} as updates".format(**self._checked_as)
         if self._unchecked:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from upgradegate._commands.findings import CheckResult, Finding
+from upgradegate._commands.findings import CheckResult, Finding, Unchecked
 from upgradegate._commands.manifests import Input, finding_at, identify, judged, skipped
 from upgradegate._commands.validate.built_in import (
     configures_a_tool,
@@ -16,6 +16,7 @@ from upgradegate._commands.validate.built_in import (
     why_never_served,
 )
 from upgradegate._commands.validate.objects import ObjectChecker, Subject, ValidateOptions
+from upgradegate._commands.validate.patches import Patch
 from upgradegate._commands.validate.tree import PassedOver, is_local_config
 from upgradegate._commands.validate.unknown_values import (
     UnknownValues,
@@ -59,6 +60,11 @@ class Checker:
                 yield CheckResult.unreadable(each)
             elif isinstance(each, PassedOver):
                 yield each.result(file)
+            elif isinstance(each, Patch):
+                from upgradegate._commands.validate.patch_checks import PatchChecker
+
+                catalogues = self._catalogues if self.options.schema_locations else None
+                yield PatchChecker(self.crds, self.objects, catalogues).check(file, each)
             else:
                 if has_unknowns is None:
                     has_unknowns = may_hold_unknown_values(each.source.text)
@@ -127,6 +133,7 @@ class Checker:
             return _no_match(subject, "kind", f'did you mean "{meant}"?')
         if self.options.ignore_missing_crds:
             result = self.objects.check_without_schema(subject, "no CRD defines its kind")
+            result = result.apart_from(Unchecked("kinds with no CRD", "--crd"))
         else:
             hint = elsewhere or self._known_kinds.suggestion(identity.group, identity.kind)
             result = _no_match(subject, "kind", hint or _NAME_THE_CRD)

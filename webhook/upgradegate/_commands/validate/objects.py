@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 
-from upgradegate._commands.findings import CheckResult, Finding, Severity, Unchecked
+from upgradegate._commands.findings import CheckResult, Finding, Severity, Status, Unchecked
 from upgradegate._commands.manifests import (
     Identity,
     Input,
@@ -18,7 +18,6 @@ from upgradegate._commands.manifests import (
     warning_at,
 )
 from upgradegate._commands.validate.built_in import is_aggregated, write_built_in
-from upgradegate._commands.validate.kustomize import PATCH, is_patch_directive
 from upgradegate._commands.validate.old_objects import OldObject, OldObjects
 from upgradegate._commands.validate.tree import Tree
 from upgradegate._commands.validate.unknown_values import UnknownValues
@@ -44,6 +43,10 @@ if TYPE_CHECKING:
     from upgradegate._schema.catalogue.locations import Location
 
 _SCHEMA_ONLY = Unchecked("the rules of kinds that have a schema only", "--crd")
+PATCHED = Unchecked("the result of patches", "--render")
+_BUILT = Unchecked("what Kustomize makes of its resources", "--render")
+_UNKNOWN_VALUES = Unchecked("encrypted and ${VAR} values")
+_LEFT_TO_PATCH = "LeftToPatch"
 # Unknown fields that are worth a warning even where the others are ignored.
 _DANGERS_OF_PRUNING: dict[DataPath, str] = {
     ("config.openshift.io", "ClusterVersion", "spec", "desiredUpdate", "mode"): (
@@ -165,9 +168,7 @@ class ObjectChecker(NamedTuple):
         self, subject: Subject, old: OldObject | None, outcome: WriteResult, findings: list[Finding]
     ) -> CheckResult:
         document, name = subject.document, str(subject.identity)
-        if outcome.unknown_fields and self._is_stray_patch(subject, outcome):
-            return skipped(document, name, PATCH)
-        return judged(
+        result = judged(
             document,
             name,
             findings,
@@ -176,12 +177,15 @@ class ObjectChecker(NamedTuple):
             old_file=old.origin if old else "",
             unknown_values=subject.unknown.fields if subject.unknown else (),
         )
-
-    def _is_stray_patch(self, subject: Subject, outcome: WriteResult) -> bool:
-        """Whether a key like `$patch` gives away a patch whose kustomization is out of sight."""
-        has_directive = any(is_patch_directive(f.path.parts[-1]) for f in outcome.unknown_fields)
-        is_sent = subject.file.is_standard_input or self.tree.is_a_resource(subject.file)
-        return has_directive and not (is_sent or self.options.literal)
+        if subject.unknown:
+            result = result.apart_from(_UNKNOWN_VALUES)
+        if any(finding.code == _LEFT_TO_PATCH for finding in findings):
+            return result.short_of(PATCHED)
+        if self.tree.is_a_resource(subject.file):
+            result = result.apart_from(_BUILT)
+        if document.warnings and self.tree.is_read_by_kustomize(subject.file):
+            return _with_repeated_keys_refused(result)
+        return result
 
     def _counterpart(
         self, subject: Subject, *, namespaced: bool
@@ -226,7 +230,7 @@ class ObjectChecker(NamedTuple):
     def _findings(
         self, subject: Subject, outcome: WriteResult, crd: Document | None = None
     ) -> Iterator[Finding]:
-        yield from self._unknown_fields(subject, outcome)
+        yield from self.unknown_fields(subject, outcome)
         file, document, identity, _ = subject
         if outcome.errors and not (self.options.literal or file.is_standard_input):
             errors = []
@@ -242,10 +246,10 @@ class ObjectChecker(NamedTuple):
 
     def _left_to_a_patch(self, document: Document, error: Violation, origin: str) -> Finding:
         path, message = error.path, error.render(self.options.kube_version)
-        hint = f"{origin} patches this field; pipe in `kustomize build` to check the result"
-        return warning_at(document, path.parts, "LeftToPatch", message, field=path.text, hint=hint)
+        hint = f"{origin} patches this field; --render checks the result"
+        return warning_at(document, path.parts, _LEFT_TO_PATCH, message, field=path.text, hint=hint)
 
-    def _unknown_fields(self, subject: Subject, outcome: WriteResult) -> Iterator[Finding]:
+    def unknown_fields(self, subject: Subject, outcome: WriteResult) -> Iterator[Finding]:
         document, identity = subject.document, subject.identity
         for field in outcome.unknown_fields:
             path = field.path.parts
@@ -255,6 +259,16 @@ class ObjectChecker(NamedTuple):
                 yield unknown_field(document, field, Severity.ERROR, danger)
             elif self.options.unknown_fields is FieldValidation.WARN or danger:
                 yield unknown_field(document, field, Severity.WARNING, danger)
+
+
+def _with_repeated_keys_refused(result: CheckResult) -> CheckResult:
+    findings = [
+        replace(each, severity=Severity.ERROR, hint="Kustomize refuses a repeated key")
+        if each.code == "RepeatedKey"
+        else each
+        for each in result.findings
+    ]
+    return result._replace(status=Status.FAILED, findings=findings, stored=None)
 
 
 def _ambiguous_crd(document: Document, match: CrdMatch) -> Iterator[Finding]:

@@ -1,78 +1,140 @@
 """The fields that a tree's patches write. A base may leave those for an overlay to fill in."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from upgradegate._commands.manifests import Identity
-from upgradegate._commands.validate.kustomize import values_under
-from upgradegate._kube.files import InputError, is_file, read_file, read_text
+from upgradegate._commands.validate.kustomize import Kustomizations, values_under
+from upgradegate._commands.validate.patches import Patch, all_patches, inline_patches
+from upgradegate._commands.validate.repository import Repository, joined
+from upgradegate._kube.files import Document
 from upgradegate._kube.objects import JsonObject, value_at
+from upgradegate._schema.built_in_groups import GROUPS
 from upgradegate._schema.errors import Reason, Violation
 
 # Every item of a list is `*`, since patches find items by key as well as by position.
 _Field: TypeAlias = tuple[str, ...]
 _ITEM = r"[0-9]+|-|\[.*=.*\]"
 _IDENTITY = {("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")}
+_SELECTED = ("spec", "selector", "matchLabels")
+_POD_LABELS = ("spec", "template", "metadata", "labels")
+_IN_THE_NAMESPACE = {
+    ("subjects", "*", "namespace"),
+    ("spec", "service", "namespace"),
+    ("webhooks", "*", "clientConfig", "service", "namespace"),
+}
 
 
-class _Patch(NamedTuple):
+class _Writer(NamedTuple):
     origin: str
-    folder: str
-    """Of the kustomization. Empty for a Component or for Flux, which may apply anywhere."""
-    name: str
-    """Empty if it is for every object of its kind, or chooses by a pattern."""
+    selector: Any
     fields: set[_Field]
+
+    def aims_at(self, identity: Identity) -> bool:
+        """Whether it may choose an object. A pattern may choose any, and a name may be prefixed."""
+        kind, name = (str(value_at(self.selector, [key]) or "") for key in ("kind", "name"))
+        return (kind == identity.kind or not kind.isalnum()) and (
+            identity.name in name or not re.fullmatch(r"[\w.-]+", name)
+        )
 
 
 class PatchedFields:
-    def __init__(self) -> None:
-        self._by_kind: dict[str, list[_Patch]] = defaultdict(list)
-        self._origins_of_vars: dict[str, str] = {}
-
-    def add(self, origin: str, folder: str, settings: Any) -> None:
-        """Read a kustomization, or the spec of a Flux Kustomization, which has no folder."""
-        scope = "" if value_at(settings, ["kind"]) == "Component" else folder
-        for key in ("patches", "patchesStrategicMerge", "patchesJson6902"):
-            for entry in values_under(settings, key):
-                for patch in _contents(entry, folder, "patch"):
-                    own = {"kind": value_at(patch, ["kind"])}
-                    own["name"] = value_at(patch, ["metadata", "name"])
-                    self._note(
-                        origin, scope, value_at(entry, ["target"]) or own, _patched_by(patch)
-                    )
-                    # A patch to Flux's Kustomizations may give them patches of their own.
-                    self.add(origin, "", value_at(patch, ["spec"]))
-        for entry in values_under(settings, "replacements"):
-            for target in values_under([entry, *_contents(entry, folder, "")], "targets"):
-                paths = map(str, values_under(target, "fieldPaths"))
-                fields = {_field(re.findall(r"\[[^][]*\]|[^.]+", path)) for path in paths}
-                self._note(origin, scope, value_at(target, ["select"]), fields)
-        self._origins_of_vars |= dict.fromkeys(
-            map(str, values_under(settings, "vars.name")), origin
-        )
-
-    def _note(self, origin: str, folder: str, target: Any, fields: set[_Field]) -> None:
-        kind, name = (str(value_at(target, [key]) or "") for key in ("kind", "name"))
-        is_plain = re.fullmatch(r"[\w.-]+", name)
-        self._by_kind[kind].append(_Patch(origin, folder, name if is_plain else "", fields - {()}))
+    def __init__(
+        self, repository: Repository, kustomizations: Kustomizations, flux: list[Document]
+    ) -> None:
+        self._repository = repository
+        self._kustomizations = kustomizations
+        self._flux = flux
+        self._by_folder: dict[str, list[_Writer]] = {}
 
     def patch_that_mends(
-        self, builders: set[str], identity: Identity, data: JsonObject, error: Violation
+        self, builders: set[str] | None, identity: Identity, data: JsonObject, error: Violation
     ) -> str:
-        """The file with a patch that writes the very field that is wrong or missing, if any.
+        """The file with a patch that writes the field that is wrong or missing, if any.
 
-        `builders` are the folders whose kustomizations include the object.
+        `builders` are the folders whose kustomizations include the object. With None, it is built
+        already, and only Flux can still change it.
         """
-        for patch in (*self._by_kind[identity.kind], *self._by_kind[""]):
-            is_aimed_here = patch.name in ("", identity.name) and patch.folder in {"", *builders}
-            if is_aimed_here and any(_mends(field, data, error) for field in patch.fields):
-                return patch.origin
+        folders = [] if builders is None else [*sorted(builders), *self._components]
+        writers = (each for folder in folders for each in self._writers_in(folder))
+        is_built_in = identity.group in GROUPS
+        for writer in (*writers, *self._flux_writers):
+            if writer.aims_at(identity) and any(
+                _mends(field, data, error) or (is_built_in and _bears_on(field, data, error))
+                for field in writer.fields
+            ):
+                return writer.origin
         names = re.findall(r"\$\(([^()]+)\)", str(error.value))
-        return next(filter(None, map(self._origins_of_vars.get, names)), "")
+        return next(filter(None, (self._origins_of_vars.get(name) for name in names)), "")
+
+    def _kustomizations_with(self, word: str) -> dict[str, Document]:
+        files, text = self._kustomizations.files, self._repository.text
+        folders = (folder for folder, path in files.items() if word in text(path))
+        return {folder: found for folder in folders if (found := self._kustomizations.at(folder))}
+
+    @cached_property
+    def _components(self) -> list[str]:
+        """A Component patches whatever is built with it, which Flux may choose."""
+        found = self._kustomizations_with("Component")
+        return [folder for folder, each in found.items() if each.data.get("kind") == "Component"]
+
+    @cached_property
+    def _origins_of_vars(self) -> dict[str, str]:
+        return {
+            str(name): each.source.name
+            for each in self._kustomizations_with("vars").values()
+            for name in values_under(each.data, "vars.name")
+        }
+
+    @cached_property
+    def _flux_writers(self) -> list[_Writer]:
+        """Flux's patches, with those that a kustomization gives to Flux Kustomizations."""
+        specs = [each.child("spec") for each in self._flux]
+        writers = [w for spec in specs for patch in inline_patches(spec) for w in _writers(patch)]
+        placing = (spec for spec in specs if spec.data.get("targetNamespace"))
+        writers += [_Writer(spec.source.name, {}, _IN_THE_NAMESPACE) for spec in placing][:1]
+        for folder, each in self._kustomizations_with("patch").items() if specs else ():
+            patches = list(all_patches(self._repository, folder, each))
+            if any(value_at(p.selectors, [0, "kind"]) == "Kustomization" for p in patches):
+                writers += [writer for patch in patches for writer in _writers(patch)]
+        return writers
+
+    def _writers_in(self, folder: str) -> list[_Writer]:
+        if folder not in self._by_folder:
+            settings = self._kustomizations.at(folder)
+            self._by_folder[folder] = list(self._read(folder, settings)) if settings else []
+        return self._by_folder[folder]
+
+    def _read(self, folder: str, settings: Document) -> Iterator[_Writer]:
+        origin, data = settings.source.name, settings.data
+        for patch in all_patches(self._repository, folder, settings):
+            yield from _writers(patch)
+        files = (joined(folder, str(name)) for name in values_under(data, "replacements.path"))
+        in_files = [each.data for file in files for each in self._repository.documents(file)]
+        for target in values_under([data.get("replacements"), in_files], "targets"):
+            paths = map(str, values_under(target, "fieldPaths"))
+            fields = {_field(re.findall(r"\[[^][]*\]|[^.]+", path)) for path in paths}
+            yield _Writer(origin, value_at(target, ["select"]), fields - {()})
+        for pairs in (data.get("commonLabels"), *values_under(data, "labels.pairs")):
+            keys = pairs if isinstance(pairs, dict) else {}
+            yield _Writer(
+                origin, {}, {(*at, key) for at in (_SELECTED, _POD_LABELS) for key in keys}
+            )
+        if data.get("namespace"):
+            yield _Writer(origin, {}, _IN_THE_NAMESPACE)
+
+
+def _writers(patch: Patch) -> Iterator[_Writer]:
+    data = patch.document.data
+    fields = set(_leaves(data, ())) - _IDENTITY if isinstance(data, dict) else set()
+    for operation in data if isinstance(data, list) else ():
+        steps = str(value_at(operation, ["path"])).split("/")[1:]
+        start = _field(step.replace("~1", "/").replace("~0", "~") for step in steps)
+        fields.update(_leaves(value_at(operation, ["value"]), start))
+    for selector in patch.selectors:
+        yield _Writer(patch.document.source.name, selector, fields - {()})
 
 
 def _mends(written: _Field, data: JsonObject, error: Violation) -> bool:
@@ -80,42 +142,38 @@ def _mends(written: _Field, data: JsonObject, error: Violation) -> bool:
     if written[: len(faulty)] != faulty:
         return False
     holder = value_at(data, error.path.parts)
-    if written == faulty or (holder is None and error.reason is Reason.REQUIRED):
+    if written == faulty or (not holder and error.reason is Reason.REQUIRED):
         return True
     # A rule such as "either chart or chartRef must be set" is reported at the fields' parent.
     added = written[len(faulty)]
-    return isinstance(holder, dict) and added not in holder and added in error.detail.split()
+    words = re.findall(r"\w+", error.detail)
+    return isinstance(holder, dict) and added not in holder and added in words
 
 
-def _contents(entry: Any, folder: str, inline_key: str) -> list[Any]:
-    """Return the data of a patch or a replacement.
-
-    An entry is text or a file's name, bare or under a key. Kustomize reports a broken one.
-    """
-    text = value_at(entry, [inline_key]) or value_at(entry, ["path"]) or entry
-    with suppress(InputError):
-        if isinstance(text, str):
-            is_on_disk = folder and is_file(Path(folder, text))
-            documents = read_file(Path(folder, text)) if is_on_disk else read_text(text, "")
-            return [document.data for document in documents]
-    return []
-
-
-def _patched_by(patch: Any) -> set[_Field]:
-    if not isinstance(patch, list):
-        return set(_leaves(patch, ())) - _IDENTITY
-    fields: set[_Field] = set()
-    for operation in patch:
-        steps = str(value_at(operation, ["path"])).split("/")[1:]
-        start = _field(step.replace("~1", "/").replace("~0", "~") for step in steps)
-        fields.update(_leaves(value_at(operation, ["value"]), start))
-    return fields
+def _bears_on(written: _Field, data: JsonObject, error: Violation) -> bool:
+    """Whether a field may settle a built-in kind's rule about several fields."""
+    faulty = _field(error.path.parts)
+    if error.reason is Reason.BAD_REQUEST:
+        return False
+    if error.reason is Reason.NOT_FOUND:
+        return any(part.startswith("volume") for part in written)
+    chosen = value_at(data, _SELECTED)
+    if faulty == _POD_LABELS and isinstance(chosen, dict) and chosen:
+        return written[:-1] in (_SELECTED, _POD_LABELS) and written[-1] in chosen
+    holder = value_at(data, error.path.parts)
+    if isinstance(holder, dict | list) or holder is None:
+        return bool(faulty) and written[: len(faulty)] == faulty
+    return (
+        written[-1] in re.findall(r"\w+", error.detail)
+        and written[:-1] == faulty[: len(written) - 1]
+    )
 
 
 def _leaves(value: Any, field: _Field) -> Iterator[_Field]:
     if value and isinstance(value, dict | list):
         for part, item in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _leaves(item, (*field, *_field([part])))
+            # A directive deletes or replaces what holds it.
+            yield from [field] if part == "$patch" else _leaves(item, (*field, *_field([part])))
     else:
         yield field
 

@@ -1,16 +1,36 @@
 """A repository as it is: which of its files hold objects, and which only lead to some."""
 
-import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from upgradegate._commands.findings import CheckResult, Status
+from upgradegate._commands.findings import CheckResult, Status, Unchecked
 from upgradegate._commands.manifests import Identity, Input, identify, skipped
 from upgradegate._commands.validate import kustomize
-from upgradegate._commands.validate.kustomize import Kustomizations, configures_kustomize
-from upgradegate._kube.files import Document, InputError, absolute, is_file, parts_below
+from upgradegate._commands.validate.kustomize import (
+    DIRECTIVES,
+    FLUX_GROUP,
+    Kustomizations,
+    configures_kustomize,
+    is_flux_kustomization,
+    is_patch_directive,
+)
+from upgradegate._commands.validate.kustomize_yaml import (
+    may_read_otherwise,
+    with_annotations_as_text,
+    with_words_as_text,
+)
+from upgradegate._commands.validate.patches import Patch, inline_patches, targets_of, with_nested
+from upgradegate._commands.validate.repository import (
+    Repository,
+    folders_above,
+    joined,
+    path_of,
+)
+from upgradegate._kube.files import Document, Glob, InputError, absolute, is_file, parts_below
 from upgradegate._kube.objects import JsonObject, value_at
 from upgradegate._schema.errors import Reason, Violation
 
@@ -18,7 +38,14 @@ if TYPE_CHECKING:
     from upgradegate._commands.validate.patched_fields import PatchedFields
 
 _HELM_TEMPLATE = "a Helm template"
-_FLUX_KUSTOMIZATION = "kustomize.toolkit.fluxcd.io"
+
+
+@dataclass(frozen=True, slots=True)
+class BuiltInput(Input):
+    """An object as a build printed it."""
+
+    is_final: bool = True
+    """False if a Flux Kustomization that was not built may still patch it."""
 
 
 class PassedOver(NamedTuple):
@@ -29,7 +56,8 @@ class PassedOver(NamedTuple):
 
     def result(self, file: Input) -> CheckResult:
         if self.document is None:
-            return CheckResult(file.name, "", Status.SKIPPED, skip_reason=self.reason)
+            gaps = (Unchecked("Helm templates", "--render"),) * (self.reason == _HELM_TEMPLATE)
+            return CheckResult(file.name, "", Status.SKIPPED, (), self.reason, unchecked=gaps)
         return skipped(self.document, str(identify(self.document.data) or ""), self.reason)
 
 
@@ -42,53 +70,111 @@ def is_local_config(data: JsonObject) -> bool:
 
 
 class Tree:
-    """The repository around some files.
+    """The repository around some files, which get the answers that they would in the whole."""
 
-    It looks above the files too, since a hook or a pull request may name only a few.
-    """
-
-    def __init__(self, files: Sequence[Input]) -> None:
-        self._files = [file for file in files if not file.is_standard_input]
+    def __init__(
+        self, files: Sequence[Input], excludes: Sequence[Glob] = (), *, literal: bool = False
+    ) -> None:
+        self.repository = Repository(files, excludes)
+        self.kustomizations = Kustomizations(self.repository)
+        self._literal = literal
         self._is_chart = cache(lambda folder: is_file(folder / "Chart.yaml"))
-        self._kustomization_files = self._find_kustomization_files()
-        self._kustomizations = Kustomizations(
-            (str(path.parent), document.data)
-            for path, file in self._kustomization_files.items()
-            for document in file.documents()
-            if isinstance(document, Document) and configures_kustomize(document)
-        )
 
-    def contents(self, file: Input) -> Iterator[Document | PassedOver | InputError]:
+    def contents(self, file: Input) -> Iterator[Document | Patch | PassedOver | InputError]:
+        if isinstance(file, BuiltInput):
+            yield from file.documents()
+            return
         path = absolute(Path(file.name))
         role = "" if file.is_standard_input else self._role(file, path)
         if role in (_HELM_TEMPLATE, kustomize.CONTENT):
             yield PassedOver(role)
             return
+        # The whole text is searched once, and not for each document.
+        has_words = cache(may_read_otherwise)
+        has_directives = cache(lambda text: any(word in text for word in DIRECTIVES))
         for each in file.documents():
             if isinstance(each, InputError):
                 reason = self._why_it_need_not_parse(file, path)
                 yield PassedOver(reason) if reason else each
-            elif role or configures_kustomize(each):
-                yield PassedOver(role or kustomize.CONFIGURATION, each)
+            elif role == kustomize.PATCH or (
+                not role and has_directives(each.source.text) and self._is_stray_patch(file, each)
+            ):
+                yield from with_nested(Patch(each, self._targets(str(path))))
+            elif configures_kustomize(each):
+                yield PassedOver(kustomize.CONFIGURATION, each)
+                yield from inline_patches(each)
+            elif role not in ("", kustomize.RESOURCE):
+                yield PassedOver(role, each)
             else:
-                yield each
+                reread = with_words_as_text(each) if has_words(each.source.text) else each
+                reread = with_annotations_as_text(reread)
+                yield reread if reread is not each and self.is_read_by_kustomize(file) else each
+                if is_flux_kustomization(each):
+                    yield from inline_patches(each.child("spec"))
 
-    def is_patch(self, file: Input) -> bool:
-        return self._kustomizations.role_of(_key(file)) == kustomize.PATCH
+    def _targets(self, path: str) -> list[JsonObject]:
+        uses = self.kustomizations.references_to(path)
+        entries = (value_at(each.kustomization.data, each.place[:2]) for each in uses)
+        return [target for entry in entries for target in targets_of(entry)]
+
+    def _is_stray_patch(self, file: Input, document: Document) -> bool:
+        """Whether a key like `$patch` gives away a patch that no kustomization names."""
+        if file.is_standard_input or self._literal:
+            return False
+        return _has_a_directive(document.data) and identify(document.data) is not None
 
     def is_a_resource(self, file: Input) -> bool:
-        return self._kustomizations.include(_key(file))
+        is_a_file = not (file.is_standard_input or isinstance(file, BuiltInput))
+        return is_a_file and bool(self.kustomizations.including(path_of(file)))
+
+    def is_read_by_kustomize(self, file: Input) -> bool:
+        """Whether a kustomization lists a file, or Flux writes one that does."""
+        if self._literal or file.is_standard_input or isinstance(file, BuiltInput):
+            return False
+        return self.is_a_resource(file) or bool(self._flux_building(path_of(file)))
+
+    def _flux_building(self, path: str) -> list[Document]:
+        """Return the Flux Kustomizations whose folder holds a file, or builds it."""
+        builders, has_one = self.kustomizations.building(path), self.kustomizations.files
+        above = (folder for held in builders or [path] for folder in folders_above(held))
+        folders = builders.union(folder for folder in above if folder not in has_one)
+        return [each for folder in folders for each in self._flux_by_folder.get(folder, ())]
+
+    @cached_property
+    def _flux_by_folder(self) -> dict[str, list[Document]]:
+        by_folder = defaultdict(list)
+        for each in self.flux_kustomizations:
+            path = each.data["spec"].get("path")
+            # The top is also the path of most Kustomizations of other repositories.
+            if isinstance(path, str) and path.strip("./"):
+                by_folder[joined(self.repository.root, path)].append(each)
+        return by_folder
+
+    @cached_property
+    def flux_kustomizations(self) -> list[Document]:
+        files = self.repository.mentioning(FLUX_GROUP)
+        documents = (each for path in files for each in self.repository.documents(path))
+        return list(filter(is_flux_kustomization, documents))
 
     def replaces_namespace(self, file: Input, identity: Identity, error: Violation) -> bool:
-        """Whether the error is in a namespace, or a Namespace's name, that Kustomize overwrites."""
+        """Whether the error is in a namespace, or a Namespace's name, that a build overwrites."""
         key = "name" if identity.qualified_kind == "Namespace" else "namespace"
         is_about_it = error.path.parts == ("metadata", key) and error.reason is Reason.INVALID
-        return is_about_it and self._kustomizations.set_the_namespace_of(_key(file))
+        if not is_about_it or isinstance(file, BuiltInput):
+            return False
+        path = path_of(file)
+        builders = filter(None, map(self.kustomizations.at, self.kustomizations.building(path)))
+        return any(each.data.get("namespace") for each in builders) or any(
+            each.data["spec"].get("targetNamespace") for each in self._flux_building(path)
+        )
 
     def patch_that_mends(
         self, file: Input, identity: Identity, data: JsonObject, error: Violation
     ) -> str:
-        builders = self._kustomizations.building(_key(file))
+        if isinstance(file, BuiltInput) and file.is_final:
+            return ""
+        is_built = isinstance(file, BuiltInput)
+        builders = None if is_built else self.kustomizations.building(path_of(file))
         return self._patched_fields.patch_that_mends(builders, identity, data, error)
 
     @cached_property
@@ -96,72 +182,50 @@ class Tree:
         """Read only once an object has been refused."""
         from upgradegate._commands.validate.patched_fields import PatchedFields
 
-        patched = PatchedFields()
-        for path, file in self._kustomization_files.items():
-            folder = str(path.parent)
-            patched.add(file.name, folder, self._kustomizations.by_folder.get(folder))
-        for file in self._files:
-            for each in file.documents(containing=_FLUX_KUSTOMIZATION):
-                data = each.data if isinstance(each, Document) else None
-                if (identity := identify(data)) and identity.group == _FLUX_KUSTOMIZATION:
-                    patched.add(file.name, "", value_at(data, ["spec"]))
-        return patched
+        return PatchedFields(self.repository, self.kustomizations, self.flux_kustomizations)
 
-    def _find_kustomization_files(self) -> dict[Path, Input]:
-        named_so = (file for file in self._files if file.name.endswith(kustomize.FILE_NAMES))
-        paths = {absolute(Path(file.name)): file for file in named_so}
-        given = {path: file for path, file in paths.items() if path.name in kustomize.FILE_NAMES}
-        around = {}
-        seen: set[Path] = set()
-        for name in dict.fromkeys(os.path.dirname(file.name) for file in self._files):  # noqa: PTH120
-            for folder in _up_to_the_repository(absolute(Path(name))):
-                if folder in seen:
-                    break
-                seen.add(folder)
-                for path in filter(is_file, map(folder.joinpath, kustomize.FILE_NAMES)):
-                    around[path] = Input(os.path.relpath(path), path)
-        return around | given
+    def chart_of_template(self, path: str) -> str:
+        """Return the folder of the chart that has a file among its templates, or nothing."""
+        above = Path(path).parents if "templates" in path else ()
+        charts = (folder.parent for folder in above if folder.name == "templates")
+        return str(next(filter(self._is_chart, charts), ""))
 
     def _role(self, file: Input, path: Path) -> str:
-        if "templates" in path.parts:
-            charts = (folder.parent for folder in path.parents if folder.name == "templates")
-            if any(map(self._is_chart, charts)) and "{{" in _text(file):
-                return _HELM_TEMPLATE
+        if self.chart_of_template(str(path)) and "{{" in text_of(file):
+            return _HELM_TEMPLATE
         if path.name.startswith("values") and self._is_chart(path.parent):
             return kustomize.HELM_VALUES
-        return self._kustomizations.role_of(str(path))
+        return self.kustomizations.role_of(str(path))
 
     def _why_it_need_not_parse(self, file: Input, path: Path) -> str:
         """Return the reason to skip a file that does not parse, or "".
 
-        A file that was named, or that may be a broken manifest, has no excuse.
+        One that may be a broken manifest has no excuse, nor has one named outside a repository.
         """
-        if file.is_named:
+        if file.is_named and not self.repository.has_a_top:
             return ""
-        text = _text(file)
+        text = text_of(file)
         may_be_an_object = "apiVersion" in text or ("kind" in text and "metadata" in text)
         if "{{" in text or "{%" in text:
             if any(map(self._is_chart, path.parents)) and "{{" in text:
                 return _HELM_TEMPLATE
-            folders = file.given.name, *parts_below(file.given, path)
+            top = Path(self.repository.root) if self.repository.has_a_top else file.given
+            folders = file.given.name, *parts_below(top, path)
             if "templates" in folders or not may_be_an_object:
                 return "another tool's template"
         is_json = path.suffix.lower() == ".json"
         return "another tool's JSON" if is_json and text and not may_be_an_object else ""
 
 
-def _key(file: Input) -> str:
-    return str(absolute(Path(file.name)))
+def _has_a_directive(value: object) -> bool:
+    if isinstance(value, dict):
+        # A CRD's schema, or a chart's values, may name one.
+        inner = (item for key, item in value.items() if key not in ("values", "versions"))
+        return any(map(is_patch_directive, value)) or any(map(_has_a_directive, inner))
+    return isinstance(value, list) and any(map(_has_a_directive, value))
 
 
-def _up_to_the_repository(folder: Path) -> Iterator[Path]:
-    for each in (folder, *folder.parents):
-        yield each
-        if os.path.lexists(each / ".git"):
-            return
-
-
-def _text(file: Input) -> str:
+def text_of(file: Input) -> str:
     try:
         return file.source().text
     except InputError:

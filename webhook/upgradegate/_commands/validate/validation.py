@@ -8,7 +8,7 @@ from upgradegate._commands.findings import CheckResult, Status
 from upgradegate._commands.manifests import Input, find_inputs, identify
 from upgradegate._commands.processes import map_in_processes
 from upgradegate._commands.validate.checker import Checker
-from upgradegate._commands.validate.crds import crds_among, given_crds
+from upgradegate._commands.validate.crds import crds_around, given_crds
 from upgradegate._commands.validate.objects import ObjectChecker, ValidateOptions
 from upgradegate._commands.validate.old_objects import OldObjects
 from upgradegate._commands.validate.tree import Tree
@@ -27,7 +27,7 @@ def validate_paths(paths: Sequence[Path], options: ValidateOptions) -> Iterator[
     An unreadable file is one more result. A bad config or `base` raises InputError at once.
     """
     files = find_inputs(paths, options.excludes)
-    tree = Tree(files)
+    tree = Tree(files, options.excludes, literal=options.literal)
     problems: list[InputError] = []
     named_crds = given_crds(options.crd_paths, files, tree, options.kube_version, problems)
     if options.base is None:
@@ -39,7 +39,8 @@ def validate_paths(paths: Sequence[Path], options: ValidateOptions) -> Iterator[
         from upgradegate._commands.validate.webhook import Webhook
 
         webhook = Webhook(options.config, old.objects)
-    crds = CrdRegistry(named_crds, crds_among(files, tree), options.kube_version)
+    around = crds_around(files, tree, named_crds, options.kube_version)
+    crds = CrdRegistry(named_crds, around, options.kube_version)
     checker = Checker(crds, ObjectChecker(tree, old, webhook, options), options)
     # The webhook's verdict on an object can depend on the objects before it.
     results = _check_files(checker, files, 1 if webhook else options.jobs)

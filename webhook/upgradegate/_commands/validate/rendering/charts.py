@@ -1,0 +1,176 @@
+"""`helm template` on a copy of a chart, without the dependencies that it would have to fetch."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import orjson
+
+from upgradegate._commands.validate.kustomize import values_under
+from upgradegate._commands.validate.rendering import programs
+from upgradegate._commands.validate.rendering.programs import BuildError, NotBuilt
+from upgradegate._commands.validate.repository import joined
+from upgradegate._kube.files import InputError, Source, is_file, iter_manifests, read_file
+from upgradegate._kube.objects import JsonObject, value_at
+from upgradegate._kube.releases import KubeVersion
+from upgradegate._schema.definition import Crd
+from upgradegate._schema.registry import NO_CRD, crds_in
+
+REMOTE_CHARTS = "remote charts"
+_SOURCE = re.compile(r"^---\n# Source: [^/\n]*/(.*)\n", re.MULTILINE)
+
+
+class Chart(NamedTuple):
+    """A chart's folder, with its own files and those of the local charts that it depends on."""
+
+    folder: str
+    settings: JsonObject
+    files: dict[str, str]
+    """The path of each file, by its name in the chart."""
+    fetched: list[JsonObject]
+    """The dependencies that are not here."""
+
+    @classmethod
+    def at(cls, folder: str, dependants: Sequence[str] = ()) -> "Chart":
+        settings = _data(Path(folder, "Chart.yaml"))
+        files = dict(_files_under(folder))
+        fetched = []
+        declared = [settings, _data(Path(folder, "requirements.yaml"))]
+        for each in values_under(declared, "dependencies"):
+            name, repository = (str(value_at(each, [key])) for key in ("name", "repository"))
+            vendored = re.compile(rf"charts/{re.escape(name)}(/|-v?[0-9].*\.tgz$)")
+            if each is None or any(map(vendored.match, files)):
+                continue
+            path = joined(folder, repository.removeprefix("file://"))
+            if is_file(Path(path, "Chart.yaml")) and path not in (folder, *dependants):
+                inner = cls.at(path, [*dependants, folder])
+                if not inner.fetched:
+                    files |= {f"charts/{name}/{key}": file for key, file in inner.files.items()}
+                    continue
+            fetched.append(each)
+        return cls(folder, settings, files, fetched)
+
+    def copy_to(self, folder: Path) -> None:
+        for name, path in self.files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            with suppress(OSError):
+                shutil.copyfile(path, folder / name)
+        for name in ("Chart.yaml", "requirements.yaml") if self.fetched else ():
+            if data := _data(Path(self.folder, name)):
+                kept = [e for e in values_under(data, "dependencies") if e not in self.fetched]
+                (folder / name).write_bytes(orjson.dumps(data | {"dependencies": kept}))
+
+
+def _data(path: Path) -> JsonObject:
+    """Return the mapping in a file. Helm reports one that is broken."""
+    with suppress(InputError):
+        return next((each.data for each in read_file(path) if isinstance(each.data, dict)), {})
+    return {}
+
+
+def _files_under(top: str) -> Iterator[tuple[str, str]]:
+    for folder, subfolders, names in os.walk(top):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        # A chart may link to a folder that others have too, such as their CRDs.
+        links = [f"{folder}/{name}" for name in subfolders if Path(folder, name).is_symlink()]
+        linked = [str(path) for link in links for path in sorted(Path(link).rglob("*"))]
+        for path in (*(f"{folder}/{name}" for name in sorted(names)), *linked):
+            if is_file(Path(path)):
+                yield os.path.relpath(path, top), path
+
+
+def template(
+    chart: Chart | Path,
+    release: KubeVersion,
+    values: Sequence[Any] = (),
+    options: Sequence[str] = (),
+    name: str = "release",
+) -> list[tuple[str, str]]:
+    """Return each document that a chart or its archive gives, after the name of its template.
+
+    Raises BuildError or NotBuilt.
+    """
+    helm = programs.find("helm")
+    with programs.scratch_folder() as scratch:
+        copy = scratch / "chart" if isinstance(chart, Chart) else chart.absolute()
+        if isinstance(chart, Chart):
+            chart.copy_to(copy)
+        flags = ["--include-crds", f"--kube-version={release}.0", *options]
+        for index, layer in enumerate(values):
+            (scratch / f"{index}.json").write_bytes(orjson.dumps(layer))
+            flags.append(f"--values={scratch}/{index}.json")
+        try:
+            printed = programs.run(scratch, helm, "template", *flags, "--", name, copy)
+        except BuildError as error:
+            raise BuildError(str(error).replace(f"{copy}/", "")) from None
+    parts = _SOURCE.split(printed)[1:]
+    return list(zip(parts[::2], parts[1::2], strict=True))
+
+
+def crds_of_chart(path: Path, release: KubeVersion) -> list[Crd]:
+    """Return a chart's CRDs, with any value that switches them on set. Raises InputError."""
+    if is_file(path):
+        # These are the usual names. An archive's own are not at hand.
+        chart: Chart | Path = path
+        switches = {"installCRDs": True, "crds": {"enabled": True, "install": True, "create": True}}
+    else:
+        whole = Chart.at(str(path))
+        # Another template may need a value that only an installation has.
+        files = {name: file for name, file in whole.files.items() if _bears_on_crds(name, file)}
+        chart = whole._replace(files=files)
+        switches = _switches(_data(path / "values.yaml"), is_about_crds=False)
+    if isinstance(chart, Chart) and not any(map(_is_template, chart.files)):
+        texts = [
+            (name, Source.from_file(Path(chart.files[name])).text)
+            for name in chart.files
+            if _is_in_crds(name)
+        ]
+    else:
+        try:
+            texts = template(chart, release, [switches])
+        except NotBuilt as error:
+            raise InputError(str(path), f"its CRDs are among {error}") from None
+        except BuildError as error:
+            raise InputError(str(path), f"helm cannot render this chart: {error}") from None
+    sources = (Source(str(path / name), text) for name, text in texts)
+    if crds := crds_in(each for source in sources for each in iter_manifests(source)):
+        return crds
+    raise InputError(str(path), NO_CRD)
+
+
+def _is_template(name: str) -> bool:
+    path = Path(name)
+    return path.suffix == ".tgz" or ("templates" in path.parts and not path.name.startswith("_"))
+
+
+def _is_in_crds(name: str) -> bool:
+    return "crds" in Path(name).parts and name.endswith((".yaml", ".yml", ".json"))
+
+
+def _bears_on_crds(name: str, path: str) -> bool:
+    if name.endswith("values.schema.json"):
+        return False
+    if name.endswith(".tgz") or not _is_template(name):
+        return True
+    text = Path(path).read_bytes()
+    return "crd" in name.lower() or b"CustomResourceDefinition" in text or b"define " in text
+
+
+def _switches(values: JsonObject, *, is_about_crds: bool) -> JsonObject:
+    """Return the values that turn on what a chart's defaults leave off about its CRDs."""
+    found: JsonObject = {}
+    for key, value in values.items():
+        is_about = is_about_crds or "crd" in key.lower()
+        if isinstance(value, dict) and (inner := _switches(value, is_about_crds=is_about)):
+            found[key] = inner
+        elif (
+            value is False
+            and is_about
+            and re.match("(?i)enable|install|create|include|crds?$", key)
+        ):
+            found[key] = True
+    return found
