@@ -169,3 +169,18 @@ def test_a_crd_that_is_a_helm_template_defines_nothing():
     write("chart/templates/crd.yaml", WIDGET_CRD.replace("served: true", "served: {{ .a }}"))
     report = validate("chart", write("w.yaml", widget()))
     assert report.finding["hint"].startswith("name its CRD with --crd")
+
+
+@pytest.mark.parametrize(
+    ("text", "is_built"),
+    [
+        *(
+            (f"kind: {each}", True)
+            for each in ("Widget # a", "&a Widget", "'Widget'", "\n  Widget")
+        ),
+        *((each, True) for each in ("{kind: Widget, a: b}", "kind: >-\n  Widget\n")),
+        *((f"note: {each}", False) for each in ("Widget parts", "any Widget, if so", "MyWidget")),
+    ],
+)
+def test_a_document_that_has_the_kind_only_in_a_sentence_is_not_built(text, is_built):
+    assert bool(list(documents_mentioning(Source("a", f"---\n{text}"), ["Widget"]))) is is_built

@@ -33,6 +33,14 @@ def variable(name: str) -> Step:
 
 def select(operand: Step, fields: Sequence[str]) -> Step:
     """A run of `.field` selections."""
+    first = fields[0]
+
+    def run_one(frame: Frame) -> Any:
+        value = operand(frame)
+        try:
+            return value[first]
+        except (KeyError, TypeError):
+            return element(value, first)
 
     def run(frame: Frame) -> Any:
         value = operand(frame)
@@ -43,15 +51,15 @@ def select(operand: Step, fields: Sequence[str]) -> Step:
                 value = element(value, field)
         return value
 
-    return run
+    return run if fields[1:] else run_one
 
 
-def has(operand: Step, field: str) -> Step:
+def has(operand: Step, field: str, *, wanted: bool = True) -> Step:
     def run(frame: Frame) -> bool:
         value = operand(frame)
         if type(value) is dict:
-            return field in value
-        return optional_element(value, field) is not NONE
+            return (field in value) is wanted
+        return (optional_element(value, field) is not NONE) is wanted
 
     return run
 

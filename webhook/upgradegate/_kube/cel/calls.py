@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from upgradegate._kube.cel.cost import Frame, Step
 from upgradegate._kube.cel.errors import CostLimitError, EvaluationError
-from upgradegate._kube.cel.library.registry import Function
+from upgradegate._kube.cel.library.registry import Function, Overload
 
 
 class HostFunction(NamedTuple):
@@ -43,6 +43,24 @@ def call(function: Function, args: Sequence[Step]) -> Step:
 def sum_from(zero: Any, function: Function, operand: Step) -> Step:
     """`sum`, where only the static type can tell what an empty list adds up to."""
     return lambda frame: _apply(frame, function, operand(frame) or [zero])
+
+
+def with_constant(function: Function, left: Step, second: Any) -> Step:
+    """A call whose second operand is constant, so that the first alone chooses the overload."""
+    chosen: dict[type, Overload] = {}
+
+    def run(frame: Frame) -> Any:
+        first = left(frame)
+        overload = chosen.get(type(first))
+        if overload is None:
+            overload = chosen[type(first)] = function.choose((first, second))
+        if overload.cost:
+            frame[0] -= overload.cost(first, second) - 1
+            if frame[0] < 0:
+                raise CostLimitError
+        return overload.run(first, second)
+
+    return run
 
 
 def _unary(function: Function, operand: Step) -> Step:

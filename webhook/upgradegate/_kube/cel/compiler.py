@@ -168,6 +168,8 @@ class Compiler:
                 return logic.junction(terms, decisive=name == "_||_")
             case "!_":
                 self._cost += 1
+                if isinstance(test := args[0], Select) and test.test_only:
+                    return access.has(self._container(test.operand), test.field, wanted=False)
                 return logic.negation(self._step(args[0]))
             case "_?_:_":
                 if_true, if_false = (self.branch(arg, _is_reference(arg)) for arg in args[1:])
@@ -214,6 +216,8 @@ class Compiler:
         self._cost += 1
         if name == "sum" and node.offset in self._zeros:
             return calls.sum_from(self._zeros[node.offset], function, *steps)
+        if len(steps) == 2 and steps[1] in self._constants:
+            return calls.with_constant(function, steps[0], self._constants[steps[1]])
         return calls.call(function, steps)
 
     def _host_function(self, node: Call, name: str) -> Step:

@@ -1,9 +1,9 @@
 """Steps for the macros that loop. Each pays what the server's fold would for a round."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from upgradegate._kube.cel.access import map_key
+from upgradegate._kube.cel.access import constant, map_key
 from upgradegate._kube.cel.cost import Frame, Step
 from upgradegate._kube.cel.errors import CostLimitError, EvaluationError
 from upgradegate._kube.cel.logic import Branch
@@ -61,32 +61,38 @@ def quantifier(loop: Loop, predicate: Branch, *, decisive: bool) -> Step:
     return run
 
 
-def _chosen(frame: Frame, loop: Loop, predicate: Branch | None, cost: int) -> Iterator[None]:
-    """Stop at each round that the predicate accepts, having paid `cost` for it."""
+def _collect(loop: Loop, predicate: Branch | None, step: Step, cost: int) -> Step:
+    """A step that lists what `step` gives, for `cost`, in each round that the predicate accepts."""
     test, test_cost = predicate or (None, 0)
     test_cost = max(test_cost, test is not None)  # or `filter(x, false)` could spin for free
-    target = loop.target
-    rounds = loop.rounds(frame)
-    for frame[target] in rounds:
-        frame[0] -= test_cost
-        if frame[0] < 0:
-            raise CostLimitError
-        value = test is None or test(frame)
-        if value is True:
-            frame[0] -= cost
-            yield
-        elif value is not False:
-            raise no_overload(value)
+    rounds, target = loop.rounds, loop.target
+
+    def run(frame: Frame) -> list[Any]:
+        results = []
+        items = rounds(frame)
+        for frame[target] in items:
+            frame[0] -= test_cost
+            if frame[0] < 0:
+                raise CostLimitError
+            value = test is None or test(frame)
+            if value is True:
+                frame[0] -= cost
+                results.append(step(frame))
+            elif value is not False:
+                raise no_overload(value)
+        return results
+
+    return run
 
 
 def exists_one(loop: Loop, predicate: Branch) -> Step:
-    return lambda frame: len(list(_chosen(frame, loop, predicate, 2))) == 1
+    accepted = _collect(loop, predicate, constant(None), 2)
+    return lambda frame: len(accepted(frame)) == 1
 
 
 def collect_list(loop: Loop, predicate: Branch | None, transform: Branch) -> Step:
     step, cost = transform
-    cost += 2
-    return lambda frame: [step(frame) for _ in _chosen(frame, loop, predicate, cost)]
+    return _collect(loop, predicate, step, cost + 2)
 
 
 def collect_map(loop: Loop, predicate: Branch | None, transform: Branch, key: Step | None) -> Step:
@@ -96,7 +102,8 @@ def collect_map(loop: Loop, predicate: Branch | None, transform: Branch, key: St
 
     def run(frame: Frame) -> dict[Any, Any]:
         result: dict[Any, Any] = {}
-        for _ in _chosen(frame, loop, predicate, cost):
+
+        def insert(frame: Frame) -> None:
             added = {map_key(key(frame)): step(frame)} if key else step(frame)
             if not isinstance(added, dict):
                 raise no_overload(added)
@@ -104,6 +111,8 @@ def collect_map(loop: Loop, predicate: Branch | None, transform: Branch, key: St
                 if map_key(name) in result:
                     raise EvaluationError(f"insert failed: key {plain(name)} already exists")
                 result[map_key(name)] = value
+
+        _collect(loop, predicate, insert, cost)(frame)
         return result
 
     return run

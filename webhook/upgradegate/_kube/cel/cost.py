@@ -37,11 +37,15 @@ def scan(length: float) -> int:
 
 
 def scan_first(text: str | bytes, *_: Any) -> int:
-    return scan(len(text))
+    return ceil(len(text) * 0.1)
 
 
 def scan_first_twice(text: str, *_: Any) -> int:
     return scan(len(text) * 2)
+
+
+def scan_product(text: str, part: str) -> int:
+    return ceil(len(text) * 0.1) * ceil(len(part) * 0.1)
 
 
 def scan_shorter(left: Any, right: Any) -> int:

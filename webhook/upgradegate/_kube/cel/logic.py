@@ -96,6 +96,9 @@ def equality(left: Step, right: Step, *, wanted: bool) -> Step:
         if type(first) is type(second) is int:
             frame[0] -= 1
             return (first == second) is wanted
+        if type(first) is type(second) is str:
+            frame[0] -= ceil(min(len(first), len(second)) * 0.1)
+            return (first == second) is wanted
         frame[0] -= scan_shorter(first, second)
         return equals(first, second) is wanted
 

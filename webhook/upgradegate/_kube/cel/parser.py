@@ -56,15 +56,19 @@ _NUMBERS = ("integer", "double")
 _Part = TypeVar("_Part")
 
 
-@lru_cache(maxsize=4096)
 def parse(source: str, features: CelFeatures = GATE_FEATURES) -> Node:
     """The tree of an expression, shared between callers. Raises CompileError."""
+    return _parse(source, CelFeature.BACKQUOTED_FIELDS in features)
+
+
+@lru_cache(maxsize=4096)
+def _parse(source: str, allows_backquotes: bool) -> Node:
     if len(source) > MAX_LENGTH:
         message = (
             f"expression code point size exceeds limit: size: {len(source)}, limit {MAX_LENGTH}"
         )
         raise CompileError(source, [Issue(-1, message)])
-    parser = _Parser(source, features)
+    parser = _Parser(source, allows_backquotes)
     try:
         tree = parser.whole()
     except RecursionError:
@@ -103,8 +107,8 @@ def _balanced(function: str, terms: Sequence[Node], offsets: Sequence[int]) -> N
 
 
 class _Parser:
-    def __init__(self, source: str, features: CelFeatures) -> None:
-        self._features = features
+    def __init__(self, source: str, allows_backquotes: bool) -> None:
+        self._allows_backquotes = allows_backquotes
         self.source = source
         self.tokens, self.issues = tokenize(source)
         self.position = self.depth = 0
@@ -210,7 +214,7 @@ class _Parser:
         dot = self.take()
         optional = self.accept("?")
         if self.next.kind == "backquoted":
-            if CelFeature.BACKQUOTED_FIELDS not in self._features or self.peek().kind == "(":
+            if not self._allows_backquotes or self.peek().kind == "(":
                 self.issues.append(Issue(self.next.offset, "unsupported syntax: '`'"))
         elif self.next.kind != "name":
             seen = ".?" if optional else "."

@@ -1,6 +1,6 @@
 """Regular expressions in Go's dialect, matched in linear time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 import re2
@@ -9,6 +9,7 @@ _OPTIONS = re2.Options()
 _OPTIONS.log_errors = False
 _OPTIONS.never_capture = True
 _OPTIONS.max_mem = 64 << 20
+_LONGEST_REMEMBERED = 63
 
 # RE2's words for a fault, where Go has others.
 _GO_WORDS = {
@@ -40,6 +41,8 @@ class Pattern:
 
     def matches(self, text: str) -> bool:
         """Whether the pattern matches anywhere in the text."""
+        if len(text) <= _LONGEST_REMEMBERED:
+            return _matches_short(self._search, text)
         return self._search(text.encode()) is not None
 
     def find_all(self, text: str) -> Iterator[str]:
@@ -52,6 +55,12 @@ class Pattern:
             if end != previous_end and not inside_character:
                 yield data[start:end].decode(errors="replace")
             position, previous_end = end + (start == end), end
+
+
+# Kinds, groups and durations recur, and the binding takes far longer than RE2 does.
+@lru_cache(maxsize=512)
+def _matches_short(search: Callable[[bytes], object], text: str) -> bool:
+    return search(text.encode()) is not None
 
 
 @lru_cache(maxsize=2048)

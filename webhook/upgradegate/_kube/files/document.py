@@ -27,7 +27,7 @@ class Document:
             return []
         depth = len(self._prefix)
         return [
-            replace(notice, path=notice.path[depth:])
+            notice._replace(path=notice.path[depth:])
             for notice in self._layout().repeated_keys.get(self._prefix, ())
         ]
 

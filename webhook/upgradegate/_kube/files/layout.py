@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -35,8 +35,7 @@ class Span:
 _NO_PARTS: dict[str | int, Span] = {}
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     root: Span
     repeated_keys: dict[DataPath, list[Notice]]
     """Each is listed under every path that leads to it."""

@@ -32,6 +32,10 @@ _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 _ESCAPE = re.compile(
     r"\\([\r\n\x85\u2028\u2029]|(x|u00|U000000)(3[0-9]|[46][1-9a-fA-F]|[57][0-9aA]))"
 )
+_ENDS_A_VALUE = re.compile(r"""[ \t]*([]},:#"'\\\r\n\x85]|\u2028|\u2029|\Z)""")
+# Another word on the same line, and no anchor or tag.
+_ENDS_IN_A_WORD = re.compile(r" \w+ *\Z")
+_LOOK_BEHIND = 20
 _BEFORE_DOCUMENT = re.compile(r"\n(?=---[ \r\n])")
 
 
@@ -94,10 +98,15 @@ def documents_mentioning(source: Source, words: Collection[str]) -> Iterator[Doc
     are_simple = all(word.isascii() and word.isalnum() for word in words)
     if _bad_separator(source.text) is not None:
         return iter_manifests(source)
-    if not are_simple or _OPENS_AS_JSON.match(source.text) or not _is_plain_yaml(source.text):
+    text = source.text
+    if not are_simple or _OPENS_AS_JSON.match(text) or _has_tags_or_directives(text):
         return iter_documents(source)
-    parts = _BEFORE_DOCUMENT.split(source.text)
-    wanted = [any(word in part for word in words) or _ESCAPE.search(part) for part in parts]
+    parts = _BEFORE_DOCUMENT.split(text)
+    wanted = [_may_hold(part, words) for part in parts]
+    if not all(
+        is_wanted or _is_well_formed(part) for part, is_wanted in zip(parts, wanted, strict=True)
+    ):
+        return iter_documents(source)
     if not any(wanted):
         return iter(())
     # A document that is left out keeps its lines, so that positions hold.
@@ -113,10 +122,23 @@ def _blank_document(text: str) -> str:
     return "---" + "\n" * (Position.after(text.removesuffix("\r")).line - 1)
 
 
-def _is_plain_yaml(text: str) -> bool:
-    """Whether the text is well formed, with no directive and no standard tag."""
-    if re.search("![!<]", text) or re.search("%(TAG|YAML)", text):
-        return False
+def _may_hold(text: str, words: Collection[str]) -> bool:
+    """Whether a word may be a whole value in a YAML text. In a sentence it is not."""
+    for word in words:
+        end = 0
+        while (start := text.find(word, end)) >= 0:
+            end = start + len(word)
+            before = text[max(start - _LOOK_BEHIND, 0) : start]
+            if _ENDS_A_VALUE.match(text, end) and not _ENDS_IN_A_WORD.search(before):
+                return True
+    return bool(_ESCAPE.search(text))
+
+
+def _has_tags_or_directives(text: str) -> bool:
+    return bool(re.search("![!<]", text) or re.search("%(TAG|YAML)", text))
+
+
+def _is_well_formed(text: str) -> bool:
     try:
         yaml.CBaseLoader(text).raw_parse()
     except yaml.YAMLError:

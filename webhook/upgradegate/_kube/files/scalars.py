@@ -19,6 +19,8 @@ KEYWORDS = {
     **_spellings(False, "n", "no", "off", "false"),
     **_spellings(None, "", "~", "null"),
 }
+NUMBER_STARTS = frozenset("0123456789+-.")
+_SMALL_NUMBER = re.compile(r"[1-9][0-9]{0,17}")
 _NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)")
 _PREFIXED = re.compile(r"[-+]?0([xX][0-9a-fA-F]+|[oO][0-7]+|[bB][01]+)")
 _OCTAL = re.compile(r"[-+]?0[0-7]+")
@@ -44,8 +46,10 @@ def plain_scalar(text: str) -> Scalar:
     """The value of an unquoted scalar. Raises ValueError for one that JSON cannot hold."""
     if text in KEYWORDS:
         return KEYWORDS[text]
-    if text[0] not in "0123456789+-.":
+    if text[0] not in NUMBER_STARTS:
         return text
+    if _SMALL_NUMBER.fullmatch(text):
+        return int(text)
     if _NOT_FINITE.fullmatch(text):
         raise ValueError(f"{text} is a number that JSON cannot hold; quote it if it is text")
     number = _number(text if text[0] == "." else text.replace("_", ""))

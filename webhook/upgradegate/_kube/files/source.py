@@ -13,6 +13,7 @@ from upgradegate._kube.objects import DataPath
 
 STANDARD_INPUT = "-"
 MAX_FILE_BYTES = 32 * 2**20
+_USUAL_FILE_BYTES = 2**16
 TOO_LARGE = f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB"
 # Deeper than any real object, and shallow enough for every recursive stage that follows.
 MAX_DEPTH = 200
@@ -62,8 +63,7 @@ class InputError(Exception):
         return f"{self.file}:{self.position.line}:{self.position.column}: {self.cause}"
 
 
-@dataclass(frozen=True)
-class Notice:
+class Notice(NamedTuple):
     """A repeated key: readable, but probably not what the author meant."""
 
     position: Position
@@ -115,7 +115,10 @@ class Source:
 
 
 def _content(stream: BinaryIO, name: str) -> bytes:
-    content = stream.read(MAX_FILE_BYTES + 1)
+    # Asking for the most at once would cost each small file a buffer of that size.
+    content = stream.read(_USUAL_FILE_BYTES)
+    if len(content) == _USUAL_FILE_BYTES:
+        content += stream.read(MAX_FILE_BYTES + 1 - len(content))
     if len(content) > MAX_FILE_BYTES:
         raise InputError(name, TOO_LARGE, START)
     return content

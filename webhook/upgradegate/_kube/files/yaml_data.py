@@ -8,7 +8,14 @@ from typing import Any
 import yaml
 from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
-from upgradegate._kube.files.scalars import KEYWORDS, Scalar, key_text, plain_scalar, tagged_scalar
+from upgradegate._kube.files.scalars import (
+    KEYWORDS,
+    NUMBER_STARTS,
+    Scalar,
+    key_text,
+    plain_scalar,
+    tagged_scalar,
+)
 from upgradegate._kube.files.source import MAX_DEPTH, InputError, Position, Source
 from upgradegate._kube.files.syntax_hints import syntax_hint
 from upgradegate._kube.objects import JsonObject
@@ -115,7 +122,7 @@ class _DataBuilder:
         while type(event := next_event()) is not MappingEndEvent:
             # Nearly every key, and most values, are words that stand for themselves.
             key: Any = event.value if type(event) is ScalarEvent else ""
-            if not key.isalpha() or key in KEYWORDS or event.anchor or event.tag:
+            if not key[:1].isalpha() or key in KEYWORDS or event.anchor or event.tag:
                 key = value(event, depth)
             if type(key) is not str:
                 key = self._key(key, event)
@@ -129,7 +136,7 @@ class _DataBuilder:
             event = next_event()
             if type(event) is ScalarEvent and not (event.anchor or event.tag):
                 text = event.value
-                if text[:1].isalpha() and text not in KEYWORDS:
+                if event.style or (text[:1] not in NUMBER_STARTS and text not in KEYWORDS):
                     mapping[key] = text
                     continue
             mapping[key] = value(event, depth)

@@ -2,7 +2,11 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
+
+# `re` has a cache too, but looking into it takes longer than matching a name.
+_compiled = cache(re.compile)
 
 
 class _Shape(NamedTuple):
@@ -11,7 +15,7 @@ class _Shape(NamedTuple):
     examples: tuple[str, ...]
 
     def problems(self, text: str) -> list[str]:
-        return [] if re.fullmatch(self.pattern, text) else [self.complaint()]
+        return [] if _compiled(self.pattern).fullmatch(text) else [self.complaint()]
 
     def complaint(self) -> str:
         examples = " or ".join(f"'{example}', " for example in self.examples)

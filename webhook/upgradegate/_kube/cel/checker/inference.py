@@ -276,9 +276,8 @@ def _may_fit(found: Sequence[Type], params: Sequence[Type]) -> bool:
     if len(found) != len(params):
         return False
     for arg, param in zip(found, params, strict=True):
-        is_open = (
+        if arg.name != param.name and not (
             arg.is_variable or param.is_variable or arg in (DYN, ERROR, types.NULL) or param == DYN
-        )
-        if arg.name != param.name and not is_open:
+        ):
             return False
     return True

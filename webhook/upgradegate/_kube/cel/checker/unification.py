@@ -32,6 +32,8 @@ class Solution:
 
     def unify(self, found: Sequence[Type], wanted: Sequence[Type]) -> bool:
         """Whether all pairs fit. Nothing is learned from an attempt that fails."""
+        if found == wanted:
+            return True
         attempt = ChainMap({}, self._known)
         if not all(_fit(attempt, *pair) for pair in zip(found, wanted, strict=True)):
             return False

@@ -12,6 +12,7 @@ from upgradegate._kube.cel.cost import (
     scan,
     scan_first,
     scan_first_twice,
+    scan_product,
     traversal,
 )
 from upgradegate._kube.cel.errors import EvaluationError
@@ -38,9 +39,7 @@ LIBRARY.function("strings.quote", str, cost=scan_first)(
 )
 
 
-@LIBRARY.method("contains", str, str, cost=lambda text, part: scan_first(text) * scan_first(part))
-def _contains(text: str, part: str) -> bool:
-    return part in text
+LIBRARY.method("contains", str, str, cost=scan_product)(str.__contains__)
 
 
 def _require_index(index: int, last: int) -> None:

@@ -5,6 +5,7 @@ Most values pass, and those need neither its errors nor its import.
 
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
+from math import inf
 from typing import Any, TypeAlias
 
 from upgradegate._schema.tree import JUNCTORS, Schema, once_per_schema
@@ -29,9 +30,11 @@ class Screen:
 
     def passes(self, value: Any) -> bool:
         kind = type(value)
-        if kind not in self._objections:
-            self._objections[kind] = [] if kind is UnknownText else list(self._gather(kind))
-        for objection in self._objections[kind]:
+        objections = self._objections.get(kind)
+        if objections is None:
+            objections = [] if kind is UnknownText else list(self._gather(kind))
+            self._objections[kind] = objections
+        for objection in objections:
             if objection(value):
                 return False
         if kind is dict:
@@ -39,18 +42,20 @@ class Screen:
                 field = self._properties.get(name) or self._field(name)
                 if field and not field.passes(item):
                     return False
-        elif kind is list:
-            return not self._items or all(map(self._items.passes, value))
+        elif kind is list and (items := self._items):
+            for item in value:
+                if not items.passes(item):
+                    return False
         return True
 
     def _gather(self, kind: type) -> Iterator[Objection]:
         """Yield the checks of a value as a whole: its fields and items have their own."""
         raw, read = self._node.raw, settings(self._node, self._formats)
         if size := _SIZES.get(kind):
-            if (most := raw.get(f"max{size}")) is not None:
-                yield lambda value: len(value) > most
-            if (least := raw.get(f"min{size}")) is not None:
-                yield lambda value: len(value) < least
+            least, most = raw.get(f"min{size}"), raw.get(f"max{size}")
+            if least is not None or most is not None:
+                least, most = least or 0, inf if most is None else most
+                yield lambda value: not least <= len(value) <= most
         for name, keyword in KEYWORDS.items():
             is_declared_type = name == "type" and TYPE_NAMES.get(kind) in read.get(name, ())
             if name in read and kind in keyword.types and not is_declared_type:

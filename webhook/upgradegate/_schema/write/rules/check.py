@@ -248,9 +248,10 @@ class _Run:
                     self.visit(elements, item, None, old_field(old, key), (crumbs, key, True))
         elif type(value) is list and (elements := plan.elements):
             parts = typed if isinstance(typed, list) and plan.convert else None
-            for index, old_item in enumerate(old_items(plan.schema, value, old)):
+            olds = None if old is None else old_items(plan.schema, value, old)
+            for index, item in enumerate(value):
                 below = (crumbs, index, False)
-                self.visit(elements, value[index], parts and parts[index], old_item, below)
+                self.visit(elements, item, parts and parts[index], olds and olds[index], below)
 
     def _apply(
         self,
