@@ -18,7 +18,7 @@ from upgradegate._gates.config.loading import load_config
 from upgradegate._gates.config.settings import Settings
 from upgradegate._gates.definition import GateDefinition
 from upgradegate._gates.group import Group
-from upgradegate._kube.files import key_of
+from upgradegate._kube.files.records import key_of
 
 PAGES = [
     *ROOT.glob("*.md"),

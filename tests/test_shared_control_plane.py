@@ -1,8 +1,8 @@
 """What one module leaves on the shared control plane does not reach the next."""
 
-from tests.support.control_plane import CRDS
 from tests.support.crds import widget, widget_crd
 from tests.support.gated import must
+from upgradegate._commands.control_plane.crds import CRDS
 
 DEFAULT = "/api/v1/namespaces/default"
 VIEW = "/apis/rbac.authorization.k8s.io/v1/clusterroles/view"

@@ -114,7 +114,7 @@ def _populate(plane, size):
                 text = text.replace(old, new)
             yield f"{folder}/{json.loads(text)['metadata']['name']}", text.encode()
 
-    plane.store_unchecked(dict(each for number in range(1, size) for each in copies(number)))
+    plane.etcd.put(dict(each for number in range(1, size) for each in copies(number)))
 
 
 def _has_surveyed(reconcile, size):

@@ -5,11 +5,11 @@ import sys
 import time
 
 from tests.bench.rows import Row, median_seconds
-from tests.support.control_plane import ControlPlane
 from tests.support.paths import CORPUS
-from tests.support.suite_server import run_on_real_server
+from upgradegate._commands.control_plane.sealed import sealed_plane
 from upgradegate._commands.findings import Status
 from upgradegate._commands.test.discovery import find_suites
+from upgradegate._commands.test.session import SuiteOptions, run_suites_on
 
 SUITES = CORPUS / "openshift-api"
 COMMAND = [sys.executable, "-m", "upgradegate", "test", "--kube-version", "1.32", SUITES]
@@ -26,10 +26,11 @@ def measure():
     (offline,) = median_seconds(COMMAND, rounds=3)
     suites = find_suites(SUITES)
     sample = suites[::SAMPLE_STEP]
-    with ControlPlane() as plane:
+    with sealed_plane() as plane:
         start = time.perf_counter()
-        results = run_on_real_server(plane, sample)
+        reports = list(run_suites_on(plane, sample, SuiteOptions()))
         on_the_server = time.perf_counter() - start
+    results = [result for each in reports for result in each.results]
     assert all(result.status is not Status.UNREADABLE for result in results)
     sampled_runs = sum(not result.is_remark for result in results)
     yield Row(

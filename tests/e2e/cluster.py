@@ -8,9 +8,9 @@ from pathlib import Path
 
 from kubernetes.config import new_client_from_config
 
-from tests.support.control_plane import read_reply
 from tests.support.paths import VERSION
 from tests.support.webhook import RELEASE
+from upgradegate._commands.control_plane.plane import read_reply
 
 # Built from the Dockerfile. The cluster must have it, or be able to pull it.
 IMAGE = os.environ.get("UPGRADEGATE_E2E_IMAGE", f"upgradegate:{VERSION}")

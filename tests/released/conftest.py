@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from tests.released.holding import FILES
-from tests.support.ports import free_port
+from upgradegate._commands.control_plane.ports import free_port
 
 BACKUP = "apiVersion: example.com/v1\nkind: Backup\nmetadata: {name: a}\nspec: "
 

@@ -8,9 +8,9 @@ import yaml
 
 from tests.released.holding import FILES, GUIDE, RULE_FILES, lacks, read, report, run
 from tests.support.in_cluster import Process
-from tests.support.ports import free_port
 from tests.support.waiting import eventually
 from tests.support.webhook import Webhook
+from upgradegate._commands.control_plane.ports import free_port
 from upgradegate._gates.config.loading import load_config
 
 CLUSTER_VERSION = read("guide/rolling-out.yaml")

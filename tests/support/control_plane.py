@@ -1,25 +1,15 @@
-"""A real etcd and kube-apiserver on loopback, from the binaries in KUBEBUILDER_ASSETS."""
+"""The product's throw-away control plane, with what tests need besides: clients and a reset."""
 
 import json
 import os
-import re
-import secrets
 import shutil
 import subprocess
-import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
-import urllib3
-from cryptography.hazmat.primitives import serialization
-from cryptography.hazmat.primitives.asymmetric import ec
-
 from tests.support import etcd
-from tests.support.ports import free_port
 from tests.support.waiting import eventually
-
-CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
-_WARNING = re.compile(r'299 - "(.*)"')
+from upgradegate._commands.control_plane.crds import CRDS
+from upgradegate._commands.control_plane.plane import ThrowawayPlane
 
 
 def collection_path(crd, version=None, namespace="default"):
@@ -30,93 +20,30 @@ def collection_path(crd, version=None, namespace="default"):
     return f"/apis/{spec['group']}/{version}/{scope}{spec['names']['plural']}"
 
 
-@dataclass(frozen=True)
-class Reply:
-    status: int
-    body: object
-    warnings: list
-
-    @property
-    def ok(self):
-        return self.status < 300
-
-    @property
-    def message(self):
-        """The server's error message; empty for a success."""
-        return "" if self.ok else self.body["message"]
-
-
-def read_reply(response):
-    is_json = response.headers.get("Content-Type", "").startswith("application/json")
-    warnings = [
-        re.sub(r"\\(.)", r"\1", _WARNING.fullmatch(header.encode("latin-1").decode())[1])
-        for header in response.headers.getlist("Warning")
-    ]
-    return Reply(response.status, response.json() if is_json else response.data, warnings)
-
-
-class ControlPlane:
+class ControlPlane(ThrowawayPlane):
     """Use as a context manager. Requests go as a cluster administrator, with RBAC on."""
 
     def __init__(self, assets=None, *, apiserver_flags=()):
-        self.assets = Path(assets or os.environ["KUBEBUILDER_ASSETS"])
-        self.folder = Path(tempfile.mkdtemp(prefix="control-plane-"))
-        self.port = free_port()
-        self.url = f"https://127.0.0.1:{self.port}"
-        self.ca_file = self.folder / "apiserver.crt"
-        self.token = secrets.token_hex(16)
+        assets = Path(assets or os.environ["KUBEBUILDER_ASSETS"])
+        super().__init__(assets, apiserver_flags=apiserver_flags)
         self.kubeconfig = self._write_kubeconfig("admin", self.token)
-        self._apiserver_flags = apiserver_flags
-        self._etcd_url = f"http://127.0.0.1:{free_port()}"
-        self._processes = {}
 
-    def __enter__(self):
-        try:
-            self._write_credentials()
-            self._start_etcd()
-            self.start_apiserver()
-            eventually(lambda: self.request("GET", "/api/v1/namespaces/default").ok)
-            self.publish_root_ca("default")
-            self.version = "{major}.{minor}".format(**self.request("GET", "/version").body)
-            self._first_state, self._first_groups = etcd.snapshot(self._etcd_url), self._groups()
-        except BaseException:
-            self.__exit__()
-            raise
-        return self
-
-    def __exit__(self, *_):
-        for name in reversed(list(self._processes)):
-            self._stop(name)
-        shutil.rmtree(self.folder)
+    def start(self):
+        super().start()
+        self.publish_root_ca("default")
+        self.version = "{major}.{minor}".format(**self.request("GET", "/version").body)
+        self._first_state, self._first_groups = etcd.snapshot(self.etcd), self._groups()
 
     def reset(self):
         """Return to the state just after the start, whatever has been stored or stopped since."""
-        if "kube-controller-manager" in self._processes:
-            self._stop("kube-controller-manager")
-        etcd.restore(self._etcd_url, self._first_state)
-        if "kube-apiserver" not in self._processes:
+        if "kube-controller-manager" in self.workspace.running:
+            self.workspace.stop("kube-controller-manager")
+        etcd.restore(self.etcd, self._first_state)
+        if "kube-apiserver" not in self.workspace.running:
             self.start_apiserver()
         eventually(lambda: self._groups() == self._first_groups)
         self.wait_for_webhook_configurations()
         shutil.rmtree(self.folder / "cache", ignore_errors=True)
-
-    def request(self, method, path, body=None, *, content_type=None, token=None):
-        """Send JSON, or bytes as they are. A PATCH is a merge patch unless told otherwise."""
-        default_type = "application/merge-patch+json" if method == "PATCH" else "application/json"
-        response = self._http.request(
-            method,
-            self.url + path,
-            body=body if body is None or isinstance(body, bytes) else json.dumps(body),
-            headers={
-                "Authorization": f"Bearer {token or self.token}",
-                "Content-Type": content_type or default_type,
-            },
-        )
-        return read_reply(response)
-
-    def store_unchecked(self, values):
-        """Put JSON straight into etcd, by its key under /registry."""
-        etcd.put_all(self._etcd_url, values)
 
     def publish_root_ca(self, namespace):
         """As a controller does in every namespace of a whole cluster."""
@@ -213,36 +140,16 @@ class ControlPlane:
         token = reply.body["status"]["token"]
         return self._write_kubeconfig(f"{namespace}-{service_account}", token, namespace)
 
-    def start_apiserver(self):
-        key = self.folder / "service-accounts.key"
-        self._start(
-            "kube-apiserver",
-            f"--etcd-servers={self._etcd_url}",
-            f"--cert-dir={self.folder}",
-            f"--secure-port={self.port}",
-            "--bind-address=127.0.0.1",
-            "--advertise-address=127.0.0.1",
-            "--endpoint-reconciler-type=none",
-            "--service-cluster-ip-range=10.0.0.0/24",
-            "--authorization-mode=RBAC",
-            f"--token-auth-file={self.folder / 'tokens.csv'}",
-            f"--service-account-key-file={key}",
-            f"--service-account-signing-key-file={key}",
-            "--service-account-issuer=https://kubernetes.default.svc",
-            *self._apiserver_flags,
-        )
-        eventually(self._is_ready, timeout=180, interval=0.2)
-
     def stop_apiserver(self):
-        self._stop("kube-apiserver")
+        self.workspace.stop("kube-apiserver")
 
     def restart_apiserver(self):
         self.stop_apiserver()
         self.start_apiserver()
 
     def start_controller_manager(self, *controllers):
-        self._start(
-            "kube-controller-manager",
+        self.workspace.start(
+            self.assets / "kube-controller-manager",
             f"--kubeconfig={self.kubeconfig}",
             f"--controllers={','.join(controllers)}",
             "--leader-elect=false",
@@ -251,26 +158,6 @@ class ControlPlane:
 
     def _groups(self):
         return {group["name"] for group in self.request("GET", "/apis").body["groups"]}
-
-    def _is_ready(self):
-        if self._processes["kube-apiserver"].poll() is not None:
-            raise RuntimeError((self.folder / "kube-apiserver.log").read_text()[-2000:])
-        self._http = urllib3.PoolManager(
-            ca_certs=str(self.ca_file), maxsize=16, retries=False, timeout=90
-        )
-        try:
-            return self.request("GET", "/readyz").ok
-        except urllib3.exceptions.HTTPError:
-            return False
-
-    def _write_credentials(self):
-        key = ec.generate_private_key(ec.SECP256R1()).private_bytes(
-            serialization.Encoding.PEM,
-            serialization.PrivateFormat.TraditionalOpenSSL,
-            serialization.NoEncryption(),
-        )
-        (self.folder / "service-accounts.key").write_bytes(key)
-        (self.folder / "tokens.csv").write_text(f"{self.token},admin,admin,system:masters\n")
 
     def _write_kubeconfig(self, name, token, namespace="default"):
         cluster = {"server": self.url, "certificate-authority": str(self.ca_file)}
@@ -287,23 +174,3 @@ class ControlPlane:
         path.touch(mode=0o600)
         path.write_text(json.dumps(config))
         return path
-
-    def _start_etcd(self):
-        self._start(
-            "etcd",
-            f"--data-dir={self.folder / 'etcd'}",
-            f"--listen-client-urls={self._etcd_url}",
-            f"--advertise-client-urls={self._etcd_url}",
-            f"--listen-peer-urls=http://127.0.0.1:{free_port()}",
-        )
-
-    def _start(self, program, *flags):
-        with (self.folder / f"{program}.log").open("ab") as log:
-            command = [self.assets / program, *flags]
-            self._processes[program] = subprocess.Popen(command, stdout=log, stderr=log)
-
-    def _stop(self, program):
-        # A graceful stop waits a minute for open watches.
-        process = self._processes.pop(program)
-        process.kill()
-        process.wait()

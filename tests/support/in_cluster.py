@@ -14,8 +14,8 @@ from pathlib import Path
 import urllib3
 
 from tests.support.control_plane import ControlPlane
-from tests.support.ports import free_port
 from tests.support.waiting import eventually
+from upgradegate._commands.control_plane.ports import free_port
 
 
 class Cluster(ControlPlane):

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
-from tests.support.control_plane import CRDS
 from tests.support.crds import crd_of, served, served_open
 from tests.support.other_releases import is_formatted_otherwise, release_of
 from tests.support.waiting import eventually
+from upgradegate._commands.control_plane.crds import CRDS
 from upgradegate._schema.errors import ROOT
 from upgradegate._schema.tree import Schema
 from upgradegate._schema.write.ratchet import ABSENT

@@ -11,8 +11,8 @@ import urllib3
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.paths import ROOT
-from tests.support.ports import free_port
 from tests.support.waiting import eventually
+from upgradegate._commands.control_plane.ports import free_port
 
 CHART = ROOT / "charts" / "upgradegate"
 RELEASE = "upgradegate"

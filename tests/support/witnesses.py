@@ -1,7 +1,7 @@
 """Replays witnesses, in the form that `-o json` prints, on a real kube-apiserver."""
 
 from tests.support.control_plane import collection_path
-from tests.support.suite_server import RealServer
+from upgradegate._commands.test.real_server import RealServer
 from upgradegate._schema.write.resource import FieldValidation
 
 

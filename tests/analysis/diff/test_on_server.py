@@ -6,11 +6,12 @@ import pytest
 from click.testing import CliRunner
 
 from tests.analysis.diff.cases import CASES, ENDPOINTS
-from tests.support.control_plane import CRDS, collection_path
+from tests.support.control_plane import collection_path
 from tests.support.waiting import eventually
 from tests.support.witnesses import Replayer
 from upgradegate._analysis.diff.schemas import CAN_BE_UPDATED, IS_STUCK_ANYWAY
 from upgradegate._analysis.diff.stored import with_finalizer
+from upgradegate._commands.control_plane.crds import CRDS
 from upgradegate._commands.main import main
 from upgradegate._schema.registry import load_crds
 

@@ -5,11 +5,11 @@ import json
 from click.testing import CliRunner
 
 from tests.analysis.warnings.samples import CASES, crd_around, warnings_of
-from tests.support.control_plane import CRDS
 from tests.support.crds import loaded
 from tests.support.other_releases import release_of
 from tests.support.witnesses import Replayer
 from upgradegate._analysis.warnings.size import applied_size
+from upgradegate._commands.control_plane.crds import CRDS
 from upgradegate._commands.main import main
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.write.metadata import MAX_ANNOTATION_BYTES

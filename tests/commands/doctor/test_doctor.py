@@ -13,9 +13,9 @@ from tests.support.certificates import DAY, files_of, mount, new_authority, new_
 from tests.support.commands import apply, as_stream, deployment, new_namespace, run
 from tests.support.crds import crd_of, served_open
 from tests.support.gated import OUR_CRDS, installed, must, read_crd
-from tests.support.ports import free_port
 from tests.support.waiting import eventually
 from tests.support.webhook import CHART, RELEASE, Webhook, register
+from upgradegate._commands.control_plane.ports import free_port
 from upgradegate._commands.doctor.certificates import check_stored
 from upgradegate._commands.main import main
 from upgradegate._server.tls.certificates import issue

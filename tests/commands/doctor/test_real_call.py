@@ -12,9 +12,9 @@ import pytest
 from tests.support.commands import new_namespace, new_user, run
 from tests.support.gated import must
 from tests.support.in_cluster import Pod
-from tests.support.ports import free_port
 from tests.support.waiting import eventually
 from tests.support.webhook import CHART, RELEASE
+from upgradegate._commands.control_plane.ports import free_port
 from upgradegate._commands.live.enforcement import find_enforcement
 from upgradegate._kube.client.connection import connect
 

@@ -1,6 +1,10 @@
 """Suites mean the same on a real kube-apiserver as they do on the engine."""
 
 import shutil
+import stat
+
+import pytest
+import urllib3
 
 from tests.commands.test.cases import FAILING, PASSING
 from tests.commands.test.samples import (
@@ -13,10 +17,9 @@ from tests.commands.test.samples import (
 )
 from tests.support.generated_suites import real_crds, save_generated
 from tests.support.paths import ROOT
-from tests.support.suite_server import run_on_real_server
 from upgradegate._commands.findings import Status
 from upgradegate._commands.test.discovery import find_suites
-from upgradegate._commands.test.session import SuiteOptions, run_suites
+from upgradegate._commands.test.session import SuiteOptions, run_suites, run_suites_on
 from upgradegate._commands.test.suite import EXPECTATIONS
 from upgradegate._kube.files.reading import read_file
 from upgradegate._kube.releases import KubeVersion
@@ -24,9 +27,40 @@ from upgradegate._kube.releases import KubeVersion
 OUR_SUITES = find_suites(ROOT / "schemas" / "suites")
 
 
+def run_on_real_server(plane, suites):
+    options = SuiteOptions(kube_version=KubeVersion.parse(plane.version))
+    reports = {report.path: report for report in run_suites_on(plane, suites, options)}
+    return [result for path in suites for result in reports[path].results]
+
+
 def assert_all_pass(results):
     assert results
     assert [result.findings for result in results if result.status is not Status.PASSED] == []
+
+
+@pytest.mark.cluster
+def test_the_command_starts_a_private_server_and_removes_it(kube_assets, run, monkeypatch):
+    seen = {}
+
+    def run_and_look(plane, *arguments):
+        stranger = urllib3.PoolManager(ca_certs=str(plane.ca_file))
+        seen["status"] = stranger.request("GET", f"{plane.url}/version").status
+        seen["mode"] = stat.S_IMODE(plane.folder.stat().st_mode)
+        seen["processes"], seen["folder"] = list(plane.workspace.running.values()), plane.folder
+        return run_suites_on(plane, *arguments)
+
+    monkeypatch.setattr("upgradegate._commands.test.command.run_suites_on", run_and_look)
+    result = run("--server", EXAMPLE)
+    assert (result.exit_code, result.stdout) == (0, run(EXAMPLE).stdout)
+    assert (seen["status"], seen["mode"]) == (401, 0o700)
+    assert [each.poll() for each in seen["processes"]] == [-9, -9]
+    assert not seen["folder"].exists()
+
+
+@pytest.mark.parametrize("flag", ["--update", "--coverage", "--fail-under=1"])
+def test_a_server_gives_no_coverage_and_no_expectations(run, flag):
+    result = run("--server", flag, EXAMPLE)
+    assert (result.exit_code, "--no-server" in result.stderr) == (2, True)
 
 
 def test_our_suites_pass(control_plane):

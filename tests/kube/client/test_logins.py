@@ -14,7 +14,7 @@ import yaml
 
 from tests.support.certificates import client_pem, files_of, mount, new_authority, new_pair
 from tests.support.commands import as_stream, deployment, run
-from tests.support.ports import free_port
+from upgradegate._commands.control_plane.ports import free_port
 from upgradegate._kube.client.connection import connect
 from upgradegate._kube.client.rest import ApiError
 

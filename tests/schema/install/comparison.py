@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from urllib3.exceptions import ProtocolError
 
-from tests.support.control_plane import CRDS
 from tests.support.other_releases import release_of
+from upgradegate._commands.control_plane.crds import CRDS
 from upgradegate._kube.go.text import quote
 from upgradegate._schema.errors import Reason
 from upgradegate._schema.install.verdict import lint_crd

@@ -11,9 +11,9 @@ import pytest
 from kubernetes.config import incluster_config, kube_config
 
 from tests.support.gated import installed, must, our_crd, try_create
-from tests.support.ports import free_port
 from tests.support.revisions import revision
 from tests.support.webhook import Webhook, register
+from upgradegate._commands.control_plane.ports import free_port
 from upgradegate._gates.lookup import LookupFailed, Query, Reader
 from upgradegate._kube.client import connection
 from upgradegate._kube.client.connection import connect, connect_like_kubectl

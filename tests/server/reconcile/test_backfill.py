@@ -11,7 +11,6 @@ from prometheus_client import CollectorRegistry
 from tests.gates.situations.model import condition, merged
 from tests.support.gated import OUR_CRDS, installed, must, path_of, put, read_crd, write_status
 from tests.support.in_cluster import Process
-from tests.support.ports import free_port
 from tests.support.revisions import (
     ARCHIVED,
     LABELLED,
@@ -21,6 +20,7 @@ from tests.support.revisions import (
     revision,
 )
 from tests.support.waiting import eventually
+from upgradegate._commands.control_plane.ports import free_port
 from upgradegate._kube.client.connection import connect
 from upgradegate._kube.client.rest import ApiError
 from upgradegate._server.reconcile.backfill import Backfill

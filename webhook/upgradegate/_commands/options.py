@@ -37,7 +37,7 @@ def warning_code(text: str) -> str:
     raise ValueError(f'no warning has the code "{text}": {advice}')
 
 
-def _warn(message: str) -> None:
+def warn(message: str) -> None:
     click.echo(f"warning: {message}", err=True)
 
 
@@ -86,6 +86,11 @@ allow_empty_option = click.option(
     "--allow-empty", is_flag=True, help="Pass in silence if there is nothing to check."
 )
 
+server_option = click.option(
+    "--server/--no-server",
+    help="Ask a throw-away kube-apiserver, started with etcd from $KUBEBUILDER_ASSETS.",
+)
+
 strict_option = click.option("--strict/--no-strict", help="Count warnings as errors.")
 
 
@@ -101,7 +106,7 @@ def unknown_fields_option(default: FieldValidation) -> Callable[[_Command], _Com
 
 kube_version_option = click.option(
     "--kube-version",
-    type=lambda text: KubeVersion.parse(str(text), _warn),
+    type=lambda text: KubeVersion.parse(str(text), warn),
     default=str(DEFAULT_RELEASE),
     show_default=True,
     metavar="1.N",

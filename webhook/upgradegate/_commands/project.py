@@ -37,6 +37,7 @@ class Project:
     skip_kinds: tuple[str, ...] = ()
     ignore_missing_crds: bool | None = None
     skip_built_in: bool | None = None
+    server: bool | None = None
     unknown_fields: FieldValidation | None = None
     ignore_warnings: tuple[str, ...] = ()
     strict: bool | None = None
@@ -117,6 +118,7 @@ def _defaults(path: Path) -> dict[str, Any]:
         "skip_kinds": project.skip_kinds,
         "ignore_missing_crds": project.ignore_missing_crds,
         "skip_built_in": project.skip_built_in,
+        "server": project.server,
         "unknown_fields": project.unknown_fields,
         "ignored_warnings": project.ignore_warnings,
         "strict": project.strict,

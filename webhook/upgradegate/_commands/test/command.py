@@ -16,13 +16,14 @@ from upgradegate._commands.options import (
     jobs_option,
     kube_version_option,
     output_option,
+    server_option,
     unknown_fields_option,
 )
 from upgradegate._commands.project import project_option
 from upgradegate._commands.reporters import echo, line_start, report
 from upgradegate._commands.test.coverage import Coverage, gaps, lcov, percentage, summary
 from upgradegate._commands.test.discovery import find_suites
-from upgradegate._commands.test.session import SuiteOptions, SuiteReport, run_suites
+from upgradegate._commands.test.session import SuiteOptions, SuiteReport, run_suites, run_suites_on
 from upgradegate._kube.files import InputError
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.write import FieldValidation
@@ -73,6 +74,7 @@ from upgradegate._schema.write import FieldValidation
     metavar="FILE",
     help="Write the coverage to this LCOV tracefile.",
 )
+@server_option
 @project_option
 @output_option
 @jobs_option
@@ -88,6 +90,7 @@ def test(
     fail_under: float | None,
     fail_under_rules: float | None,
     lcov_file: Path | None,
+    server: bool,
     output_format: str,
     jobs: int | None,
 ) -> None:
@@ -99,6 +102,15 @@ def test(
     measured = list_gaps or any(
         each is not None for each in (fail_under, fail_under_rules, lcov_file)
     )
+    if server and (update or measured):
+        raise click.UsageError(
+            "--update and coverage need to know which constraint failed, which a server does not "
+            "say. Run them with --no-server."
+        )
+    if server:
+        from upgradegate._commands.control_plane.programs import release_beside_server
+
+        kube_version = release_beside_server(kube_version)
     # The project's CRDs serve the suites that find none; those of --crd serve every suite.
     source = click.get_current_context().get_parameter_source("crd_paths")
     given, spare = ((), crd_paths) if source is ParameterSource.DEFAULT_MAP else (crd_paths, ())
@@ -106,7 +118,8 @@ def test(
         given, kube_version, keyword, strict, measured, update, unknown_fields, spare
     )
     try:
-        reports = _collect_reports(run_suites(files, options, jobs), len(files))
+        running = _run_on_server(files, options) if server else run_suites(files, options, jobs)
+        reports = _collect_reports(running, len(files))
     except InputError as error:
         sys.exit(report([CheckResult.unreadable(error)], output_format))
     results += [result for suite in reports for result in suite.results]
@@ -129,6 +142,13 @@ def test(
         _write_lcov(lcov_file, lcov(coverage))
     exit_code = report(_then_print_notes(results, notes, output_format), output_format)
     sys.exit(exit_code or int(bool(shortfalls)))
+
+
+def _run_on_server(files: list[Path], options: SuiteOptions) -> Iterator[SuiteReport]:
+    from upgradegate._commands.control_plane.sealed import sealed_plane
+
+    with sealed_plane() as plane:
+        yield from run_suites_on(plane, files, options)
 
 
 def _shortfalls(coverage: Coverage, least: float | None, least_of_rules: float | None) -> list[str]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from upgradegate._commands.findings import CheckResult, Finding, Severity
 from upgradegate._commands.processes import map_in_processes
@@ -13,9 +14,13 @@ from upgradegate._commands.test.dropped_fields import dropped_fields
 from upgradegate._commands.test.runner import CaseRun, Runner
 from upgradegate._commands.test.suite import Suite, is_gate_suite, only_document, read_suite
 from upgradegate._commands.test.updating import update_suite
+from upgradegate._commands.test.writes import ApiServer
 from upgradegate._kube.files import Document, InputError, Source, is_file
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.write import FieldValidation
+
+if TYPE_CHECKING:
+    from upgradegate._commands.control_plane.plane import ThrowawayPlane
 
 # Less than this is done sooner than another process could start.
 _BYTES_WORTH_SHARING = 50_000
@@ -45,12 +50,10 @@ class SuiteReport:
 
 
 def run_suites(
-    paths: Sequence[Path], options: SuiteOptions, jobs: int | None
+    paths: Sequence[Path], options: SuiteOptions, jobs: int | None, server: ApiServer | None = None
 ) -> Iterator[SuiteReport]:
     """Yield a report for each file, in no fixed order. Raises InputError for a bad `--crd`."""
-    runner = Runner(
-        options.crd_paths, options.kube_version, spare_crd_paths=options.spare_crd_paths
-    )
+    runner = Runner(options.crd_paths, options.kube_version, server, options.spare_crd_paths)
     sized = sorted(((sum(map(_size, batch)), batch) for batch in batches(paths)), reverse=True)
     worthwhile = 1 + sum(size for size, _ in sized) // _BYTES_WORTH_SHARING
 
@@ -60,6 +63,17 @@ def run_suites(
     largest_first = [batch for _, batch in sized]
     for reports in map_in_processes(run_batch, largest_first, jobs, worthwhile=worthwhile):
         yield from reports
+
+
+def run_suites_on(
+    plane: "ThrowawayPlane", paths: Sequence[Path], options: SuiteOptions
+) -> Iterator[SuiteReport]:
+    """Run CRD suites on a real server. Gates are no part of one, so their suites run as ever."""
+    from upgradegate._commands.test.real_server import RealServer
+
+    server = RealServer(plane)
+    yield from run_suites(paths, options, 1, server)
+    server.uninstall()
 
 
 def run_suite(path: Path, runner: Runner, options: SuiteOptions) -> SuiteReport:

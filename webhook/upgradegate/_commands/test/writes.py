@@ -1,4 +1,4 @@
-"""The writes of one case, sent to our engine or, in our own tests, a real kube-apiserver."""
+"""The writes of one case, sent to our engine or to a real kube-apiserver."""
 
 from collections.abc import Callable
 from dataclasses import replace

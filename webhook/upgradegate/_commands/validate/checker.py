@@ -79,6 +79,11 @@ class Checker:
             document = without_sops_metadata(document)
             unknown = UnknownValues.of(document.data)
         subject = Subject(file, document, identity, unknown)
+        result = self._check_subject(subject)
+        return self.objects.server.complete(subject, result) if self.objects.server else result
+
+    def _check_subject(self, subject: Subject) -> CheckResult:
+        file, document, identity, _ = subject
         if not (identity.api_version and identity.kind):
             missing = "kind" if identity.api_version else "apiVersion"
             finding = finding_at(document, (missing,), "NoMatch", f"{missing} not set")

@@ -19,6 +19,7 @@ from upgradegate._commands.options import (
     kube_version_option,
     output_option,
     read_standard_input_once,
+    server_option,
     strict_option,
     unknown_fields_option,
 )
@@ -83,6 +84,7 @@ def _schema_location(given: Any) -> Any:
     is_flag=True,
     help="Judge ${VAR}, encrypted values and fields that Kustomize patches as they are written.",
 )
+@server_option
 @allow_empty_option
 @click.option("--webhook", is_flag=True, help="Also run the webhook's gates and overlays.")
 @click.option(
@@ -99,6 +101,10 @@ def validate(paths: tuple[Path, ...], output_format: str, strict: bool, **settin
 
     CRDs come from --crd, from the input itself, or from the bundled ones.
     """
+    if settings["server"]:
+        from upgradegate._commands.control_plane.programs import release_beside_server
+
+        settings["kube_version"] = release_beside_server(settings["kube_version"])
     options = ValidateOptions(**settings)
     read_standard_input_once(paths, options.old_paths, options.crd_paths)
     if options.base is not None and (options.old_paths or Path(STANDARD_INPUT) in paths):

@@ -37,6 +37,7 @@ from upgradegate._schema.write import (
 )
 
 if TYPE_CHECKING:
+    from upgradegate._commands.validate.server.verdicts import ServerVerdicts
     from upgradegate._commands.validate.webhook import Webhook
     from upgradegate._schema.built_in import BuiltInKind
     from upgradegate._schema.catalogue.json_schema import JsonSchema
@@ -67,6 +68,7 @@ class ValidateOptions:
     unknown_fields: FieldValidation
     ignore_missing_crds: bool
     skip_built_in: bool
+    server: bool
     literal: bool
     allow_empty: bool
     webhook: bool
@@ -90,6 +92,7 @@ class ObjectChecker(NamedTuple):
     old: OldObjects
     webhook: "Webhook | None"
     options: ValidateOptions
+    server: "ServerVerdicts | None" = None
 
     def check_custom(self, subject: Subject, match: CrdMatch) -> CheckResult:
         document, write_path = subject.document, match.write_path
@@ -107,6 +110,8 @@ class ObjectChecker(NamedTuple):
             return write_path.update(data, old.data, FieldValidation.IGNORE)
 
         outcome = subject.write(write)
+        if self.server:
+            outcome = self.server.judge(subject, match, old, outcome)
         findings = [
             *self._findings(subject, outcome, match.crd.document),
             *dropped_nulls(document, write_path),
@@ -125,6 +130,8 @@ class ObjectChecker(NamedTuple):
     def check_built_in(self, subject: Subject, kind: "BuiltInKind") -> CheckResult:
         old, doubts = self._counterpart(subject, namespaced=kind.namespaced)
         outcome = subject.write(lambda data: write_built_in(kind, data, is_update=bool(old)))
+        if self.server:
+            outcome = self.server.judge(subject, kind, old, outcome)
         findings = [*self._findings(subject, outcome), *doubts]
         if self.webhook and not outcome.errors:
             findings += self.webhook.review_as_written(
@@ -153,7 +160,11 @@ class ObjectChecker(NamedTuple):
         explained = subject.unknown.explains if subject.unknown else None
         findings = crd_findings(subject.document, self.options.kube_version, ignoring=explained)
         file, name = subject.document.source.name, str(subject.identity)
-        return CheckResult.judged(file, name, findings, checked_as="create")
+        result = CheckResult.judged(file, name, findings, checked_as="create")
+        if not self.server:
+            return result
+        old = self._counterpart(subject, namespaced=False)[0]
+        return self.server.judge_crd(subject, old, result)
 
     def check_without_schema(self, subject: Subject, reason: str) -> CheckResult:
         """Check an object by the webhook's rules alone, or else skip it for `reason`."""

@@ -1,6 +1,8 @@
 """One run of `validate`: gather the CRDs and the old objects, then check every file."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -42,11 +44,25 @@ def validate_paths(paths: Sequence[Path], options: ValidateOptions) -> Iterator[
     around = crds_around(files, tree, named_crds, options.kube_version)
     crds = CrdRegistry(named_crds, around, options.kube_version)
     checker = Checker(crds, ObjectChecker(tree, old, webhook, options), options)
+    if options.server:
+        checker = _with_server(checker, files)
     # The webhook's verdict on an object can depend on the objects before it.
     results = _check_files(checker, files, 1 if webhook else options.jobs)
     if not options.allow_empty:
         results = _at_least_one(results, paths, options.excludes)
     return _after_problems(problems, results)
+
+
+def _with_server(checker: Checker, files: Sequence[Input]) -> Checker:
+    """Ask a throw-away server about every object, and return a checker that has its verdicts."""
+    from upgradegate._commands.validate.server.verdicts import ServerVerdicts
+
+    server = ServerVerdicts(checker.options)
+    objects = checker.objects._replace(server=server)
+    gatherer = replace(checker, objects=objects._replace(webhook=None))
+    deque(_check_files(gatherer, files, 1), maxlen=0)
+    server.ask()
+    return replace(checker, objects=objects)
 
 
 def _check_files(

@@ -19,7 +19,7 @@ from upgradegate._schema.write.openapi import check_openapi
 from upgradegate._schema.write.openapi.formats import Formats, format_names, is_known_format
 from upgradegate._schema.write.openapi.leaf_keywords import type_name
 from upgradegate._schema.write.overlay import check_overlay
-from upgradegate._schema.write.prepare import GENERATED_SUFFIX
+from upgradegate._schema.write.prepare import GENERATED_SUFFIX, SET_BY_THE_SERVER
 from upgradegate._schema.write.pruning import prune
 from upgradegate._schema.write.ratchet import ABSENT
 from upgradegate._schema.write.resource import (

@@ -6,7 +6,7 @@ from upgradegate._kube.objects import JsonObject, identity, same
 from upgradegate._schema.errors import ROOT, BadRequest
 
 # Offline there is no clock and no storage, so a created object has none of these.
-_SET_BY_THE_SERVER = (
+SET_BY_THE_SERVER = (
     "uid",
     "resourceVersion",
     "selfLink",
@@ -76,7 +76,7 @@ def for_update(obj: JsonObject, *, old: JsonObject, has_status: bool) -> JsonObj
     _require_same_object(obj["metadata"], old["metadata"])
     if has_status:
         _take_status(obj, old)
-    kept = (*_SET_BY_THE_SERVER, "name", "namespace")
+    kept = (*SET_BY_THE_SERVER, "name", "namespace")
     metadata = _client_fields(obj["metadata"])
     metadata.pop("namespace", None)
     metadata |= {field: value for field, value in old["metadata"].items() if field in kept}
@@ -91,7 +91,7 @@ def for_status_update(obj: JsonObject, *, old: JsonObject) -> JsonObject:
 
 
 def _client_fields(metadata: JsonObject) -> JsonObject:
-    return {field: value for field, value in metadata.items() if field not in _SET_BY_THE_SERVER}
+    return {field: value for field, value in metadata.items() if field not in SET_BY_THE_SERVER}
 
 
 def _take_status(obj: JsonObject, source: JsonObject) -> JsonObject:

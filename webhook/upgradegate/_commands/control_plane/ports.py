@@ -1,14 +1,14 @@
-"""Ports on loopback that no other test process will be given."""
+"""Ports on loopback that no other run of ours will be given."""
 
 import random
 import socket
 
 # Below the range from which the kernel gives ports to outgoing connections.
 _PORTS = range(20_000, 32_000)
-_claims = []
+_claims: list[socket.socket] = []
 
 
-def free_port():
+def free_port() -> int:
     """A TCP port that stays ours until this process ends, even while nothing listens on it.
 
     The claim is the UDP port of the same number, which only one process can hold.

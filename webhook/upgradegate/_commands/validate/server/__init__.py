@@ -1,0 +1,1 @@
+"""`validate --server`: the verdicts of a throw-away kube-apiserver, in place of our own."""

@@ -1,0 +1,141 @@
+"""The server's part in a run.
+
+The input is checked twice. The first pass only gathers the writes, since any file may hold a
+Namespace or a policy that bears on the others. The second has the server's answers in place of
+ours, and the server is gone by then. So the two modes differ in nothing but who judges a write.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from http import HTTPStatus
+
+import orjson
+
+from upgradegate._commands.findings import CheckResult, Finding, Severity, Status, Unchecked
+from upgradegate._commands.manifests import server_findings, warning_at
+from upgradegate._commands.validate.objects import Subject, ValidateOptions
+from upgradegate._commands.validate.old_objects import OldObject
+from upgradegate._commands.validate.server.places import message_place
+from upgradegate._commands.validate.server.questions import Answer, Question
+from upgradegate._commands.validate.server.refusals import (
+    is_denial,
+    is_doubtful,
+    refusals,
+    warnings,
+)
+from upgradegate._commands.validate.server.rounds import ask_server
+from upgradegate._commands.validate.server.sending import Target, question_for
+from upgradegate._schema.built_in import KindName, find_kind
+from upgradegate._schema.write import WriteResult
+
+_NEEDS_VALUES = Unchecked("the server's rules for objects with encrypted or ${VAR} values")
+_APPLY = "server-side apply"
+_CRD = KindName("apiextensions.k8s.io/v1", "CustomResourceDefinition")
+
+
+class ServerVerdicts:
+    def __init__(self, options: ValidateOptions) -> None:
+        self._options = options
+        self._questions: dict[tuple[str, bytes], Question] = {}
+        self._answers: dict[Question, Answer] | None = None
+
+    def ask(self) -> None:
+        """End the first pass. Raises InputError if the server fails."""
+        self._answers = ask_server(list(self._questions.values())) if self._questions else {}
+
+    def judge(
+        self, subject: Subject, target: Target, old: OldObject | None, ours: WriteResult
+    ) -> WriteResult:
+        """Return the server's answer to a write. Our errors stay where it may have missed them."""
+        if self._answers is None:
+            file, data, literal = subject.file.name, subject.document.data, self._options.literal
+            question = question_for(file, target, data, old and old.data, literal=literal)
+            self._questions[_key(subject)] = question
+        if not (found := self._find(subject)) or not found[1].verdict:
+            return ours
+        question, answer = found
+        refused = refusals(question, answer, subject.document.data)
+        theirs = [each for each in refused if not is_doubtful(question, answer, each)]
+        # We know where a value does not decode, and go on to the next.
+        if _status(answer) == HTTPStatus.BAD_REQUEST and ours.errors:
+            return ours
+        is_whole = not (question.unknown_places or answer.gaps)
+        # An object with a bad namespace was sent to a good one.
+        kept = [e for e in ours.errors if not is_whole or e.path.parts == ("metadata", "namespace")]
+        places = {error.path.text for error in kept}
+        # Where the words are the same, ours has the finer place and a hint.
+        same = {error.render(self._options.kube_version): error for error in ours.errors}
+        added = [same.get(e.detail, e) for e in theirs if e.path.text not in places]
+        errors = list({id(error): error for error in (*kept, *added)}.values())
+        return replace(ours, errors=errors, stored=None if errors else ours.stored)
+
+    def judge_crd(self, subject: Subject, old: OldObject | None, ours: CheckResult) -> CheckResult:
+        """Add the server's errors to a CRD in which we found none."""
+        release = self._options.kube_version
+        kind = find_kind(_CRD, release)
+        if ours.status is Status.FAILED or not kind:
+            return ours
+        outcome = self.judge(subject, kind, old, WriteResult(None))
+        return ours._replace(
+            status=Status.FAILED if outcome.errors else ours.status,
+            findings=[*ours.findings, *server_findings(subject.document, outcome, release)],
+            checked_as="update" if old else "create",
+            old_file=old.origin if old else "",
+        )
+
+    def complete(self, subject: Subject, result: CheckResult) -> CheckResult:
+        """Add the server's warnings, and say what it did not check in place of what we did not."""
+        is_unbuilt = any(gap.flag == "--render" for gap in result.unchecked)
+        if result.status is Status.SKIPPED or (is_unbuilt and result.status is Status.PARTIAL):
+            self._questions.pop(_key(subject), None)
+        if not (found := self._find(subject)):
+            return result
+        question, answer = found
+        gaps = [*(gap for gap in result.unchecked if gap.flag != "--server"), *answer.gaps]
+        refused = refusals(question, answer, subject.document.data)
+        if any(is_doubtful(question, answer, each) for each in refused):
+            gaps.append(_NEEDS_VALUES)
+        findings = [*result.findings, *_warnings(subject, question, answer, result)]
+        result = result._replace(findings=findings, unchecked=tuple(dict.fromkeys(gaps)))
+        return _with_denial_as_warning(result, answer) if is_unbuilt else result
+
+    def _find(self, subject: Subject) -> tuple[Question, Answer] | None:
+        question = self._questions.get(_key(subject))
+        return (question, self._answers[question]) if question and self._answers else None
+
+
+def _key(subject: Subject) -> tuple[str, bytes]:
+    return subject.file.name, orjson.dumps(subject.document.data)
+
+
+def _status(answer: Answer) -> int:
+    return answer.verdict.status if answer.verdict else 0
+
+
+def _with_denial_as_warning(result: CheckResult, answer: Answer) -> CheckResult:
+    """A build may add the very label, or choose the very namespace, that a policy asks for."""
+    denial = answer.verdict.message if answer.verdict and is_denial(answer) else None
+    if not any(each.message == denial for each in result.findings):
+        return result
+    hint = "Kustomize may change this; --render judges the result"
+    findings = [
+        replace(each, severity=Severity.WARNING, hint=hint) if each.message == denial else each
+        for each in result.findings
+    ]
+    has_error = any(each.severity is Severity.ERROR for each in findings)
+    return result._replace(findings=findings, status=result.status if has_error else Status.PARTIAL)
+
+
+def _warnings(
+    subject: Subject, question: Question, answer: Answer, result: CheckResult
+) -> Iterator[Finding]:
+    said = [finding.message for finding in result.findings]
+    for place, message in warnings(question, answer):
+        if message not in said:
+            yield warning_at(subject.document, place, "Warning", message)
+    # A custom resource's stand-ins are text whatever the field's type, and an apply minds that.
+    is_fair = not (question.crd and question.unknown_places)
+    if answer.apply_refusal and is_fair and not any(_APPLY in message for message in said):
+        place = message_place(question.data, answer.apply_refusal)
+        message = f"{_APPLY} refuses it: {answer.apply_refusal}"
+        yield warning_at(subject.document, place, "ApplyRefused", message)
