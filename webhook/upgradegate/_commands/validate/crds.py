@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import TypeAlias
 
@@ -172,8 +173,10 @@ def _selected(by_path: Iterable[Sequence[Input]], kinds: set[_Kind]) -> list[Crd
     words = {kind for _, kind in kinds}
     crds: list[Crd] = []
     try:
-        for files in by_path:
-            sources = [file.source() for file in files]
+        read = [[file.source() for file in files] for files in by_path]
+        if not all(any(word in each.text for each in chain(*read)) for word in words):
+            return None
+        for sources in read:
             if not any(
                 f"kind: {_CRD}" in each.text or f'"{_CRD}"' in each.text for each in sources
             ):

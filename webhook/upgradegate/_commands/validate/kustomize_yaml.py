@@ -1,27 +1,18 @@
 """A document as Kustomize passes it on. It reads YAML 1.2, where kubectl reads 1.1."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
-from upgradegate._kube.files import Document
+from upgradegate._kube.files import DATE, OLD_BOOLEANS, Document
 from upgradegate._kube.objects import DataPath, value_at, with_value
 
-_DATE = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
-_READ_OTHERWISE = re.compile(
-    rf"(?:^|[\s\[{{,])(?:[yYnN]|yes|Yes|YES|no|No|NO|on|On|ON|off|Off|OFF|{_DATE})"
-    r" *(?:[:,\]}#]|\r?$)",
-    re.MULTILINE,
-)
 _ANNOTATIONS = ("metadata", "annotations")
-
-
-def may_read_otherwise(text: str) -> bool:
-    return bool(_READ_OTHERWISE.search(text))
 
 
 def with_words_as_text(document: Document) -> Document:
     """Return the document with `yes`, `off` and the like as text, and each date as a time."""
+    if not document.has_a_loose_scalar:
+        return document
     data = _reread(document, document.data, ())
     return document if data == document.data else replace(document, data=data)
 
@@ -48,9 +39,9 @@ def _reread(document: Document, value: Any, path: DataPath) -> Any:
         }
     if isinstance(value, list):
         return [_reread(document, item, (*path, index)) for index, item in enumerate(value)]
-    if isinstance(value, bool) and may_read_otherwise(word := _spelling(document, path)):
+    if isinstance(value, bool) and (word := _spelling(document, path)) in OLD_BOOLEANS:
         return word
-    is_date = isinstance(value, str) and re.fullmatch(_DATE, value)
+    is_date = isinstance(value, str) and DATE.fullmatch(value)
     if is_date and path[:2] != _ANNOTATIONS and _spelling(document, path) == value:
         return f"{value}T00:00:00Z"
     return value
@@ -61,7 +52,7 @@ def _key(document: Document, key: str, path: DataPath) -> str:
         return key
     line, column = document.locate((*path, key), key=True)
     word = document.source.line(line)[column - 1 :].partition(":")[0].strip()
-    return word if word.isalpha() and may_read_otherwise(word) else key
+    return word if word in OLD_BOOLEANS else key
 
 
 def _spelling(document: Document, path: DataPath) -> str:

@@ -19,7 +19,6 @@ from upgradegate._commands.validate.kustomize import (
     is_patch_directive,
 )
 from upgradegate._commands.validate.kustomize_yaml import (
-    may_read_otherwise,
     with_annotations_as_text,
     with_words_as_text,
 )
@@ -90,7 +89,6 @@ class Tree:
             yield PassedOver(role)
             return
         # The whole text is searched once, and not for each document.
-        has_words = cache(may_read_otherwise)
         has_directives = cache(lambda text: any(word in text for word in DIRECTIVES))
         for each in file.documents():
             if isinstance(each, InputError):
@@ -106,8 +104,7 @@ class Tree:
             elif role not in ("", kustomize.RESOURCE):
                 yield PassedOver(role, each)
             else:
-                reread = with_words_as_text(each) if has_words(each.source.text) else each
-                reread = with_annotations_as_text(reread)
+                reread = with_annotations_as_text(with_words_as_text(each))
                 yield reread if reread is not each and self.is_read_by_kustomize(file) else each
                 if is_flux_kustomization(each):
                     yield from inline_patches(each.child("spec"))

@@ -36,7 +36,7 @@ from upgradegate._kube.files.records import (
     unknown_keys,
 )
 from upgradegate._kube.files.replacing import replace_file
-from upgradegate._kube.files.scalars import plain_scalar
+from upgradegate._kube.files.scalars import DATE, OLD_BOOLEANS, plain_scalar
 from upgradegate._kube.files.source import (
     MAX_DEPTH,
     MAX_FILE_BYTES,

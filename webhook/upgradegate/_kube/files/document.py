@@ -18,6 +18,8 @@ class Document:
     data: Any
     _layout: Callable[[], Layout]
     _repeats_a_key: bool = False
+    has_a_loose_scalar: bool = False
+    """The whole document may have an unquoted `yes`, `off` or date, on which readers differ."""
     _prefix: DataPath = ()
 
     @property

@@ -72,7 +72,8 @@ class _LayoutBuilder:
         return node
 
     def _place(self, mark: Any) -> Position:
-        return mark_position(mark).within(self._origin)
+        position = mark_position(mark)
+        return position if self._origin is START else position.within(self._origin)
 
     def _items(self, node: Span, path: DataPath) -> Any:
         while type(event := self._next_event()) is not yaml.SequenceEndEvent:

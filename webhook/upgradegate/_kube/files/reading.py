@@ -84,9 +84,9 @@ def iter_documents(source: Source) -> Iterator[Document]:
     if '"apiVersion"' in source.text and (comment := json_comment(source)):
         raise InputError(source.name, "this is a comment, which JSON does not allow", comment)
     layout_at = _lazy_layouts(source.text)
-    for index, (data, repeats_a_key) in enumerate(yaml_documents(source)):
+    for index, (data, repeats_a_key, is_loose) in enumerate(yaml_documents(source)):
         if data is not None:
-            yield Document(source, data, partial(layout_at, index), repeats_a_key)
+            yield Document(source, data, partial(layout_at, index), repeats_a_key, is_loose)
 
 
 def documents_mentioning(source: Source, words: Collection[str]) -> Iterator[Document]:

@@ -19,6 +19,9 @@ KEYWORDS = {
     **_spellings(False, "n", "no", "off", "false"),
     **_spellings(None, "", "~", "null"),
 }
+# YAML 1.2, which Kustomize reads, has these as text.
+OLD_BOOLEANS = frozenset(_spellings(None, "y", "yes", "on", "n", "no", "off"))
+DATE = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
 NUMBER_STARTS = frozenset("0123456789+-.")
 _SMALL_NUMBER = re.compile(r"[1-9][0-9]{0,17}")
 _NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)")

@@ -9,8 +9,10 @@ import yaml
 from yaml import AliasEvent, MappingEndEvent, MappingStartEvent, ScalarEvent, SequenceEndEvent
 
 from upgradegate._kube.files.scalars import (
+    DATE,
     KEYWORDS,
     NUMBER_STARTS,
+    OLD_BOOLEANS,
     Scalar,
     key_text,
     plain_scalar,
@@ -57,14 +59,15 @@ def depth_of(value: object) -> int:
     return 1 + max(map(depth_of, value), default=0) if isinstance(value, list) else 0
 
 
-def yaml_documents(source: Source) -> Iterator[tuple[Any, bool]]:
-    """Yield each document's data, and whether it repeats a key."""
+def yaml_documents(source: Source) -> Iterator[tuple[Any, bool, bool]]:
+    """Yield each document's data, whether it repeats a key, and whether it has a loose scalar."""
     next_event = event_reader(source.text)
     try:
         while event := next_event():
             if type(event) is yaml.DocumentStartEvent:
                 builder = _DataBuilder(source.name, next_event)
-                yield builder.value(next_event(), 0), builder.repeats_a_key
+                data = builder.value(next_event(), 0)
+                yield data, builder.repeats_a_key, builder.has_a_loose_scalar
     except _TooManyValues as error:
         cause = f"the file has more than the limit of {MAX_EVENTS:,} keys and values"
         raise InputError(source.name, cause, mark_position(error.problem_mark)) from None
@@ -85,7 +88,7 @@ class _DataBuilder:
     """Builds one document. An alias shares its anchor's data, so readers must not change it."""
 
     def __init__(self, file: str, next_event: Callable[[], Any]) -> None:
-        self.repeats_a_key = False
+        self.repeats_a_key = self.has_a_loose_scalar = False
         self._file = file
         self._next_event = next_event
         self._anchors: dict[str, tuple[Any, int]] = {}
@@ -102,6 +105,8 @@ class _DataBuilder:
                 value, last = scalar_value(event), event
             except ValueError as error:
                 raise self._error(event, str(error)) from error
+            if event.value in OLD_BOOLEANS or (type(value) is str and DATE.fullmatch(value)):
+                self.has_a_loose_scalar = True
         elif depth >= MAX_DEPTH:
             raise self._error(event, TOO_DEEP)
         elif kind is MappingStartEvent:
