@@ -87,3 +87,17 @@ def test_json_with_too_many_values_to_place_has_its_findings_at_its_start(monkey
     report = check(json.dumps(head | {"spec": {"anything": [[]] * 500, "version": 4.2}}))
     assert (report.exit_code, set(report.places)) == (1, {"new.yaml:1:1"})
     assert report.findings[0]["hint"].startswith("4.2 is read as a number")
+
+
+def test_a_tree_that_passes_is_parsed_once_and_no_place_is_worked_out(monkeypatch):
+    parsed, parser = [], yaml_data._parser
+    monkeypatch.setattr(yaml_data, "_parser", lambda text: parsed.append(text) or parser(text))
+    texts = {
+        "kustomization.yaml": "resources: [w.yaml, crd.yaml]\n",
+        "w.yaml": widget("note: |\n  yes or no\nanything: true"),
+        "crd.yaml": f"{WIDGET_CRD}#{'-' * 20_000}\n",
+    }
+    for name, text in texts.items():
+        write(f"in/{name}", text)
+    assert invoke("--jobs=1", "in").exit_code == 0
+    assert sorted(parsed) == sorted(texts.values())
