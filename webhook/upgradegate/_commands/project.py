@@ -38,6 +38,7 @@ class Project:
     ignore_missing_crds: bool | None = None
     skip_built_in: bool | None = None
     server: bool | None = None
+    render: bool | None = None
     unknown_fields: FieldValidation | None = None
     ignore_warnings: tuple[str, ...] = ()
     strict: bool | None = None
@@ -119,6 +120,7 @@ def _defaults(path: Path) -> dict[str, Any]:
         "ignore_missing_crds": project.ignore_missing_crds,
         "skip_built_in": project.skip_built_in,
         "server": project.server,
+        "render": project.render,
         "unknown_fields": project.unknown_fields,
         "ignored_warnings": project.ignore_warnings,
         "strict": project.strict,

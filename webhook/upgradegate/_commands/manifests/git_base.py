@@ -8,7 +8,7 @@ import os
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -39,17 +39,44 @@ def files_at(ref: str, paths: Sequence[Path], files: Sequence[Input]) -> list[Ea
     """
     try:
         root = _repository_of(paths)
-        # A hook runs before a repository's first commit too, when everything is new.
-        if ref == "HEAD" and _git(root, "rev-parse", "--verify", "HEAD").returncode:
-            return []
-        found = _git(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-        # `^main` is answered as `^` and an id.
-        if not found.stdout.strip().isalnum() or found.returncode:
-            raise InputError(f"--base {ref}", _NO_COMMIT)
+        commit = _commit(root, ref)
         wanted = {os.path.realpath(file.name) for file in files}
-        return list(_read_commit(root, found.stdout.strip().decode(), ref, wanted))
+        return list(_read_commit(root, commit, ref, wanted)) if commit else []
     except OSError as error:
         raise InputError(f"--base {ref}", f"cannot run git: {error.strerror}") from error
+
+
+@contextmanager
+def checked_out(ref: str, root: Path) -> Iterator[Path]:
+    """Put a commit's files in a temporary folder, with no change to the repository."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(prefix="upgradegate-") as scratch:
+        copy = Path(scratch, "commit").resolve()
+        (copy / ".git").mkdir(parents=True)
+        if commit := _commit(root, ref):
+            off = (f"core.{name}=false" for name in ("sparseCheckout", "splitIndex", "fsmonitor"))
+            settings = [
+                part for each in (*off, f"core.hooksPath={scratch}") for part in ("-c", each)
+            ]
+            command = ["read-tree", "-u", "--reset", "--no-recurse-submodules", commit]
+            more = {"GIT_INDEX_FILE": f"{scratch}/index", "GIT_LFS_SKIP_SMUDGE": "1"}
+            done = _git(root, *settings, f"--work-tree={copy}", *command, **more)
+            if done.returncode:
+                complaint = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+                raise InputError(f"--base {ref}", f"git cannot check it out: {complaint}")
+        yield copy
+
+
+def _commit(root: Path, ref: str) -> str:
+    """Return a commit's id. A hook runs before the first commit too, and then HEAD has none."""
+    if ref == "HEAD" and _git(root, "rev-parse", "--verify", "HEAD").returncode:
+        return ""
+    found = _git(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+    # `^main` is answered as `^` and an id.
+    if not found.stdout.strip().isalnum() or found.returncode:
+        raise InputError(f"--base {ref}", _NO_COMMIT)
+    return found.stdout.strip().decode()
 
 
 def _repository_of(paths: Sequence[Path]) -> Path:
@@ -147,8 +174,9 @@ def _output(folder: Path, *arguments: str) -> bytes:
     return done.stdout
 
 
-def _git(folder: Path, *arguments: str) -> "subprocess.CompletedProcess[bytes]":
-    return subprocess.run(["git", *arguments], cwd=folder, env=_environment(), capture_output=True)
+def _git(folder: Path, *arguments: str, **variables: str) -> "subprocess.CompletedProcess[bytes]":
+    environment = _environment() | variables
+    return subprocess.run(["git", *arguments], cwd=folder, env=environment, capture_output=True)
 
 
 def _environment() -> dict[str, str]:

@@ -85,6 +85,11 @@ def _schema_location(given: Any) -> Any:
     help="Judge ${VAR}, encrypted values and fields that Kustomize patches as they are written.",
 )
 @server_option
+@click.option(
+    "--render/--no-render",
+    help="Check what kustomize (or kubectl), flux and helm build from the files. They fetch "
+    "nothing, run no plugin and reach no cluster.",
+)
 @allow_empty_option
 @click.option("--webhook", is_flag=True, help="Also run the webhook's gates and overlays.")
 @click.option(

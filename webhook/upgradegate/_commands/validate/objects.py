@@ -70,6 +70,7 @@ class ValidateOptions:
     skip_built_in: bool
     server: bool
     literal: bool
+    render: bool
     allow_empty: bool
     webhook: bool
     config: Path | None

@@ -65,6 +65,9 @@ class Repository:
         real = Path(os.path.realpath(path))
         return any(top is None or real.is_relative_to(top.resolve()) for top in self._tops.values())
 
+    def is_below_root(self, path: str) -> bool:
+        return is_under(self.root, path)
+
     def file(self, path: str) -> Input:
         return self.given.get(path) or Input(os.path.relpath(path), Path(self.root))
 

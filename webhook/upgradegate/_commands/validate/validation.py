@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from upgradegate._commands.findings import CheckResult, Status
 from upgradegate._commands.manifests import Input, find_inputs, identify
@@ -13,10 +14,14 @@ from upgradegate._commands.validate.checker import Checker
 from upgradegate._commands.validate.crds import crds_around, given_crds
 from upgradegate._commands.validate.objects import ObjectChecker, ValidateOptions
 from upgradegate._commands.validate.old_objects import OldObjects
+from upgradegate._commands.validate.repository import path_of
 from upgradegate._commands.validate.tree import Tree
 from upgradegate._commands.validate.unknown_values import without_sops_metadata
 from upgradegate._kube.files import Document, Glob, InputError, iter_manifests
 from upgradegate._schema.registry import CrdRegistry
+
+if TYPE_CHECKING:
+    from upgradegate._commands.validate.rendering import Rendered
 
 # Less than this is checked sooner than other processes could start and compile the same CRDs.
 _BYTES_WORTH_SHARING = 200_000
@@ -30,12 +35,19 @@ def validate_paths(paths: Sequence[Path], options: ValidateOptions) -> Iterator[
     """
     files = find_inputs(paths, options.excludes)
     tree = Tree(files, options.excludes, literal=options.literal)
+    rendered = None
+    if options.render:
+        from upgradegate._commands.validate.rendering import Rendered
+
+        has_old = options.base is not None
+        rendered = Rendered(files, tree, options.kube_version, options.jobs, has_old=has_old)
+        files = [*rendered.objects, *rendered.as_written]
     problems: list[InputError] = []
     named_crds = given_crds(options.crd_paths, files, tree, options.kube_version, problems)
     if options.base is None:
         old = OldObjects(_old_documents(options.old_paths, problems), files)
     else:
-        old = _objects_at(options.base, paths, files)
+        old = _objects_at(options.base, paths, files, rendered)
     webhook = None
     if options.webhook or options.config:
         from upgradegate._commands.validate.webhook import Webhook
@@ -48,6 +60,8 @@ def validate_paths(paths: Sequence[Path], options: ValidateOptions) -> Iterator[
         checker = _with_server(checker, files)
     # The webhook's verdict on an object can depend on the objects before it.
     results = _check_files(checker, files, 1 if webhook else options.jobs)
+    if rendered:
+        results = rendered.traced(results)
     if not options.allow_empty:
         results = _at_least_one(results, paths, options.excludes)
     return _after_problems(problems, results)
@@ -106,7 +120,9 @@ def _old_documents(
                 problems.append(InputError(source.name, "--old holds no Kubernetes object"))
 
 
-def _objects_at(ref: str, paths: Sequence[Path], files: Sequence[Input]) -> OldObjects:
+def _objects_at(
+    ref: str, paths: Sequence[Path], files: Sequence[Input], rendered: "Rendered | None"
+) -> OldObjects:
     """Return the objects of an earlier commit.
 
     What was broken in that commit is left out: this change may be the one that mends it.
@@ -115,6 +131,11 @@ def _objects_at(ref: str, paths: Sequence[Path], files: Sequence[Input]) -> OldO
 
     earlier = files_at(ref, paths, files)
     tree = Tree(earlier)
+    built = list(rendered.earlier(ref)) if rendered else []
+    if rendered:
+        # A resource was never stored as it is written.
+        written = set(map(path_of, rendered.as_written))
+        earlier = [e for e in earlier if e.name in written or not tree.is_a_resource(e)]
     documents = (
         (file, without_sops_metadata(each))
         for file in earlier
@@ -122,8 +143,8 @@ def _objects_at(ref: str, paths: Sequence[Path], files: Sequence[Input]) -> OldO
         if isinstance(each, Document)
     )
     # A file that is not being checked may still hold its object.
-    as_they_are_now = [file.now for file in earlier]
-    return OldObjects(documents, [*files, *as_they_are_now], are_history=True)
+    as_they_are_now = [*(file.now for file in earlier), *(file for file, _ in built)]
+    return OldObjects(chain(documents, built), [*files, *as_they_are_now], are_history=True)
 
 
 def _at_least_one(

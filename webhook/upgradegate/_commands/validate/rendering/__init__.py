@@ -1,3 +1,4 @@
 """What the real Kustomize, Flux and Helm make of a repository, traced back to its files."""
 
 from upgradegate._commands.validate.rendering.charts import crds_of_chart
+from upgradegate._commands.validate.rendering.rendered import Rendered

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -54,15 +53,14 @@ class Chart(NamedTuple):
             fetched.append(each)
         return cls(folder, settings, files, fetched)
 
-    def copy_to(self, folder: Path) -> None:
-        for name, path in self.files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            with suppress(OSError):
-                shutil.copyfile(path, folder / name)
+    def copy(self) -> dict[str, bytes]:
+        """Return the content of each file, by its name in the chart."""
+        contents = {name: programs.content_of(path) for name, path in self.files.items()}
         for name in ("Chart.yaml", "requirements.yaml") if self.fetched else ():
             if data := _data(Path(self.folder, name)):
                 kept = [e for e in values_under(data, "dependencies") if e not in self.fetched]
-                (folder / name).write_bytes(orjson.dumps(data | {"dependencies": kept}))
+                contents[name] = orjson.dumps(data | {"dependencies": kept})
+        return contents
 
 
 def _data(path: Path) -> JsonObject:
@@ -95,18 +93,14 @@ def template(
     Raises BuildError or NotBuilt.
     """
     helm = programs.find("helm")
-    with programs.scratch_folder() as scratch:
-        copy = scratch / "chart" if isinstance(chart, Chart) else chart.absolute()
-        if isinstance(chart, Chart):
-            chart.copy_to(copy)
-        flags = ["--include-crds", f"--kube-version={release}.0", *options]
-        for index, layer in enumerate(values):
-            (scratch / f"{index}.json").write_bytes(orjson.dumps(layer))
-            flags.append(f"--values={scratch}/{index}.json")
-        try:
-            printed = programs.run(scratch, helm, "template", *flags, "--", name, copy)
-        except BuildError as error:
-            raise BuildError(str(error).replace(f"{copy}/", "")) from None
+    if isinstance(chart, Chart):
+        copy, files = "chart", {f"chart/{key}": each for key, each in chart.copy().items()}
+    else:
+        copy, files = "chart.tgz", {"chart.tgz": programs.content_of(str(chart))}
+    layers = {f"values-{index}.json": orjson.dumps(each) for index, each in enumerate(values)}
+    flags = ["--include-crds", f"--kube-version={release}.0", *options]
+    flags += [f"--values={each}" for each in layers]
+    printed = programs.run(files | layers, helm, "template", *flags, "--", name, f"./{copy}")
     parts = _SOURCE.split(printed)[1:]
     return list(zip(parts[::2], parts[1::2], strict=True))
 

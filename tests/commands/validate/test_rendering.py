@@ -1,0 +1,281 @@
+"""`--render`, and CRDs from charts, with the real kubectl, flux and Helm."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.commands.validate.running import WIDGET_CRD, invoke, validate, widget, write
+
+pytestmark = pytest.mark.slow
+
+CHART = "apiVersion: v2\nname: shop\nversion: 1.0.0\n"
+BASE = {"base/kustomization.yaml": "resources: [a.yaml]", "base/a.yaml": widget()}
+SIZE_PATCH = """  patches:
+  - target: {kind: Widget}
+    patch: |
+      - {op: add, path: /spec/size, value: SIZE}
+"""
+
+
+@pytest.fixture(autouse=True)
+def programs(folder, kube_assets, flux, monkeypatch, tmp_path_factory):
+    """The only folder on the path. Its Helm is 3, which kubectl's Kustomize can run."""
+    links = tmp_path_factory.mktemp("bin")
+    for path in (kube_assets / "kubectl", flux, Path(flux).with_name("helm"), shutil.which("git")):
+        (links / Path(path).name).symlink_to(Path(path).absolute())
+    monkeypatch.setenv("PATH", str(links))
+    git("init")
+    return links
+
+
+def git(*arguments):
+    settings = "-c", "user.name=a", "-c", "user.email=a@example.com"
+    subprocess.run(["git", *settings, *arguments], check=True, capture_output=True)
+
+
+def sync(name, path, more="", source="flux-system"):
+    """A Flux Kustomization. `more` starts on line 7."""
+    return f"""apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata: {{name: {name}}}
+spec:
+  path: {path}
+  sourceRef: {{kind: GitRepository, name: {source}}}
+{more}"""
+
+
+def render(files, *arguments):
+    for name, text in files.items():
+        write(name, text)
+    return validate("--render", "--ignore-missing-crds", "--jobs=1", *arguments or ["."])
+
+
+def errors(report):
+    return ["{file}:{line} {code}".format(**e) for e in report.findings if e["severity"] == "error"]
+
+
+def gaps(report):
+    found = {gap["what"] for each in report.results for gap in each.get("notChecked", ())}
+    return found - {"kinds with no CRD"}
+
+
+def widgets(report):
+    return [each for each in report.results if each.get("name", "").startswith("Widget")]
+
+
+def test_overlays_are_built_and_each_cause_is_reported_once_where_it_is_written():
+    files = BASE | {"base/a.yaml": widget("size: 99\ndigits: x")}
+    for name, size in (("one", 1), ("two", 12)):
+        settings = f"namespace: {name}\nresources: [../base]\npatches: [{{path: a.yaml}}]"
+        files |= {f"{name}/kustomization.yaml": settings, f"{name}/a.yaml": widget(f"size: {size}")}
+    report = render(files)
+    assert errors(report) == ["base/a.yaml:6 FieldValueInvalid", "two/a.yaml:5 FieldValueInvalid"]
+    assert report.findings[0]["detail"] == "built by one; 1 more like it"
+    assert [each["name"] for each in widgets(render({}, "two/a.yaml"))] == ["Widget two/one"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ("namespace: Not_A_Name", "prod/kustomization.yaml:2 FieldValueInvalid"),
+        ("components:\n- ../gone", "prod/kustomization.yaml:3 BuildFailed"),
+        ("namespase: a", "prod/kustomization.yaml:2 BuildFailed"),
+        ("patches: [{path: other.yaml}]", "prod/other.yaml:3 BuildFailed"),
+        ("patches: [{path: ops.yaml, target: {kind: Widget}}]", "prod/ops.yaml:2 BuildFailed"),
+        ("configMapGenerator:\n- name: A_B", "prod/kustomization.yaml:3 FieldValueInvalid"),
+    ],
+)
+def test_a_fault_in_a_kustomization_is_placed(settings, expected):
+    files = {
+        "prod/kustomization.yaml": f"resources: [../base]\n{settings}",
+        "prod/other.yaml": widget(metadata="name: other"),
+        "prod/ops.yaml": "- op: remove\n  path: /spec/note",
+    }
+    assert errors(render(BASE | files)) == [expected]
+
+
+def test_a_parents_patch_reaches_the_objects_of_a_nested_flux_kustomization():
+    nested = "".join(f"      {line}\n" for line in f"spec:\n{SIZE_PATCH}".splitlines())
+    head = "      kind: Kustomization\n      metadata: {name: any}\n"
+    patches = f"  patches:\n  - target: {{kind: Kustomization}}\n    patch: |\n{head}{nested}"
+    files = {
+        "cluster/kustomization.yaml": "resources: [self.yaml, apps.yaml]",
+        "cluster/self.yaml": sync("self", "./cluster"),
+        "cluster/apps.yaml": sync("apps", "./apps", patches.replace("SIZE", "11")),
+        "apps/shop.yaml": sync("shop", "./shop", "  targetNamespace: shop"),
+        "shop/deep/a.yaml": widget(),
+    }
+    for name, text in files.items():
+        write(name, text)
+    before = {path: path.read_bytes() for path in Path().rglob("*.yaml")}
+    for arguments in (".", "shop/deep/a.yaml", "cluster/apps.yaml"):
+        report = render({}, arguments)
+        assert errors(report) == ["cluster/apps.yaml:16 FieldValueInvalid"]
+        assert [each["name"] for each in widgets(report)] == ["Widget shop/one"]
+    assert {path: path.read_bytes() for path in Path().rglob("*.yaml")} == before
+
+
+@pytest.mark.parametrize(
+    ("post_build", "expected", "unknown"),
+    [
+        ("substitute: {SIZE: '11'}", ["cluster/apps.yaml:7 FieldValueInvalid"], None),
+        ("substituteFrom: [{kind: ConfigMap, name: vars}]", [], None),
+        ("substituteFrom: [{kind: Secret, name: vars}]", [], ["spec.size"]),
+    ],
+)
+def test_variables_are_substituted_or_else_unknown(post_build, expected, unknown):
+    settings = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: vars}\ndata: {SIZE: '2'}"
+    files = {
+        "cluster/apps.yaml": sync("apps", "./apps", f"  postBuild: {{{post_build}}}"),
+        "cluster/vars.yaml": settings,
+        "apps/a.yaml": widget("size: ${SIZE:=12}"),
+    }
+    report = render(files)
+    assert (errors(report), widgets(report)[0].get("unknownValues")) == (expected, unknown)
+
+
+def test_flux_hides_neither_an_unknown_field_nor_that_a_secret_is_encrypted():
+    secret = """apiVersion: v1
+kind: Secret
+metadata: {name: a}
+type: kubernetes.io/dockerconfigjson
+stringData: {.dockerconfigjson: "ENC[AES256_GCM,data:a]"}
+sops: {mac: "ENC[AES256_GCM,data:b]"}
+"""
+    files = {"sync.yaml": sync("a", "./apps"), "apps/secret.yaml": secret}
+    report = render(
+        files | {"apps/b.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndate: {}"}
+    )
+    assert (errors(report), gaps(report)) == (
+        ["apps/b.yaml:4 UnknownField"],
+        {"encrypted and ${VAR} values"},
+    )
+
+
+def test_a_missing_path_fails_only_if_the_source_is_this_repository():
+    files = {"a.yaml": sync("a", "./base"), "b.yaml": sync("b", "./gone")}
+    report = render(BASE | files | {"c.yaml": sync("c", "./", source="upstream")})
+    assert errors(report) == ["b.yaml:5 BuildFailed"]
+    assert gaps(report) == {"sources that are not this repository"}
+
+
+def test_without_flux_kustomize_builds_and_what_flux_would_patch_is_partial(programs):
+    (programs / "flux").unlink()
+    files = {"a.yaml": sync("a", "./base", SIZE_PATCH.replace("SIZE", "1"))}
+    report = render(BASE | files | {"base/a.yaml": widget("size: 11")})
+    assert (report.exit_code, widgets(report)[0]["status"]) == (0, "partial")
+    assert "what needs flux, which is not installed" in gaps(report)
+
+
+def test_nothing_is_fetched_and_no_plugin_runs(monkeypatch):
+    plugin = write("one/plugin.sh", f"#!/bin/sh\n: > {Path('ran').absolute()}\n")
+    Path(plugin).chmod(0o755)
+    function = "config.kubernetes.io/function: 'exec: {path: ./plugin.sh}'"
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        cluster = {"name": "a", "cluster": {"server": url}}
+        context = {"name": "a", "context": {"cluster": "a"}}
+        config = {"clusters": [cluster], "contexts": [context], "current-context": "a"}
+        monkeypatch.setenv("KUBECONFIG", os.path.realpath(write(".kube", json.dumps(config))))
+        files = {
+            "one/kustomization.yaml": f"resources: [../base, {url}/a.yaml, {url}/a/b.git]\n"
+            f"generators: [plugin.yaml]\nhelmCharts: [{{name: a, repo: {url}}}]",
+            "one/plugin.yaml": f"apiVersion: a.b/v1\nkind: A\n"
+            f"metadata: {{name: a, annotations: {{{function}}}}}",
+            "two/kustomization.yaml": f"resources: [../base]\npatches: [{{path: {url}/a.yaml}}]",
+            "three/kustomization.yaml": f"resources: [{url}/a.yaml]",
+            "four/kustomization.yaml": f"resources: [../base, {url}/a.yaml]",
+            "sync.yaml": sync(
+                "a", "./four", "  postBuild: {substituteFrom: [{kind: Secret, name: a}]}"
+            ),
+            "chart/Chart.yaml": f"{CHART}dependencies: "
+            f"[{{name: a, version: 1.0.0, repository: {url}}}]",
+        }
+        report = render(BASE | files)
+        listener.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            listener.accept()
+    assert (errors(report), Path("ran").exists()) == ([], False)
+    assert gaps(report) == {"remote bases", "remote charts", "Kustomize plugins"}
+    assert {each["status"] for each in widgets(report)} == {"passed"}
+
+
+def test_base_compares_both_builds_of_each_overlay():
+    patch = "resources: [../base]\npatches: [{path: a.yaml}]"
+    files = {f"{name}/kustomization.yaml": patch for name in ("one", "two")}
+    files |= {f"{name}/a.yaml": widget(f"owner: {name}") for name in ("one", "two")}
+    for name, text in (BASE | files).items():
+        write(name, text)
+    git("add", ".")
+    git("commit", "-m", "a")
+    index = Path(".git/index").read_bytes()
+    new = {"two/a.yaml": widget("owner: one"), "new/kustomization.yaml": "resources: [../base]"}
+    report = render(new, "--base=HEAD", ".")
+    assert errors(report) == ["two/a.yaml:5 FieldValueInvalid"]
+    assert sorted(each["checkedAs"] for each in widgets(report)) == ["create", "update", "update"]
+    assert Path(".git/index").read_bytes() == index
+
+
+SHOP = {
+    "charts/shop/Chart.yaml": CHART,
+    "charts/shop/values.yaml": "size: 1",
+    "charts/shop/templates/a.yaml": widget("size: {{ .Values.size }}"),
+}
+RELEASE = """apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata: {name: shop}
+spec:
+  chart: {spec: {chart: ./charts/shop, sourceRef: {kind: GitRepository, name: flux-system}}}
+  values: {size: 11}
+"""
+APPLICATION = """apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {name: shop}
+spec: {source: {path: charts/shop, helm: {valueFiles: [/prod.yaml]}}}
+"""
+INFLATED = "helmCharts: [{name: shop, valuesInline: {size: 11}}]"
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"charts/shop/values.yaml": "size: 11"}, "charts/shop/values.yaml:1 FieldValueInvalid"),
+        (
+            {"charts/shop/templates/b.yaml": widget("sise: 1")},
+            "charts/shop/templates/b.yaml:5 UnknownField",
+        ),
+        (
+            {"charts/shop/templates/b.yaml": "\n{{ nope }}"},
+            "charts/shop/templates/b.yaml:2 BuildFailed",
+        ),
+        ({"charts/shop/templates/b.yaml": '{{ required "a" .Values.a }}'}, None),
+        ({"a.yaml": RELEASE}, "a.yaml:6 FieldValueInvalid"),
+        ({"a.yaml": APPLICATION, "prod.yaml": "size: 11"}, "prod.yaml:1 FieldValueInvalid"),
+        ({"kustomization.yaml": INFLATED}, "kustomization.yaml:1 FieldValueInvalid"),
+    ],
+)
+def test_a_chart_is_rendered_with_the_values_that_it_is_given(files, expected):
+    report = render(SHOP | files)
+    assert errors(report) == ([expected] if expected else [])
+    assert expected or "charts whose values are not at hand" in gaps(report)
+    assert errors(render({}, "charts/shop/templates/a.yaml")) == errors(report)
+
+
+def test_a_chart_gives_its_templated_crds(programs, any_helm):
+    (programs / "helm").unlink()
+    (programs / "helm").symlink_to(Path(any_helm).absolute())
+    Path("crd.yaml").unlink()
+    write("chart/Chart.yaml", CHART)
+    write("chart/values.yaml", "crds: {enabled: false}")
+    write("chart/templates/a.yaml", "{{ if .Values.crds.enabled }}\n" + WIDGET_CRD + "{{ end }}")
+    write("chart/templates/b.yaml", '{{ required "a" .Values.a }}')
+    write("a.yaml", widget("size: 11"))
+    for arguments in (["--crd", "chart", "a.yaml"], ["chart", "a.yaml"], ["a.yaml"]):
+        assert errors(validate(*arguments)) == ["a.yaml:5 FieldValueInvalid"]
+    (programs / "helm").unlink()
+    assert "helm, which is not installed" in invoke("--crd", "chart", "a.yaml").output

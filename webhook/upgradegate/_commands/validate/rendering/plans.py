@@ -1,0 +1,279 @@
+"""The files that a kustomization needs, less what Kustomize would fetch or run a plugin for.
+
+Builds run on a copy of these, since `flux build` rewrites the kustomization that it is given.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from upgradegate._commands.validate.kustomize import (
+    RESOURCE,
+    Reference,
+    is_inline,
+    places_under,
+)
+from upgradegate._commands.validate.patches import inline_documents
+from upgradegate._commands.validate.rendering import programs
+from upgradegate._commands.validate.rendering.charts import REMOTE_CHARTS, Chart
+from upgradegate._commands.validate.repository import folder_of, folders_above, joined
+from upgradegate._commands.validate.tree import Tree
+from upgradegate._kube.files import Document, is_file, is_folder
+from upgradegate._kube.objects import DataPath, JsonObject, deep_copy, value_at
+
+REMOTE_BASES = "remote bases"
+SUBMODULES = "submodules that are not checked out"
+_PLUGINS = "Kustomize plugins"
+_OUTSIDE = "files outside the repository"
+_PLUGIN_KEYS = ("generators", "transformers", "validators")
+# Without one of these, a build has fewer objects. Without any other, it has different ones.
+_DISPENSABLE = (
+    "resources",
+    "bases",
+    "generators",
+    "validators",
+    "helmCharts",
+    "helmChartInflationGenerator",
+)
+_REMOTE = re.compile(r"(git::|[\w+]+://|[\w.-]+@[\w.-]+[:/]|([\w-]+\.)+[a-z]+[:/][^/]+/)", re.I)
+
+
+class Plan:
+    """What one build reads. Every path is absolute."""
+
+    def __init__(self, tree: Tree, folder: str) -> None:
+        self.folder = folder
+        self.kustomizations: dict[str, Document] = {}
+        """By folder, in the order in which they change objects."""
+        self.resources: dict[str, None] = {}
+        self.settings: dict[str, set[str]] = {}
+        """The other files, such as patches, by the folder of their kustomization."""
+        self.included_by: dict[str, set[str]] = {}
+        self.missing: list[Reference] = []
+        self.left_out: dict[str, str] = {}
+        """What the build goes without, and the file that asks for it."""
+        self.obstacle = ""
+        """What it cannot go without."""
+        self.charts: dict[str, Chart] = {}
+        self._tree = tree
+        self._edits: dict[str, dict[DataPath, str | None]] = {}
+        """For each kustomization, a new value for an entry, or None to take it out."""
+
+    @property
+    def files(self) -> set[str]:
+        return set(self.resources).union(*self.settings.values())
+
+    def add(self, path: str, includer: str = "") -> None:
+        """Add a file of objects, or the folder of a kustomization with all that it names."""
+        self.included_by.setdefault(path, set()).update(filter(None, [includer]))
+        if not self._tree.repository.holds(path):
+            self.obstacle = _OUTSIDE
+        elif not is_folder(Path(path)):
+            self.resources[path] = None
+        elif path not in self.settings and (file := self._tree.kustomizations.file_in(path)):
+            self.settings[path] = {file}
+            if document := self._tree.kustomizations.at(path):
+                self._add_kustomization(path, file, document)
+                self.kustomizations[path] = document
+
+    def _add_kustomization(self, folder: str, file: str, document: Document) -> None:
+        absent: dict[DataPath, str] = {}
+        for each in self._tree.kustomizations.references_from(folder):
+            if each.place[0] != "helmCharts" or self._chart_folder(
+                folder, document, each.place[:2]
+            ):
+                absent[each.place] = self._add_reference(each)
+        for key in _PLUGIN_KEYS:
+            for place, entry in places_under(document.data, key):
+                if isinstance(entry, str) and not self._add_built_in(folder, document, place):
+                    absent[place] = _PLUGINS
+        for place, _ in places_under(document.data, "helmChartInflationGenerator"):
+            absent[place] = REMOTE_CHARTS
+        for place, _ in places_under(document.data, "helmCharts"):
+            if chart := self._chart_folder(folder, document, place):
+                self.charts[chart] = Chart.at(chart)
+                self.settings[folder].update(self.charts[chart].files.values())
+            if not chart or self.charts[chart].fetched:
+                self.left_out.setdefault(REMOTE_CHARTS, file)
+            absent[place] = "" if chart else REMOTE_CHARTS
+        for place, what in absent.items():
+            if what and place[0] in _DISPENSABLE:
+                self.left_out.setdefault(what, file)
+                self._edits.setdefault(folder, {})[place] = None
+            elif what:
+                self.obstacle = what
+
+    def _add_reference(self, reference: Reference) -> str:
+        """Add what a reference names, or return why that is not here."""
+        folder, path = reference.folder, _followed(reference.folder, reference.path)
+        if Path(reference.name).is_absolute():
+            self.obstacle = _OUTSIDE
+        elif not is_file(Path(path)) and not self._tree.kustomizations.file_in(path):
+            if not (what := _why_absent(reference)):
+                self.missing.append(reference)
+            return what
+        elif reference.role != RESOURCE:
+            if reference.place[0] not in _PLUGIN_KEYS:
+                self._add_setting(folder, reference.path)
+        elif path != reference.path and is_folder(Path(path)):
+            self.add(path, folder)
+            self._edits.setdefault(folder, {})[reference.place] = os.path.relpath(path, folder)
+        else:
+            self.add(reference.path, folder)
+        return ""
+
+    def _add_setting(self, folder: str, path: str) -> None:
+        if not self._tree.repository.holds(path):
+            self.obstacle = _OUTSIDE
+        elif is_file(Path(path)):
+            self.settings[folder].add(path)
+
+    def _add_built_in(self, folder: str, holder: Document, place: DataPath) -> bool:
+        """Add a generator or a transformer, unless it needs a plugin."""
+        entry = value_at(holder.data, place)
+        inner = Plan(self._tree, folder)
+        if is_inline(entry):
+            configs = inline_documents(holder, place)
+        else:
+            if Path(path := joined(folder, entry)).exists() and path not in self.settings:
+                inner.settings = {each: set() for each in self.settings}
+                inner.add(path)
+            configs = [
+                each for file in inner.resources for each in self._tree.repository.documents(file)
+            ]
+        kinds = [(value_at(e.data, ["apiVersion"]), value_at(e.data, ["kind"])) for e in configs]
+        if any(version != "builtin" or str(kind).startswith("Helm") for version, kind in kinds):
+            return False
+        self.obstacle = self.obstacle or inner.obstacle or next(iter(inner.left_out), "")
+        for path in inner.files:
+            self._add_setting(folder, path)
+        for key in ("path", "paths", "files", "envs", "replacements.path", "targetFilePath"):
+            for _, name in places_under([each.data for each in configs], key):
+                if _REMOTE.match(name := str(name).split("=", 1)[-1]):
+                    self.obstacle = REMOTE_BASES
+                elif Path(name).is_absolute():
+                    self.obstacle = _OUTSIDE
+                elif not is_inline(name):
+                    self._add_setting(folder, joined(folder, name))
+        return True
+
+    def _chart_folder(self, folder: str, document: Document, place: DataPath) -> str | None:
+        home = value_at(document.data, ["helmGlobals", "chartHome"]) or "charts"
+        name, version, repository = (
+            value_at(document.data, [*place, key]) for key in ("name", "version", "repo")
+        )
+        path = joined(
+            folder,
+            f"{home}/{name}-{version}/{name}" if version and repository else f"{home}/{name}",
+        )
+        is_here = is_file(Path(path, "Chart.yaml")) and self._tree.repository.holds(path)
+        return path if is_here else None
+
+    def lineage(self, path: str) -> list[str]:
+        """Return the folders whose kustomizations may change a file's objects, the last first."""
+        folders = {self.folder}
+        paths = [path]
+        while paths:
+            paths += (more := self.included_by.get(paths.pop(), set()) - folders)
+            folders |= more
+        components = [
+            f for f, each in self.kustomizations.items() if each.data.get("kind") == "Component"
+        ]
+        for each in reversed(components):
+            if self.included_by[each] & folders:
+                folders.add(each)
+        return [each for each in reversed(self.kustomizations) if each in folders or each == path]
+
+    def copy(self, **generated: Any) -> tuple[str, dict[str, bytes]]:
+        """Return the folder that holds all the files, and the content of each by its path there.
+
+        `generated` are the settings of a folder that has no kustomization.
+        """
+        file_in = self._tree.kustomizations.file_in
+        rewritten = {
+            file_in(folder): _edited(document.data, self._edits.get(folder, {}))
+            for folder, document in self.kustomizations.items()
+            if folder in self._edits or folder == self.folder
+        }
+        if not file_in(self.folder):
+            rewritten[joined(self.folder, "kustomization.yaml")] = _edited(generated, {})
+        contents = {path: programs.content_of(path) for path in sorted(self.files)}
+        for folder, chart in self.charts.items():
+            contents |= {joined(folder, name): each for name, each in chart.copy().items()}
+        contents |= {path: orjson.dumps(data) for path, data in rewritten.items()}
+        # A path such as `../app` leaves a folder that it then enters again.
+        is_in_root = all(map(self._tree.repository.is_below_root, [self.folder, *contents]))
+        top = (
+            self._tree.repository.root if is_in_root and self._tree.repository.has_a_top else os.sep
+        )
+        return top, {os.path.relpath(path, top): each for path, each in contents.items()}
+
+
+def _followed(folder: str, path: str) -> str:
+    """Return a path with the links in it followed, but not those on the way to `folder`."""
+    return joined(folder, os.path.relpath(os.path.realpath(path), os.path.realpath(folder)))
+
+
+def _why_absent(reference: Reference) -> str:
+    if _REMOTE.match(reference.name) and not Path(reference.path).exists():
+        return REMOTE_BASES
+    if is_absent_submodule(reference.path):
+        return SUBMODULES
+    # Helm's output is often saved for Kustomize to patch.
+    folders = (reference.folder, folder_of(reference.folder))
+    follows_helm = any(is_file(Path(each, "Chart.yaml")) for each in folders)
+    if follows_helm or is_ignored(reference.path, ".gitignore"):
+        return "files that are made before a build"
+    return ""
+
+
+def is_ignored(path: str, patterns_name: str) -> bool:
+    """Whether files of patterns, such as `.gitignore`, leave a path out."""
+    from pathspec import GitIgnoreSpec
+
+    for folder in folders_above(path):
+        with suppress(OSError, ValueError):
+            lines = Path(folder, patterns_name).read_text().splitlines()
+            name = os.path.relpath(path, folder) + "/" * is_folder(Path(path))
+            verdict = GitIgnoreSpec.from_lines(lines, backend="simple").check_file(name).include
+            if verdict is not None:
+                return verdict
+        if os.path.lexists(f"{folder}/.git"):
+            break
+    return False
+
+
+def is_absent_submodule(path: str) -> bool:
+    """Whether a path leads into an empty folder, which is all that git leaves of a submodule."""
+    nearest = next(filter(is_folder, map(Path, (path, *folders_above(path)))))
+    return not any(nearest.iterdir())
+
+
+def _edited(data: JsonObject, edits: dict[DataPath, str | None]) -> JsonObject:
+    edited: JsonObject = deep_copy(data)
+    for place in sorted(edits, reverse=True):
+        holder = value_at(edited, place[:-1])
+        if edits[place] is None:
+            del holder[place[-1]]
+        else:
+            holder[place[-1]] = edits[place]
+    # This tells where each object is from, and keeps a kustomization from being empty.
+    return edited | {"buildMetadata": ["originAnnotations"]}
+
+
+def scanned_by_flux(tree: Tree, top: str) -> Iterator[str]:
+    """Yield the resources that Flux lists for a folder that has no kustomization."""
+    for folder, subfolders, names in os.walk(top):
+        below = (joined(folder, name) for name in sorted(subfolders) if name[0] != ".")
+        built = [path for path in below if tree.kustomizations.file_in(path)]
+        subfolders[:] = sorted(
+            n for n in subfolders if n[0] != "." and joined(folder, n) not in built
+        )
+        files = (n for n in sorted(names) if n.endswith((".yaml", ".yml")) and n[0] != ".")
+        yield from (path for name in files if is_file(Path(path := joined(folder, name))))
+        yield from built
