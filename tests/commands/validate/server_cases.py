@@ -98,6 +98,7 @@ def under(folder, cases):
 
 PRIVILEGED = {"securityContext": {"privileged": True}}
 NEEDS = {"serviceAccountName": "a", "priorityClassName": "b", "runtimeClassName": "c"}
+TOKEN = {"sources": [{"serviceAccountToken": {"path": "token"}}]}
 TWICE = [{"name": "A", "value": "1"}, {"name": "A", "value": "2"}]
 SOPS = {"data": {".dockerconfigjson": "ENC[AES256_GCM,data:x]"}, "sops": {"mac": "x"}}
 BINDING = {"roleRef": {"apiGroup": RBAC, "kind": "ClusterRole", "name": "absent"}}
@@ -132,6 +133,7 @@ RULES = {
 }
 EMPTY_CLUSTER = {
     "needs": Case(pod("needs", "absent", NEEDS, **PRIVILEGED)),
+    "token": Case(pod("token", spec={"volumes": [{"name": "a", "projected": TOKEN}]})),
     "exists": Case(make("v1", "Namespace", "kube-system")),
     "binding": Case(make(f"{RBAC}/v1", "ClusterRoleBinding", "binding", **BINDING)),
     "quota": Case(make("v1", "ResourceQuota", "none", spec={"hard": {"pods": "0"}})),
