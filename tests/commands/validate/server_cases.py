@@ -167,7 +167,9 @@ UPDATES = {
         deployment("selector", app="new"), error("immutable", "selector"), deployment("selector")
     ),
     "job-label": Case(job("label", {"a": "b"}), old=job("label")),
-    "job-image": Case(job("image", image="shop:2"), error("immutable", "template"), job("image")),
+    "job-image": Case(
+        job("image", image="shop:2"), error("{...}: field is immutable", "template"), job("image")
+    ),
     "job-export": Case(job("exported", {"a": "b"}), old=EXPORTED_JOB),
     "grown": Case(claim("grown", "2Gi"), old=claim("grown", "1Gi")),
     "shrunk": Case(claim("shrunk", "1Gi"), error("less than", "storage"), claim("shrunk", "2Gi")),
@@ -220,6 +222,11 @@ CLUSTERS = {
             "gadget": Case(widget("a", size=2) | {"kind": "Wadget"}),
             "many": Case(deployment("many", spec={"replicas": 4}), gap="another cluster's"),
         },
+    ),
+    "test/built/many": Case(
+        deployment("built", spec={"replicas": 6}),
+        warning("few says no", "replicas"),
+        gap="--render",
     ),
     **under(
         "test",

@@ -112,6 +112,12 @@ def test_keywords_are_read_as_a_server_reads_them(spec, accepted, refused):
     assert check(f"{kite(accepted)}---\n{kite(refused)}").statuses == ["partial", "failed"]
 
 
+def test_a_null_is_a_warning_as_it_is_with_a_crd():
+    save(closed(a=TEXT, b=TEXT | {"nullable": True}, c=TEXT | {"default": "x"}, d={}))
+    report = check(kite("{a: null, b: null, c: null, d: null}"))
+    assert (report.finding["code"], report.finding["field"]) == ("DroppedNull", "spec.a")
+
+
 def test_a_declared_draft_is_used():
     save({"const": 1}, **{"$schema": "https://json-schema.org/draft/2020-12/schema"})
     assert check(kite("2")).statuses == ["failed"]

@@ -43,6 +43,7 @@ def results(kube_assets, bystander, tmp_path_factory):
             write(f"new/{name}.yaml", dump_yaml(case.new))
             if case.old:
                 write(f"old/{name}.yaml", dump_yaml(case.old))
+        write("new/clusters/test/built/kustomization.yaml", "resources: [many.yaml]")
         crd = write("crd.yaml", WIDGET_CRD)
         report = json.loads(invoke("--server", "-ojson", "--crd", crd, "--old=old", "new").stdout)
         for result in report["results"]:
@@ -63,7 +64,8 @@ def test_verdict(results, name):
             for each in result["findings"]
         ), result["findings"]
     is_refused = any(severity == "error" for severity, *_ in case.findings)
-    assert result["status"] == ("failed" if is_refused else "passed")
+    accepted = "partial" if case.gap == "--render" else "passed"
+    assert result["status"] == ("failed" if is_refused else accepted)
     gaps = str(result.get("notChecked", ""))
     assert case.gap in gaps
     assert "--server" not in gaps

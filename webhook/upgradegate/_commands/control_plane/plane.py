@@ -53,7 +53,7 @@ def api_path(api_version: str, plural: str, namespace: str = "", name: str = "")
     """The path of a collection, or of one object."""
     scope = ("namespaces", namespace) if namespace else ()
     segments = (quote(each, safe="") for each in (*scope, plural, name) if each)
-    return f"/{'apis' if '/' in api_version else 'api'}/{api_version}/{'/'.join(segments)}"
+    return "/".join(("/apis" if "/" in api_version else "/api", quote(api_version), *segments))
 
 
 class ThrowawayPlane:

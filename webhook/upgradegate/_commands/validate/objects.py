@@ -151,8 +151,10 @@ class ObjectChecker(NamedTuple):
 
         outcome = subject.write(write)
         findings = [*self._findings(subject, outcome), *doubts]
+        document = subject.document
+        findings += (_dropped_null(document, path) for path in schema.dropped_nulls(document.data))
         if self.webhook and not outcome.errors:
-            findings += self.webhook.review_as_written(subject.document, stored)
+            findings += self.webhook.review_as_written(document, stored)
         return self._result(subject, old, outcome, findings).short_of(_SCHEMA_ONLY)
 
     def check_crd(self, subject: Subject) -> CheckResult:
@@ -297,16 +299,20 @@ def dropped_nulls(document: Document, write_path: WritePath) -> Iterator[Finding
     for path in _nulls(write_path.schema, document.data, ()):
         # A status that has its own subresource is discarded before anything is checked.
         if not (path[0] == "status" and write_path.has_status):
-            field = ROOT.join(path).text
-            yield warning_at(
-                document,
-                path,
-                "DroppedNull",
-                f"{field} is null: a create drops it, but server-side apply refuses it",
-                field=field,
-                hint="give it a value, or remove the key",
-                key=True,
-            )
+            yield _dropped_null(document, path)
+
+
+def _dropped_null(document: Document, path: DataPath) -> Finding:
+    field = ROOT.join(path).text
+    return warning_at(
+        document,
+        path,
+        "DroppedNull",
+        f"{field} is null: a create drops it, but server-side apply refuses it",
+        field=field,
+        hint="give it a value, or remove the key",
+        key=True,
+    )
 
 
 def _nulls(schema: Schema, value: Any, path: DataPath) -> Iterator[DataPath]:

@@ -12,9 +12,9 @@ from referencing.exceptions import Unresolvable
 from referencing.jsonschema import specification_with
 
 from upgradegate._kube.files import InputError, Source
-from upgradegate._kube.objects import JsonObject, same, value_at
+from upgradegate._kube.objects import DataPath, JsonObject, same, value_at
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.catalogue.keywords import Dialect, as_violation
+from upgradegate._schema.catalogue.keywords import Dialect, as_violation, nulls
 from upgradegate._schema.catalogue.locations import Location
 from upgradegate._schema.errors import ROOT, UnknownField, Violation, bad_request
 from upgradegate._schema.write import (
@@ -68,6 +68,10 @@ class JsonSchema:
             elif parts[:1] != ("status",) and not _is_unchanged(obj, old, parts):
                 errors.append(as_violation(failure))
         return WriteResult(None, errors, unknown_fields=unknown)
+
+    def dropped_nulls(self, obj: JsonObject) -> list[DataPath]:
+        """The nulls that a create drops, and that server-side apply refuses."""
+        return [path for path in nulls(self._root, obj) if path[0] not in ("metadata", "status")]
 
     def _check_metadata(
         self, obj: JsonObject, name_rule: NameCheck

@@ -12,7 +12,7 @@ from jsonschema import Draft7Validator, ValidationError, validators
 
 from upgradegate._kube.cel import compile_pattern
 from upgradegate._kube.go import text as go_text
-from upgradegate._kube.objects import JsonObject, identity, value_at
+from upgradegate._kube.objects import DataPath, JsonObject, identity, value_at
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import ROOT, Reason, Violation, invalid, not_supported, required
 from upgradegate._schema.write import Formats, UnknownText, type_name, unknown_places
@@ -60,12 +60,24 @@ class Dialect:
 
 def _types(schema: Any) -> list[str]:
     declared = value_at(schema, ["type"], [])
-    types = [declared] if isinstance(declared, str) else list(declared)
+    types = list(declared) if isinstance(declared, list) else [declared]
     if value_at(schema, ["x-kubernetes-int-or-string"]) or (
         value_at(schema, ["format"]) == "int-or-string"
     ):
         types += ["integer", "string"]
     return [*types, "null"] if value_at(schema, ["nullable"]) else types
+
+
+def nulls(schema: Any, value: Any, path: DataPath = ()) -> Iterator[DataPath]:
+    """Yield the null fields that have a type and no default. References are not followed."""
+    for index, item in enumerate(value) if type(value) is list else ():
+        yield from nulls(value_at(schema, ["items"]), item, (*path, index))
+    for name, item in value.items() if type(value) is dict and schema else ():
+        field = value_at(schema, ["properties", name], value_at(schema, ["additionalProperties"]))
+        if item is not None:
+            yield from nulls(field, item, (*path, name))
+        elif "null" not in (_types(field) or ["null"]) and value_at(field, ["default"]) is None:
+            yield *path, name
 
 
 def _type(validator: Any, _: Any, value: Any, schema: JsonObject) -> _Found:

@@ -21,7 +21,9 @@ _POD_SPECS = (
 
 def field_place(data: JsonObject, field: str, message: str = "") -> DataPath:
     """The place of a field as the server spells it, or of the value that the message quotes."""
-    parts: DataPath = ()
+    # A few kinds name the fields of their spec from inside it.
+    is_in_spec = field not in data and value_at(data, ("spec", field)) is not None
+    parts: DataPath = ("spec",) if is_in_spec else ()
     while step := _STEP.match(field):
         node = value_at(data, parts)
         if step[1]:

@@ -15,6 +15,8 @@ from upgradegate._schema.errors import FieldPath, Reason, Violation
 
 _REASONS = {reason.value: reason for reason in Reason}
 _USUAL_NODE_PORTS = range(30000, 32768)
+# An immutable pod template is quoted whole.
+_LONG_VALUE = re.compile(r"(?<=^Invalid value: )[\w.&]*\{.{300,}\}(?=: )")
 _ADDRESS = re.compile(r'(?<=")[0-9a-f.:]+(?=")')
 
 
@@ -35,6 +37,7 @@ def refusals(question: Question, answer: Answer, written: JsonObject) -> Iterato
         field, said = cause["field"], cause.get("message", "")
         said = _ADDRESS.sub(lambda match: question.addresses.get(match[0], match[0]), said)
         parts = field_place(written, field, said)
+        said = _LONG_VALUE.sub("{...}", said)
         reason = _REASONS.get(cause.get("reason"), Reason.INVALID)
         yield Refusal(FieldPath(field, parts), reason, value_at(written, parts), f"{field}: {said}")
     if not causes:

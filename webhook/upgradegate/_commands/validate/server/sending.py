@@ -66,7 +66,7 @@ def _sendable(target: Target, written: JsonObject, stand_ins: "_StandIns") -> Js
     if (target.crd if isinstance(target, CrdMatch) else target).namespaced:
         is_valid = isinstance(namespace, str) and not list(names.dns1123_label(namespace))
         metadata["namespace"] = namespace if is_valid else "default"
-    is_pod = (data["apiVersion"], data["kind"]) == ("v1", "Pod")
+    is_pod = (data.get("apiVersion"), data.get("kind")) == ("v1", "Pod")
     # As the admission plugin would. It is off, since it also wants the account to exist.
     if is_pod and isinstance(spec := data.get("spec"), dict) and not spec.get("serviceAccountName"):
         spec["serviceAccountName"] = spec.get("serviceAccount") or "default"

@@ -41,8 +41,14 @@ class Policy(NamedTuple):
     def objects(self) -> tuple[Question, ...]:
         return *self.parameters, self.definition, self.binding
 
+    def can_judge(self, question: Question, knows_namespace: bool) -> bool:
+        """A CRD is judged while it is absent, so it cannot serve the parameters then."""
+        crds = [each.crd.name for each in self.parameters if each.crd]
+        needs_it = question.kind == CRD and question.name in crds
+        return not needs_it and (knows_namespace or not self._reads_namespace)
+
     @property
-    def reads_namespace(self) -> bool:
+    def _reads_namespace(self) -> bool:
         """Whether it needs more of a namespace than its name."""
         selectors = (
             value_at(self.definition.data, ("spec", "matchConstraints", "namespaceSelector")),
@@ -112,7 +118,7 @@ class _Surroundings:
         knows_namespace = len(namespaces) == 1 or not question.namespace
         policies = []
         for definition, policy in self._policies(question.file):
-            if isinstance(policy, Policy) and (knows_namespace or not policy.reads_namespace):
+            if isinstance(policy, Policy) and policy.can_judge(question, knows_namespace):
                 policies.append(policy)
             elif may_match(definition, question):
                 gaps.append(policy if isinstance(policy, Unchecked) else UNDECIDED_POLICY)
@@ -121,7 +127,7 @@ class _Surroundings:
             if each.crd:
                 needed.crds.setdefault(each.crd.name, self._first_alike(each.crd))
         if question.kind == CRD:
-            needed.crds.setdefault(question.name, None)
+            needed.crds[question.name] = None
         if question.namespace:
             needed.namespaces[question.namespace] = _common_metadata(namespaces)
         return needed

@@ -95,7 +95,7 @@ class ServerVerdicts:
         refused = refusals(question, answer, subject.document.data)
         if any(is_doubtful(question, answer, each) for each in refused):
             gaps.append(_NEEDS_VALUES)
-        findings = [*result.findings, *_warnings(subject, question, answer, result)]
+        findings = [*map(_on_lines, result.findings), *_warnings(subject, question, answer, result)]
         result = result._replace(findings=findings, unchecked=tuple(dict.fromkeys(gaps)))
         return _with_denial_as_warning(result, answer) if is_unbuilt else result
 
@@ -110,6 +110,12 @@ def _key(subject: Subject) -> tuple[str, bytes]:
 
 def _status(answer: Answer) -> int:
     return answer.verdict.status if answer.verdict else 0
+
+
+def _on_lines(finding: Finding) -> Finding:
+    """The server ends some messages with a diff."""
+    message, mark, diff = finding.message.partition("\n@@ ")
+    return replace(finding, message=message, detail=mark.lstrip() + diff) if mark else finding
 
 
 def _with_denial_as_warning(result: CheckResult, answer: Answer) -> CheckResult:

@@ -83,7 +83,8 @@ def _update_custom(plane: ThrowawayPlane, question: Question, old: JsonObject) -
 
 
 def _update_built_in(plane: ThrowawayPlane, question: Question, old: JsonObject) -> Answer:
-    path = api_path(old["apiVersion"], question.plural, question.namespace, question.name)
+    api_version = str(old.get("apiVersion"))
+    path = api_path(api_version, question.plural, question.namespace, question.name)
     if not (stored := _store(plane, question, path, _storable(question, old))).ok:
         answer = _create(plane, question)
         return answer._replace(gaps=answer.gaps or (_NOT_STORED,))
