@@ -149,6 +149,8 @@ def diff_crds(
     from upgradegate._commands.diff.releases import Release, read_release
     from upgradegate._commands.diff.results import DiffOptions, diff_releases
     from upgradegate._commands.findings import Severity, Status
+    from upgradegate._commands.reporters import repeat_lines
+    from upgradegate._commands.triage.merging import merged
 
     version = KubeVersion.parse(str(kube_version), _warn_the_caller)
     before, after = (
@@ -158,7 +160,8 @@ def diff_crds(
     exported = expand_lists(_through_json(each, "<object>") for each in objects)
     changes = []
     for result in diff_releases(before, after, exported, DiffOptions(version)):
-        for finding in result.findings:
+        [folded] = merged([result])
+        for finding in folded.findings:
             if result.status is Status.UNREADABLE:
                 raise InputError(finding.file, finding.message, finding.position)
             change = CrdChange(
@@ -167,7 +170,7 @@ def diff_crds(
                 code=str(finding.code),
                 field=finding.field,
                 message=finding.message,
-                detail=finding.detail,
+                detail="\n".join([finding.detail, *repeat_lines(result.name, finding)]).strip(),
                 witness=tuple(deep_copy(step.as_json()) for step in finding.witness),
             )
             changes.append(change)

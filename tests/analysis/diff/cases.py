@@ -14,6 +14,7 @@ from upgradegate._schema.tree import (
 )
 
 TEXT = {"type": "string", "maxLength": 20}
+UUID = {"type": "string", "format": "uuid"}
 NUMBER = {"type": "integer"}
 OPEN = {"type": "object", PRESERVES_UNKNOWN: True}
 PAIR = with_fields(a=NUMBER, b=NUMBER)
@@ -104,6 +105,8 @@ KEYWORDS = {
         "NowRefused",
     ),
     "a new format": at_x(TEXT, TEXT | {"format": "ipv4"}, "NowRefused"),
+    "a length that a UUID has": at_x(UUID, UUID | {"maxLength": 36}),
+    "a length that a UUID passes": at_x(UUID, UUID | {"maxLength": 35}, "NowRefused"),
     "a format that is not checked": at_x(TEXT, TEXT | {"format": "colour"}),
     "a required field": at_x(PAIR, PAIR | {"required": ["a"]}, "NowRefused spec.x.a"),
     "a new and required field": at_x(
@@ -186,6 +189,11 @@ STRUCTURE = {
     ),
     "an embedded resource": at_x(OPEN, OPEN | {EMBEDDED: True}, "Stuck"),
     "a list becomes a set": at_x(list_of(TEXT), list_of(TEXT, **{LIST_TYPE: "set"}), "NowRefused"),
+    "a list becomes a set of objects": at_x(
+        *(list_of(PAIR | {MAP_TYPE: "atomic"}, **{LIST_TYPE: each}) for each in ("atomic", "set")),
+        "NowRefused",
+        "ApplyRefused",
+    ),
     "a set becomes a list": at_x(
         list_of(TEXT, **{LIST_TYPE: "set"}), list_of(TEXT), "MergeChanged"
     ),
@@ -214,6 +222,8 @@ STRUCTURE = {
 
 FILLED = PAIR | {"required": ["a", "b"]}
 ITEMS = list_of(FILLED)
+SET = "[has(self.a), has(self.b)].filter(x, x == true).size()"
+UNIQUE = "self.all(x, self.exists_one(y, x.a == y.a))"
 RULE_CHANGES = {
     "a new rule": rule(FILLED, "", "self.a < self.b", "NowRefused"),
     "a rule that reads an optional field": rule(PAIR, "", "self.a < self.b", "Stuck"),
@@ -265,6 +275,15 @@ RULE_CHANGES = {
     "a tighter test of items": rule(
         ITEMS, "self.exists(x, x.a > 1)", "self.all(x, x.a > 1)", "NowRefused"
     ),
+    "unique items, where there was one": at_x(list_of(FILLED, maxItems=1), ruled(ITEMS, UNIQUE)),
+    "unique items, where there were two": at_x(
+        list_of(FILLED, maxItems=2), ruled(ITEMS, UNIQUE), "NowRefused"
+    ),
+    "a test that the only item can fail": rule(
+        list_of(FILLED, maxItems=1), "", "self.all(x, self.exists_one(y, x.a == y.b))", "NowRefused"
+    ),
+    "a count of fields in other words": rule(PAIR, f"{SET} == 1", "has(self.a) != has(self.b)"),
+    "a stricter count of fields": rule(PAIR, f"{SET} <= 1", f"{SET} == 1", "NowRefused"),
     "what the keywords already said": rule(TEXT, "", "size(self) <= 20"),
     "a keyword for what a rule said": at_x(ruled({"type": "string"}, "size(self) < 9"), TEXT),
     "a part of what was immutable": at_x(
@@ -328,6 +347,15 @@ def at_root(**keywords):
     return versions(served("v1", with_fields(spec=PAIR) | keywords))
 
 
+def flow(needed, status):
+    spec = with_fields(**{needed: NUMBER}) | {"required": [needed]}
+    root = with_fields(spec=spec, status=status) | WITH_SPEC
+    return versions(served("v1", root, subresources={"status": {}}))
+
+
+WITH_SPEC, UNSERVED = {"required": ["spec"]}, {"served": False}
+TRIPLE = with_fields(a=NUMBER, b=NUMBER, c=NUMBER)
+NARROW_V1 = version("v1", with_fields(a=NUMBER))
 NAMED = ruled({}, "self.metadata.name == 'cluster'")
 SHORT_NAME = with_fields(spec=PAIR, metadata=with_fields(name=TEXT))
 
@@ -344,6 +372,50 @@ ENDPOINTS = {
         ),
         ["Stuck spec", "NowRefused status.n"],
     ),
+    "a rule that fails only without a spec": Case(
+        at_root(),
+        at_root(**ruled(with_fields(spec=TRIPLE), "!has(self.spec.c) || self.spec.c > 0")),
+        ["NeedsSpec"],
+    ),
+    "a rule that fails with a spec too": Case(
+        at_root(), at_root(**ruled({}, "!has(self.spec.a) || self.spec.a > 0")), ["Stuck"]
+    ),
+    "a spec may no longer be removed": Case(
+        at_root(), at_root(**ruled({}, "!has(oldSelf.spec) || has(self.spec)")), ["NeedsSpec"]
+    ),
+    "a spec that cannot be empty is required": Case(
+        *(versions(served("v1", with_fields(spec=FILLED) | it)) for it in ({}, WITH_SPEC)),
+        ["NeedsSpec spec"],
+    ),
+    "a required status, where no spec suits both": Case(
+        flow("a", with_fields(n=NUMBER)),
+        flow("b", with_fields(n=NUMBER, m=NUMBER) | {"required": ["m"]}),
+        ["DataDropped spec.a", "NowRefused spec.b", "NowRefused status.m"],
+    ),
+    "an unserved version is removed": Case(
+        versions(V2, V1 | UNSERVED), versions(V2), ["MaybeStored"]
+    ),
+    "an unserved storage version loses a field": Case(
+        *(versions(each | UNSERVED, V2, conversion=WEBHOOK) for each in (V1, NARROW_V1)),
+        ["DataDropped spec.b"],
+    ),
+    "an unserved storage version loses a field, with no webhook": Case(
+        *(versions(each | UNSERVED, V2) for each in (V1, NARROW_V1)), ["DataDropped spec.b"]
+    ),
+    "the last storage version loses a field": Case(
+        versions(V1 | UNSERVED, V2), versions(V2, NARROW_V1 | UNSERVED), ["DataDropped spec.b"]
+    ),
+    "a new storage version has a default": Case(
+        versions(V1),
+        versions(version("v2", with_fields(a=NUMBER | {"default": 1}, b=NUMBER)), V1),
+        ["DefaultChanged spec.a"],
+    ),
+    "a new version with another schema": Case(
+        versions(V1),
+        versions(V1, version("v2", with_fields(a=TEXT))),
+        ["VersionsDiffer spec.b"],
+    ),
+    "a new version that only adds": Case(versions(V1), versions(V1, version("v2", TRIPLE)), []),
     "a shorter name": Case(at_root(), at_root(**SHORT_NAME), ["NowRefused metadata.name"]),
     "any name again": Case(at_root(**SHORT_NAME), at_root(), []),
     "another fixed name": Case(

@@ -2,7 +2,8 @@ import pytest
 
 from tests.analysis.diff.cases import CASES, NUMBER, TEXT, at_x, list_of, map_of, ruled
 from tests.support.crds import with_fields
-from upgradegate import diff_crds
+from upgradegate import InputError, diff_crds
+from upgradegate._schema.write.openapi import dialect
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -74,3 +75,36 @@ def test_an_exported_crd_knows_its_earlier_storage_versions():
     old, new, _ = CASES["another version is removed"]
     [change] = diff_crds(old | {"status": {"storedVersions": ["v2", "v1"]}}, new)
     assert change.message.startswith('status.storedVersions[0]: Invalid value: "v2": missing')
+
+
+def test_an_exported_crd_knows_what_it_never_stored():
+    old, new, _ = CASES["an unserved version is removed"]
+    assert diff_crds(old | {"status": {"storedVersions": ["v2"]}}, new) == []
+
+
+@pytest.mark.parametrize("name", ["a narrower status", "a shorter name", "a new scale subresource"])
+def test_a_witness_has_a_spec(name):
+    steps = [step for change in diff_crds(*CASES[name][:2]) for step in change.witness]
+    assert steps
+    assert all("spec" in step["object"] for step in steps)
+
+
+def test_a_change_at_two_fields_is_one_finding_that_names_both():
+    [change] = diff_crds(*CASES["one change in two places"][:2])
+    assert change.detail.endswith("also at spec.x.b.n")
+
+
+def test_a_long_enum_is_not_checked_once_for_each_value_that_it_loses(monkeypatch):
+    refusals = []
+    word = dialect.as_violations
+    monkeypatch.setattr(dialect, "as_violations", lambda *it: refusals.append(1) or word(*it))
+    sizes = (range(3000), range(1500))
+    old, new, _ = at_x(*({"type": "string", "enum": [f"e{n}" for n in each]} for each in sizes))
+    assert [change.code for change in diff_crds(old, new)] == ["NowRefused"]
+    assert 0 < len(refusals) < 100
+
+
+def test_too_many_new_rules_on_one_field_are_refused():
+    old, new, _ = at_x(NUMBER, ruled(NUMBER, *(f"self != {number}" for number in range(301))))
+    with pytest.raises(InputError, match="more than 300 rules"):
+        diff_crds(old, new)

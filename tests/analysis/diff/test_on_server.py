@@ -7,9 +7,10 @@ from click.testing import CliRunner
 
 from tests.analysis.diff.cases import CASES, ENDPOINTS
 from tests.support.control_plane import collection_path
+from tests.support.crds import widget
 from tests.support.waiting import eventually
 from tests.support.witnesses import Replayer
-from upgradegate._analysis.diff.schemas import CAN_BE_UPDATED, IS_STUCK_ANYWAY
+from upgradegate._analysis.diff.schemas import CAN_BE_UPDATED, IS_STUCK, IS_STUCK_ANYWAY
 from upgradegate._analysis.diff.stored import with_finalizer
 from upgradegate._commands.control_plane.crds import CRDS
 from upgradegate._commands.main import main
@@ -40,7 +41,8 @@ def check_claims(replayer, finding, crds):
     refusals = " ".join(answer.message for answer in answers)
     for line in detail.splitlines():
         assert not line.startswith("refused: ") or line.removeprefix("refused: ") in refusals
-    if finding["code"] == "Stuck":
+    if IS_STUCK in detail:
+        assert finding["code"] in ("Stuck", "NeedsSpec")
         stuck = answers[-2].stored
         assert stuck["metadata"]["finalizers"]
         assert not replayer.remove_finalizers(stuck, crds["new"]).ok
@@ -101,3 +103,45 @@ def test_a_storage_version_drops_what_it_lacks(control_plane, findings):
     assert "b" in stored_spec()
     control_plane.install_crd(new)
     eventually(lambda: "b" not in stored_spec())
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("the last storage version loses a field", {}),
+        ("a new storage version has a default", {"a": 1, "b": 1}),
+    ],
+)
+def test_a_storage_version_shows_through_the_served_one(control_plane, name, read):
+    old, new, _ = CASES[name]
+    [served] = (each["name"] for each in old["spec"]["versions"] if each["served"])
+    collection = collection_path(old, served)
+    sent = widget({"b": 1}) | {"apiVersion": f"example.com/{served}"}
+
+    def stored_spec(*, afresh):
+        if afresh:
+            control_plane.request("DELETE", collection)
+            assert control_plane.request("POST", collection, sent).ok
+        return control_plane.request("GET", collection).body["items"][0]["spec"]
+
+    control_plane.reset()
+    control_plane.install_crd(old)
+    assert stored_spec(afresh=True) == {"b": 1}
+    control_plane.install_crd(new)
+    # Only an object that is written after the change is in the new storage version.
+    eventually(lambda: stored_spec(afresh=bool(read)) == read)
+
+
+def test_server_side_apply_refuses_a_set_of_objects(control_plane):
+    old, new, _ = CASES["a list becomes a set of objects"]
+
+    def apply():
+        sent = json.dumps(widget({"x": [{"a": 1}]}))
+        arguments = "apply", "--server-side", "--dry-run=server", "--validate=false", "-f-"
+        return control_plane.kubectl(*arguments, stdin=sent, check=False).stderr
+
+    control_plane.reset()
+    control_plane.install_crd(old)
+    eventually(lambda: apply() == "")
+    control_plane.install_crd(new)
+    eventually(lambda: "associative list" in apply())

@@ -101,15 +101,9 @@ EscapableRule:
   optional field:
     witness: &escape [accepted, refused, accepted, accepted]
     field: &immutable {type: string, x-kubernetes-validations: [{rule: self == oldSelf}]}
-  optional parent:
-    witness: *escape
-    field: {type: object, required: [id, zone], properties: {id: *immutable, zone: *immutable}}
   optional field of an optional parent:
     witness: *escape
     field: {type: object, properties: {disk-id: *immutable}}
-  parent of a default:
-    witness: *escape
-    field: {type: object, properties: {zone: {<<: *immutable, default: a}}}
   only grows:
     witness: *escape
     field: {type: integer, x-kubernetes-validations: [{rule: self >= oldSelf}]}
@@ -127,6 +121,14 @@ EscapableRule:
         type: object
         required: [name]
         properties: {name: *text, id: {<<: *immutable, maxLength: 8}}
+
+EscapableByParent:
+  optional parent:
+    witness: *escape
+    field: {type: object, required: [id, zone], properties: {id: *immutable, zone: *immutable}}
+  parent of a default:
+    witness: *escape
+    field: {type: object, properties: {zone: {<<: *immutable, default: a}}}
 
 ValueNotInEnum:
   wrong case:
@@ -208,8 +210,7 @@ UnknownFormat:
 
 SetOfNonScalars:
   objects:
-    release: "1.37"
-    field: &set
+    field:
       type: array
       x-kubernetes-list-type: set
       items: {type: object, x-kubernetes-map-type: atomic, properties: {name: *text}}
@@ -274,4 +275,4 @@ Nothing:
   a loose pattern that an enum holds tight: {field: {type: string, pattern: "^a|b$", enum: [a, b]}}
   also in its right place: {field: {type: array, pattern: ^a$, minLength: 0, items: {type: string, pattern: ^a$}}}
   integer or string: {field: {x-kubernetes-int-or-string: true, maxLength: 4, maximum: 9}}
-  warnings of later releases: {spec: {properties: {a: *set, b: {type: integer, format: uint32}}}}
+  warnings of later releases: {spec: {properties: {b: {type: integer, format: uint32}}}}

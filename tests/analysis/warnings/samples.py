@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tests.support.crds import loaded, widget_crd
+from upgradegate._commands.findings import CheckResult
 from upgradegate._commands.lint.results import warning_findings
+from upgradegate._commands.triage.merging import merged
 from upgradegate._kube.files.reading import read_file
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 
@@ -38,4 +40,6 @@ CASES = [
 
 
 def warnings_of(crd, release=DEFAULT_RELEASE):
-    return list(warning_findings(loaded(crd).document, release, ()))
+    findings = list(warning_findings(loaded(crd).document, release, ()))
+    [result] = merged([CheckResult.judged("crd.yaml", "widgets", findings)])
+    return result.findings

@@ -8,6 +8,7 @@ from tests.analysis.warnings.samples import CASES, crd_around, warnings_of
 from tests.support.crds import loaded
 from tests.support.other_releases import release_of
 from tests.support.witnesses import Replayer
+from upgradegate._analysis.codes import OFF_BY_DEFAULT
 from upgradegate._analysis.warnings.size import applied_size
 from upgradegate._commands.control_plane.crds import CRDS
 from upgradegate._commands.main import main
@@ -17,6 +18,7 @@ from upgradegate._schema.write.metadata import MAX_ANNOTATION_BYTES
 
 def test_each_witness_behaves_as_the_json_report_says(control_plane):
     options = ["--no-project", "--kube-version", str(release_of(control_plane)), "-o", "json"]
+    options += [f"--enable-warning={code}" for code in OFF_BY_DEFAULT]
     cases = [case for case in CASES if case.verdicts and case.release <= KubeVersion.V1_34]
     with Replayer(control_plane) as server:
         for case in cases:

@@ -57,7 +57,8 @@ def test_copies_of_a_fault_get_one_warning_at_the_stored_version():
     crd["spec"]["versions"].insert(0, copy.deepcopy(stored) | {"name": "v2", "storage": False})
     (finding,) = warnings_of(crd)
     assert finding.witness[0].object["apiVersion"] == "example.com/v1"
-    assert finding.detail == "also at spec.b, spec.c, spec.d and 2 more\nalso in v2"
+    assert finding.detail == "also in v2"
+    assert [each.finding.cause.field for each in finding.repeats] == [f"spec.{x}" for x in "bcdef"]
 
 
 def test_in_a_status_only_an_immutable_field_that_can_be_cleared_is_reported():
@@ -68,7 +69,8 @@ def test_in_a_status_only_an_immutable_field_that_can_be_cleared_is_reported():
     status = with_fields(id=number("self == oldSelf"), seen=number("self >= oldSelf"), cloud=nested)
     (finding,) = warnings_of(widget_crd({"type": "object"}, status))
     assert finding.message.startswith("status.id: ")
-    assert finding.witness[-1].write == "status"
+    assert (finding.code, finding.witness[-1].write) == ("LaxStatus", "status")
+    assert all("spec" in step.object for step in finding.witness)
 
 
 def test_the_witness_of_a_rule_at_the_root_has_a_spec():
@@ -92,7 +94,9 @@ def test_a_field_of_the_default_status_needs_no_guard(default, count):
 def test_two_rules_with_one_gap_do_not_hide_each_other():
     rules = [{"rule": "self.zone != 'a'"}, {"rule": "self.zone != 'b'"}]
     spec = with_fields(zone={"type": "string"}) | {"x-kubernetes-validations": rules}
-    assert [finding.code for finding in warnings_of(crd_around(spec))] == ["UnguardedField"] * 2
+    (first,) = warnings_of(crd_around(spec))
+    ((_, second),) = first.repeats
+    assert (first.code, "'a'" in first.hint, "'b'" in second.hint) == ("UnguardedField", True, True)
 
 
 def test_each_of_a_thousand_reads_gets_its_guard():

@@ -116,6 +116,12 @@ def test_the_files_of_one_crd_pair_by_name_and_a_lost_crd_is_an_error():
         ("a narrower status", {"status": {"x": "Up"}}, {"status": {"x": "On"}}, "NowRefused"),
         ("a dropped guard", {"spec": {"x": {}}}, {"spec": {"x": {"a": 1}}}, "Stuck"),
         ("a removed field", {"spec": {"x": {"b": 1}}}, {"spec": {"x": {"a": 1}}}, "DataDropped"),
+        (
+            "a list becomes a set of objects",
+            {"spec": {"x": [{}]}},
+            {"spec": {"x": []}},
+            "ApplyRefused",
+        ),
         ("a storage version that lacks a field", {"spec": {"b": 1}}, {}, "DataDropped"),
     ],
 )
@@ -129,7 +135,8 @@ def test_an_export_lists_only_the_objects_that_the_change_harms(case, harmed, sp
     ]
     items.append({"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "other"}})
     changes = diff_crds(old, new, objects=[{"apiVersion": "v1", "kind": "List", "items": items}])
-    assert [(each.subject, each.code) for each in changes[1:]] == [("Widget harmed", code)]
+    found = [(each.subject, each.code) for each in changes if each.subject.startswith("Widget ")]
+    assert found == [("Widget harmed", code)]
 
 
 def test_the_hook_sees_a_changed_and_a_deleted_crd_and_follows_a_moved_one(repository):

@@ -38,7 +38,7 @@ def test_our_own_crds_pass_with_only_the_faults_of_the_crds_that_they_stand_for(
     results = json.loads(result.output)["results"]
     assert [each["status"] for each in results] == ["passed"] * 5
     codes = sorted(finding["code"] for each in results for finding in each["findings"])
-    assert codes == [*["EscapableRule"] * 5, "UnguardedField"]
+    assert codes == [*["EscapableRule"] * 2, "UnguardedField"]
 
 
 @pytest.mark.parametrize("save", [str, lambda text: "\ufeff" + text.replace("\n", "\r\n")])
@@ -171,3 +171,12 @@ def test_validate_is_quiet_about_warnings_and_loads_no_search(tmp_path):
     assert "_schema.install." in result.stderr
     assert "_analysis.witness.search" not in result.stderr
     assert "_analysis.warnings.survey" not in result.stderr
+
+
+def test_an_escape_by_removing_all_of_spec_is_given_only_when_asked_for(lint, tmp_path):
+    crd = str(ROOT / "examples/ci/crds")
+    assert lint("--strict", crd).output == "1 passed, 0 failed\n"
+    assert "[EscapableBySpec]" in lint("--enable-warning=EscapableBySpec", crd).output
+    (tmp_path / ".upgradegate.yaml").write_text("enableWarnings: [EscapableBySpec]")
+    assert lint("--strict", crd).exit_code == 1
+    assert lint("--strict", "--ignore-warning=EscapableBySpec", crd).exit_code == 0

@@ -4,34 +4,50 @@ from enum import StrEnum
 
 
 class CrdWarningCode(StrEnum):
-    """What `lint` warns of."""
+    """What `lint` warns of, the most harmful first."""
 
-    UNGUARDED_FIELD = "UnguardedField"
-    ESCAPABLE_RULE = "EscapableRule"
-    VALUE_NOT_IN_ENUM = "ValueNotInEnum"
-    UNMATCHABLE_PATTERN = "UnmatchablePattern"
-    LOOSE_PATTERN = "LoosePattern"
-    DEAD_ENUM_VALUE = "DeadEnumValue"
     NO_VALID_VALUE = "NoValidValue"
-    IGNORED_KEYWORD = "IgnoredKeyword"
-    UNKNOWN_FORMAT = "UnknownFormat"
+    UNMATCHABLE_PATTERN = "UnmatchablePattern"
     SET_OF_NON_SCALARS = "SetOfNonScalars"
+    UNGUARDED_FIELD = "UnguardedField"
+    DEAD_ENUM_VALUE = "DeadEnumValue"
+    VALUE_NOT_IN_ENUM = "ValueNotInEnum"
+    IGNORED_KEYWORD = "IgnoredKeyword"
+    LOOSE_PATTERN = "LoosePattern"
+    ESCAPABLE_RULE = "EscapableRule"
+    UNKNOWN_FORMAT = "UnknownFormat"
     TOO_LARGE_TO_APPLY = "TooLargeToApply"
+    ESCAPABLE_BY_PARENT = "EscapableByParent"
+    ESCAPABLE_BY_SPEC = "EscapableBySpec"
+    LAX_STATUS = "LaxStatus"
+
+
+# These are true, but few authors would change a CRD for one.
+OFF_BY_DEFAULT = (
+    CrdWarningCode.TOO_LARGE_TO_APPLY,
+    CrdWarningCode.ESCAPABLE_BY_PARENT,
+    CrdWarningCode.ESCAPABLE_BY_SPEC,
+    CrdWarningCode.LAX_STATUS,
+)
 
 
 class Effect(StrEnum):
-    """What a change does to clients or to stored objects."""
+    """What a change does to clients or to stored objects, the most harmful first."""
 
-    REFUSED = "NowRefused"
-    STUCK = "Stuck"
     DROPPED = "DataDropped"
-    NOT_SERVED = "NotServed"
+    STUCK = "Stuck"
     IMMUTABLE = "UpdateRefused"
+    NOT_SERVED = "NotServed"
+    REFUSED = "NowRefused"
+    APPLY = "ApplyRefused"
+    MAYBE_STORED = "MaybeStored"
+    VERSIONS_DIFFER = "VersionsDiffer"
     DEFAULT = "DefaultChanged"
-    NEW_VALUE = "NewValue"
     MERGE = "MergeChanged"
     ENDPOINT = "EndpointChanged"
     UNDECIDED = "Undecided"
+    NEEDS_SPEC = "NeedsSpec"
+    NEW_VALUE = "NewValue"
 
     @property
     def is_breaking(self) -> bool:

@@ -26,6 +26,15 @@ def listed(names: Sequence[str], most: int = 8) -> str:
     return ", ".join(shown) + (f" and {len(rest)} more" if rest else "")
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def borrowed_note(field: str) -> str:
+    """For a copy of a finding, whose own field was not tried."""
+    return f"What follows was found at {field or 'the root'}, which has the same cause."
+
+
 def refusal_notes(errors: Iterable[Violation], release: KubeVersion) -> list[str]:
     """The server's words, as a finding quotes them."""
     causes = (error for error in errors if error is not RULES_NOT_CHECKED)

@@ -45,6 +45,12 @@ def types_of(node: Schema) -> set[str]:
     return {"integer", "number"} if node.type == "number" else {node.type}
 
 
+def non_scalars_in_set(node: Schema) -> str:
+    """Return the type of a set's items if server-side apply refuses them, as it does any object."""
+    holds = node.items.type if node.list_type == "set" and node.items else ""
+    return holds if holds in ("object", "array") else ""
+
+
 class NodePair:
     """A node in both schemas. `name` is its field's, and None for items and a map's values."""
 

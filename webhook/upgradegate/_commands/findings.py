@@ -6,6 +6,7 @@ from dataclasses import field as dataclass_field
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
+from upgradegate._analysis.causes import Cause
 from upgradegate._analysis.steps import Witness
 from upgradegate._kube.files import InputError, Position, Source
 from upgradegate._kube.objects import DataPath, JsonObject
@@ -48,6 +49,11 @@ class Finding:
     """The place in its document's data, by which a built object's finding is traced to a file."""
     was_warning: bool = False
     """It is an error only because the run is strict."""
+    cause: Cause | None = None
+    repeats: Sequence["Repeat"] = dataclass_field(default=(), hash=False)
+    """The findings that are merged into this one."""
+    same_as: "Repeat | None" = None
+    """The finding of an earlier result that this one is merged into."""
 
     @classmethod
     def at(cls, source: Source, position: Position, code: str, message: str, **more: Any) -> Self:
@@ -58,6 +64,18 @@ class Finding:
     @property
     def place(self) -> str:
         return ":".join(map(str, (self.file, *(self.position or ()))))
+
+
+class Repeat(NamedTuple):
+    """A finding of the same cause, after the name of its result."""
+
+    name: str
+    finding: Finding
+
+
+class Accepted(NamedTuple):
+    finding: Finding
+    reason: str
 
 
 class Unchecked(NamedTuple):
@@ -88,6 +106,7 @@ class CheckResult(NamedTuple):
     """The kind and group that nothing defines."""
     unknown_values: Sequence[str] = ()
     unchecked: tuple[Unchecked, ...] = ()
+    accepted: Sequence[Accepted] = ()
 
     @property
     def is_remark(self) -> bool:

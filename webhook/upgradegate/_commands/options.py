@@ -21,10 +21,11 @@ EXISTING_OR_PIPED = click.Path(exists=True, allow_dash=True, path_type=Path)
 MANIFESTS = click.Path(allow_dash=True, readable=False, path_type=Path)
 
 
+STALE_ENTRY = "StaleEntry"
 # The warnings of `lint` and `diff` that `--ignore-warning` and the project file can name.
 WARNING_CODES = (
     *CrdWarningCode,
-    *("NoCRD", "RepeatedKey", "UnknownField"),
+    *("NoCRD", "RepeatedKey", "UnknownField", STALE_ENTRY),
     *sorted(effect for effect in Effect if not effect.is_breaking),
 )
 

@@ -41,6 +41,8 @@ class Project:
     render: bool | None = None
     unknown_fields: FieldValidation | None = None
     ignore_warnings: tuple[str, ...] = ()
+    enable_warnings: tuple[str, ...] = ()
+    accepted: str | None = None
     strict: bool | None = None
 
 
@@ -62,11 +64,13 @@ def read_project(path: Path) -> Project:
             KubeVersion.parse(project.kube_version, warn=lambda _: None)
         except ValueError as error:
             raise document.error(["kubeVersion"], str(error)) from None
-    for index, code in enumerate(project.ignore_warnings):
-        try:
-            warning_code(code)
-        except ValueError as error:
-            raise document.error(["ignoreWarnings", index], str(error)) from None
+    codes = {"ignoreWarnings": project.ignore_warnings, "enableWarnings": project.enable_warnings}
+    for key, listed in codes.items():
+        for index, code in enumerate(listed):
+            try:
+                warning_code(code)
+            except ValueError as error:
+                raise document.error([key, index], str(error)) from None
     for index, text in enumerate(project.schemas):
         try:
             _schema_location(text, path.parent)
@@ -123,6 +127,8 @@ def _defaults(path: Path) -> dict[str, Any]:
         "render": project.render,
         "unknown_fields": project.unknown_fields,
         "ignored_warnings": project.ignore_warnings,
+        "enabled_warnings": project.enable_warnings,
+        "accepted_path": path.parent / project.accepted if project.accepted else None,
         "strict": project.strict,
     }
     return {name: value for name, value in defaults.items() if value is not None}

@@ -33,7 +33,6 @@ class Feature(Enum):
     BOUNDED_RESOURCE_NAMES = auto()
     UNORDERED_LISTS_BY_VALUE = auto()
     INDEXED_OWNER_ERRORS = auto()
-    NON_SCALAR_SET_WARNING = auto()
     SERVICE_NAMES_START_WITH_DIGITS = auto()
 
 
@@ -81,7 +80,6 @@ _SINCE: dict[Feature | CelFeature, int] = {
     Feature.BOUNDED_RESOURCE_NAMES: 37,  # in the cost estimate
     Feature.UNORDERED_LISTS_BY_VALUE: 37,  # before, a set's items compare as they are stored
     Feature.INDEXED_OWNER_ERRORS: 37,
-    Feature.NON_SCALAR_SET_WARNING: 37,
     CelFeature.INCLUDES: 38,
 }
 

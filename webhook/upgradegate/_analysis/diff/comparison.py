@@ -4,13 +4,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
+from upgradegate._analysis.causes import Cause
 from upgradegate._analysis.codes import Effect
 from upgradegate._analysis.diff.differences import Difference
 from upgradegate._analysis.diff.evidence import Evidence, WitnessFinder
 from upgradegate._analysis.diff.schemas import CAN_BE_UPDATED, IS_STUCK, schema_differences
+from upgradegate._analysis.diff.storage import unconverted, unserved_losses
 from upgradegate._analysis.diff.stored import EndpointPair, lost_paths
-from upgradegate._analysis.messages import listed, refusal_notes
-from upgradegate._analysis.pairs import kept_field
+from upgradegate._analysis.messages import refusal_notes
+from upgradegate._analysis.pairs import NodePair, kept_field
 from upgradegate._analysis.steps import replay
 from upgradegate._analysis.witness import Placed
 from upgradegate._kube.objects import DataPath, value_at
@@ -21,8 +23,8 @@ from upgradegate._schema.tree import Schema
 
 
 def compare(old: Crd, new: Crd, release: KubeVersion) -> Iterator[Difference]:
-    yield from refusals_of_the_update(old, new, release)
-    yield from withdrawn(old, new)
+    for each in (*refusals_of_the_update(old, new, release), *withdrawn(old, new)):
+        yield replace(each, cause=Cause(each.message, key=each.message))
     if old.kind != new.kind:
         # No object is of both kinds, so none can show anything more.
         return
@@ -30,10 +32,34 @@ def compare(old: Crd, new: Crd, release: KubeVersion) -> Iterator[Difference]:
     versions.sort(key=lambda name: name != new.storage_version)
     finders = [WitnessFinder(EndpointPair.of(old, new, name, release)) for name in versions]
     for finder in finders:
-        yield from version_differences(old, new, finder)
-    yield from schema_differences(finders, new.storage_version)
+        version = finder.upgrade.new.version
+        _require_few_new_rules(NodePair(old.schemas[version], new.schemas[version]), new)
+        for each in version_differences(old, new, finder):
+            key = each.message.replace(version, "")
+            yield replace(each, cause=Cause(each.message, "", each.field, (version,), key))
+    found = list(schema_differences(finders, old, new))
+    yield from found
+    dropped = {each.field for each in found if each.effect is Effect.DROPPED}
+    for name in _stored_versions(old):
+        if name in old.schemas and name in new.schemas and name not in versions:
+            yield from unserved_losses(old, new, name, dropped)
+    if versions and not new.has_conversion_webhook:
+        known = old.storage_version if old.storage_version in versions else versions[0]
+        for added in (name for name in new.served_versions if name not in versions):
+            yield from unconverted(new, known, added, release)
 
 
+def _require_few_new_rules(root: NodePair, new: Crd) -> None:
+    """Raise InputError where the time would grow with the square of the number of rules."""
+    for pair in root.changed():
+        known = {entry["rule"] for entry in pair.old.rules}
+        if sum(entry["rule"] not in known for entry in pair.new.rules) > _MOST_NEW_RULES:
+            cause = f"more than {_MOST_NEW_RULES} rules of one field are new or changed"
+            raise new.document.error(pair.new.location, f"{cause}, which is too many to compare")
+
+
+# The witness of each rule meets every other rule of its field.
+_MOST_NEW_RULES = 300
 _VERSIONS = ("spec", "versions")
 _STILL_STORED = (
     "missing from spec.versions; {0} was previously a storage version, and must remain in "
@@ -66,6 +92,14 @@ def _stored_versions(crd: Crd) -> list[str]:
     return [name for name in dict.fromkeys([*(recorded or ()), crd.storage_version]) if name]
 
 
+def _knows_its_past(crd: Crd) -> bool:
+    return bool(value_at(crd.document.data, ("status", "storedVersions")))
+
+
+def _if_once_stored(version: str) -> str:
+    return f"is refused by any cluster whose storage version was once {version}"
+
+
 def _location(crd: Crd, version: str, *below: str) -> DataPath:
     return (*_VERSIONS, list(crd.versions).index(version), *below)
 
@@ -77,11 +111,17 @@ def withdrawn(old: Crd, new: Crd) -> Iterator[Difference]:
         if name in new.versions and name not in new.served_versions:
             yield Difference(Effect.NOT_SERVED, message, _location(new, name, "served"))
         elif name not in new.versions and name not in _stored_versions(old):
-            yield Difference(Effect.NOT_SERVED, message, _VERSIONS)
+            notes = [f"The update {_if_once_stored(name)}."] * (not _knows_its_past(old))
+            yield Difference(Effect.NOT_SERVED, message, _VERSIONS, notes=notes)
+    for name in () if _knows_its_past(old) else old.versions:
+        if name not in (*new.versions, *old.served_versions, old.storage_version):
+            message = f"{name} is removed, so the update {_if_once_stored(name)}"
+            hint = f"tell users to migrate, and to take {name} out of status.storedVersions, first"
+            yield Difference(Effect.MAYBE_STORED, message, _VERSIONS, hint=hint)
     before, after = _names(old), _names(new)
     for key, names in before.items():
         if (gone := [name for name in names if name not in after[key]]) and old.kind == new.kind:
-            message = f"{key} loses {listed(gone)}, which clients and scripts may use"
+            message = f"{key} loses {', '.join(gone)}, which clients and scripts may use"
             path = ("spec", "names", key)
             yield Difference(Effect.ENDPOINT, message, path, ".".join(path))
     if old.has_conversion_webhook != new.has_conversion_webhook and len(new.versions) > 1:
@@ -113,7 +153,7 @@ def version_differences(old: Crd, new: Crd, finder: WitnessFinder) -> Iterator[D
     )
     gone = [path.removeprefix(".") for path in before if path and path not in after]
     if gone and release.has(Feature.SELECTABLE_FIELDS):
-        message = f"{listed(gone)} ({version}): no longer selectable, so lists by it are refused"
+        message = f"{', '.join(gone)} ({version}): no longer selectable, so lists by it are refused"
         error = Violation(ROOT, Reason.BAD_REQUEST, detail=f"field label not supported: {gone[0]}")
         notes = refusal_notes([error], release)
         location = _location(new, version, "selectableFields")
@@ -121,9 +161,12 @@ def version_differences(old: Crd, new: Crd, finder: WitnessFinder) -> Iterator[D
 
 
 def _under_both_crds(finder: WitnessFinder, placed: Placed) -> Evidence:
-    accepted = finder.writes(placed.object)
-    upgrade = finder.upgrade
-    again = replay(upgrade.new, accepted, "new")
+    new, bare = finder.upgrade.new, finder.writes(placed.object)
+    accepted = finder.with_spec(bare)
+    again, bare_again = replay(new, accepted, "new"), replay(new, bare, "new")
+    # Another change may refuse the spec that was added.
+    if again[-1].result.message != bare_again[-1].result.message:
+        accepted, again = bare, bare_again
     lost = lost_paths(accepted[-1].result.stored, again[-1].result.stored)
     return Evidence(accepted, again, again[-1].result.errors, list(lost), [placed.path])
 

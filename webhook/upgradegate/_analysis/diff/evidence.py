@@ -16,6 +16,7 @@ from upgradegate._analysis.diff.stored import (
 from upgradegate._analysis.diff.suspects import Suspect
 from upgradegate._analysis.pairs import NodePair
 from upgradegate._analysis.rules import new_rule_never_errors
+from upgradegate._analysis.specs import requiring_spec, spec_is_optional, with_spec
 from upgradegate._analysis.steps import Witness, replay, send
 from upgradegate._analysis.witness import Constraint, Placed, Search
 from upgradegate._kube.objects import DataPath, JsonObject, deep_copy, value_at
@@ -59,15 +60,31 @@ class WitnessFinder:
         shared = NodePair(old.schema, new.schema).without_added_fields()
         return Search(replace(new, schema=Schema(shared, new.schema.path)))
 
-    def _as_searched(self, constraint: Constraint) -> Constraint:
-        node = self._in_new.resource.schema
-        for step in constraint.node.lineage()[1:]:
-            node = node.child(step.keyword, step.key) or node
-        return constraint._replace(node=node)
+    @cached_property
+    def _in_new_with_spec(self) -> Search:
+        resource = self._in_new.resource
+        schema = Schema(requiring_spec(resource.schema.raw), resource.schema.path)
+        return Search(replace(resource, schema=schema))
 
-    def evidence(self, suspect: Suspect) -> Evidence | None:
-        tried = (self._judge(suspect, *candidate) for candidate in self._candidates(suspect))
-        return next(filter(None, tried), None)
+    def evidence(self, suspect: Suspect, *, may_have_spec: bool = True) -> Evidence | None:
+        """Return the first evidence found, whose object has a `spec` if it can."""
+        # At the root, leaving out the spec is often the easiest way to be refused.
+        is_exposed = not suspect.pair.parent and spec_is_optional(suspect.pair.old)
+        if is_exposed and may_have_spec and suspect.constraint and suspect.name != "spec":
+            for writes, path in self._candidates(suspect, self._in_new_with_spec):
+                found = self._judge(suspect, self.with_spec(writes), path)
+                if found and all("spec" in step.object for step in found.accepted):
+                    return found
+        for writes, path in self._candidates(suspect, self._in_new):
+            if found := self._judge(suspect, writes, path):
+                fuller = self.with_spec(writes)
+                return (fuller is not writes and self._judge(suspect, fuller, path)) or found
+        return None
+
+    def with_spec(self, writes: Witness) -> Witness:
+        """Return the writes with a `spec`, if they lack one and the old CRD accepts it."""
+        again = replay(self.upgrade.old, with_spec(writes, self._in_old) or (), "old")
+        return again if again and again[-1].accepted else writes
 
     def holding(self, node: Schema, *values: Any) -> Iterator[Placed]:
         """Objects that the old CRD accepts, with each of the values there, or else with any."""
@@ -87,20 +104,22 @@ class WitnessFinder:
         sent = {**removal.object, "metadata": evidence.accepted[-1].object["metadata"]}
         return [*replay(self.upgrade.old, held, "old"), replace(removal, object=sent)]
 
-    def _candidates(self, suspect: Suspect) -> Iterator[tuple[Witness, DataPath | None]]:
+    def _candidates(
+        self, suspect: Suspect, in_new: Search
+    ) -> Iterator[tuple[Witness, DataPath | None]]:
         """Yield writes to try: those that make a rule end in an error, then the cheapest."""
         pair, old = suspect.pair, self.upgrade.old
-        constraint = suspect.constraint and self._as_searched(suspect.constraint)
+        constraint = suspect.constraint and _as_searched(suspect.constraint, in_new)
         rule = constraint if constraint and constraint.keyword == "rule" else None
         if rule and not new_rule_never_errors(pair, rule.node.rules[int(rule.place[1])]):
-            yield self._in_new.faulting(rule, accepted_by=old) or (), None
+            yield in_new.faulting(rule, accepted_by=old) or (), None
         for obj, path in self._suggested(suspect):
             yield self.writes(obj), path
         if rule:
             yield from self._around_defaults(pair)
         if constraint:
-            yield self._in_new.breaking(constraint, accepted_by=old) or (), None
-            yield self._in_new.breaking(constraint) or (), None
+            yield in_new.breaking(constraint, accepted_by=old) or (), None
+            yield in_new.breaking(constraint) or (), None
         node = pair.old.properties.get(suspect.name or "", pair.old)
         # Where no object reaches, each variation would use up a whole search.
         if not suspect.is_precaution and self._in_old.reaching(node):
@@ -165,6 +184,18 @@ class WitnessFinder:
         *earlier, last = accepted
         if earlier:
             yield [*earlier, send(self.upgrade.after, last.write, last.object, earlier, "new")]
+        if earlier and last.write == "status":
+            # A controller sends back what it has read, and so none of the fields that are gone.
+            own = {key: last.object[key] for key in ("metadata", "status") if key in last.object}
+            sent = self.upgrade.after.read(last.object) | own
+            yield [*earlier, send(self.upgrade.after, "status", sent, earlier, "new")]
+
+
+def _as_searched(constraint: Constraint, search: Search) -> Constraint:
+    node = search.resource.schema
+    for step in constraint.node.lineage()[1:]:
+        node = node.child(step.keyword, step.key) or node
+    return constraint._replace(node=node)
 
 
 def _blames(suspect: Suspect, error: Violation, path: DataPath | None) -> bool:

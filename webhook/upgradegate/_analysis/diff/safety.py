@@ -3,17 +3,22 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from upgradegate._analysis import automata
 from upgradegate._analysis.pairs import NodePair, kept_field, types_of
 from upgradegate._analysis.rules import keyword_follows, rule_follows
 from upgradegate._analysis.witness import Constraint
-from upgradegate._kube.objects import same
+from upgradegate._kube.objects import identity, same
 from upgradegate._schema.tree import JUNCTORS, LIST_TYPE, Schema
 from upgradegate._schema.write import Formats, check_openapi
 
 _LONGEST_STORED = 2**20
+_UUIDS = ("uuid", "uuid3", "uuid4", "uuid5")
+_LONGEST_UUID = 36
+# Each costs a pass over the enum, and one that no rule refuses is enough.
+_MOST_COUNTEREXAMPLES = 32
 _FOR_TEXT = ("pattern", "minLength", "maxLength")
 
 
@@ -44,6 +49,9 @@ def still_holds(pair: NodePair, constraint: Constraint, formats: Formats) -> boo
         and new[keyword] == 1
         and check_openapi(pair.old, "", formats=formats)
     ):
+        return True
+    is_uuid = pair.old.type == "string" and formats.kept(pair.old) in _UUIDS
+    if keyword == "maxLength" and is_uuid and new[keyword] >= _LONGEST_UUID:
         return True
     text = _text_question(pair, keyword)
     return bool(text and automata.covers(*text)) or keyword_follows(pair, keyword, new)
@@ -114,18 +122,26 @@ def _text_question(pair: NodePair, keyword: str) -> tuple[str, str, int, int | N
     return (automata.NOTHING, pattern, limit + 1, longest) if is_finite else None
 
 
-def _refused(pair: NodePair, keyword: str, values: Sequence[Any], formats: Formats) -> list[Any]:
-    """Those of `values` that this keyword of the new schema refuses."""
+def _refused_choices(pair: NodePair, keyword: str, formats: Formats) -> list[Any]:
+    """Some values of the old enum that it allows, and that this keyword of the new one refuses."""
     kept = ("type", keyword, "exclusiveMinimum", "exclusiveMaximum")
     alone = Schema({name: pair.new.raw[name] for name in kept if name in pair.new.raw})
-    return [value for value in values if check_openapi(alone, value, formats=formats)]
+    otherwise = Schema(pair.old.raw | {"enum": None}, pair.old.path)
+    still_listed = set(map(identity, pair.new.raw[keyword] if keyword == "enum" else ()))
+    refused = (
+        value
+        for value in pair.old.raw["enum"]
+        if value is not None and identity(value) not in still_listed
+        if not check_openapi(otherwise, value, formats=formats)
+        if check_openapi(alone, value, formats=formats)
+    )
+    return list(islice(refused, _MOST_COUNTEREXAMPLES))
 
 
 def counterexamples(pair: NodePair, keyword: str, formats: Formats) -> Sequence[Any]:
     """Values that the old enum or pattern allows, and that this keyword does not."""
-    if keyword != "rule" and (choices := pair.old.raw.get("enum")):
-        allowed = [each for each in choices if not check_openapi(pair.old, each, formats=formats)]
-        return _refused(pair, keyword, allowed, formats)
+    if keyword != "rule" and pair.old.raw.get("enum"):
+        return _refused_choices(pair, keyword, formats)
     if keyword == "maxLength" and pair.old.format == "byte":
         return ["AAAA" * (min(pair.new.raw[keyword], _LONGEST_STORED) // 4 + 1)]
     if text := _text_question(pair, keyword):

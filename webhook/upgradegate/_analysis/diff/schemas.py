@@ -1,18 +1,25 @@
 """The differences between the schemas of each version, with one finding for each cause."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
+from upgradegate._analysis.causes import Cause
 from upgradegate._analysis.codes import Effect
 from upgradegate._analysis.diff.differences import Difference
 from upgradegate._analysis.diff.evidence import Evidence, WitnessFinder, witness_of
-from upgradegate._analysis.diff.suspects import Suspect, suspects_in, suspects_in_storage
-from upgradegate._analysis.messages import listed, refusal_notes
+from upgradegate._analysis.diff.storage import CONVERSION_HINT, suspects_in_storage
+from upgradegate._analysis.diff.suspects import (
+    Suspect,
+    harms_only_objects_without_spec,
+    suspects_in,
+)
+from upgradegate._analysis.messages import borrowed_note, listed, refusal_notes
 from upgradegate._analysis.pairs import NodePair
 from upgradegate._analysis.steps import Witness
 from upgradegate._kube.objects import DataPath
+from upgradegate._schema.definition import Crd
 from upgradegate._schema.errors import ROOT, aggregate
 from upgradegate._schema.tree import LIST_TYPE
 from upgradegate._schema.write import RULES_NOT_CHECKED
@@ -23,12 +30,13 @@ _WRITES = {"create": "a create", "update": "an update", "status": "a status writ
 _CONSEQUENCES = {
     Effect.DEFAULT: "so a manifest that leaves it out means something else",
     Effect.NEW_VALUE: "so old clients may read a value that they have not met",
+    Effect.APPLY: "so server-side apply refuses every object that has an item in it",
     Effect.MERGE: "so server-side apply merges it, and tracks its owners, in another way",
 }
 CAN_BE_UPDATED = "Once stored, this object can still be updated and have its finalizer removed"
 IS_STUCK = "Once stored, this object is stuck: even the removal of its finalizer is refused"
 IS_STUCK_ANYWAY = "Another change leaves this object stuck, which hides whether this one would"
-_CONVERSION_HINT = "if a Kustomize patch adds the conversion webhook, compare the built CRDs"
+_SWEPT = {Effect.REFUSED: "tighter", Effect.DEFAULT: "new"}
 
 
 class _Occurrence(NamedTuple):
@@ -44,6 +52,8 @@ class _Confirmed(NamedTuple):
     occurrence: _Occurrence
     evidence: Evidence
     stuck: Witness
+    needs_spec: bool
+    """Only an object with no spec is harmed."""
 
     @property
     def blockers(self) -> set[DataPath | None]:
@@ -58,29 +68,32 @@ class _Confirmed(NamedTuple):
 
 
 def schema_differences(
-    finders: Sequence[WitnessFinder], storage_version: str
+    finders: Sequence[WitnessFinder], old: Crd, new: Crd
 ) -> Iterator[Difference]:
-    causes: dict[tuple[Effect, str, str], list[_Occurrence]] = {}
+    """Yield a difference for each field. Those of one cause share the witness of the first."""
+    causes: dict[Hashable, list[_Occurrence]] = {}
     for finder in finders:
-        old, new, _ = finder.upgrade
+        before, after, _ = finder.upgrade
         for suspect in chain(
-            suspects_in(NodePair(old.schema, new.schema), new.kube_version),
-            suspects_in_storage(finder.upgrade, storage_version),
+            suspects_in(NodePair(before.schema, after.schema), after.kube_version),
+            suspects_in_storage(finder.upgrade, old, new),
         ):
             causes.setdefault(_cause(suspect), []).append(_Occurrence(suspect, finder))
     proofs = [(occurrences, _proof(occurrences)) for occurrences in causes.values()]
     blamed = {each for _, proof in proofs if proof for each in proof.own_blockers}
-    found = [
-        (occurrences[0].suspect, each)
-        for occurrences, proof in proofs
-        if (each := _proven(proof, occurrences, blamed) if proof else _unproven(occurrences))
-    ]
-    proven = {(each.field, each.keyword) for _, each in found if each.witness and each.keyword}
-    for suspect, difference in found:
-        if not any(
-            _is_echo(suspect, keyword) for field, keyword in proven if field == suspect.field
-        ):
-            yield difference
+    proven: dict[str, set[str]] = {}
+    for occurrences, proof in proofs:
+        for suspect, _ in occurrences if proof else ():
+            proven.setdefault(suspect.field, set()).update(filter(None, [suspect.keyword]))
+    for occurrences, proof in proofs:
+        verdict = _proven(proof, blamed) if proof else _unproven(occurrences[0].suspect)
+        telling = [
+            each
+            for each in occurrences
+            if not any(_is_echo(each.suspect, it) for it in proven.get(each.suspect.field, ()))
+        ]
+        if verdict:
+            yield from _at_each_field(verdict, telling, proof and proof.occurrence.suspect)
 
 
 def _is_echo(suspect: Suspect, keyword: str) -> bool:
@@ -90,38 +103,41 @@ def _is_echo(suspect: Suspect, keyword: str) -> bool:
     return suspect.is_precaution or (suspect.effect is Effect.MERGE and keyword == LIST_TYPE)
 
 
-def _cause(suspect: Suspect) -> tuple[Effect, str, str]:
+def _cause(suspect: Suspect) -> Hashable:
     """Return the key under which suspects share a finding."""
     # An enum is known by its values, and a storage version by its name, whatever the field.
     is_enum = suspect.effect is Effect.NEW_VALUE and suspect.place == ("enum",)
     name = "" if is_enum or suspect.is_in_storage else suspect.field.rpartition(".")[2]
-    return suspect.effect, suspect.change, name
+    # Only at the root can a change spare every object that has a spec.
+    return suspect.effect, suspect.change, suspect.unsaid_text, name, suspect.pair.parent is None
 
 
 def _proof(occurrences: Sequence[_Occurrence]) -> _Confirmed | None:
-    if occurrences[0].suspect.effect not in _CONSEQUENCES:
-        for occurrence in occurrences[:_MOST_PLACES_TRIED]:
-            if evidence := occurrence.finder.evidence(occurrence.suspect):
-                return _Confirmed(occurrence, evidence, occurrence.finder.stuck_writes(evidence))
+    if occurrences[0].suspect.effect in _CONSEQUENCES:
+        return None
+    for occurrence in occurrences[:_MOST_PLACES_TRIED]:
+        suspect, finder = occurrence
+        release = finder.upgrade.new.kube_version
+        is_rare = all(harms_only_objects_without_spec(it.suspect, release) for it in occurrences)
+        if evidence := finder.evidence(suspect, may_have_spec=not is_rare):
+            return _Confirmed(occurrence, evidence, finder.stuck_writes(evidence), is_rare)
     return None
 
 
-def _unproven(occurrences: Sequence[_Occurrence]) -> Difference | None:
-    first = occurrences[0].suspect
-    if first.effect in _CONSEQUENCES:
-        return _worded(occurrences[0], occurrences, first.effect, _CONSEQUENCES[first.effect])
-    if first.is_precaution:
+def _unproven(suspect: Suspect) -> Difference | None:
+    """Return the effect and the consequence of a change that has no witness, without its place."""
+    if suspect.effect in _CONSEQUENCES:
+        return Difference(suspect.effect, _CONSEQUENCES[suspect.effect], ())
+    if suspect.is_precaution:
         return None
     doubt = "and upgradegate can neither prove that safe nor find a write that it breaks"
     hint = "--objects tells whether it harms the objects that you have"
-    return _worded(occurrences[0], occurrences, Effect.UNDECIDED, doubt, hint=hint)
+    return Difference(Effect.UNDECIDED, doubt, (), hint=hint)
 
 
-def _proven(
-    proof: _Confirmed, occurrences: Sequence[_Occurrence], blamed: set[DataPath | None]
-) -> Difference:
-    """Word a confirmed change. `blamed` are the constraints already reported as `Stuck`."""
-    occurrence, evidence, stuck = proof
+def _proven(proof: _Confirmed, blamed: set[DataPath | None]) -> Difference:
+    """Word a confirmed change, without its place. `blamed` constraints are reported as `Stuck`."""
+    occurrence, evidence, stuck, needs_spec = proof
     last, release = evidence.again[-1], occurrence.finder.upgrade.new.kube_version
     notes = refusal_notes(evidence.refusals, release)
     if evidence.hidden:
@@ -145,8 +161,9 @@ def _proven(
         notes += [f"{IS_STUCK}.", *(each for each in causes if each not in notes)]
     else:
         notes.append(f"{CAN_BE_UPDATED}{_condition(occurrence.suspect, evidence)}.")
-    worded = _worded(occurrence, occurrences, effect, consequence)
-    return replace(worded, notes=notes, witness=witness, focus=evidence.focus)
+    if needs_spec:
+        effect, consequence = Effect.NEEDS_SPEC, "which harms only an object that has no spec"
+    return Difference(effect, consequence, (), notes=notes, witness=witness, focus=evidence.focus)
 
 
 def _condition(suspect: Suspect, evidence: Evidence) -> str:
@@ -160,26 +177,29 @@ def _condition(suspect: Suspect, evidence: Evidence) -> str:
     return f", as long as {field or 'all of it, metadata included,'} stays as it is"
 
 
-def _worded(
-    occurrence: _Occurrence,
-    occurrences: Sequence[_Occurrence],
-    effect: Effect,
-    consequence: str,
-    hint: str = "",
-) -> Difference:
-    suspect = occurrence.suspect
-    by_field: dict[str, dict[str, None]] = {}
-    for each in occurrences:
-        by_field.setdefault(each.suspect.field, {})[each.version] = None
-    spelt = {field: ", ".join(names) for field, names in by_field.items()}
-    versions = spelt.pop(suspect.field)
-    others = [field if its == versions else f"{field} ({its})" for field, its in spelt.items()]
-    return Difference(
-        effect,
-        f"{suspect.field or 'the object'} ({versions}): {suspect.change}, {consequence}",
-        suspect.location,
-        suspect.field,
-        hint=_CONVERSION_HINT if suspect.is_in_storage else hint,
-        also_at=others,
-        keyword=suspect.keyword,
-    )
+def _at_each_field(
+    verdict: Difference, occurrences: Sequence[_Occurrence], shown: Suspect | None
+) -> Iterator[Difference]:
+    """Yield the verdict at each field, first at that of the suspect which its witness shows."""
+    by_field: dict[str, list[_Occurrence]] = {}
+    for each in sorted(occurrences, key=lambda each: each.suspect is not shown):
+        by_field.setdefault(each.suspect.field, []).append(each)
+    order = {each.version: None for each in occurrences}
+    for field, alike in by_field.items():
+        suspect = alike[0].suspect
+        versions = tuple(name for name in order if any(name == it.version for it in alike))
+        is_plain = verdict.effect in _SWEPT and suspect.keyword not in ("", "rule")
+        sweep = f"{suspect.keyword} is {_SWEPT[verdict.effect]}" if is_plain else ""
+        borrowed = [borrowed_note(shown.field)] if shown and shown.field != field else []
+        yield replace(
+            verdict,
+            message=f"{field or 'the object'} ({', '.join(versions)}): "
+            f"{suspect.change}, {verdict.message}",
+            location=suspect.location,
+            field=field,
+            notes=[*borrowed, *verdict.notes],
+            hint=CONVERSION_HINT if suspect.is_in_storage else verdict.hint,
+            cause=Cause(
+                suspect.change, suspect.unsaid_text, field, versions, _cause(suspect), sweep
+            ),
+        )

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from upgradegate._analysis.codes import Effect
 from upgradegate._analysis.diff.differences import Difference
+from upgradegate._analysis.pairs import NodePair, non_scalars_in_set
 from upgradegate._analysis.steps import Step, without_status
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
@@ -74,6 +75,10 @@ def harm_to(stored: JsonObject, upgrade: EndpointPair) -> Iterator[Difference]:
         field = str(ROOT.join(path))
         message = f"{field}: its value is dropped when the object is next read or written"
         yield Difference(Effect.DROPPED, message, path, field)
+    for path in _unappliable(NodePair(old.schema, new.schema), stored):
+        field = str(ROOT.join(path))
+        message = f"{field}: server-side apply now refuses the object, as a set takes only scalars"
+        yield Difference(Effect.APPLY, message, path, field)
     blocking = _only_new(*(finalizer_removal(each, stored).result.errors for each in (old, after)))
     afresh = _only_new([*_errors_afresh(old, stored), *blocking], _errors_afresh(new, stored))
     for effect, errors, notes in (
@@ -82,6 +87,18 @@ def harm_to(stored: JsonObject, upgrade: EndpointPair) -> Iterator[Difference]:
     ):
         for each in errors:
             yield Difference(effect, each.render(release), each.path.parts, each.path.text, notes)
+
+
+def _unappliable(pair: NodePair, value: Any, path: DataPath = ()) -> Iterator[DataPath]:
+    """Yield the lists with items in them that have become sets of objects or of lists."""
+    if pair.is_same or not value or type(value) not in (dict, list):
+        return
+    if non_scalars_in_set(pair.new) and not non_scalars_in_set(pair.old):
+        yield path
+    children: dict[Hashable, NodePair] = {child.name: child for child in pair.children}
+    for key, item in value.items() if type(value) is dict else enumerate(value):
+        if child := children.get(key) or pair.elements:
+            yield from _unappliable(child, item, (*path, key))
 
 
 def _errors_afresh(resource: WritePath, stored: JsonObject) -> list[Violation]:

@@ -1,17 +1,18 @@
 """The changes between two schemas that cannot be proved harmless."""
 
+import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, takewhile
+from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from upgradegate._analysis.codes import Effect
 from upgradegate._analysis.diff.safety import counterexamples, still_holds
-from upgradegate._analysis.diff.stored import EndpointPair
 from upgradegate._analysis.messages import listed, quoted
-from upgradegate._analysis.pairs import ANYTHING, NodePair, kept_field, types_of
+from upgradegate._analysis.pairs import ANYTHING, NodePair, kept_field, non_scalars_in_set, types_of
+from upgradegate._analysis.specs import requiring_spec, spec_is_optional
 from upgradegate._analysis.witness import Constraint, constraints_at, constraints_of
-from upgradegate._kube.objects import DataPath, identity, same
+from upgradegate._kube.objects import DataPath, JsonObject, identity, same
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.tree import (
     EMBEDDED,
@@ -22,14 +23,15 @@ from upgradegate._schema.tree import (
     PRESERVES_UNKNOWN,
     RESOURCE_FIELDS,
     Schema,
+    once_per_schema,
 )
-from upgradegate._schema.write import ABSENT, Formats
+from upgradegate._schema.write import ABSENT, Formats, check_openapi
 
 _UNKNOWN = "unknownField"
 _OF_EACH_TYPE: Sequence[Any] = ("a", 1, 0.5, True, {_UNKNOWN: "a"}, ["a"], {}, [])
 _LONGEST_SHOWN = 160
 _CONTEXT = 30
-_REMOVED = "the field is removed"
+REMOVED = "the field is removed"
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Suspect:
     """It is worth a try, but no cause for a warning if that shows nothing."""
     is_in_storage: bool = False
     """The new side of `pair` is then of the storage version."""
+    unsaid: Any = None
+    """The data that `change` leaves out or may cut short, so that no other change is like it."""
 
     @property
     def field(self) -> str:
@@ -62,6 +66,10 @@ class Suspect:
         return self.constraint.keyword if self.constraint else ""
 
     @property
+    def unsaid_text(self) -> str:
+        return "" if self.unsaid is None else json.dumps(self.unsaid, sort_keys=True)
+
+    @property
     def location(self) -> DataPath:
         return (*self.pair.new.location, *self.place)
 
@@ -73,7 +81,8 @@ def suspects_in(pair: NodePair, release: KubeVersion) -> Iterator[Suspect]:
         # Whatever else differs here follows from this.
         change = f"type {_type_name(pair.old)} became {_type_name(pair.new)}"
         values = [value for value in _OF_EACH_TYPE if len(types_of(pair.old)) > 1]
-        yield Suspect(pair, Effect.REFUSED, change, ("type",), values=values)
+        unsaid = _keywords(pair.new) if types_of(pair.old) & types_of(pair.new) else None
+        yield Suspect(pair, Effect.REFUSED, change, ("type",), values=values, unsaid=unsaid)
         return
     yield from _nulls(pair)
     yield from _fields(pair)
@@ -85,22 +94,22 @@ def suspects_in(pair: NodePair, release: KubeVersion) -> Iterator[Suspect]:
         yield from suspects_in(child, release)
 
 
-def suspects_in_storage(upgrade: EndpointPair, storage_version: str) -> Iterator[Suspect]:
-    """Yield the fields that the storage version newly prunes, where no webhook converts."""
-    old, new, _ = upgrade
-    old_store, new_store = old.storage_schema or old.schema, new.storage_schema
-    if new_store is None or same(old_store.raw, new_store.raw):
-        return
-    elsewhere = chain(_drops(old.schema, old_store), _drops(old.schema, new.schema))
-    known = {(each.field, each.change) for each in elsewhere}
-    change = f"the storage version {storage_version} does not keep it and no webhook converts it"
-    for each in _drops(old.schema, new_store):
-        removals = {(step.field, _REMOVED) for step in each.pair.lineage()}
-        if known.isdisjoint({(each.field, each.change), *removals}):
-            yield replace(each, change=change, is_in_storage=True)
+def harms_only_objects_without_spec(suspect: Suspect, release: KubeVersion) -> bool:
+    """Return whether it is proved that every old object with a `spec` keeps the constraint."""
+    pair, constraint = suspect.pair, suspect.constraint
+    if pair.parent or not constraint or not spec_is_optional(pair.old):
+        return False
+    spec = pair.old.properties["spec"]
+    if constraint.keyword == "required":
+        # Where an empty spec will do, people leave it out.
+        is_needed = bool(check_openapi(spec, spec.defaults, formats=Formats(release)))
+        return suspect.name == "spec" and is_needed
+    having_spec = NodePair(Schema(requiring_spec(pair.old.raw), pair.old.path), pair.new)
+    return still_holds(having_spec, constraint, Formats(release))
 
 
-def _drops(old: Schema, new: Schema) -> Iterator[Suspect]:
+def drops(old: Schema, new: Schema) -> Iterator[Suspect]:
+    """Yield what the old schema keeps and the new one prunes."""
     found = (
         each for pair in NodePair(old, new).changed() for each in (*_nulls(pair), *_fields(pair))
     )
@@ -160,7 +169,7 @@ def _fields(pair: NodePair) -> Iterator[Suspect]:
         return
     for name in old.properties:
         if not kept_field(new, name):
-            yield Suspect(pair, Effect.DROPPED, _REMOVED, ("properties",), name)
+            yield Suspect(pair, Effect.DROPPED, REMOVED, ("properties",), name)
     if (other := kept_field(old, _UNKNOWN)) and not kept_field(new, _UNKNOWN):
         keyword = "additionalProperties" if old.additional else PRESERVES_UNKNOWN
         yield Suspect(pair, Effect.DROPPED, f"{keyword} is removed", (), _UNKNOWN, _OF_EACH_TYPE)
@@ -185,7 +194,9 @@ def _once_unknown(pair: NodePair) -> Iterator[Suspect]:
             limit = f"be of type {_type_name(node)}" if is_typed else "fit a schema"
             change = f"{subject} could hold anything, and must now {limit}"
             place = node.location[len(new.location) :]
-            yield Suspect(pair, Effect.REFUSED, change, place, name, _OF_EACH_TYPE)
+            yield Suspect(
+                pair, Effect.REFUSED, change, place, name, _OF_EACH_TYPE, unsaid=_keywords(node)
+            )
     keyword = "additionalProperties"
     # This keeps the fields, but empties each object in them unless unknown fields are preserved.
     if new.raw.get(keyword) is True and old.keeps_unknown_fields > new.keeps_unknown_fields:
@@ -199,7 +210,8 @@ def _constraints(pair: NodePair, formats: Formats) -> Iterator[Suspect]:
             continue
         name = each.value if each.keyword == "required" else None
         values = counterexamples(pair, each.keyword, formats) if name is None else [ABSENT]
-        yield Suspect(pair, Effect.REFUSED, _describe(pair, each), each.place, name, values, each)
+        change, unsaid = _describe(pair, each), _unsaid(pair, each)
+        yield Suspect(pair, Effect.REFUSED, change, each.place, name, values, each, unsaid=unsaid)
     room, old_room = formats.number_range(pair.new), formats.number_range(pair.old)
     if room and room.format in ("int32", "float") and room != old_room:
         extremes = [pair.old.raw.get("minimum", -(2**62)), pair.old.raw.get("maximum", 2**62)]
@@ -212,6 +224,32 @@ def _constraints(pair: NodePair, formats: Formats) -> Iterator[Suspect]:
             yield Suspect(pair, Effect.REFUSED, change, ("format",), values=outside)
 
 
+def _keywords(node: Schema) -> list[JsonObject]:
+    """Return all that a node and those below it say, descriptions aside."""
+    apart = ("description", "properties", "items")
+    return [
+        {"": each.key} | {key: value for key, value in each.raw.items() if key not in apart}
+        for each in node.subtree()
+    ]
+
+
+def _unsaid(pair: NodePair, constraint: Constraint) -> Any:
+    keyword, old, new = constraint.keyword, pair.old.raw, pair.new.raw
+    if keyword == "rule":
+        on_create = pair.new.rules[int(constraint.place[1])].get("optionalOldSelf")
+        # An error for a rule stands for the changes of default that it meets.
+        nearby = [*pair.lineage()[:-1], *pair.changed()]
+        defaults = {each.name or "": each.new.default for each in nearby if each.has_other_default}
+        return [constraint.value, bool(on_create), defaults]
+    if keyword == "enum" and old.get(keyword):
+        return _only_in(old[keyword], new[keyword])
+    if keyword == LIST_TYPE:
+        return sorted(pair.new.map_keys) or None
+    if keyword in ("enum", "pattern", *JUNCTORS):
+        return new[keyword]
+    return "exclusive" if new.get(f"exclusive{keyword.title()}") else None
+
+
 def _describe(pair: NodePair, constraint: Constraint) -> str:
     keyword, old, new = constraint.keyword, pair.old.raw, pair.new.raw
     if keyword == "required":
@@ -220,11 +258,11 @@ def _describe(pair: NodePair, constraint: Constraint) -> str:
         is_known = kept_field(pair.old, constraint.value)
         return "it is now required" if is_known else "it is new, and required"
     if keyword == "rule":
-        if constraint.value in (" ".join(entry["rule"].split()) for entry in pair.old.rules):
+        if constraint.value in _rule_texts(pair.old):
             return f"the rule {_shown(constraint.value)} is the same, but what it is given is not"
         return f"the rule {_shown(constraint.value)} is new or changed"
     if keyword == "enum" and old.get(keyword):
-        return f"the enum loses {_only_in(old[keyword], new[keyword])}"
+        return f"the enum loses {_listed(_only_in(old[keyword], new[keyword]))}"
     if keyword == LIST_TYPE and pair.old.list_type == pair.new.list_type == "map":
         keyword = MAP_KEYS
     exclusive = f"exclusive{keyword.title()}"
@@ -237,19 +275,44 @@ def _describe(pair: NodePair, constraint: Constraint) -> str:
     return _became(keyword, old.get(keyword), new[keyword])
 
 
-def _only_in(values: Sequence[Any], others: Sequence[Any]) -> str:
+@once_per_schema
+def _rule_texts(node: Schema) -> set[str]:
+    return {" ".join(entry["rule"].split()) for entry in node.rules}
+
+
+def _only_in(values: Sequence[Any], others: Sequence[Any]) -> list[Any]:
     known = set(map(identity, others))
-    return listed([_shown(value) for value in values if identity(value) not in known])
+    return [value for value in values if identity(value) not in known]
+
+
+def _listed(values: Sequence[Any]) -> str:
+    return listed([_shown(value) for value in values])
+
+
+def default_change(pair: NodePair) -> Suspect | None:
+    if not pair.has_other_default or pair.was_always_sent:
+        return None
+    old, new = _quoted_default(pair.old), _quoted_default(pair.new)
+    unsaid = new if len(new or "") > _LONGEST_SHOWN else None
+    return Suspect(pair, Effect.DEFAULT, _became("default", old, new), ("default",), unsaid=unsaid)
 
 
 def _defaults(pair: NodePair) -> Iterator[Suspect]:
-    if pair.has_other_default and not pair.was_always_sent:
-        change = _became("default", _quoted_default(pair.old), _quoted_default(pair.new))
-        yield Suspect(pair, Effect.DEFAULT, change, ("default",))
+    if changed := default_change(pair):
+        yield changed
     for name, default in pair.new.defaults.items():
         if not same(default, pair.old.defaults.get(name)):
             change, place = f"its default is now {_shown(default)}", ("properties", name, "default")
-            yield Suspect(pair, Effect.REFUSED, change, place, name, [ABSENT], is_precaution=True)
+            yield Suspect(
+                pair,
+                Effect.REFUSED,
+                change,
+                place,
+                name,
+                [ABSENT],
+                is_precaution=True,
+                unsaid=default,
+            )
 
 
 def _quoted_default(node: Schema) -> str | None:
@@ -259,7 +322,9 @@ def _quoted_default(node: Schema) -> str | None:
 def _new_values(pair: NodePair) -> Iterator[Suspect]:
     old, new = pair.old, pair.new
     if old.raw.get("enum") and (gained := _only_in(new.raw.get("enum") or (), old.raw["enum"])):
-        yield Suspect(pair, Effect.NEW_VALUE, f"the enum gains {gained}", ("enum",))
+        yield Suspect(
+            pair, Effect.NEW_VALUE, f"the enum gains {_listed(gained)}", ("enum",), unsaid=gained
+        )
     if old.raw.get("enum") and not new.raw.get("enum"):
         yield Suspect(pair, Effect.NEW_VALUE, _became("enum", old.raw["enum"], None), ("enum",))
     if new.nullable and not old.nullable:
@@ -279,7 +344,9 @@ def _merging(pair: NodePair) -> Iterator[Suspect]:
         }
         for node in (old, new)
     )
+    if (holds := non_scalars_in_set(new)) and not non_scalars_in_set(old):
+        yield Suspect(pair, Effect.APPLY, f"it is now a set of {holds}s", (LIST_TYPE,))
+        return
     for keyword in [keyword for keyword in before if before[keyword] != after[keyword]][:1]:
-        yield Suspect(
-            pair, Effect.MERGE, _became(keyword, before[keyword], after[keyword]), (keyword,)
-        )
+        change = _became(keyword, before[keyword], after[keyword])
+        yield Suspect(pair, Effect.MERGE, change, (keyword,), unsaid=after[MAP_KEYS] or None)

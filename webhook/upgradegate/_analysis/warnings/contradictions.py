@@ -25,14 +25,17 @@ def suspects(site: Site) -> Iterator[Suspicion]:
     node = site.node
     if node.parent and node.raw.get("enum") and (dead := _dead_values(site)):
         copy_key = repr((node.raw["enum"], [value for value, _ in dead]))
-        yield Suspicion(CrdWarningCode.DEAD_ENUM_VALUE, copy_key, partial(_dead_enum, site, dead))
+        path = node.at("enum").index(node.raw["enum"].index(dead[0][0]))
+        yield Suspicion(
+            CrdWarningCode.DEAD_ENUM_VALUE, copy_key, path, partial(_dead_enum, site, dead)
+        )
     for keyword, cause, hint, changes in (
         *_crossed_bounds(node),
         *_undeclared(node),
         *_out_of_range(node, site.release),
     ):
-        examine = partial(_no_valid_value, site, keyword, cause, hint, changes)
-        yield Suspicion(CrdWarningCode.NO_VALID_VALUE, cause, examine)
+        examine = partial(_no_valid_value, site, cause, hint, changes)
+        yield Suspicion(CrdWarningCode.NO_VALID_VALUE, cause, node.at(keyword), examine)
 
 
 def _dead_values(site: Site) -> list[tuple[Any, list[Violation]]]:
@@ -81,7 +84,6 @@ def _dead_enum(site: Site, dead: list[tuple[Any, list[Violation]]]) -> CrdWarnin
         retyped = {"type": type_name(first), "enum": [first], RULES: None, "default": None}
         example = site.refused_unlike(site.changed(retyped), first)
     return CrdWarning(
-        node.at("enum").index(node.raw["enum"].index(first)),
         f"the enum has {shown}, which {cause} never lets pass",
         hint,
         example,
@@ -146,8 +148,6 @@ def _out_of_range(node: Schema, release: KubeVersion) -> Iterator[_Conflict]:
             yield keyword, cause, hint, {keyword: None}
 
 
-def _no_valid_value(
-    site: Site, keyword: str, cause: str, hint: str, changes: JsonObject
-) -> CrdWarning:
+def _no_valid_value(site: Site, cause: str, hint: str, changes: JsonObject) -> CrdWarning:
     example = site.refused_unlike(site.changed(changes))
-    return CrdWarning(site.node.at(keyword), f"no value can pass: {cause}", hint, example)
+    return CrdWarning(f"no value can pass: {cause}", hint, example)

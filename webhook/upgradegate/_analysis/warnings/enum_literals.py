@@ -26,7 +26,12 @@ def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicio
             if type(value) is str and value not in (*choices, *seen):
                 seen.add(value)
                 examine = partial(_examine, site, index, read, value)
-                yield Suspicion(CrdWarningCode.VALUE_NOT_IN_ENUM, (source, value), examine)
+                yield Suspicion(
+                    CrdWarningCode.VALUE_NOT_IN_ENUM,
+                    (source, value),
+                    site.rule_path(index),
+                    examine,
+                )
 
 
 def _compared_with(read: Read) -> list[object]:
@@ -63,7 +68,6 @@ def _examine(site: Site, index: int, read: Read, value: str) -> CrdWarning:
         field = Site(site.search, node)
         example = field.refused_unlike(field.changed({"enum": [value], "default": None}), value)
     return CrdWarning(
-        site.rule_path(index),
         f"the rule compares {read.value.spelling} with {shown}, which its enum lacks",
         hint,
         example,

@@ -20,6 +20,7 @@ from upgradegate._analysis.rules import (
     is_has,
     reads_of,
 )
+from upgradegate._analysis.specs import requiring_spec
 from upgradegate._analysis.steps import Witness, replay
 from upgradegate._analysis.warnings.sites import CrdWarning, Example, Site, Suspicion
 from upgradegate._kube.cel import Call, Comprehension, Literal, Node, Token, children, tokenize
@@ -52,7 +53,9 @@ def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicio
     }
     if rewrites:
         examine = partial(_examine, site, index, reads, rewrites)
-        yield Suspicion(CrdWarningCode.UNGUARDED_FIELD, tuple(rewrites), examine)
+        gaps = sorted({guard for read in unguarded for guard in read.missing_guards})
+        path, unsaid = site.rule_path(index), " ".join([*rule.split(), *gaps])
+        yield Suspicion(CrdWarningCode.UNGUARDED_FIELD, tuple(rewrites), path, examine, unsaid)
 
 
 def _unguarded(reads: Sequence[Read]) -> list[Read]:
@@ -113,12 +116,14 @@ def _examine(
         found = rule and probe.search.breaking(rule, changed.search.resource, steps=_STEPS)
         witness = replay(site.search.resource, found) if found else ()
         errors = witness[-1].result.errors if witness else ()
-        if rule and any(error.constraint == rule.location for error in errors):
+        if own := [error for error in errors if rule and error.constraint == rule.location]:
+            absent = own[0].detail.partition(" evaluating rule")[0]
             return CrdWarning(
-                site.rule_path(index),
                 "the rule reads what may be absent, and then refuses the object",
                 f"write the rule as `{on_one_line(source)}`",
                 Example(witness, _fields_read(site.node, reads, witness)),
+                # Several rules of one Go type often forget the same optional field.
+                cause=(*site.node.properties, absent) if site.node.properties else None,
             )
     return None
 
@@ -141,8 +146,8 @@ def _without_other_errors(site: Site) -> Site:
     """Guard every rule and require a spec, so that no other error hides the one sought."""
     node = site.node
     changes: JsonObject = {RULES: [_reading_zeros(node, entry) for entry in node.rules]}
-    if not node.parent and "spec" in node.properties:
-        changes["required"] = [*dict.fromkeys([*(node.raw.get("required") or ()), "spec"])]
+    if not node.parent:
+        changes["required"] = requiring_spec(node.raw).get("required")
     return site.changed(changes)
 
 

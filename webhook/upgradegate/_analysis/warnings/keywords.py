@@ -31,10 +31,11 @@ def suspects(site: Site) -> Iterator[Suspicion]:
         if keyword in _TYPES_BY_KEYWORD and _is_ignored(site, keyword):
             examine = partial(_ignored, site, keyword)
         elif keyword in _EXCLUSIVE and value and _EXCLUSIVE[keyword] not in node.raw:
-            examine = partial(_without_bound, site, keyword)
+            examine = partial(_without_bound, keyword)
         else:
             continue
-        yield Suspicion(CrdWarningCode.IGNORED_KEYWORD, (node.type, keyword, repr(value)), examine)
+        copy_key = node.type, keyword, repr(value)
+        yield Suspicion(CrdWarningCode.IGNORED_KEYWORD, copy_key, node.at(keyword), examine)
 
 
 def _applies(keyword: str, node: Schema) -> bool:
@@ -86,14 +87,13 @@ def _ignored(site: Site, keyword: str) -> CrdWarning:
         example = example or inside.accepted_despite(inside.changed({keyword: value}), *place)
     kind = "an integer or a string" if node.int_or_string else f"type {node.type}"
     return CrdWarning(
-        node.at(keyword),
         f"{keyword} says nothing about {kind}, and is never applied",
         ", or ".join(fixes) or "remove it, and use a keyword of this type or a rule",
         example,
     )
 
 
-def _without_bound(site: Site, keyword: str) -> CrdWarning:
+def _without_bound(keyword: str) -> CrdWarning:
     bound = _EXCLUSIVE[keyword]
     message = f"{keyword} says nothing without {bound}"
-    return CrdWarning(site.node.at(keyword), message, f"remove it, or add `{bound}`")
+    return CrdWarning(message, f"remove it, or add `{bound}`")

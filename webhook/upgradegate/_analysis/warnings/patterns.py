@@ -160,16 +160,19 @@ def suspects(site: Site) -> Iterator[Suspicion]:
     least, most = node.raw.get("minLength") or 0, node.raw.get("maxLength")
     if most is not None and most < least:
         return
+    path = node.at("pattern")
     if slip := _why_unmatchable(pattern, least, most):
         examine = partial(_unmatchable, site, slip, is_certain=True)
-        yield Suspicion(CrdWarningCode.UNMATCHABLE_PATTERN, (pattern, slip), examine)
+        yield Suspicion(CrdWarningCode.UNMATCHABLE_PATTERN, (pattern, slip), path, examine, pattern)
         return
     if (slip := misquoted(pattern)) and _compiles(slip.meant):
         examine = partial(_unmatchable, site, slip, is_certain=False)
-        yield Suspicion(CrdWarningCode.UNMATCHABLE_PATTERN, slip, examine)
+        yield Suspicion(CrdWarningCode.UNMATCHABLE_PATTERN, slip, path, examine, pattern)
         return
     for slip in _slips(pattern):
-        yield Suspicion(CrdWarningCode.LOOSE_PATTERN, slip, partial(_loose, site, slip))
+        yield Suspicion(
+            CrdWarningCode.LOOSE_PATTERN, slip, path, partial(_loose, site, slip), pattern
+        )
 
 
 @lru_cache(maxsize=1024)
@@ -190,7 +193,7 @@ def _unmatchable(site: Site, slip: PatternSlip, *, is_certain: bool) -> CrdWarni
     if not (example or is_certain):
         return None
     hint = f"write the pattern as `{slip.meant}`" if slip.meant else "remove it, or correct it"
-    return CrdWarning(site.node.at("pattern"), slip.cause, hint, example)
+    return CrdWarning(slip.cause, hint, example)
 
 
 def _loose(site: Site, slip: PatternSlip) -> CrdWarning | None:
@@ -201,7 +204,7 @@ def _loose(site: Site, slip: PatternSlip) -> CrdWarning | None:
     )
     if example := site.accepted_with(islice(candidates, _TRIES)):
         hint = f"write the pattern as `{slip.meant}`"
-        return CrdWarning(site.node.at("pattern"), slip.cause, hint, example)
+        return CrdWarning(slip.cause, hint, example)
     return None
 
 

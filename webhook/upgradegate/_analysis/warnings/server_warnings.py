@@ -1,10 +1,11 @@
-"""What the server itself warns of when a CRD is created."""
+"""What the server itself warns of when a CRD is created, or would in a later release."""
 
 import re
 from collections.abc import Iterator
 from functools import partial
 
 from upgradegate._analysis.codes import CrdWarningCode
+from upgradegate._analysis.pairs import non_scalars_in_set
 from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
 from upgradegate._kube.files import did_you_mean
 from upgradegate._kube.go.text import quote
@@ -21,11 +22,14 @@ def suspects(site: Site) -> Iterator[Suspicion]:
     for each in (node, *in_junctors):
         if each.format and _is_unrecognized(each, Formats(site.release)):
             examine = partial(_unknown_format, site, each)
-            yield Suspicion(CrdWarningCode.UNKNOWN_FORMAT, (each.type, each.format), examine)
-    holds = node.items.type if node.list_type == "set" and node.items else ""
-    if holds in ("object", "array") and site.release.has(Feature.NON_SCALAR_SET_WARNING):
-        examine = partial(_set_of_non_scalars, site, holds)
-        yield Suspicion(CrdWarningCode.SET_OF_NON_SCALARS, (node.key, holds), examine)
+            yield Suspicion(
+                CrdWarningCode.UNKNOWN_FORMAT, (each.type, each.format), each.at("format"), examine
+            )
+    if holds := non_scalars_in_set(node):
+        examine = partial(_set_of_non_scalars, holds)
+        yield Suspicion(
+            CrdWarningCode.SET_OF_NON_SCALARS, (node.key, holds), node.at(LIST_TYPE), examine
+        )
 
 
 def _is_unrecognized(node: Schema, formats: Formats) -> bool:
@@ -47,17 +51,15 @@ def _unknown_format(site: Site, node: Schema) -> CrdWarning:
         otherwise = "remove it, and check the value with another keyword or a rule"
         hint = did_you_mean(node.format, known) or otherwise
     return CrdWarning(
-        node.at("format"),
         f"unrecognized format {quote(node.format)}, which checks nothing",
         hint,
         site.accepted_with([_NONSENSE]) if site.node.type == "string" else None,
     )
 
 
-def _set_of_non_scalars(site: Site, holds: str) -> CrdWarning:
+def _set_of_non_scalars(holds: str) -> CrdWarning:
     unsupported = "is not supported by server-side apply or CEL validation rules"
     return CrdWarning(
-        site.node.at(LIST_TYPE),
         f"{LIST_TYPE}: set for items of type {quote(holds)} {unsupported}",
         f"write `{LIST_TYPE}: atomic`" + (", or make it a map with keys" * (holds == "object")),
     )

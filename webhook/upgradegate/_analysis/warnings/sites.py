@@ -22,8 +22,6 @@ class Example(NamedTuple):
 
 
 class CrdWarning(NamedTuple):
-    path: FieldPath
-    """The keyword or rule, in the CRD's document."""
     message: str
     hint: str
     example: Example | None = None
@@ -37,8 +35,12 @@ class Suspicion(NamedTuple):
 
     code: CrdWarningCode
     copy_key: Hashable
+    path: FieldPath
+    """The keyword or rule, in the CRD's document."""
     examine: Callable[[], CrdWarning | None]
     """This may search for a witness, so it is called only when needed."""
+    unsaid: str = ""
+    """What is at fault, such as a rule, where the warning's message does not quote it."""
 
 
 @dataclass(frozen=True, slots=True)

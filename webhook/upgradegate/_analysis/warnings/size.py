@@ -35,7 +35,6 @@ def size_warning(crd: JsonObject, release: KubeVersion) -> CrdWarning | None:
     if applied_size(crd | {"spec": _without_descriptions(crd["spec"])}) <= MAX_ANNOTATION_BYTES:
         hint += ", or drop the descriptions (controller-gen's crd:maxDescLen=0)"
     return CrdWarning(
-        ROOT.child("metadata", "name"),
         f"client-side `kubectl apply` fails, as its copy of the CRD takes {size:,} bytes",
         hint,
         notes=refusal_notes([refusal], release),

@@ -1,12 +1,16 @@
-"""All the warnings of a CRD, each once however many versions and fields repeat it."""
+"""All the warnings of a CRD, each examined once however many versions and fields repeat it."""
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple, TypeAlias
 
+from upgradegate._analysis.causes import Cause
 from upgradegate._analysis.codes import CrdWarningCode
-from upgradegate._analysis.messages import listed, refusal_notes
+from upgradegate._analysis.messages import borrowed_note, refusal_notes
 from upgradegate._analysis.rules import reads_of
+from upgradegate._analysis.specs import with_spec
+from upgradegate._analysis.steps import Step, send
 from upgradegate._analysis.warnings import (
     contradictions,
     enum_literals,
@@ -21,37 +25,82 @@ from upgradegate._analysis.warnings.size import size_warning
 from upgradegate._analysis.witness import Search
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
+from upgradegate._schema.errors import ROOT, FieldPath
 
 # A parent's rules may shield one copy of a shared type and not the next.
 _COPIES_EXAMINED = 3
-_COPIES_NAMED = 3
+# These let too much in, which matters little where only the author's own controller writes.
+_LENIENT = (
+    CrdWarningCode.ESCAPABLE_RULE,
+    CrdWarningCode.LOOSE_PATTERN,
+    CrdWarningCode.IGNORED_KEYWORD,
+)
 # A node with no other keyword than these has no warning.
 _PLAIN = frozenset({"type", "description", "default"})
 
 
-def find_warnings(
-    crd: Crd, release: KubeVersion, ignored: Collection[str] = ()
-) -> Iterator[tuple[CrdWarningCode, CrdWarning]]:
-    """Yield the warnings about a CRD that the server accepts, each after its code."""
+class Fault(NamedTuple):
+    """A warning at one field, in all the versions that have it there."""
+
+    code: CrdWarningCode
+    path: FieldPath
+    warning: CrdWarning
+    cause: Cause
+
+
+_Copy: TypeAlias = tuple[Site, Suspicion]
+
+
+def find_warnings(crd: Crd, release: KubeVersion, ignored: Collection[str] = ()) -> Iterator[Fault]:
+    """Yield the faults of a CRD that the server accepts."""
     code = CrdWarningCode.TOO_LARGE_TO_APPLY
     if code not in ignored and (warning := size_warning(crd.document.data, release)):
-        yield code, warning
-    copies: defaultdict[Hashable, list[tuple[Site, Suspicion]]] = defaultdict(list)
+        cause = Cause("it is too large for client-side apply", key=code)
+        yield Fault(code, ROOT.child("metadata", "name"), warning, cause)
+    copies: defaultdict[Hashable, list[_Copy]] = defaultdict(list)
     for site in _sites(crd, release):
         for suspect in _suspects(site):
-            if suspect.code not in ignored:
-                copies[suspect.code, suspect.copy_key].append((site, suspect))
-    found: dict[Hashable, tuple[CrdWarningCode, CrdWarning, list[Site]]] = {}
-    for key, alike in copies.items():
-        for place, (_, suspect) in enumerate(islice(alike, _COPIES_EXAMINED)):
+            is_lax = suspect.code in _LENIENT and site.field.split(".")[0] == "status"
+            code = CrdWarningCode.LAX_STATUS if is_lax else suspect.code
+            if code not in ignored:
+                copies[code, suspect.code, suspect.copy_key].append(
+                    (site, suspect._replace(code=code))
+                )
+    for alike in copies.values():
+        for place, (site, suspect) in enumerate(islice(alike, _COPIES_EXAMINED)):
             if warning := suspect.examine():
-                *_, sites = found.setdefault(warning.cause or key, (suspect.code, warning, []))
-                sites += (site for site, _ in alike[place:])
+                yield from _faults(_like_a_real_object(warning, site), alike[place:])
                 break
-    for code, warning, sites in found.values():
-        message = f"{field}: {warning.message}" if (field := sites[0].field) else warning.message
-        notes = [*_refusals(warning, release), *_elsewhere(sites)]
-        yield code, warning._replace(message=message, notes=notes)
+
+
+def _like_a_real_object(warning: CrdWarning, site: Site) -> CrdWarning:
+    """Give the witness a `spec`, if that changes no answer."""
+    if not warning.example or not (fuller := with_spec(warning.example.witness, site.search)):
+        return warning
+    steps: list[Step] = []
+    for step in fuller:
+        steps.append(send(site.search.resource, step.write, step.object, steps))
+        if steps[-1].result.message != step.result.message:
+            return warning
+    return warning._replace(example=warning.example._replace(witness=steps))
+
+
+def _faults(warning: CrdWarning, copies: Sequence[_Copy]) -> Iterator[Fault]:
+    """Yield a fault for each field among the copies. The warning is that of the first."""
+    examined, first = copies[0]
+    by_field: dict[tuple[str, str], list[_Copy]] = {}
+    for site, suspect in copies:
+        by_field.setdefault((site.field, suspect.unsaid), []).append((site, suspect))
+    for (field, unsaid), alike in by_field.items():
+        versions = tuple(dict.fromkeys(site.search.resource.version for site, _ in alike))
+        notes = [borrowed_note(examined.field)] * (field != examined.field)
+        notes += _refusals(warning, examined.release)
+        notes += [f"also in {', '.join(versions[1:])}"] * bool(versions[1:])
+        message = f"{field}: {warning.message}" if field else warning.message
+        cause = Cause(warning.message, unsaid, field, versions, warning.cause or first.copy_key)
+        yield Fault(
+            first.code, alike[0][1].path, warning._replace(message=message, notes=notes), cause
+        )
 
 
 def _sites(crd: Crd, release: KubeVersion) -> Iterator[Site]:
@@ -77,12 +126,3 @@ def _refusals(warning: CrdWarning, release: KubeVersion) -> list[str]:
     steps = warning.example.witness if warning.example else ()
     errors = (error for step in steps for error in step.result.errors if error.constraint)
     return refusal_notes(errors, release)
-
-
-def _elsewhere(sites: Sequence[Site]) -> Iterator[str]:
-    _, *fields = dict.fromkeys(site.field or "the root" for site in sites)
-    _, *versions = dict.fromkeys(site.search.resource.version for site in sites)
-    if fields:
-        yield f"also at {listed(fields, _COPIES_NAMED)}"
-    if versions:
-        yield f"also in {', '.join(versions)}"

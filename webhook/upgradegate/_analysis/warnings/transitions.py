@@ -35,8 +35,19 @@ def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicio
         removable = [each for each in removable if each is site.node and _is_immutable(each)]
     is_meant = _MAY_BE_REMOVED.search(entry.get("message") or "")
     if removable and not is_meant and not any(map(_is_immutable, site.node.lineage()[:-1])):
-        examine = partial(_examine, site, index, removable)
-        yield Suspicion(CrdWarningCode.ESCAPABLE_RULE, field_name(removable[0]), examine)
+        path, rule = site.rule_path(index), " ".join(entry["rule"].split())
+        for code in dict.fromkeys(_code(site, each) for each in removable):
+            examine = partial(_examine, site, index, removable, code)
+            yield Suspicion(code, field_name(removable[0]), path, examine, rule)
+
+
+def _code(site: Site, removed: Schema) -> CrdWarningCode:
+    """A field is lost by a slip. Who removes its parent, or all of `spec`, mostly means to."""
+    if field_name(removed) == "spec":
+        return CrdWarningCode.ESCAPABLE_BY_SPEC
+    if removed is site.node:
+        return CrdWarningCode.ESCAPABLE_RULE
+    return CrdWarningCode.ESCAPABLE_BY_PARENT
 
 
 def _is_immutable(node: Schema) -> bool:
@@ -67,7 +78,10 @@ def _is_removable(node: Schema) -> bool:
     return node.nullable or not (required or node.is_resource_field)
 
 
-def _examine(site: Site, index: int, removable: list[Schema]) -> CrdWarning | None:
+def _examine(
+    site: Site, index: int, removable: list[Schema], code: CrdWarningCode
+) -> CrdWarning | None:
+    """Return a warning if the smallest removal that escapes the rule has this code."""
     rule = site.constraint(RULES, index)
     direct = rule and site.search.breaking(rule)
     if not rule or not direct:
@@ -76,13 +90,17 @@ def _examine(site: Site, index: int, removable: list[Schema]) -> CrdWarning | No
     place = next(error.path.parts for error in errors if error.constraint == rule.location)
     for node in removable:
         if witness := _detour(site, direct, place[: len(node.lineage()) - 1], node):
-            what = "the field" if node is site.node else field_name(node)
+            if _code(site, node) is not code:
+                return None
+            is_own = code is CrdWarningCode.ESCAPABLE_RULE
+            what = "the field" if is_own else field_name(node)
+            # An author marks one optional field after another in the same way.
+            habit = field_name(node.lineage()[-2]), rule.value
             return CrdWarning(
-                site.rule_path(index),
                 f"the rule can be escaped by removing {what} and setting it again",
                 _hint(node),
                 Example(witness),
-                cause=field_name(node),
+                cause=habit if is_own else what,
             )
     return None
 

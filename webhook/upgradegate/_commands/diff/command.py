@@ -10,7 +10,6 @@ from upgradegate._commands.diff.results import DiffOptions, diff_releases
 from upgradegate._commands.manifests import find_inputs
 from upgradegate._commands.options import (
     EXISTING_OR_PIPED,
-    WARNING_CODES,
     allow_empty_option,
     exclude_option,
     ignore_warning_option,
@@ -20,7 +19,7 @@ from upgradegate._commands.options import (
     strict_option,
 )
 from upgradegate._commands.project import project_option
-from upgradegate._commands.reporters import report
+from upgradegate._commands.triage.review import Review, accepted_option, write_accepted_option
 from upgradegate._kube.files import STANDARD_INPUT, Glob
 from upgradegate._kube.releases import KubeVersion
 
@@ -43,6 +42,8 @@ from upgradegate._kube.releases import KubeVersion
 @kube_version_option
 @exclude_option
 @ignore_warning_option
+@accepted_option
+@write_accepted_option
 @strict_option
 @project_option
 @output_option
@@ -54,6 +55,8 @@ def diff(
     kube_version: KubeVersion,
     excludes: tuple[Glob, ...],
     ignored_warnings: tuple[str, ...],
+    accepted_path: Path | None,
+    is_writing: bool,
     strict: bool,
     output_format: str,
 ) -> None:
@@ -62,6 +65,8 @@ def diff(
     OLD and NEW are files or folders. One of them may be -.
     """
     read_standard_input_once(*([path] for path in paths), object_paths)
+    # HEAD already has a branch's earlier breaks, whose entries a run from further back needs.
+    review = Review("diff", accepted_path, is_writing, ignored_warnings, paths, base == "HEAD")
     if base is None:
         if len(paths) != 2:
             raise click.UsageError("Give OLD and NEW, or --base and the paths of the new CRDs.")
@@ -71,8 +76,5 @@ def diff(
     else:
         old, new = read_since(base, paths or [Path()], excludes, allow_empty)
     exported = (found for file in find_inputs(object_paths) for found in file.documents())
-    options = DiffOptions(kube_version, ignored_warnings, is_brief=output_format == "text")
-    results = diff_releases(old, new, exported, options)
-    sys.exit(
-        report(results, output_format, strict=strict, ignorable=WARNING_CODES, is_itemized=True)
-    )
+    results = diff_releases(old, new, exported, DiffOptions(kube_version, ignored_warnings))
+    sys.exit(review.report(results, output_format, strict=strict, is_itemized=True))

@@ -5,15 +5,14 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
+from upgradegate._analysis.causes import Cause
 from upgradegate._analysis.codes import Effect
 from upgradegate._analysis.diff import (
     Difference,
     EndpointPair,
     compare,
     harm_to,
-    with_sweeps_folded,
 )
-from upgradegate._analysis.messages import listed
 from upgradegate._commands.diff.releases import Release, Succession, pair_up
 from upgradegate._commands.findings import CheckResult, Finding, Severity, Status
 from upgradegate._commands.lint.results import crd_findings
@@ -28,8 +27,6 @@ from upgradegate._schema.install import require_usable
 class DiffOptions(NamedTuple):
     kube_version: KubeVersion
     ignored_warnings: Collection[str] = ()
-    is_brief: bool = False
-    """For a person: a sweep of like changes is one finding, and long lists are cut."""
 
 
 def diff_releases(
@@ -56,7 +53,6 @@ def diff_releases(
 
 
 def _result(crd: Crd, findings: list[Finding]) -> CheckResult:
-    findings.sort(key=lambda each: (each.severity is not Severity.ERROR, each.position or ()))
     return CheckResult.judged(crd.document.source.name, crd.name, findings)
 
 
@@ -69,7 +65,7 @@ def _removal(crd: Crd, *, has_others: bool) -> Finding:
             source, position, "AmbiguousCRD", message, severity=Severity.WARNING, hint=hint
         )
     message = "the CRD is removed, and deleting it from a cluster deletes all of its objects"
-    return Finding.at(source, position, Effect.NOT_SERVED.value, message)
+    return Finding.at(source, position, Effect.NOT_SERVED.value, message, cause=Cause(message))
 
 
 def _findings(old: Crd | None, new: Crd, options: DiffOptions) -> list[Finding]:
@@ -95,22 +91,15 @@ def _findings(old: Crd | None, new: Crd, options: DiffOptions) -> list[Finding]:
             return findings
         raise
     require_usable(old, release)
-    found = [
-        each for each in compare(old, new, release) if each.effect not in options.ignored_warnings
-    ]
-    found = with_sweeps_folded(found) if options.is_brief else found
-    return findings + [_finding(new.document, each, options) for each in found]
+    found = (it for it in compare(old, new, release) if it.effect not in options.ignored_warnings)
+    return findings + [_finding(new.document, each) for each in found]
 
 
 def _install_errors(crd: Crd, release: KubeVersion) -> list[Finding]:
     return [each for each in crd_findings(crd.document, release) if each.severity is Severity.ERROR]
 
 
-def _finding(document: Document, difference: Difference, options: DiffOptions) -> Finding:
-    notes = list(difference.notes)
-    if others := difference.also_at:
-        places = listed(others) if options.is_brief else ", ".join(others)
-        notes.append(f"The same change is made at {places}.")
+def _finding(document: Document, difference: Difference) -> Finding:
     return Finding.at(
         document.source,
         document.locate(difference.location),
@@ -119,9 +108,10 @@ def _finding(document: Document, difference: Difference, options: DiffOptions) -
         severity=Severity.ERROR if difference.effect.is_breaking else Severity.WARNING,
         field=difference.field,
         hint=difference.hint,
-        detail="\n".join(notes),
+        detail="\n".join(difference.notes),
         witness=difference.witness,
         focus=difference.focus,
+        cause=difference.cause,
     )
 
 
@@ -146,7 +136,7 @@ class ExportCheck:
             harms = self._harms(document.data, *crds, identity.version)
         except InputError as error:
             return CheckResult(file, str(identity), Status.SKIPPED, skip_reason=error.cause)
-        findings = [_finding(document, harm, self._options) for harm in harms]
+        findings = [_finding(document, harm) for harm in harms]
         return CheckResult.judged(file, str(identity), findings)
 
     def _harms(self, obj: JsonObject, old: Crd, new: Crd | None, version: str) -> list[Difference]:

@@ -20,6 +20,8 @@ from upgradegate._schema.install import ExplainedError
 from upgradegate._schema.install.verdict import is_meant_as_crd, lint_crd
 from upgradegate._schema.registry import NO_CRD, CrdRegistry, crds_in, load_crds
 
+_NOT_RULES = ("GateSuite", "Accepted")
+
 
 def lint_paths(
     paths: Sequence[Path],
@@ -65,7 +67,7 @@ def _lint_file(
         name = str(identity or "")
         if is_meant_as_crd(document.data):
             yield _lint_crd(document, name, release, ignored)
-        elif identity and identity.group == "upgradegate" and identity.kind != "GateSuite":
+        elif identity and identity.group == "upgradegate" and identity.kind not in _NOT_RULES:
             yield document
         else:
             yield CheckResult(document.source.name, name, Status.SKIPPED, skip_reason="not a CRD")
@@ -78,8 +80,9 @@ def _lint_crd(
     result = CheckResult.judged(document.source.name, name, crd_findings(document, release))
     if result.status is Status.FAILED or all(code in ignored for code in CrdWarningCode):
         return result
-    findings = [*result.findings, *warning_findings(document, release, ignored)]
-    return result._replace(findings=sorted(findings, key=lambda finding: finding.position or ()))
+    return result._replace(
+        findings=[*result.findings, *warning_findings(document, release, ignored)]
+    )
 
 
 def _lint_rules(
@@ -133,17 +136,18 @@ def warning_findings(
     # Imported here, so that `validate` does not pay for it.
     from upgradegate._analysis.warnings import find_warnings
 
-    for code, warning in find_warnings(Crd(document), release, ignored):
+    for code, path, warning, cause in find_warnings(Crd(document), release, ignored):
         witness, focus = warning.example or ((), ())
         yield Finding.at(
             document.source,
-            document.locate(warning.path.parts),
+            document.locate(path.parts),
             code,
             warning.message,
             severity=Severity.WARNING,
-            field=warning.path.text,
+            field=path.text,
             hint=warning.hint,
             detail="\n".join(warning.notes),
             witness=witness,
             focus=focus,
+            cause=cause,
         )

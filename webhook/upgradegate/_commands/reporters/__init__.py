@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from upgradegate._commands.findings import CheckResult
-from upgradegate._commands.reporters.finding_text import line_start
+from upgradegate._commands.reporters.finding_text import line_start, repeat_lines
+from upgradegate._commands.reporters.ranking import harm_rank
 from upgradegate._commands.reporters.totals import NOTHING_CHECKED, Run
 from upgradegate._kube.files import InputError
 from upgradegate._kube.text import JSON_BRACKET, without_ci_commands

@@ -1,9 +1,11 @@
 """Findings and their witnesses as lines of text that a terminal, a log or XML can hold."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
+from upgradegate._analysis.messages import listed
 from upgradegate._commands.findings import CheckResult, Finding
 from upgradegate._kube.files import dump_yaml_line
 from upgradegate._kube.objects import DataPath, same
@@ -11,6 +13,7 @@ from upgradegate._kube.text import printable
 
 _LONGEST_TEXT = 60
 _MOST_ITEMS = 6
+_MOST_PLACES = 8
 _ABSENT = object()
 _IDENTITY = ("apiVersion", "kind", "metadata")
 
@@ -27,7 +30,7 @@ def headline(result: CheckResult, finding: Finding) -> str:
     return printable(f"{result.name}: {finding.message}" if result.name else finding.message)
 
 
-def explanation(result: CheckResult, finding: Finding) -> Iterator[str]:
+def explanation(result: CheckResult, finding: Finding, *, is_brief: bool = False) -> Iterator[str]:
     """The lines that follow the headline."""
     if finding.detail:
         yield from map(printable, finding.detail.rstrip("\n").split("\n"))
@@ -35,8 +38,42 @@ def explanation(result: CheckResult, finding: Finding) -> Iterator[str]:
         yield from map(printable, witness_lines(finding))
     if finding.hint:
         yield printable(f"hint: {finding.hint}")
+    yield from map(printable, repeat_lines(result.name, finding, is_brief=is_brief))
+    if first := finding.same_as:
+        yield printable(f"the same cause as in {first.name}, at {first.finding.place}")
     if result.old_file:
         yield update_note(result)
+
+
+def repeat_lines(name: str, finding: Finding, *, is_brief: bool = False) -> Iterator[str]:
+    """Yield the places of what is merged into a finding: in its own CRD, then in the others."""
+    most = _MOST_PLACES if is_brief else len(finding.repeats)
+    by_crd: dict[tuple[str, str], list[str]] = {(name, finding.file): []}
+    for other, each in finding.repeats:
+        by_crd.setdefault((other, each.file), []).append(_place(each, finding))
+    if own := by_crd.pop((name, finding.file)):
+        yield f"also at {listed(own, most)}"
+    names = Counter([name, *(other for other, _ in by_crd)])
+    by_places: dict[str, list[str]] = {}
+    for (other, file), places in by_crd.items():
+        label = file if names[other] > 1 else other.removeprefix("CustomResourceDefinition ")
+        by_places.setdefault(listed(places, most), []).append(label)
+    lines = list(by_places.items())
+    for spelt, crds in lines[:most]:
+        yield f"also in {listed(crds, most)}" + f", at {spelt}" * bool(spelt)
+    if rest := sum(len(crds) for _, crds in lines[most:]):
+        yield f"also in {rest} more; -o json has each of them"
+
+
+def _place(repeat: Finding, first: Finding) -> str:
+    """Return a repeat's field, with whatever else tells it from the first finding."""
+    cause = repeat.cause
+    assert cause and first.cause
+    if cause.versions != first.cause.versions:
+        return f"{cause.field} ({', '.join(cause.versions)})".lstrip()
+    if (cause.field, repeat.file) == (first.cause.field, first.file) and repeat.position:
+        return f"line {repeat.position.line}"
+    return cause.field
 
 
 def update_note(result: CheckResult) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from upgradegate._commands.findings import Finding
 from upgradegate._commands.reporters.finding_text import full_message
+from upgradegate._commands.reporters.ranking import listing
 from upgradegate._commands.reporters.totals import NOTHING_CHECKED, Run
 from upgradegate._kube.text import printable
 
@@ -12,10 +13,9 @@ _IN_PROPERTY = str.maketrans({"%": "%25", ":": "%3A", ",": "%2C"})
 
 
 def render(run: Run) -> Iterator[str]:
-    for result in run:
-        for finding in result.findings:
-            message = full_message(result, finding).translate(_IN_MESSAGE)
-            yield f"::{finding.severity} {_properties(finding)}::{message}"
+    for result, finding in listing(run):
+        message = full_message(result, finding).translate(_IN_MESSAGE)
+        yield f"::{finding.severity} {_properties(finding)}::{message}"
     yield from run.notes()
     if run.alarm:
         yield f"::{run.alarm} title=NothingChecked::{NOTHING_CHECKED}"

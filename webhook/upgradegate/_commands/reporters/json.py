@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from upgradegate._commands.findings import CheckResult, Finding
+from upgradegate._commands.findings import CheckResult, Finding, Repeat
 from upgradegate._commands.reporters.totals import Run, gap_as_json
 from upgradegate._kube.objects import JsonObject
 
@@ -36,6 +36,7 @@ def _result(result: CheckResult) -> JsonObject:
         unknownValues=result.unknown_values or None,
         notChecked=list(map(gap_as_json, result.unchecked)) or None,
         findings=[_finding(finding) for finding in result.findings],
+        accepted=[_finding(it.finding) | {"reason": it.reason} for it in result.accepted] or None,
         stored=result.stored,
     )
 
@@ -51,7 +52,15 @@ def _finding(finding: Finding) -> JsonObject:
         hint=finding.hint,
         detail=finding.detail,
         witness=[step.as_json() for step in finding.witness] or None,
+        alsoAt=list(map(_place, finding.repeats)) or None,
+        sameAs=finding.same_as and _place(finding.same_as),
     )
+
+
+def _place(repeat: Repeat) -> JsonObject:
+    name, finding = repeat
+    position = finding.position._asdict() if finding.position else {}
+    return _without_blanks(name=name, file=finding.file, **position, field=finding.field)
 
 
 def _without_blanks(**fields: object) -> JsonObject:

@@ -60,8 +60,12 @@ def _case(result: CheckResult) -> Element:
         tag = "error" if result.status is Status.UNREADABLE else "failure"
         problem = SubElement(case, tag, message=printable(errors[0].message), type=errors[0].code)
         problem.text = _text(result, errors)
-    if warnings:
-        SubElement(case, "system-out").text = _text(result, warnings)
+    notes = [_text(result, warnings)] * bool(warnings) + [
+        printable(f"{finding.place}: accepted: {finding.message}" + f" ({reason})" * bool(reason))
+        for finding, reason in result.accepted
+    ]
+    if notes:
+        SubElement(case, "system-out").text = _BREAK.join(notes)
     elif result.old_file and not errors:
         SubElement(case, "system-out").text = update_note(result)
     return case

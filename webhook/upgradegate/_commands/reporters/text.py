@@ -1,11 +1,12 @@
 """For people: each finding with its line of source, in colour on a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from click import style
 
 from upgradegate._commands.findings import CheckResult, Finding, Severity
 from upgradegate._commands.reporters.finding_text import explanation, headline, line_start
+from upgradegate._commands.reporters.ranking import Listed, listing, overview, with_sweeps_folded
 from upgradegate._commands.reporters.totals import NOTHING_CHECKED, Run
 from upgradegate._kube.text import printable
 
@@ -15,11 +16,14 @@ _CONTEXT = 80
 
 
 def render(run: Run) -> Iterator[str]:
-    for result in run:
-        for finding in result.findings:
-            is_warning = finding.was_warning or finding.severity is Severity.WARNING
-            with_code = is_warning and finding.code in run.ignorable
-            yield "\n".join(_lines(result, finding, with_code=with_code))
+    found: Iterable[Listed] = listing(run)
+    if run.is_ranked:
+        found = with_sweeps_folded(list(found))
+        yield from overview(found)
+    for result, finding in found:
+        is_warning = finding.was_warning or finding.severity is Severity.WARNING
+        with_code = is_warning and finding.code in run.ignorable
+        yield "\n".join(_lines(result, finding, with_code=with_code))
     yield from run.notes()
     if run.alarm:
         yield style(f"{run.alarm}: {NOTHING_CHECKED}", fg=_COLOURS[run.alarm], bold=True)
@@ -38,7 +42,7 @@ def _lines(result: CheckResult, finding: Finding, *, with_code: bool) -> Iterato
         before, after = _excerpt(finding.source_line, finding.position.column)
         yield f"{number} | {before}{after}"
         yield f"{margin} | {' ' * len(before)}{style('^', fg=colour)}"
-    for line in explanation(result, finding):
+    for line in explanation(result, finding, is_brief=True):
         yield f"{margin} | {line}"
 
 

@@ -1,10 +1,10 @@
 """A stream of results, counted as it goes by so that none has to be kept."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from upgradegate._commands.findings import CheckResult, Severity, Status, Unchecked
+from upgradegate._commands.findings import Accepted, CheckResult, Severity, Status, Unchecked
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.text import printable
 
@@ -25,6 +25,9 @@ class Run:
     """Whether the totals say why documents were skipped, and how the others were checked."""
     has_old_objects: bool = False
     may_be_empty: bool = True
+    is_ranked: bool = False
+    """Whether findings wait for the last result, to be listed in order of harm."""
+    remarks: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         self.counts = dict.fromkeys(Status, 0)
@@ -33,6 +36,7 @@ class Run:
         self._unchecked: Counter[Unchecked] = Counter()
         self._checked_as = {"create": 0, "update": 0}
         self._has_a_verdict = False
+        self.accepted: list[tuple[CheckResult, Accepted]] = []
 
     def __iter__(self) -> Iterator[CheckResult]:
         for result in map(CheckResult.strictly, self.results) if self.strict else self.results:
@@ -47,10 +51,13 @@ class Run:
                 self._checked_as[result.checked_as] += 1
             for gap in result.unchecked:
                 self._unchecked[gap] += 1
+            if result.accepted:
+                self.accepted += ((result, each) for each in result.accepted)
             yield result
 
     def notes(self) -> Iterator[str]:
         """The lines that go above the totals."""
+        yield from map(printable, self.remarks)
         if not self.is_itemized:
             return
         for reason, count in self._skip_reasons.most_common():

@@ -6,6 +6,7 @@ A function that is not modelled may give anything, or fail, but does the same fo
 
 from collections.abc import Callable, Hashable, Sequence
 from enum import Enum, auto
+from itertools import compress
 from typing import Any, TypeAlias
 
 from upgradegate._analysis.pairs import kept_field
@@ -326,6 +327,11 @@ class Evaluation:
             return self._opaque(name)
         if isinstance(over, Defaulted) and over.data == []:
             return _result_for_no_match(node.macro)
+        if node.macro == "filter" and isinstance(over, Known) and type(over.value) is list:
+            # controller-gen counts the fields of a union so: `[has(self.a), ...].filter(x, x)`.
+            scopes = ({**scope, node.variables[0]: Known(item)} for item in over.value)
+            kept = [self.truth(node.predicate, each) for each in scopes]
+            return FAILS if FAILS in kept else Known(list(compress(over.value, kept)))
         if not (isinstance(over, Reference) and over.is_list):
             return self._opaque(name)
         if ("loop", name) not in self._case.known:
@@ -343,7 +349,7 @@ class Evaluation:
             return _result_for_no_match(node.macro)
         if answer is FAILS:
             return FAILS
-        if node.macro in ("all", "exists"):
+        if node.macro in ("all", "exists") or (node.macro == "exists_one" and _is_single(over)):
             return Known(answer)
         return CallResult(fingerprint(node, scope, self._side, whole=node.macro != "filter"))
 
@@ -355,8 +361,10 @@ class Evaluation:
             if any(test(case, each) is not usual for each in case.listed(("elements", items.key))):
                 raise Contradiction
             return None
-        element = items.element(label)
-        case.add(("elements", items.key), element)
+        met = case.listed(("elements", items.key))
+        element = met[0] if met and _is_single(items) else items.element(label)
+        if element not in met:
+            case.add(("elements", items.key), element)
         case.known[PLACES] = {**case.known[PLACES], element.key: element}
         answer = test(case, element)
         if (
@@ -370,6 +378,11 @@ class Evaluation:
 
     def _continued(self, case: Assumptions) -> "Evaluation":
         return Evaluation(case, self._side, self._trust)
+
+
+def _is_single(items: Reference) -> bool:
+    """Return whether the list has room for one item at most, so that all its items are one."""
+    return items.pair.old.raw.get("maxItems") in (0, 1)
 
 
 def is_null_item(place: Reference, case: Assumptions) -> bool:

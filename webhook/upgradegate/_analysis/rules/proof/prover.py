@@ -104,6 +104,25 @@ def _facts(node: Schema) -> list[_Conjunct]:
     ]
 
 
+@once_per_schema
+def _facts_by_name(node: Schema) -> dict[str | None, list[int]]:
+    """The places in `_facts` of those that name each field, and under None of those naming none."""
+    found: dict[str | None, list[int]] = {}
+    for index, fact in enumerate(_facts(node)):
+        for name in _names_in(fact.tree) or [None]:
+            found.setdefault(name, []).append(index)
+    return found
+
+
+def _facts_about(goal: _Conjunct, node: Schema) -> list[_Conjunct]:
+    """Return the node's facts, less those that name only other fields than the goal does."""
+    facts, names = _facts(node), _names_in(goal.tree)
+    if not (names and node.properties):
+        return facts
+    places = {index for name in (None, *names) for index in _facts_by_name(node).get(name, ())}
+    return [facts[index] for index in sorted(places)]
+
+
 def _follows(pair: NodePair, goal: _Conjunct, side: Side) -> bool:
     trust = Trust.OLD_AND_NEW if side == "new" else Trust.OLD
     return _is_restated(pair, goal, side) or _is_proved(pair, goal, side, trust)
@@ -127,7 +146,7 @@ def _is_proved(pair: NodePair, goal: _Conjunct, side: Side, trust: Trust) -> boo
         return any(holds for holds, _ in cases)
 
     def is_ruled_out(case: Assumptions) -> bool:
-        facts = () if is_alone else _facts_in(case, pair)
+        facts = () if is_alone else _facts_in(case, pair, goal)
         return not all(can_hold(*fact, case) for fact in facts)
 
     try:
@@ -141,7 +160,7 @@ def _is_restated(pair: NodePair, goal: _Conjunct, side: Side) -> bool:
     scope = {name: Reference((name,), pair) for name in ("self", "oldSelf")}
     given = {
         fingerprint(fact.tree, scope, "old")
-        for fact in _facts(pair.old)
+        for fact in _facts_about(goal, pair.old)
         if not fact.is_transition
         or (goal.is_transition, goal.optional_old) == (fact.is_transition, fact.optional_old)
     }
@@ -175,14 +194,17 @@ def _reach(pair: NodePair, case: Assumptions) -> Reference:
     return places[-1]
 
 
-def _facts_in(case: Assumptions, nearest: NodePair) -> Iterator[tuple[_Conjunct, Reference]]:
+def _facts_in(
+    case: Assumptions, nearest: NodePair, goal: _Conjunct
+) -> Iterator[tuple[_Conjunct, Reference]]:
     """The old rules of every value that the case has met. The stored object passed them too."""
     lineage = nearest.lineage()
     places: Sequence[Reference] = list(case.known[PLACES].values())[::-1]
     for place in sorted(places, key=lambda place: place.pair.old is not nearest.old):
         above = lineage.index(place.pair) + 1 if place.pair in lineage else len(lineage)
         way_down = {escape(step.name) for step in lineage[above:] if step.name}
-        for fact in _facts(place.pair.old):
+        node = place.pair.old
+        for fact in _facts_about(goal, node) if node is nearest.old else _facts(node):
             if fact.is_transition and place.key[0] != "self":
                 continue
             # A rule of a parent says nothing of a field that it does not name, or take whole.
@@ -194,12 +216,13 @@ def _facts_in(case: Assumptions, nearest: NodePair) -> Iterator[tuple[_Conjunct,
 @lru_cache(maxsize=4096)
 def _names_in(tree: nodes.Node) -> frozenset[str | None]:
     """The fields that it may select. `?.` has its field as text."""
-    match tree:
-        case nodes.Select(field=name) | nodes.Call(_, "_?._", [_, nodes.Literal(_, str(name))]):
-            own = frozenset([escape(name) if name in RESERVED_WORDS else name])
-        case _:
-            own = frozenset()
-    return own.union(*map(_names_in, nodes.children(tree)))
+    names, parts = set(), [tree]
+    for part in parts:
+        parts += nodes.children(part)
+        match part:
+            case nodes.Select(field=name) | nodes.Call(_, "_?._", [_, nodes.Literal(_, str(name))]):
+                names.add(escape(name) if name in RESERVED_WORDS else name)
+    return frozenset(names)
 
 
 def _holds(
