@@ -20,7 +20,6 @@ from upgradegate._kube.files import (
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.definition import Crd, is_crd
-from upgradegate._schema.install import require_usable
 from upgradegate._schema.write import WritePath
 
 NO_CRD = "no CustomResourceDefinition is here"
@@ -110,6 +109,8 @@ class CrdRegistry:
         serving = [crd for crd in self.defining(group, kind) if version in crd.served_versions]
         if not serving:
             return None
+        from upgradegate._schema.install import require_usable
+
         *others, crd = serving
         require_usable(crd, self._kube_version)
         spec = crd.document.data["spec"]

@@ -109,7 +109,7 @@ def compile_rules(node: Schema, features: CelFeatures) -> Iterator[Expression]:
     A message expression is looked at only once its rule compiles.
     """
     declared = Declaration.of_rules_at(node)
-    if (fault := _typing_fault(node)) or declared.type is None:
+    if (fault := typing_fault(node)) or declared.type is None:
         yield Expression(node, declared, 0, "rule", None, fault or _UNTYPED)
         return
     for position, entry in enumerate(node.rules):
@@ -121,7 +121,7 @@ def compile_rules(node: Schema, features: CelFeatures) -> Iterator[Expression]:
                 break
 
 
-def _typing_fault(node: Schema) -> str:
+def typing_fault(node: Schema) -> str:
     """Return why the node's rules cannot be typed, or "".
 
     Below other rules, a rule needs a type for every value on the way down to its own.

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from weakref import WeakSet
 
+import orjson
+
 from upgradegate._kube.cel import CelFeatures
 from upgradegate._kube.files import Document
 from upgradegate._kube.go.json_decoding import DecodeError, decode
@@ -19,7 +21,7 @@ from upgradegate._schema.install.keywords import (
     unknown_type,
     unsupported_keywords,
 )
-from upgradegate._schema.install.rules import compile_rules
+from upgradegate._schema.install.rules import compile_rules, typing_fault
 from upgradegate._schema.install.structure import structure_errors
 from upgradegate._schema.tree import Schema
 
@@ -79,9 +81,17 @@ def _obstacles(root: Schema, features: CelFeatures) -> Iterator[Violation]:
     for node in nodes:
         if "default" in node.raw and _holds_resource_fields(node):
             yield from default_errors(node, DEFAULT_RELEASE, unrunnable=[node])
-    for node in nodes:
-        if node.rules:
-            yield from filter(None, (each.error for each in compile_rules(node, features)))
+    # One Go type often stands in many fields.
+    distinct: dict[object, Schema] = {}
+    for node in (each for each in nodes if each.rules):
+        distinct.setdefault(node if _has_its_own_types(node) else orjson.dumps(node.raw), node)
+    for node in distinct.values():
+        yield from filter(None, (each.error for each in compile_rules(node, features)))
+
+
+def _has_its_own_types(node: Schema) -> bool:
+    """Whether the node's place, and not its keywords alone, decides how its rules compile."""
+    return bool(typing_fault(node)) or any(step.is_resource_field for step in node.lineage())
 
 
 def _holds_resource_fields(node: Schema) -> bool:
