@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.commands.validate.running import WIDGET_CRD, invoke, write
-from tests.commands.validate.server_cases import CASES, callers, under
+from tests.commands.validate.running import WIDGET_CRD, invoke, validate, write
+from tests.commands.validate.server_cases import CASES, callers, deployment, policy, under, widget
 from upgradegate._kube.files.writing import dump_yaml
 
 CALLERS = under("clusters/other/callers", callers("https://127.0.0.1:1"))
@@ -74,6 +74,28 @@ def test_verdict(results, name):
 @pytest.mark.cluster
 def test_nothing_is_called(results, bystander):
     assert select.select([bystander], [], [], 0)[0] == []
+
+
+@pytest.mark.cluster
+def test_each_build_meets_the_policies_of_its_own_cluster(kube_assets, monkeypatch):
+    monkeypatch.setenv("PATH", str(kube_assets), prepend=os.pathsep)
+    subprocess.run(["git", "init", "-q"], check=True)
+    write("base/shop.yaml", dump_yaml(deployment("shop", spec={"replicas": 5})))
+    write("base/kustomization.yaml", "resources: [shop.yaml]")
+    write("overlays/dev/kustomization.yaml", "resources: [../../base]")
+    write("overlays/prod/kustomization.yaml", "resources: [../../base, policy.yaml]")
+    reference = {"paramRef": {"name": "most", "parameterNotFoundAction": "Deny"}}
+    kind = {"apiVersion": "example.com/v1", "kind": "Widget"}
+    expression = "object.spec.replicas <= params.spec.size"
+    cases = policy("few", expression, binding=reference, paramKind=kind).values()
+    objects = [widget("most", size=3), *(case.new for case in cases)]
+    write("overlays/prod/policy.yaml", "---\n".join(map(dump_yaml, objects)))
+    report = validate("--render", "--server", "--jobs=1", "--crd=crd.yaml", "base", "overlays")
+    shops = [each["status"] for each in report.results if each.get("name") == "Deployment shop"]
+    assert sorted(shops) == ["failed", "passed"]
+    assert "few says no" in report.finding["message"]
+    assert report.finding["file"] == "base/shop.yaml"
+    assert "replicas" in Path("base/shop.yaml").read_text().split("\n")[report.finding["line"] - 1]
 
 
 def test_missing_programs_are_named(monkeypatch):

@@ -39,8 +39,8 @@ def validate_paths(paths: Sequence[Path], options: ValidateOptions) -> Iterator[
     if options.render:
         from upgradegate._commands.validate.rendering import Rendered
 
-        has_old = options.base is not None
-        rendered = Rendered(files, tree, options.kube_version, options.jobs, has_old=has_old)
+        by_cluster = options.base is not None or options.server
+        rendered = Rendered(files, tree, options.kube_version, options.jobs, by_cluster=by_cluster)
         files = [*rendered.objects, *rendered.as_written]
     problems: list[InputError] = []
     named_crds = given_crds(options.crd_paths, files, tree, options.kube_version, problems)

@@ -44,7 +44,7 @@ class Rendered:
         release: KubeVersion,
         jobs: int | None,
         *,
-        has_old: bool,
+        by_cluster: bool,
     ) -> None:
         self._tree, self._release, self._jobs = tree, release, jobs
         self._wanted = set(tree.repository.given)
@@ -52,11 +52,11 @@ class Rendered:
         self._by_source: dict[str, Built] = {}
         self._twins: dict[Built, Built] = {}
         """For each object that is checked, or needs to be, the first that is the same."""
-        self.objects = list(self._inputs(has_old=has_old))
+        self.objects = list(self._inputs(by_cluster=by_cluster))
         self._used = set().union(*map(_checked_by, self._builds))
         self.as_written = [f for f in files if f.is_standard_input or path_of(f) not in self._used]
 
-    def _inputs(self, *, has_old: bool) -> Iterator[BuiltInput]:
+    def _inputs(self, *, by_cluster: bool) -> Iterator[BuiltInput]:
         repository = self._tree.repository
         firsts: dict[object, Built] = {}
         for build in self._builds:
@@ -64,8 +64,8 @@ class Rendered:
                 if self._wanted.isdisjoint(built.causes) or repository.is_excluded(built.origin):
                     continue
                 text = orjson.dumps(built.data).decode()
-                # What is the same today may have been different in each cluster.
-                key = text, built.origin, build.cluster if has_old else ""
+                # The same object may have another past, or meet other policies, in each cluster.
+                key = text, built.origin, build.cluster if by_cluster else ""
                 self._twins[built] = firsts.setdefault(key, built)
                 if firsts[key] is built:
                     name = label = os.path.relpath(_place(built, build.cluster))

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 
+import orjson
+
 from upgradegate._commands.control_plane.crds import erase_crd, serve_crd
 from upgradegate._commands.control_plane.plane import CONNECTIONS, ThrowawayPlane
 from upgradegate._commands.control_plane.sealed import sealed_plane
@@ -62,7 +64,13 @@ class _Player:
             self._refused.add(crd)
 
     def _ask_in_turn(self, lane: list[Question]) -> dict[Question, Answer]:
-        return {question: self._ask(question) for question in lane}
+        # Clusters often share an object.
+        alike = {
+            each: (each.content, orjson.dumps(each.old), each.is_old_exported) for each in lane
+        }
+        distinct = {write: question for question, write in alike.items()}
+        answers = {write: self._ask(question) for write, question in distinct.items()}
+        return {question: answers[write] for question, write in alike.items()}
 
     def _ask(self, question: Question) -> Answer:
         if question.crd and self._served[question.crd.name] in self._refused:
