@@ -8,8 +8,9 @@ import sys
 
 import pytest
 
+from tests.schema.built_in.damage import valid_objects
 from tests.support.paths import ROOT
-from tools import kube_release
+from tools import kube_enforced, kube_release
 from upgradegate._kube.releases import KubeVersion
 
 NEWEST = max(KubeVersion)
@@ -91,7 +92,7 @@ def test_a_release_that_is_only_listed_has_the_types_of_the_one_before(copy):
     releases = copy / "webhook/upgradegate/_kube/releases.py"
     last, new = f"    {NEWEST.name} = {NEWEST.value}", f"V1_{NEWEST + 1} = {NEWEST + 1}"
     releases.write_text(kube_release.with_lines_after(releases, last, [new]))
-    assert hints(copy, NEXT, DEPLOYMENT | {"spec": {"replicas": 1}}) == [[]]
+    assert hints(copy, NEXT, DEPLOYMENT | valid_objects()["Deployment"]) == [[]]
 
 
 @pytest.mark.parametrize(
@@ -112,3 +113,22 @@ def test_the_table_is_as_the_tool_writes_it():
     table = json.loads(table_of(ROOT))
     releases = {int(each): kube_release.read_table(table, each) for each in KubeVersion}
     assert kube_release.as_lines(kube_release.merge(releases)) == table_of(ROOT)
+    enforced = kube_release.enforced_lines(kube_release.read_enforced())
+    assert enforced == kube_release.ENFORCED.read_text()
+
+
+def test_a_release_with_no_server_keeps_only_the_rules_that_its_document_does_not_ease():
+    before = {
+        "a required": {"required": True},
+        "b required": {"required": True},
+        "a values": {"values": ["A"]},
+        "b values": {"values": ["A"]},
+    }
+    schema = {"required": ["a"], "properties": {"a": {"enum": ["A", "B"]}, "b": {}}}
+    assert kube_enforced.carry_over({"S": before, "Gone": before}, {"S": schema}) == {
+        "S": {
+            "a required": {"required": True},
+            "a values": {"values": ["A", "B"]},
+            "b values": {"values": ["A"], "open": True},
+        }
+    }

@@ -2,30 +2,37 @@
 
     make kube-release SWAGGER=api/openapi-spec/swagger.json
 
-A document that names the newest release in `info.version` replaces that release's types.
+A document that names the newest release in `info.version` replaces that release's types. If
+KUBEBUILDER_ASSETS holds a server of the release, it is asked which required fields and enums it
+enforces. Otherwise the release keeps those of the one before, less what its document eases.
 """
 
 import json
+import os
 import re
+import subprocess
 import sys
 from collections import defaultdict
 from itertools import groupby
 from pathlib import Path
 from urllib.request import urlopen
 
+from tools import kube_enforced
 from upgradegate._kube.files.source import is_url
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.built_in_groups import GROUPS
 
 PACKAGE = Path(__file__).parents[1] / "webhook" / "upgradegate"
 TABLE = PACKAGE / "_schema" / "built_in" / "table.json"
+ENFORCED = TABLE.with_name("enforced.json")
 LEFT_TO_DO = """
 Left to you:
 - Check the kinds above. A running server leaves out the alpha and beta APIs that are off.
 - Give each change of behaviour a feature and a row in _kube/releases.py, and an input in
   tests/schema/boundaries.py. Until then, the release behaves as the one before.
 - Give a new kind its rule for names in _schema/built_in/write.py, or list it there as untried.
-- Bring the defaults in pod_fields.py up to date.
+- Bring the defaults in pod_fields.py and _schema/built_in/changes.py up to date.
+- Run tests/schema/built_in on a server of the release, which tries each rule in schemas/built-in.
 - State the new range, and how it was checked, in README.md and the docs."""
 # Types with a decoder of their own, or one that is written out in `_kube/go`.
 LEAVES = {
@@ -66,9 +73,23 @@ def type_text(schema):
     return SCALARS[schema["type"], schema.get("format")]
 
 
+def field_text(schema):
+    """A field's type, and for a list that server-side apply merges, its keys."""
+    merged = "map" if "merge" in schema.get("x-kubernetes-patch-strategy", "") else "atomic"
+    if "items" not in schema or schema.get("x-kubernetes-list-type", merged) == "atomic":
+        return type_text(schema)
+    keys = schema.get("x-kubernetes-list-map-keys")
+    keys = keys or schema.get("x-kubernetes-patch-merge-key", "").split()
+    return " ".join([type_text(schema), "by", *keys])
+
+
+def definitions_in(document):
+    return {short_name(name): schema for name, schema in document["definitions"].items()}
+
+
 def read_document(document):
     """Return the kinds that can be listed or created, and the fields of the structs they reach."""
-    definitions = {short_name(name): schema for name, schema in document["definitions"].items()}
+    definitions = definitions_in(document)
     # A running server also describes its custom resources, under other names.
     roots = {
         kind_text(kind): short_name(name)
@@ -79,7 +100,7 @@ def read_document(document):
 
     def fields_of(name):
         properties = definitions[name].get("properties", {})
-        return {field: type_text(each) for field, each in properties.items()}
+        return {field: field_text(each) for field, each in properties.items()}
 
     kinds = {}
     # Without a path that has `{namespace}`, a kind is cluster-scoped. Sorted, that path comes last.
@@ -96,18 +117,54 @@ def read_document(document):
 
 def read_table(table, release):
     """Return the same for a release that the table already has."""
+    kinds = present(table["kinds"], release)
+    return kinds, reachable(kinds, lambda name: present(table["structs"][name], release))
 
+
+def present(entries, release):
     def in_release(entry):
         if isinstance(entry, str):
             return entry
         bounds = ((*span.split("-"), text) for span, text in entry.items())
         return next((text for a, b, text in bounds if int(a) <= release <= int(b or release)), None)
 
-    def present(entries):
-        return {name: text for name, entry in entries.items() if (text := in_release(entry))}
+    return {name: text for name, entry in entries.items() if (text := in_release(entry))}
 
-    kinds = present(table["kinds"])
-    return kinds, reachable(kinds, lambda name: present(table["structs"][name]))
+
+def read_enforced():
+    """Return the rules of each struct, by release."""
+    structs = json.loads(ENFORCED.read_bytes())["structs"]
+    return {
+        int(release): {name: present(rules, release) for name, rules in structs.items()}
+        for release in KubeVersion
+    }
+
+
+def enforced_lines(releases):
+    rules = defaultdict(lambda: defaultdict(dict))
+    for release, structs in releases.items():
+        for name, struct in structs.items():
+            for key, rule in struct.items():
+                rules[name][key][release] = rule
+    structs = {
+        name: {key: spans(by_release, releases) for key, by_release in struct.items()}
+        for name, struct in rules.items()
+    }
+    return as_lines({"structs": structs})
+
+
+def ask_server(release):
+    """Return what a server of the release enforces, or None if there is none at hand."""
+    server = Path(os.environ.get("KUBEBUILDER_ASSETS", ""), "kube-apiserver")
+    version = server.exists() and subprocess.check_output([server, "--version"], text=True)
+    if not version or f"v1.{release}." not in version:
+        return None
+    from tests.support.control_plane import ControlPlane
+
+    flags = ["--disable-admission-plugins=ServiceAccount,Priority,RuntimeClass"]
+    with ControlPlane(apiserver_flags=flags) as plane:
+        served = plane.request("GET", "/openapi/v2").body
+        return kube_enforced.ask(plane, *read_document(served), definitions_in(served))
 
 
 def kind_text(kind):
@@ -117,7 +174,7 @@ def kind_text(kind):
 def reachable(kinds, fields_of):
     found, waiting = {}, [row.split()[-1] for row in kinds.values()]
     while waiting:
-        name = waiting.pop().lstrip("[]{}")
+        name = waiting.pop().lstrip("[]{}").partition(" ")[0]
         if "." in name and name not in found:
             found[name] = fields_of(name)
             waiting += found[name].values()
@@ -190,12 +247,16 @@ def add_release(document):
     release, (kinds, structs) = release_of(document), read_document(document)
     if "v1 Pod" not in kinds:
         raise ValueError("it has no Pod, so it does not describe all of Kubernetes")
-    if (kinds, structs) == releases[newest]:
+    asked = ask_server(release)
+    if (kinds, structs) == releases[newest] and not asked:
         raise ValueError(f"the table already has these types, as {newest}")
     releases[release] = kinds, structs
     groups = {kind.rpartition("/")[0] for kind in kinds} - GROUPS
     members = [f"V1_{release} = {release}"] if release > newest else []
-    texts = {TABLE: as_lines(merge(releases))}
+    enforced = read_enforced()
+    carried = kube_enforced.carry_over(enforced[release - 1], definitions_in(document))
+    enforced[release] = asked or carried
+    texts = {TABLE: as_lines(merge(releases)), ENFORCED: enforced_lines(enforced)}
     for path, last_line, lines in (
         (PACKAGE / "_kube" / "releases.py", f"    {newest.name} = {newest.value}", members),
         (
@@ -210,6 +271,7 @@ def add_release(document):
     before = releases[release - 1][0].keys()
     return [
         f"Kubernetes 1.{release} has {len(kinds)} kinds.",
+        "Its server was asked what it enforces." if asked else "No server of it could be asked.",
         *(f"  added: {kind}" for kind in sorted(kinds.keys() - before)),
         *(f"  removed: {kind}" for kind in sorted(before - kinds.keys())),
     ]

@@ -45,7 +45,11 @@ spec:
               properties:
                 ready: {type: boolean}
 """.lstrip()
-DEPLOYMENT = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\nspec: {replicas: 1}\n"
+DEPLOYMENT = (
+    "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\n"
+    "spec: {replicas: 1, selector: {matchLabels: {app: a}}, template: "
+    "{metadata: {labels: {app: a}}, spec: {containers: [{name: a, image: a}]}}}\n"
+)
 
 
 def widget(spec="size: 1", metadata="name: one"):

@@ -14,7 +14,7 @@ from tests.support.fuzzing import fuzz_cases, fuzz_seed
 from upgradegate._kube.go.text import marshal
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.built_in.table import KindName, find_kind, releases_by_kind
-from upgradegate._schema.built_in.write import check_write
+from upgradegate._schema.built_in.write import Written, check_write
 from upgradegate._schema.errors import Reason
 
 
@@ -62,7 +62,7 @@ class Server:
         return self.plane.request("POST", path, marshal(obj).encode())  # spelt as kubectl would
 
     def ours(self, served, obj):
-        return check_write(find_kind(served.name, self.release), obj, is_update=False)
+        return check_write(find_kind(served.name, self.release), Written(obj))
 
 
 def bare_object(served):

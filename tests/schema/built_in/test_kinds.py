@@ -5,14 +5,19 @@ import json
 import pytest
 
 from tests.commands.validate.running import validate, write
+from tests.schema.built_in.damage import valid_objects
 from upgradegate._schema.built_in.schemas import kinds_in, schema_of
 from upgradegate._schema.built_in.table import find_kind, releases_by_kind
 from upgradegate._schema.built_in_groups import GROUPS
 
+VALID = valid_objects()
+BY_HAND = {"manualSelector": True, "selector": {}}
+
 
 def manifest(type_name, name="web", **body):
     api_version, kind = type_name.split()
-    return json.dumps({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}, **body})
+    bare = {"apiVersion": api_version, "kind": kind, "metadata": {"name": name}}
+    return json.dumps(VALID.get(kind, {}) | bare | body)
 
 
 def check(text, *options):
@@ -20,7 +25,7 @@ def check(text, *options):
 
 
 def pod(**container):
-    return manifest("v1 Pod", spec={"containers": [container]})
+    return manifest("v1 Pod", spec={"containers": [{"name": "a", "image": "a"} | container]})
 
 
 def limit(amount):
@@ -94,12 +99,13 @@ def test_a_custom_kind_may_have_a_built_in_name(type_name):
     [
         *map(limit, ["1Gi", " 1 ", 0.5, 1e21, "1e999999", None]),
         *map(secret, ["", "YQ==", "YW\nJj\n", [0, 255], None]),
-        pod(ports=[{"containerPort": 2**31 - 1}], livenessProbe={"tcpSocket": {"port": "http"}}),
+        pod(ports=[{"containerPort": 80}], livenessProbe={"tcpSocket": {"port": "http"}}),
         lease("2026-01-01T00:00:00.000000Z"),
         manifest("admissionregistration.k8s.io/v1alpha1 MutatingAdmissionPolicy"),
         manifest("rbac.authorization.k8s.io/v1 ClusterRole", "system:My Role"),
         manifest("batch/v1 CronJob", "a" * 52),
-        manifest("batch/v1 Job", "a" * 64, spec={"manualSelector": True}),
+        manifest("apps/v1 Deployment", spec=VALID["Deployment"]["spec"] | {"replicas": 2**31 - 1}),
+        manifest("batch/v1 Job", "a" * 64, spec=VALID["Job"]["spec"] | BY_HAND),
         manifest("authentication.k8s.io/v1 TokenReview", ""),
     ],
 )
@@ -149,7 +155,7 @@ def test_every_mistake_is_reported_at_its_place():
 
 
 def test_the_release_decides_the_fields_and_the_names():
-    text = manifest("v1 Pod", spec={"hostnameOverride": "a"})
+    text = manifest("v1 Pod", spec=VALID["Pod"]["spec"] | {"hostnameOverride": "a"})
     assert check(text).statuses == ["passed"]
     hint = check(text, "--kube-version", "1.30").finding["hint"]
     assert hint == "added in Kubernetes 1.34, and --kube-version is 1.30"

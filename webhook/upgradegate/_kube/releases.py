@@ -34,6 +34,12 @@ class Feature(Enum):
     UNORDERED_LISTS_BY_VALUE = auto()
     INDEXED_OWNER_ERRORS = auto()
     SERVICE_NAMES_START_WITH_DIGITS = auto()
+    ANY_PRINTABLE_ENV_NAME = auto()
+    STATEFULSET_SERVICE_CHECKED = auto()
+    STATEFULSET_TEMPLATES_CHECKED = auto()
+    CONTAINER_RESTART_RULES = auto()
+    SCALE_TARGET_HAS_GROUP = auto()
+    MUTABLE_VOLUME_AFFINITY = auto()
 
 
 # The first Kubernetes 1.N that has each. For a CEL library, that is the first to accept it in a new
@@ -52,10 +58,15 @@ _SINCE: dict[Feature | CelFeature, int] = {
     CelFeature.CHAINED_OPT_MAP: 32,  # before, its target may hold no value of an open type
     Feature.ONE_WORDING_FOR_TOO_LONG: 32,
     Feature.FINALIZER_PATH_ADVICE: 32,
+    Feature.ANY_PRINTABLE_ENV_NAME: 32,
     CelFeature.TWO_VARIABLE_MACROS: 33,
     CelFeature.OPTIONAL_LIST_FUNCTIONS: 33,
     CelFeature.CONTAINS_ANY_SUBNET: 33,  # before, only one that starts at the same address
     CelFeature.COST_FOLLOWS_SIZES: 33,  # through variables, `dyn` and the lists that a rule builds
+    Feature.STATEFULSET_SERVICE_CHECKED: 33,
+    Feature.STATEFULSET_TEMPLATES_CHECKED: 34,  # before, only the pods and claims made of them
+    Feature.SCALE_TARGET_HAS_GROUP: 34,
+    Feature.CONTAINER_RESTART_RULES: 34,  # before, only a sidecar has a `restartPolicy`
     CelFeature.SEMVER_LIBRARY: 34,
     CelFeature.LAST_INDEX_IN_EMPTY_STRING: 34,  # before, an error
     Feature.JSON_VALUES_IN_ERRORS: 34,  # before, Go's syntax
@@ -66,6 +77,7 @@ _SINCE: dict[Feature | CelFeature, int] = {
     CelFeature.LISTS_EXTENSION: 35,
     CelFeature.LABEL_KEY_WORDING: 35,  # in errors about metadata too
     Feature.NAME_FORMATS: 35,
+    Feature.MUTABLE_VOLUME_AFFINITY: 35,  # behind a feature gate
     Feature.VALUES_IN_RULE_ERRORS: 35,  # before, the value's type
     Feature.CRD_OBSERVED_GENERATION: 35,  # before, an unknown field
     Feature.NUMBER_FORMATS: 36,  # `int32`, `int64` and `float` have ranges, and so has any integer

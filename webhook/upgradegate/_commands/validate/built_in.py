@@ -1,8 +1,13 @@
 """The documents that need no CRD. Only one that may be a built-in kind loads their table."""
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from upgradegate._commands.manifests import Identity
+from upgradegate._commands.findings import Finding, Unchecked
+from upgradegate._commands.manifests import Identity, warning_at
+from upgradegate._commands.validate.applying import repeated_key
+from upgradegate._commands.validate.unknown_values import UnknownValues
+from upgradegate._kube.files import Document
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.built_in_groups import GROUPS
@@ -11,6 +16,7 @@ from upgradegate._schema.write import WriteResult
 if TYPE_CHECKING:
     from upgradegate._schema.built_in import BuiltInKind
 
+RARER_RULES = Unchecked("the rarer rules of built-in kinds", "--server")
 _TOOL_GROUPS = (
     *("audit.k8s.io", "backstage.io", "chainsaw.kyverno.io", "cli.kyverno.io", "eksctl.io"),
     *("k0sctl.k0sproject.io", "k3d.io", "kind.x-k8s.io", "kubeadm.k8s.io", "kuttl.dev"),
@@ -54,10 +60,36 @@ def served_kind(identity: Identity, release: KubeVersion) -> "BuiltInKind | None
     return find_kind(KindName(identity.api_version, identity.kind), release)
 
 
-def write_built_in(kind: "BuiltInKind", obj: JsonObject, *, is_update: bool) -> WriteResult:
-    from upgradegate._schema.built_in import check_write
+def write_built_in(
+    kind: "BuiltInKind",
+    obj: JsonObject,
+    unknown: UnknownValues | None = None,
+    old: JsonObject | None = None,
+    *,
+    literal: bool = False,
+) -> WriteResult:
+    from upgradegate._schema.built_in import Written, check_write
 
-    return check_write(kind, obj, is_update=is_update)
+    new = Written(obj, unknown.unreadable if unknown else ())
+    if old is None:
+        return check_write(kind, new)
+    in_old = None if literal else UnknownValues.of(old)
+    return check_write(kind, new, Written(old, in_old.unreadable if in_old else ()))
+
+
+def built_in_warnings(
+    document: Document, outcome: WriteResult, release: KubeVersion
+) -> Iterator[Finding]:
+    from upgradegate._schema.built_in import BuiltInResult
+
+    if not isinstance(outcome, BuiltInResult):
+        return
+    for error, why in outcome.doubtful:
+        path, message = error.path, error.render(release)
+        yield warning_at(document, path.parts, "MayBeRefused", message, field=path.text, hint=why)
+    for item, key in outcome.repeated:
+        if not any(error.path.parts[: len(item)] == item for error in outcome.errors):
+            yield repeated_key(document, item, key)
 
 
 def is_built_in(identity: Identity) -> bool:

@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-import orjson
+from typing import TYPE_CHECKING, NamedTuple
 
 from upgradegate._commands.findings import CheckResult, Finding, Severity, Status, Unchecked
 from upgradegate._commands.manifests import (
@@ -17,19 +15,23 @@ from upgradegate._commands.manifests import (
     unknown_field,
     warning_at,
 )
-from upgradegate._commands.validate.built_in import is_aggregated, write_built_in
+from upgradegate._commands.validate.applying import dropped_null, unappliable
+from upgradegate._commands.validate.built_in import (
+    RARER_RULES,
+    built_in_warnings,
+    is_aggregated,
+    write_built_in,
+)
 from upgradegate._commands.validate.old_objects import OldObject, OldObjects
 from upgradegate._commands.validate.tree import Tree
 from upgradegate._commands.validate.unknown_values import UnknownValues
 from upgradegate._kube.files import Document, Glob
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.errors import ROOT, Violation
+from upgradegate._schema.errors import Violation
 from upgradegate._schema.registry import CrdMatch
-from upgradegate._schema.tree import Schema
 from upgradegate._schema.write import (
     FieldValidation,
-    WritePath,
     WriteResult,
     marked,
     path_segment_problems,
@@ -115,7 +117,7 @@ class ObjectChecker(NamedTuple):
             outcome = self.server.judge(subject, match, old, outcome)
         findings = [
             *self._findings(subject, outcome, match.crd.document),
-            *dropped_nulls(document, write_path),
+            *unappliable(document, write_path),
             *_ambiguous_crd(document, match),
             *doubts,
         ]
@@ -130,15 +132,19 @@ class ObjectChecker(NamedTuple):
 
     def check_built_in(self, subject: Subject, kind: "BuiltInKind") -> CheckResult:
         old, doubts = self._counterpart(subject, namespaced=kind.namespaced)
-        outcome = subject.write(lambda data: write_built_in(kind, data, is_update=bool(old)))
+        stored, literal = old.data if old else None, self.options.literal
+        outcome = subject.write(
+            lambda data: write_built_in(kind, data, subject.unknown, stored, literal=literal)
+        )
         if self.server:
             outcome = self.server.judge(subject, kind, old, outcome)
         findings = [*self._findings(subject, outcome), *doubts]
+        findings += built_in_warnings(subject.document, outcome, kind.release)
         if self.webhook and not outcome.errors:
             findings += self.webhook.review_as_written(
-                subject.document, old.data if old else None, namespaced=kind.namespaced
+                subject.document, stored, namespaced=kind.namespaced
             )
-        return self._result(subject, old, outcome, findings)
+        return self._result(subject, old, outcome, findings).apart_from(RARER_RULES)
 
     def check_by_schema(self, subject: Subject, schema: "JsonSchema") -> CheckResult:
         old, doubts = self._counterpart(subject, namespaced=True)
@@ -152,7 +158,7 @@ class ObjectChecker(NamedTuple):
         outcome = subject.write(write)
         findings = [*self._findings(subject, outcome), *doubts]
         document = subject.document
-        findings += (_dropped_null(document, path) for path in schema.dropped_nulls(document.data))
+        findings += (dropped_null(document, path) for path in schema.dropped_nulls(document.data))
         if self.webhook and not outcome.errors:
             findings += self.webhook.review_as_written(document, stored)
         return self._result(subject, old, outcome, findings).short_of(_SCHEMA_ONLY)
@@ -291,41 +297,3 @@ def _ambiguous_crd(document: Document, match: CrdMatch) -> Iterator[Finding]:
         message = f"checked against the CRD in {used}; the one in {other} differs"
         hint = "the last wins; name only the right one with --crd"
         yield warning_at(document, ("kind",), "AmbiguousCRD", message, hint=hint)
-
-
-def dropped_nulls(document: Document, write_path: WritePath) -> Iterator[Finding]:
-    if b":null" not in orjson.dumps(document.data):
-        return
-    for path in _nulls(write_path.schema, document.data, ()):
-        # A status that has its own subresource is discarded before anything is checked.
-        if not (path[0] == "status" and write_path.has_status):
-            yield _dropped_null(document, path)
-
-
-def _dropped_null(document: Document, path: DataPath) -> Finding:
-    field = ROOT.join(path).text
-    return warning_at(
-        document,
-        path,
-        "DroppedNull",
-        f"{field} is null: a create drops it, but server-side apply refuses it",
-        field=field,
-        hint="give it a value, or remove the key",
-        key=True,
-    )
-
-
-def _nulls(schema: Schema, value: Any, path: DataPath) -> Iterator[DataPath]:
-    if type(value) is list and schema.items:
-        for index, item in enumerate(value):
-            yield from _nulls(schema.items, item, (*path, index))
-    elif type(value) is dict:
-        for name, item in value.items():
-            if not (child := schema.properties.get(name) or schema.additional):
-                continue
-            if item is not None:
-                yield from _nulls(child, item, (*path, name))
-            elif (
-                (child.type or child.int_or_string) and not child.nullable and child.default is None
-            ):
-                yield *path, name

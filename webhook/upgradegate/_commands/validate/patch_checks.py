@@ -66,7 +66,7 @@ class PatchChecker(NamedTuple):
                 continue
             if kind := served_kind(identity, options.kube_version):
                 if not options.skip_built_in:
-                    yield _Endpoint(identity, partial(write_built_in, kind, is_update=False))
+                    yield _Endpoint(identity, partial(write_built_in, kind))
                 continue
             # A CRD that cannot be used is reported with its objects.
             with suppress(InputError):

@@ -64,6 +64,11 @@ class UnknownValues(NamedTuple):
     def fields(self) -> list[str]:
         return [ROOT.join(place).text for place in self.places]
 
+    @property
+    def unreadable(self) -> list[DataPath]:
+        """The unknown values, and the maps that have an unknown key."""
+        return [each[:-1] if self.is_unknown(str(each[-1])) else each for each in self.places]
+
     def explains(self, error: Violation) -> bool:
         parts = error.path.parts
         holders = (value_at(self.data, parts[:depth]) for depth in range(len(parts)))

@@ -1,6 +1,6 @@
-"""The kinds that kube-apiserver serves with no CRD: their types, and the checks of metadata."""
+"""The kinds that kube-apiserver serves with no CRD: their types, and their rules."""
 
 from upgradegate._schema.built_in.schemas import kinds_in, schema_of
 from upgradegate._schema.built_in.table import BuiltInKind, KindName, find_kind, releases_by_kind
 from upgradegate._schema.built_in.unserved import is_known_kind
-from upgradegate._schema.built_in.write import check_write
+from upgradegate._schema.built_in.write import BuiltInResult, Written, check_write

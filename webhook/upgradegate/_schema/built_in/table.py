@@ -1,9 +1,12 @@
 """Built-in kinds by release, from the `table.json` that `make kube-release` extends.
 
 `kinds` gives each kind's scope, plural and struct, and `structs` each field's type: a leaf, a
-struct, or either after `[]` for a list or `{}` for a map. What differs between releases is keyed by
-the first and last minor version, as in `{"32-34": "int32", "35-": "int64"}`. What the newest
-release has is left open, so the table has no list of releases to disagree with `KubeVersion`.
+struct, or either after `[]` for a list or `{}` for a map. A list with keys ends in ` by` and their
+names, of which a set has none. What differs between releases is keyed by the first and last minor
+version, as in `{"32-34": "int32", "35-": "int64"}`. What the newest release has is left open, so
+the table has no list of releases to disagree with `KubeVersion`.
+
+`enforced.json` has, in the same way, the required fields and the enums that the server enforces.
 """
 
 from collections.abc import Sequence
@@ -21,7 +24,7 @@ from upgradegate._kube.go import times
 from upgradegate._kube.go.encodings import require_standard_base64
 from upgradegate._kube.go.object_meta import OBJECT_META, TIME
 from upgradegate._kube.go.text import marshal
-from upgradegate._kube.objects import DataPath
+from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
 
 
@@ -76,6 +79,13 @@ _LEAVES: Final[dict[str, go.GoType]] = {
     "Time": TIME,
 }
 
+# What rules and server-side apply see of the metadata.
+_METADATA: Final = {
+    **dict.fromkeys(OBJECT_META.fields, "any"),
+    **dict.fromkeys(("name", "generateName", "namespace"), "string"),
+    **dict.fromkeys(("labels", "annotations"), "{}string"),
+    "finalizers": "[]string by",
+}
 
 # A struct is entered before its fields are read, as one of them may lead back to it.
 _STRUCTS: dict[tuple[str, KubeVersion], go.Struct] = {}
@@ -100,6 +110,7 @@ class BuiltInKind(NamedTuple):
     namespaced: bool
     go_type: go.GoType
     release: KubeVersion
+    struct: str
 
 
 @cache
@@ -112,7 +123,8 @@ def find_kind(name: KindName, release: KubeVersion) -> BuiltInKind | None:
     if row is None:
         return None
     scope, plural, struct = row.split()
-    return BuiltInKind(name, plural, scope == "Namespaced", _go_type(struct, release), release)
+    go_type = _go_type(struct, release)
+    return BuiltInKind(name, plural, scope == "Namespaced", go_type, release, struct)
 
 
 @cache
@@ -123,9 +135,43 @@ def releases_by_kind() -> dict[KindName, list[KubeVersion]]:
     }
 
 
+def is_struct(text: str) -> bool:
+    return "." in text or text == "ObjectMeta"
+
+
 @cache
-def _table() -> dict[str, Any]:
-    table: dict[str, Any] = orjson.loads(Path(__file__).with_suffix(".json").read_bytes())
+def field_types(struct: str, release: KubeVersion) -> dict[str, str]:
+    """Return each field's type. A field of another release is among them, so a rule can read it."""
+    return {
+        field: (_in_release(entry, release) or [*entry.values()][-1]).partition(" ")[0]
+        for field, entry in _fields(struct).items()
+    }
+
+
+@cache
+def list_keys(struct: str, release: KubeVersion) -> dict[str, list[str]]:
+    """Return the keys by which server-side apply tells the items of a struct's lists apart."""
+    texts = {field: _in_release(entry, release) or "" for field, entry in _fields(struct).items()}
+    return {field: text.split()[2:] for field, text in texts.items() if " " in text}
+
+
+def enforced_in(struct: str, release: KubeVersion) -> list[JsonObject]:
+    """Return what the server enforces of a struct's OpenAPI, in the form of rules."""
+    return [
+        {"field": name.split()[0]} | rule
+        for name, spans in _table("enforced")["structs"].get(struct, {}).items()
+        if (rule := _in_release(spans, release))
+    ]
+
+
+def _fields(struct: str) -> dict[str, Any]:
+    fields: dict[str, Any] = _table()["structs"].get(struct, _METADATA)
+    return fields
+
+
+@cache
+def _table(name: str = "table") -> dict[str, Any]:
+    table: dict[str, Any] = orjson.loads(Path(__file__).with_name(f"{name}.json").read_bytes())
     return table
 
 
@@ -135,7 +181,7 @@ def _releases(span: str) -> list[KubeVersion]:
     return [each for each in KubeVersion if int(first) <= each <= int(last or each)]
 
 
-def _in_release(entry: str | dict[str, str], release: KubeVersion) -> str | None:
+def _in_release(entry: str | dict[str, Any], release: KubeVersion) -> Any:
     if isinstance(entry, str):
         return entry
     return next((text for span, text in entry.items() if release in _releases(span)), None)
@@ -150,7 +196,7 @@ def _go_type(text: str, release: KubeVersion) -> go.GoType:
         struct = _STRUCTS[text, release] = go.Struct(text.partition(".")[2], {})
         for field, entry in _table()["structs"][text].items():
             if field_text := _in_release(entry, release):
-                struct.fields[field] = _go_type(field_text, release)
+                struct.fields[field] = _go_type(field_text.partition(" ")[0], release)
     return _STRUCTS[text, release]
 
 

@@ -1,14 +1,19 @@
-"""A write of a built-in kind, as far as the decoder and its rules for names and finalizers."""
+"""A write of a built-in kind: the decoder, its rules for names and finalizers, and the rest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 from upgradegate._kube.go import names
 from upgradegate._kube.go.addresses import parse_address
 from upgradegate._kube.go.json_decoding import decode_past_errors
 from upgradegate._kube.go.text import quote
-from upgradegate._kube.objects import JsonObject
+from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import Feature
+from upgradegate._schema.built_in.judging import Judgement
+from upgradegate._schema.built_in.list_keys import repeated_keys
+from upgradegate._schema.built_in.places import Reading
 from upgradegate._schema.built_in.table import BuiltInKind, field_history
 from upgradegate._schema.errors import ROOT, UnknownField, Violation, bad_request, invalid
 from upgradegate._schema.write import (
@@ -50,24 +55,57 @@ _ANY_FINALIZER = {"APIService", "Lease", "LeaseCandidate", "PodDisruptionBudget"
 _SYSTEM_PRIORITIES = ("system-cluster-critical", "system-node-critical")
 
 
-def check_write(kind: BuiltInKind, sent: JsonObject, *, is_update: bool) -> WriteResult:
+class Written(NamedTuple):
+    """An object, and the paths of its values that are filled in later."""
+
+    data: JsonObject
+    unknown: Collection[DataPath] = ()
+
+
+@dataclass(frozen=True)
+class BuiltInResult(WriteResult):
+    doubtful: list[tuple[Violation, str]] = field(default_factory=list)
+    """The errors that a server may let through, each with why."""
+    repeated: list[tuple[DataPath, str]] = field(default_factory=list)
+    """The list items that server-side apply refuses, each with its key."""
+
+
+def check_write(kind: BuiltInKind, new: Written, old: Written | None = None) -> WriteResult:
     """Return the server's answer to a write of a built-in kind.
 
     Nothing is defaulted, so the result has no stored object even if it has no errors.
     """
-    if refusal := refusal_by_size(sent):
+    if refusal := refusal_by_size(new.data):
         return refusal
-    obj, extra, malformed = decode_past_errors(kind.go_type, sent)
+    obj, extra, malformed = decode_past_errors(kind.go_type, new.data)
     errors = [bad_request(ROOT.join(error.parts), str(error)) for error in malformed]
     # A malformed name was read as none, which would be a second error for one mistake.
     is_metadata_whole = all(error.parts[0] != "metadata" for error in malformed)
     if is_metadata_whole and kind.name.kind not in _NEVER_STORED:
-        errors += _check_metadata(kind, obj, is_update)
+        errors += _check_metadata(kind, obj, old is not None)
     unknown = [
-        UnknownField(ROOT.join(field.parts), field.known, field_history(kind, field.parts))
-        for field in extra
+        UnknownField(ROOT.join(each.parts), each.known, field_history(kind, each.parts))
+        for each in extra
     ]
-    return WriteResult(None, errors, unknown_fields=unknown)
+    if malformed:
+        return WriteResult(None, errors, unknown_fields=unknown)
+    reading = Reading(kind, obj, new.unknown)
+    judgement = Judgement(reading, _read_old(kind, old) if old else None, kind.release)
+    errors += (each.error for each in judgement.refused)
+    return BuiltInResult(
+        None,
+        errors,
+        unknown_fields=unknown,
+        doubtful=[(each.error, why) for each, why in judgement.doubtful],
+        repeated=list(repeated_keys(reading, kind.release)),
+    )
+
+
+def _read_old(kind: BuiltInKind, old: Written) -> Reading:
+    """What cannot be decoded is unknown."""
+    obj, _, malformed = decode_past_errors(kind.go_type, old.data)
+    unknown = [*old.unknown, *(error.parts for error in malformed)]
+    return Reading(kind, obj, unknown)
 
 
 def _check_metadata(kind: BuiltInKind, obj: JsonObject, is_update: bool) -> Iterator[Violation]:
