@@ -10,6 +10,29 @@ objects:
   with-conditions: [minimal, {status: {conditions: [{lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: a}]}}]
 tests:
   onCreate:
+  - name: spec.phases[*].objects[*].collisionProtection takes values of its enums
+    initial: [with-spec, {spec: {phases: [{
+      name: a,
+      objects: [
+        {collisionProtection: IfNoController, object: {apiVersion: v1, kind: A}},
+        {collisionProtection: None, object: {apiVersion: v1, kind: A}}]}]}}]
+    expected: initial
+  - name: spec takes its largest values
+    initial: [with-spec, {spec: {phases: [{name: {$repeat: a, $times: 63}, objects: []}], progressDeadlineMinutes: 720}}]
+    expected: initial
+  - name: spec.phases takes its most items
+    initial: [with-spec, {spec: {phases: {$repeat: [{name: a$n, objects: []}], $times: 20}}}]
+    expected: initial
+  - name: spec.phases[*].objects takes its most items
+    initial: [with-spec, {spec: {phases: [{
+      name: a,
+      objects: {$repeat: [{collisionProtection: Prevent, object: {apiVersion: v1, kind: A}}], $times: 50}}]}}]
+    expected: initial
+  - name: spec takes its smallest values
+    initial: [with-spec, {spec: {
+      phases: [{name: a, objects: [{collisionProtection: Prevent, object: {apiVersion: v1, kind: A, unknown: 1}}]}],
+      progressDeadlineMinutes: 10}}]
+    expected: initial
   - name: spec lacks lifecycleState
     initial: [minimal, {spec: {revision: 1}}]
     expectedError: 'spec.lifecycleState: Required value'
@@ -51,6 +74,33 @@ tests:
     initial: [with-spec, {spec: {progressDeadlineMinutes: 721}}]
     expectedError: spec.progressDeadlineMinutes in body should be less than or equal to 720
   onUpdate:
+  - name: spec may change within its rules
+    initial: [with-spec, {spec: {lifecycleState: Archived, phases: [{name: a, objects: []}]}}]
+    updated: initial
+    expected: updated
+  - name: status.conditions[*].status takes values of its enums
+    initial: minimal
+    updated: [with-conditions, {status: {conditions: {$0: {status: "False"}}}}]
+    expected: updated
+  - name: 'status.conditions[*].status takes values of its enums #2'
+    initial: minimal
+    updated: [with-conditions, {status: {conditions: {$0: {status: Unknown}}}}]
+    expected: updated
+  - name: status.conditions[*] takes its largest values
+    initial: minimal
+    updated: [with-conditions, {status: {conditions: {$0: {
+      message: {$repeat: a, $times: 32768},
+      reason: {$repeat: a, $times: 1024},
+      type: {$repeat: a, $times: 316}}}}}]
+    expected: updated
+  - name: status.conditions[*].observedGeneration takes its smallest values
+    initial: minimal
+    updated: [with-conditions, {status: {conditions: {$0: {observedGeneration: 0}}}}]
+    expected: updated
+  - name: status does without optional fields
+    initial: minimal
+    updated: [initial, {status: {}}]
+    expected: updated
   - name: status.conditions has a duplicate
     initial: minimal
     updated: [initial, {status: {conditions: [{lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: a}, {lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: a}]}}]
@@ -90,7 +140,7 @@ tests:
   - name: status.conditions[*].reason does not match its pattern
     initial: minimal
     updated: [with-conditions, {status: {conditions: {$0: {reason: example.com}}}}]
-    expectedStatusError: conditions[0].reason in body should match
+    expectedStatusError: conditions[0].reason in body should match '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'
   - name: status.conditions[*].reason is shorter than 1
     initial: minimal
     updated: [with-conditions, {status: {conditions: {$0: {reason: ""}}}}]
@@ -102,7 +152,7 @@ tests:
   - name: status.conditions[*].type does not match its pattern
     initial: minimal
     updated: [with-conditions, {status: {conditions: {$0: {type: '-'}}}}]
-    expectedStatusError: conditions[0].type in body should match
+    expectedStatusError: conditions[0].type in body should match '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
   - name: status.conditions[*].type is longer than 316
     initial: minimal
     updated: [with-conditions, {status: {conditions: {$0: {type: {$repeat: a, $times: 317}}}}}]

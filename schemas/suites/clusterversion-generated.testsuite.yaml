@@ -17,6 +17,98 @@ objects:
   with-history: [with-status, {status: {history: [{completionTime: '2020-01-01T00:00:00Z', image: a, startedTime: '2020-01-01T00:00:00Z', state: a, verified: false}]}}]
 tests:
   onCreate:
+  - name: spec.desiredUpdate passes its rules
+    initial: [minimal, {spec: {desiredUpdate: {image: a}}}]
+    expected: initial
+  - name: 'spec.desiredUpdate passes its rules #2'
+    initial: [minimal, {spec: {desiredUpdate: {architecture: Multi, version: a}}}]
+    expected: initial
+  - name: spec.capabilities takes values of its enums
+    initial: [minimal, {spec: {capabilities: {
+      additionalEnabledCapabilities: [
+        openshift-samples,
+        baremetal,
+        Console,
+        Insights,
+        Storage,
+        CSISnapshot,
+        NodeTuning,
+        MachineAPI,
+        Build,
+        DeploymentConfig,
+        ImageRegistry],
+      baselineCapabilitySet: v4.11}}}]
+    expected: initial
+  - name: 'spec.capabilities takes values of its enums #2'
+    initial: [minimal, {spec: {capabilities: {
+      additionalEnabledCapabilities: [CloudCredential, Ingress, CloudControllerManager, OperatorLifecycleManagerV1],
+      baselineCapabilitySet: v4.12}}}]
+    expected: initial
+  - name: spec.capabilities.baselineCapabilitySet takes values of its enums
+    initial: [minimal, {spec: {capabilities: {baselineCapabilitySet: v4.13}}}]
+    expected: initial
+  - name: spec takes values of its enums
+    initial: [minimal, {spec: {capabilities: {baselineCapabilitySet: v4.14}, desiredUpdate: {architecture: ""}}}]
+    expected: initial
+  - name: 'spec.capabilities.baselineCapabilitySet takes values of its enums #2'
+    initial: [minimal, {spec: {capabilities: {baselineCapabilitySet: v4.15}}}]
+    expected: initial
+  - name: 'spec.capabilities.baselineCapabilitySet takes values of its enums #3'
+    initial: [minimal, {spec: {capabilities: {baselineCapabilitySet: v4.16}}}]
+    expected: initial
+  - name: 'spec.capabilities.baselineCapabilitySet takes values of its enums #4'
+    initial: [minimal, {spec: {capabilities: {baselineCapabilitySet: v4.17}}}]
+    expected: initial
+  - name: 'spec.capabilities.baselineCapabilitySet takes values of its enums #5'
+    initial: [minimal, {spec: {capabilities: {baselineCapabilitySet: v4.18}}}]
+    expected: initial
+  - name: 'spec.capabilities.baselineCapabilitySet takes values of its enums #6'
+    initial: [minimal, {spec: {capabilities: {baselineCapabilitySet: vCurrent}}}]
+    expected: initial
+  - name: spec.desiredUpdate.acceptRisks[*].name takes its largest values
+    initial: [minimal, {spec: {desiredUpdate: {acceptRisks: [{name: {$repeat: a, $times: 256}}]}}}]
+    expected: initial
+  - name: spec takes its most items
+    initial: [minimal, {spec: {
+      desiredUpdate: {acceptRisks: {$repeat: [{name: a$n}], $times: 1000}},
+      signatureStores: {$repeat: [{url: 'https://example.com$n'}], $times: 32}}}]
+    expected: initial
+  - name: spec takes its smallest values
+    initial: [minimal, {spec: {
+      channel: a,
+      desiredUpdate: {acceptRisks: [{name: a}], force: false},
+      overrides: [],
+      signatureStores: [{url: 'https://example.com', ca: {name: a}}],
+      upstream: a}}]
+    expected: initial
+  - name: spec.overrides[*] takes its smallest values
+    initial: [minimal, {spec: {overrides: [{group: a, kind: a, name: a, namespace: a, unmanaged: false}]}}]
+    expected: initial
+  - name: spec takes items that are alike
+    initial: [minimal, {spec: {
+      capabilities: {additionalEnabledCapabilities: [openshift-samples, openshift-samples]},
+      overrides: [
+        {group: a, kind: a, name: a, namespace: a, unmanaged: false},
+        {group: a, kind: a1, name: a, namespace: a, unmanaged: false}]}}]
+    expected: initial
+  - name: spec.overrides takes items that are alike
+    initial: [minimal, {spec: {overrides: [
+      {group: a, kind: a, name: a, namespace: a, unmanaged: false},
+      {group: a1, kind: a, name: a, namespace: a, unmanaged: false}]}}]
+    expected: initial
+  - name: 'spec.overrides takes items that are alike #2'
+    initial: [minimal, {spec: {overrides: [
+      {group: a, kind: a, name: a, namespace: a, unmanaged: false},
+      {group: a, kind: a, name: a, namespace: a1, unmanaged: false}]}}]
+    expected: initial
+  - name: 'spec.overrides takes items that are alike #3'
+    initial: [minimal, {spec: {overrides: [
+      {group: a, kind: a, name: a, namespace: a, unmanaged: false},
+      {group: a, kind: a, name: a1, namespace: a, unmanaged: false}]}}]
+    expected: initial
+  - name: the object breaks "the `marketplace` capability requires the `OperatorLifecycleManager` ..." (way 2)
+    initial: [minimal, {spec: {capabilities: {additionalEnabledCapabilities: [marketplace]}}}]
+    expectedError: 'no such key: baselineCapabilitySet evaluating rule: the `marketplace` capability requires the `OperatorLifecycleManager`'
   - name: the object lacks spec
     initial: [minimal, {spec: null}]
     expectedError: 'spec: Required value'
@@ -63,6 +155,321 @@ tests:
     initial: [minimal, {spec: {signatureStores: [{url: 'https://example.com', ca: {}}]}}]
     expectedError: 'spec.signatureStores[0].ca.name: Required value'
   onUpdate:
+  - name: status passes its rules
+    initial: minimal
+    updated: [with-status, {status: {
+      conditionalUpdateRisks: [{
+        matchingRules: [{type: Always}],
+        message: a,
+        name: a,
+        url: 'https://example.com',
+        conditions: [
+          {lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: Applies},
+          {lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: a}]}],
+      conditionalUpdates: [{
+        release: {image: a, version: a},
+        risks: [{
+          matchingRules: [{type: Always}],
+          message: a,
+          name: a,
+          url: 'https://example.com',
+          conditions: [
+            {lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: Applies},
+            {lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: a}]}]}]}}]
+    expected: updated
+  - name: status takes values of its enums
+    initial: minimal
+    updated: [with-status, {status: {
+      availableUpdates: [{image: a, version: a, architecture: Multi}, {image: a, version: a, architecture: ""}],
+      capabilities: {
+        enabledCapabilities: [
+          openshift-samples,
+          baremetal,
+          marketplace,
+          Console,
+          Insights,
+          Storage,
+          CSISnapshot,
+          NodeTuning,
+          MachineAPI,
+          Build,
+          DeploymentConfig],
+        knownCapabilities: [
+          openshift-samples,
+          baremetal,
+          marketplace,
+          Console,
+          Insights,
+          Storage,
+          CSISnapshot,
+          NodeTuning,
+          MachineAPI,
+          Build,
+          DeploymentConfig]}}}]
+    expected: updated
+  - name: 'status takes values of its enums #2'
+    initial: minimal
+    updated: [with-status, {status: {
+      capabilities: {
+        enabledCapabilities: [
+          ImageRegistry,
+          CloudCredential,
+          Ingress,
+          CloudControllerManager,
+          OperatorLifecycleManagerV1,
+          CompatibilityRequirements,
+          ClusterAPI],
+        knownCapabilities: [
+          ImageRegistry,
+          OperatorLifecycleManager,
+          CloudCredential,
+          Ingress,
+          CloudControllerManager,
+          OperatorLifecycleManagerV1,
+          CompatibilityRequirements,
+          ClusterAPI]},
+      conditionalUpdateRisks: [{
+        matchingRules: [{type: PromQL}],
+        message: a,
+        name: a,
+        url: 'https://example.com',
+        conditions: [{lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "False", type: Applies}]}],
+      conditionalUpdates: [
+        {
+          release: {image: a, version: a},
+          risks: [{matchingRules: [{type: Always}], message: a, name: a, url: 'https://example.com'}],
+          conditions: [{lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: a}]},
+        {
+          release: {image: a, version: a},
+          risks: [{matchingRules: [{type: Always}], message: a, name: a, url: 'https://example.com'}],
+          conditions: [{lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "False", type: a}]},
+        {
+          release: {image: a, version: a, architecture: Multi},
+          risks: [{matchingRules: [{type: Always}], message: a, name: a, url: 'https://example.com'}],
+          conditions: [{lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: Unknown, type: a}]},
+        {
+          release: {image: a, version: a, architecture: ""},
+          risks: [{
+            matchingRules: [{type: PromQL}],
+            message: a,
+            name: a,
+            url: 'https://example.com',
+            conditions: [{
+              lastTransitionTime: '2020-01-01T00:00:00Z',
+              message: a,
+              reason: a,
+              status: "False",
+              type: Applies}]}]}]}}]
+    expected: updated
+  - name: 'status takes values of its enums #3'
+    initial: minimal
+    updated: [with-status, {status: {
+      desired: {architecture: Multi},
+      conditionalUpdateRisks: [{
+        matchingRules: [{type: Always}],
+        message: a,
+        name: a,
+        url: 'https://example.com',
+        conditions: [{lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: Unknown, type: Applies}]}],
+      conditionalUpdates: [{
+        release: {image: a, version: a},
+        risks: [{
+          matchingRules: [{type: Always}],
+          message: a,
+          name: a,
+          url: 'https://example.com',
+          conditions: [{
+            lastTransitionTime: '2020-01-01T00:00:00Z',
+            message: a,
+            reason: a,
+            status: Unknown,
+            type: Applies}]}]}]}}]
+    expected: updated
+  - name: status.desired.architecture takes values of its enums
+    initial: minimal
+    updated: [with-status, {status: {desired: {architecture: ""}}}]
+    expected: updated
+  - name: status takes its largest values
+    initial: minimal
+    updated: [with-status, {status: {
+      conditionalUpdateRisks: [{
+        matchingRules: [{type: Always}],
+        message: a,
+        name: a,
+        url: 'https://example.com',
+        conditions: [{
+          lastTransitionTime: '2020-01-01T00:00:00Z',
+          message: {$repeat: a, $times: 32768},
+          reason: {$repeat: a, $times: 1024},
+          status: "True",
+          type: Applies}]}],
+      conditionalUpdates: [{
+        release: {image: a, version: a},
+        risks: [{
+          matchingRules: [{type: Always}],
+          message: a,
+          name: a,
+          url: 'https://example.com',
+          conditions: [{
+            lastTransitionTime: '2020-01-01T00:00:00Z',
+            message: {$repeat: a, $times: 32768},
+            reason: {$repeat: a, $times: 1024},
+            status: "True",
+            type: Applies}]}],
+        conditions: [{
+          lastTransitionTime: '2020-01-01T00:00:00Z',
+          message: {$repeat: a, $times: 32768},
+          reason: {$repeat: a, $times: 1024},
+          status: "True",
+          type: {$repeat: a, $times: 316}}],
+        riskNames: [{$repeat: a, $times: 256}]}]}}]
+    expected: updated
+  - name: 'status takes its largest values #2'
+    initial: minimal
+    updated: [with-status, {status: {
+      conditionalUpdateRisks: [{
+        matchingRules: [{type: Always}],
+        message: a,
+        name: a,
+        url: 'https://example.com',
+        conditions: [
+          {
+            lastTransitionTime: '2020-01-01T00:00:00Z',
+            message: a,
+            reason: a,
+            status: "True",
+            type: {$repeat: a, $times: 316}},
+          {lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: Applies}]}],
+      conditionalUpdates: [{
+        release: {image: a, version: a},
+        risks: [{
+          matchingRules: [{type: Always}],
+          message: a,
+          name: a,
+          url: 'https://example.com',
+          conditions: [
+            {
+              lastTransitionTime: '2020-01-01T00:00:00Z',
+              message: a,
+              reason: a,
+              status: "True",
+              type: {$repeat: a, $times: 316}},
+            {lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: Applies}]}]}]}}]
+    expected: updated
+  - name: status takes its most items
+    initial: minimal
+    updated: [with-status, {status: {
+      conditionalUpdateRisks: {$repeat: [{matchingRules: [{type: Always}], message: a, name: a$n, url: 'https://example.com'}], $times: 500},
+      conditionalUpdates: {$repeat: [{release: {image: a, version: a}, risks: [{matchingRules: [{type: Always}], message: a, name: a, url: 'https://example.com'}]}], $times: 500}}}]
+    expected: updated
+  - name: 'status takes its most items #2'
+    initial: minimal
+    updated: [with-status, {status: {
+      conditionalUpdateRisks: [{
+        matchingRules: [{type: Always}],
+        message: a,
+        name: a,
+        url: 'https://example.com',
+        conditions: [
+          {lastTransitionTime: '2020-01-01T00:00:01Z', message: a1, reason: a1, status: "True", type: Applies},
+          {lastTransitionTime: '2020-01-01T00:00:02Z', message: a2, reason: a2, status: "True", type: a2},
+          {lastTransitionTime: '2020-01-01T00:00:03Z', message: a3, reason: a3, status: "True", type: a3},
+          {lastTransitionTime: '2020-01-01T00:00:04Z', message: a4, reason: a4, status: "True", type: a4},
+          {lastTransitionTime: '2020-01-01T00:00:05Z', message: a5, reason: a5, status: "True", type: a5},
+          {lastTransitionTime: '2020-01-01T00:00:06Z', message: a6, reason: a6, status: "True", type: a6},
+          {lastTransitionTime: '2020-01-01T00:00:07Z', message: a7, reason: a7, status: "True", type: a7},
+          {lastTransitionTime: '2020-01-01T00:00:08Z', message: a8, reason: a8, status: "True", type: a8}]}],
+      conditionalUpdates: [
+        {
+          release: {image: a, version: a},
+          risks: {$repeat: [{matchingRules: [{type: Always}], message: a, name: a$n, url: 'https://example.com'}], $times: 200},
+          riskNames: {$repeat: [a$n], $times: 500}},
+        {
+          release: {image: a, version: a},
+          risks: [{
+            matchingRules: [{type: Always}],
+            message: a,
+            name: a,
+            url: 'https://example.com',
+            conditions: [
+              {lastTransitionTime: '2020-01-01T00:00:01Z', message: a1, reason: a1, status: "True", type: Applies},
+              {lastTransitionTime: '2020-01-01T00:00:02Z', message: a2, reason: a2, status: "True", type: a2},
+              {lastTransitionTime: '2020-01-01T00:00:03Z', message: a3, reason: a3, status: "True", type: a3},
+              {lastTransitionTime: '2020-01-01T00:00:04Z', message: a4, reason: a4, status: "True", type: a4},
+              {lastTransitionTime: '2020-01-01T00:00:05Z', message: a5, reason: a5, status: "True", type: a5},
+              {lastTransitionTime: '2020-01-01T00:00:06Z', message: a6, reason: a6, status: "True", type: a6},
+              {lastTransitionTime: '2020-01-01T00:00:07Z', message: a7, reason: a7, status: "True", type: a7},
+              {lastTransitionTime: '2020-01-01T00:00:08Z', message: a8, reason: a8, status: "True", type: a8}]}]}]}}]
+    expected: updated
+  - name: status takes its smallest values
+    initial: minimal
+    updated: [with-status, {status: {
+      availableUpdates: [{image: a, version: a, channels: []}, {image: a, version: a, channels: [a], url: a}],
+      desired: {channels: [], url: a},
+      conditionalUpdateRisks: [{
+        matchingRules: [{type: Always, promql: {promql: a}}],
+        message: a,
+        name: a,
+        url: /,
+        conditions: [{
+          lastTransitionTime: '2020-01-01T00:00:00Z',
+          message: a,
+          reason: a,
+          status: "True",
+          type: Applies,
+          observedGeneration: 0}]}],
+      conditionalUpdates: [
+        {
+          release: {image: a, version: a, channels: []},
+          risks: [{matchingRules: [{type: Always}], message: a, name: a, url: 'https://example.com'}],
+          conditions: [{
+            lastTransitionTime: '2020-01-01T00:00:00Z',
+            message: a,
+            reason: a,
+            status: "True",
+            type: a,
+            observedGeneration: 0}]},
+        {
+          release: {image: a, version: a, channels: [a], url: a},
+          risks: [{
+            matchingRules: [{type: Always, promql: {promql: a}}],
+            message: a,
+            name: a,
+            url: /,
+            conditions: [{
+              lastTransitionTime: '2020-01-01T00:00:00Z',
+              message: a,
+              reason: a,
+              status: "True",
+              type: Applies,
+              observedGeneration: 0}]}]}],
+      conditions: [],
+      history: [{
+        completionTime: '2020-01-01T00:00:00Z',
+        image: a,
+        startedTime: '2020-01-01T00:00:00Z',
+        state: a,
+        verified: false,
+        acceptedRisks: a}]}}]
+    expected: updated
+  - name: 'status takes its smallest values #2'
+    initial: minimal
+    updated: [with-status, {status: {
+      desired: {channels: [a]},
+      conditions: [{lastTransitionTime: '2020-01-01T00:00:00Z', status: a, type: a, message: a, reason: a}]}}]
+    expected: updated
+  - name: status.capabilities takes items that are alike
+    initial: minimal
+    updated: [with-status, {status: {capabilities: {
+      enabledCapabilities: [openshift-samples, openshift-samples],
+      knownCapabilities: [openshift-samples, openshift-samples]}}}]
+    expected: updated
+  - name: status does without optional fields
+    initial: minimal
+    updated: [with-status, {status: {
+      capabilities: {},
+      conditions: [{lastTransitionTime: '2020-01-01T00:00:00Z', status: a, type: a}]}}]
+    expected: updated
   - name: status lacks availableUpdates
     initial: minimal
     updated: [with-status, {status: {availableUpdates: null}}]
@@ -130,7 +537,7 @@ tests:
     expectedStatusError: 'conditionalUpdateRisks[0].conditions: Too many'
   - name: status.conditionalUpdateRisks[*].conditions has a duplicate
     initial: minimal
-    updated: [with-conditionalUpdateRisks, {status: {conditionalUpdateRisks: {$0: {conditions: [{lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: Applies}, {lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: Applies}]}}}}]
+    updated: [with-conditionalUpdateRisks, {status: {conditionalUpdateRisks: {$0: {conditions: [{lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: a}, {lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: a}, {lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: Applies}]}}}}]
     expectedStatusError: 'conditionalUpdateRisks[0].conditions[1]: Duplicate value'
   - name: status.conditionalUpdateRisks[*].conditions[*] lacks lastTransitionTime
     initial: minimal
@@ -167,7 +574,7 @@ tests:
   - name: status.conditionalUpdateRisks[*].conditions[*].reason does not match its pattern
     initial: minimal
     updated: [with-conditions, {status: {conditionalUpdateRisks: {$0: {conditions: {$0: {reason: example.com}}}}}}]
-    expectedStatusError: conditionalUpdateRisks[0].conditions[0].reason in body should match
+    expectedStatusError: conditionalUpdateRisks[0].conditions[0].reason in body should match '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'
   - name: status.conditionalUpdateRisks[*].conditions[*].reason is shorter than 1
     initial: minimal
     updated: [with-conditions, {status: {conditionalUpdateRisks: {$0: {conditions: {$0: {reason: ""}}}}}}]
@@ -179,7 +586,7 @@ tests:
   - name: status.conditionalUpdateRisks[*].conditions[*].type does not match its pattern
     initial: minimal
     updated: [with-conditions, {status: {conditionalUpdateRisks: {$0: {conditions: [{lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: '-'}, {lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: Applies}]}}}}]
-    expectedStatusError: conditionalUpdateRisks[0].conditions[0].type in body should match
+    expectedStatusError: conditionalUpdateRisks[0].conditions[0].type in body should match '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
   - name: status.conditionalUpdateRisks[*].conditions[*].type is longer than 316
     initial: minimal
     updated: [with-conditions, {status: {conditionalUpdateRisks: {$0: {conditions: {$0: {type: {$repeat: a, $times: 317}}}}}}}]
@@ -264,7 +671,7 @@ tests:
   - name: status.conditionalUpdates[*].conditions[*].reason does not match its pattern
     initial: minimal
     updated: [with-conditionalUpdates.conditions, {status: {conditionalUpdates: {$0: {conditions: {$0: {reason: example.com}}}}}}]
-    expectedStatusError: conditionalUpdates[0].conditions[0].reason in body should match
+    expectedStatusError: conditionalUpdates[0].conditions[0].reason in body should match '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'
   - name: status.conditionalUpdates[*].conditions[*].reason is shorter than 1
     initial: minimal
     updated: [with-conditionalUpdates.conditions, {status: {conditionalUpdates: {$0: {conditions: {$0: {reason: ""}}}}}}]
@@ -276,7 +683,7 @@ tests:
   - name: status.conditionalUpdates[*].conditions[*].type does not match its pattern
     initial: minimal
     updated: [with-conditionalUpdates.conditions, {status: {conditionalUpdates: {$0: {conditions: {$0: {type: '-'}}}}}}]
-    expectedStatusError: conditionalUpdates[0].conditions[0].type in body should match
+    expectedStatusError: conditionalUpdates[0].conditions[0].type in body should match '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
   - name: status.conditionalUpdates[*].conditions[*].type is longer than 316
     initial: minimal
     updated: [with-conditionalUpdates.conditions, {status: {conditionalUpdates: {$0: {conditions: {$0: {type: {$repeat: a, $times: 317}}}}}}}]
@@ -348,7 +755,7 @@ tests:
     expectedStatusError: 'conditionalUpdates[0].risks[0].conditions: Too many'
   - name: status.conditionalUpdates[*].risks[*].conditions has a duplicate
     initial: minimal
-    updated: [with-conditionalUpdates, {status: {conditionalUpdates: {$0: {risks: {$0: {conditions: [{lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: Applies}, {lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: Applies}]}}}}}}]
+    updated: [with-conditionalUpdates, {status: {conditionalUpdates: {$0: {risks: {$0: {conditions: [{lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: a}, {lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: a}, {lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: Applies}]}}}}}}]
     expectedStatusError: 'conditionalUpdates[0].risks[0].conditions[1]: Duplicate value'
   - name: status.conditionalUpdates[*].risks[*].conditions[*] lacks lastTransitionTime
     initial: minimal
@@ -385,7 +792,7 @@ tests:
   - name: status.conditionalUpdates[*].risks[*].conditions[*].reason does not match its pattern
     initial: minimal
     updated: [with-risks.conditions, {status: {conditionalUpdates: {$0: {risks: {$0: {conditions: {$0: {reason: example.com}}}}}}}}]
-    expectedStatusError: conditionalUpdates[0].risks[0].conditions[0].reason in body should match
+    expectedStatusError: conditionalUpdates[0].risks[0].conditions[0].reason in body should match '^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$'
   - name: status.conditionalUpdates[*].risks[*].conditions[*].reason is shorter than 1
     initial: minimal
     updated: [with-risks.conditions, {status: {conditionalUpdates: {$0: {risks: {$0: {conditions: {$0: {reason: ""}}}}}}}}]
@@ -397,7 +804,7 @@ tests:
   - name: status.conditionalUpdates[*].risks[*].conditions[*].type does not match its pattern
     initial: minimal
     updated: [with-risks.conditions, {status: {conditionalUpdates: {$0: {risks: {$0: {conditions: [{lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: '-'}, {lastTransitionTime: '2020-01-01T00:00:00Z', message: a, reason: a, status: "True", type: Applies}]}}}}}}]
-    expectedStatusError: conditionalUpdates[0].risks[0].conditions[0].type in body should match
+    expectedStatusError: conditionalUpdates[0].risks[0].conditions[0].type in body should match '^([a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*/)?(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$'
   - name: status.conditionalUpdates[*].risks[*].conditions[*].type is longer than 316
     initial: minimal
     updated: [with-risks.conditions, {status: {conditionalUpdates: {$0: {risks: {$0: {conditions: {$0: {type: {$repeat: a, $times: 317}}}}}}}}}]

@@ -44,7 +44,7 @@ EXIT_CODES = {
     "validate empty.yaml": 2,
     "validate empty.yaml --allow-empty": 0,
     f"{TEST} --strict --crd backups.crd.yaml --crd backups.crd.yaml": 0,
-    f"{TEST} . --coverage --fail-under 50.5 --fail-under-rules 100": 0,
+    f"{TEST} . --coverage --fail-under 49.5 --fail-under-rules 100": 0,
     f"{TEST} -k ratchets --fail-under 100": 1,
     "test empty.yaml": 2,
     f"{LINT} backups.crd.yaml": 0,

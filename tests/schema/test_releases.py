@@ -30,6 +30,18 @@ def test_a_status_write_names_its_fields_from_the_root(release, field):
     assert (error.field, error.path) == (field, ("status", "a"))
 
 
+@pytest.mark.parametrize(("release", "fields"), [("1.32", ["spec", "status.a"]), ("1.33", [])])
+def test_a_status_write_may_keep_what_has_become_invalid(release, fields):
+    status = record(a=TEXT | {"minLength": 2}, b=TEXT)
+    root = record(spec=ruled(TEXT, "self != 'a'"), status=status)
+    validator = Validator(crd_with_root(root, subresources={"status": {}}), kube_version=release)
+    old = WIDGET | {"spec": "a", "status": {"a": "a"}}
+
+    result = validator.update_status(old | {"status": {"a": "a", "b": "b"}}, old=old)
+
+    assert sorted(error.field for error in result.errors) == fields
+
+
 def test_gates_behave_as_the_default_release():
     assert DEFAULT_RELEASE.cel | LIBRARIES == GATE_FEATURES
 

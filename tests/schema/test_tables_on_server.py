@@ -10,7 +10,7 @@ import pytest
 from tests.schema.tables import TABLES
 from tests.schema.tables.model import RELEASE, refusal
 from tests.support.control_plane import collection_path
-from tests.support.other_releases import comparable, parses_otherwise, ratchets_status
+from tests.support.other_releases import comparable, parses_otherwise
 
 
 @pytest.fixture(scope="module")
@@ -60,14 +60,9 @@ def test_the_server_gives_the_answers(plane, table):
         theirs = servers_answer(plane, table, case)
         if plane.version == RELEASE:
             assert theirs == case.expected_answer, case.name
-        elif not differs_by_design(plane, case):
+        elif not parses_otherwise(plane, case.sent):
             ours = table.our_answer(case, plane.version)
             assert without_addresses(theirs) == without_addresses(ours), case.name
-
-
-def differs_by_design(plane, case):
-    may_ratchet = case.to_status and not ratchets_status(plane)
-    return may_ratchet or parses_otherwise(plane, case.sent)
 
 
 def without_addresses(answer):

@@ -16,7 +16,7 @@ from tests.support.generated_schemas import (
     random_metadata,
     random_value,
 )
-from tests.support.other_releases import comparable, parses_otherwise, ratchets_status
+from tests.support.other_releases import comparable, parses_otherwise
 from upgradegate import Validator
 
 GROUP = "generated.test"
@@ -146,9 +146,6 @@ def compare_random_writes(rng, plane, crd):
             new = comparison.named(f"o{number}", {**content, "metadata": metadata})
             comparison.write("update", new, old, mode)
             if "status" in version["subresources"]:
-                if not ratchets_status(plane):  # we always do, so leave nothing to ratchet
-                    old = comparison.store(comparison.named(f"bare{number}", {}))
-                    new = {**new, "metadata": old["metadata"]}
                 comparison.write("update_status", new, old, mode)
     return comparison
 

@@ -14,10 +14,6 @@ def release_of(plane):
     return KubeVersion.parse(plane.version)
 
 
-def ratchets_status(plane):
-    return release_of(plane) >= KubeVersion.V1_33
-
-
 def parses_otherwise(plane, value):
     """Whether `value` holds text that this server reads in another way."""
     release, text = release_of(plane), repr(value)

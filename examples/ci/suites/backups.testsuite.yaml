@@ -35,6 +35,13 @@ tests:
       kind: Backup
       spec: {volume: logs}
     expectedError: volume is immutable
+  - name: Can finish
+    initial: |
+      apiVersion: example.com/v1
+      kind: Backup
+      spec: {volume: data}
+    updated: [initial, {status: {phase: Done}}]
+    expected: [updated, {spec: {copies: 3}}]
   - name: Refuses an unknown phase
     initial: |
       apiVersion: example.com/v1

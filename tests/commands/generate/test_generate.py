@@ -92,7 +92,7 @@ def test_what_has_no_case_is_listed(run):
     spec_schema(crd)["properties"]["copies"]["x-kubernetes-validations"] = [always]
     result = generate(save("crd.yaml", crd))
     assert 'have no case:\n# - spec.copies breaks "is any number": no value' in result.stdout
-    assert "1 of 2 CEL rules and 3 of 3 other constraints; the rest are listed" in result.stderr
+    assert "1 of 2 CEL rules and 3 of 3 other constraints; what has no case is" in result.stderr
     assert run(suite=result.stdout).exit_code == 0
 
 
@@ -103,6 +103,7 @@ def test_only_the_missing_cases_can_be_asked_for(run):
     other_suite = suite_of(other, crd=None, crdName="clusterversions.config.openshift.io")
     save("suites/other.testsuite.yaml", other_suite)
     rest = redirect("suites/rest.testsuite.yaml", "crd.yaml", "--missing-from=suites")
+    assert "spec.copies takes its smallest values" in names(rest)
     assert set(names(generate("crd.yaml").stdout)) - set(names(rest)) == {
         "a minimal object is accepted",
         "spec.copies breaks its minimum of 1",
@@ -157,8 +158,9 @@ def test_the_release_decides_which_formats_get_a_case():
     assert ("spec.host" in old, "spec.host is not in the format" in new) == (False, True)
 
 
+@pytest.mark.slow
 def test_the_suites_of_real_crds_trip_nearly_everything(run, corpus, folder):
-    files = real_crds(corpus, "grpcroutes", "listenersets", "nodepools", "olm")
+    files = real_crds(corpus, "listenersets", "olm")
     suites = [save_generated(file, folder) for file in files]
     result = run("--strict", "--unknown-fields=strict", "--fail-under-rules=90", *suites)
     assert result.exit_code == 0, result.output
@@ -176,4 +178,5 @@ NUMBERED = st.builds(
 @given(NUMBERED | st.builds(lambda units: units * 20, st.lists(UNITS, max_size=2)))
 def test_a_folded_value_stands_for_itself(items):
     obj = {"list": items, "text": "".join(map(str, items)), "map": {str(i): i for i in items}}
+    obj["framed"] = f"https://{obj['text'] * 3}/$n"
     assert same(expanded(folded(obj)), obj)

@@ -147,3 +147,13 @@ def test_a_crd_may_have_a_file_for_each_version(run):
     both, second = suite_of(*cases, crd="crds"), suite_of(cases[1], crd="crds", version="v2")
     assert closing_line(run(suite=both)) == "2 passed, 0 failed"
     assert closing_line(run(suite=second)) == "1 passed, 0 failed"
+
+
+@pytest.mark.parametrize(("place", "exit_code"), [("crds", 1), ("zz_generated.crd-manifests", 0)])
+def test_only_openshift_s_status_writes_ratchet_before_1_33(run, place, exit_code):
+    enum = "/spec/versions/0/schema/openAPIV3Schema/properties/status/properties/phase/enum"
+    paused = backup(status={"phase": "Paused"})
+    case = {"initial": paused, "updated": paused}
+    case["initialCRDPatches"] = [{"op": "remove", "path": enum}]
+    suite = suite_of(case, crd=str(save(f"{place}/crd.yaml", backup_crd())))
+    assert run("--kube-version=1.32", suite=suite).exit_code == exit_code

@@ -69,9 +69,9 @@ def test_the_project_file_gives_the_crds_and_the_kube_version(project):
 @pytest.mark.parametrize(
     ("settings", "outcomes", "says"),
     [
-        ({}, {"passed": 2, "warnings": 1}, 'UserWarning: unknown key "typo"'),
+        ({}, {"passed": 2, "warnings": 2}, "UserWarning: *is dropped"),
         ({"strict": True}, {"passed": 2, "failed": 1}, 'cases.yaml:*: unknown key "typo"'),
-        ({"unknownFields": "warn"}, {"passed": 2, "warnings": 2}, "UserWarning: *is dropped"),
+        ({"unknownFields": "ignore"}, {"passed": 2, "warnings": 1}, 'Warning: unknown key "typo"'),
         ({"unknownFields": "strict"}, {"passed": 1, "failed": 1}, 'did you mean "copies"'),
     ],
 )

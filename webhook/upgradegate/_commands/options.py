@@ -1,6 +1,7 @@
 """The options that several commands share."""
 
 from collections.abc import Callable, Iterable, Sequence
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -28,6 +29,13 @@ WARNING_CODES = (
     *("NoCRD", "RepeatedKey", "UnknownField", STALE_ENTRY),
     *sorted(effect for effect in Effect if not effect.is_breaking),
 )
+
+
+class Only(StrEnum):
+    """The constraints to which `generate --only` can keep."""
+
+    RULES = "rules"
+    KEYWORDS = "keywords"
 
 
 def warning_code(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from upgradegate._commands.options import warning_code
+from upgradegate._commands.options import Only, warning_code
 from upgradegate._kube.files import (
     PROJECT_FILE,
     Document,
@@ -44,6 +44,10 @@ class Project:
     enable_warnings: tuple[str, ...] = ()
     accepted: str | None = None
     strict: bool | None = None
+    generate_output_dir: str | None = None
+    generate_only: Only | None = None
+    generate_paths: tuple[str, ...] = ()
+    generate_embedded: bool | None = None
 
 
 def read_project(path: Path) -> Project:
@@ -130,6 +134,10 @@ def _defaults(path: Path) -> dict[str, Any]:
         "enabled_warnings": project.enable_warnings,
         "accepted_path": path.parent / project.accepted if project.accepted else None,
         "strict": project.strict,
+        "suite_folder": project.generate_output_dir and path.parent / project.generate_output_dir,
+        "only_constraints": project.generate_only,
+        "field_paths": project.generate_paths,
+        "walks_embedded": project.generate_embedded,
     }
     return {name: value for name, value in defaults.items() if value is not None}
 

@@ -18,6 +18,7 @@ class Feature(Enum):
     ONE_WORDING_FOR_TOO_LONG = auto()
     FINALIZER_PATH_ADVICE = auto()
     STATUS_IN_ERROR_PATHS = auto()
+    STATUS_RATCHETS = auto()
     JSON_VALUES_IN_ERRORS = auto()
     SHORTER_ERROR_DETAILS = auto()
     NULL_FIELDS_COMPARE_EQUAL = auto()
@@ -67,6 +68,7 @@ _SINCE: dict[Feature | CelFeature, int] = {
     Feature.STATEFULSET_TEMPLATES_CHECKED: 34,  # before, only the pods and claims made of them
     Feature.SCALE_TARGET_HAS_GROUP: 34,
     Feature.CONTAINER_RESTART_RULES: 34,  # before, only a sidecar has a `restartPolicy`
+    Feature.STATUS_RATCHETS: 33,  # before, a status write may not keep what has become invalid
     CelFeature.SEMVER_LIBRARY: 34,
     CelFeature.LAST_INDEX_IN_EMPTY_STRING: 34,  # before, an error
     Feature.JSON_VALUES_IN_ERRORS: 34,  # before, Go's syntax

@@ -12,6 +12,8 @@ from upgradegate._analysis.rules.reads import Condition, Read, reads_of
 from upgradegate._analysis.rules.syntax import (
     AND,
     COMPARISONS,
+    IF,
+    NOT,
     OR,
     QUANTIFIERS,
     field_named,

@@ -20,7 +20,9 @@ from upgradegate._analysis.witness.drafts import (
 from upgradegate._analysis.witness.effort import (
     LONGEST_LIST,
     LONGEST_TEXT,
+    MOST_VALUES,
     distinct,
+    fewest_values,
     flawless_first,
     key_of,
     round_robin,
@@ -160,6 +162,8 @@ class Candidates:
         if size > LONGEST_LIST:
             return None
         each = node_of_part(node, 0 if type(start) is list else "a")
+        if size * fewest_values(each.raw) > MOST_VALUES:
+            return None
         if size * len(key_of(self.plain(each))) > LONGEST_TEXT:
             return None
         if type(start) is dict:
@@ -217,6 +221,9 @@ class Candidates:
                     if mended.get(name) != value:
                         break
                     yield mended
+                    # If no valid object is known, each further one would cost a search in vain.
+                    if self.problems(node, plain) and self.problems(node, mended):
+                        break
             if each := node.additional:
                 yield from (plain | {name: self.plain(each)} for name in "abc")
 

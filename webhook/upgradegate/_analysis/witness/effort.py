@@ -5,11 +5,14 @@ from typing import Any, TypeVar
 
 import orjson
 
+from upgradegate._kube.objects import JsonObject
 from upgradegate._schema.write import ABSENT
 
 # An object with a longer text would not fit in etcd, and a longer list is slow to judge.
 LONGEST_TEXT = 2**20 + 1
 LONGEST_LIST = 10_001
+# Lists inside lists multiply.
+MOST_VALUES = 2**15
 
 _Item = TypeVar("_Item")
 
@@ -29,6 +32,18 @@ class Effort:
         self._left -= steps
         if self._left < 0:
             raise EffortSpent
+
+
+def fewest_values(schema: JsonObject) -> int:
+    """Return how many values, itself included, the keywords ask of any value of a schema."""
+    count = 1
+    for keyword, least in (("items", "minItems"), ("additionalProperties", "minProperties")):
+        if schema.get(least) and type(schema.get(keyword)) is dict:
+            count += schema[least] * fewest_values(schema[keyword])
+    fields = schema.get("properties") or {}
+    for name in set(schema.get("required") or ()):
+        count += fewest_values(fields.get(name) or {})
+    return count
 
 
 def key_of(value: Any) -> bytes:

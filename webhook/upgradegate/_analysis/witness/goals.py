@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from upgradegate._analysis.rules import field_named, syntax_tree, variables_in
 from upgradegate._analysis.witness.drafts import NEW, OLD, Draft, Slot, defaulted
-from upgradegate._analysis.witness.effort import Effort, distinct, round_robin
+from upgradegate._analysis.witness.effort import Effort, distinct, key_of, round_robin
 from upgradegate._kube.cel import (
     NONE,
     Call,
@@ -132,6 +132,7 @@ class Evaluator:
         key = (binding.node, id(value))
         if key not in self._typed:
             convert, whole = converter(binding.node, self._version), defaulted(binding.node, value)
+            self._effort.spend(len(key_of(whole)) // 200)
             self._typed[key] = (value, convert(whole) if convert else whole)
         return self._typed[key][1]
 

@@ -25,7 +25,11 @@ _JUNCTOR_TRIES = 60
 def breaks(candidates: Candidates, node: Schema, place: DataPath, value: Any) -> bool:
     if value is ABSENT:
         return False
-    found = keyword_problems(node, value, candidates.version)
+    if is_scalar(node):
+        # These are remembered, and mending asks about the same few texts again and again.
+        found = candidates.problems(node, value)
+    else:
+        found = keyword_problems(node, value, candidates.version)
     return any(problem.slot.node is node and problem.place == place for problem in found)
 
 
@@ -88,6 +92,46 @@ def mending_values(
         sized = [candidates.resized(node, current, node.raw[keyword])] if is_size else []
         values = chain(filter(None, sized), _around_junctors(candidates, node, current))
         yield from (each for each in values if not breaks(candidates, node, place, each))
+
+
+def sized_values(candidates: Candidates, current: Any, *, node: Schema, size: int) -> Iterator[Any]:
+    """Yield values of exactly this size, the likeliest to be accepted first."""
+    if is_scalar(node):
+        texts = chain(["a" * size], candidates.of_type(node, current, Clues(sizes=(size,))))
+        sized = (text for text in texts if type(text) is str and len(text) == size)
+        yield from islice(candidates.ranked(node, sized), 3) if size <= LONGEST_TEXT else ()
+    elif (resized := candidates.resized(node, current, size)) is not None:
+        # A rule on a list often wants its items to differ.
+        if node.rules and node.items and resized and type(resized[0]) is dict:
+            yield _differing_throughout(candidates, node.items, resized)
+        yield resized
+
+
+def _differing_throughout(candidates: Candidates, item: Schema, items: list[Any]) -> list[Any]:
+    """Return copies of the first item that differ in each field that has enough values."""
+    columns = {}
+    for name, value in items[0].items():
+        # A text's series is `a`, `a1`, `a2`, which is regular only from its second.
+        start = int(type(value) is str)
+        series = candidates.series(node_of_part(item, name))
+        column = list(islice(series, start, start + len(items)))
+        if len(column) == len(items):
+            columns[name] = column
+    rows = range(len(items))
+    return [items[0] | {name: column[row] for name, column in columns.items()} for row in rows]
+
+
+def last_within(node: Schema, keyword: str) -> float:
+    """Return the number at `minimum` or `maximum`, or if that is not allowed, the next one in."""
+    limit, inwards = node.raw[keyword], 1 if keyword == "minimum" else -1
+    is_exclusive = node.raw.get(f"exclusive{keyword.title()}")
+    step = node.raw.get("multipleOf") or (0 if node.type == "number" else 1)
+    if not step:
+        number = limit + inwards / 1024 if is_exclusive else limit
+    else:
+        number = -inwards * (-inwards * limit // step) * step
+        number += inwards * step if is_exclusive and number == limit else 0
+    return int(number) if number % 1 == 0 else float(number)
 
 
 def _just_past(node: Schema, keyword: str) -> list[Any]:

@@ -9,9 +9,9 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from upgradegate._analysis.steps import Witness
-from upgradegate._analysis.witness.candidates import Candidates
+from upgradegate._analysis.witness.candidates import Candidates, is_scalar
 from upgradegate._analysis.witness.clues import Spared
-from upgradegate._analysis.witness.drafts import Draft, Problem, Slot
+from upgradegate._analysis.witness.drafts import Draft, Problem, Slot, keyword_problems
 from upgradegate._analysis.witness.effort import Effort, EffortSpent, key_of
 from upgradegate._analysis.witness.goals import rule_term
 from upgradegate._analysis.witness.keywords import mending_values
@@ -22,6 +22,8 @@ from upgradegate._schema.write import ABSENT
 
 # Effort is counted in evaluations of a part of a rule. Judging a draft takes about this many.
 _STEPS_TO_JUDGE = 25
+# Where no value is known to meet the keywords, all are tried before one is proposed.
+_STEPS_TO_TRY_EVERY_VALUE = 200
 STEPS = 6000
 # Often one constraint cannot fail without another, so a usable draft is not improved for long.
 _STEPS_TO_IMPROVE = 900
@@ -137,6 +139,9 @@ class Repair:
         if place[:1] == (RULES,):
             yield from self.steering.rule_ways(rule_term(slot, int(place[1]), draft), True, draft)
         elif (current := slot.read(draft)) is not ABSENT or not place:
+            plain = self._candidates.plain(slot.node) if is_scalar(slot.node) else None
+            if plain is not None and keyword_problems(slot.node, plain, self._candidates.version):
+                self._effort.spend(_STEPS_TO_TRY_EVERY_VALUE)
             values = mending_values(self._candidates, slot.node, place, current, self._spared)
             yield from (self._candidates.placed(draft, slot, value) for value in values)
         yield from self._candidates.emptied(draft, slot)

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
-from upgradegate._analysis.rules import never_errors, reads_old_self, syntax_tree
+from upgradegate._analysis.rules import never_errors
 from upgradegate._analysis.steps import Step, Witness, replay, send, without_status
 from upgradegate._analysis.witness import keywords
 from upgradegate._analysis.witness.candidates import Candidates
@@ -20,19 +20,45 @@ from upgradegate._analysis.witness.drafts import (
     local_problems,
     problems_in,
 )
-from upgradegate._analysis.witness.effort import LONGEST_LIST, LONGEST_TEXT, key_of
+from upgradegate._analysis.witness.effort import (
+    LONGEST_LIST,
+    LONGEST_TEXT,
+    distinct,
+    fewest_values,
+    key_of,
+)
 from upgradegate._analysis.witness.goals import Fault, RuleResult, rule_term
 from upgradegate._analysis.witness.repair import STEPS, Aim, JudgedDraft, Repair
+from upgradegate._analysis.witness.twins import (
+    Twin,
+    is_checked,
+    is_transition,
+    rule_variants,
+    values_by_node,
+    variant_refuses,
+)
+from upgradegate._analysis.witness.variants import NEVER
+from upgradegate._kube.cel import Node
 from upgradegate._kube.objects import DataPath, JsonObject, same
-from upgradegate._schema.tree import JUNCTORS, Schema
+from upgradegate._schema.tree import JUNCTORS, Schema, once_per_schema
 from upgradegate._schema.write import ABSENT, WritePath
 
 _MOST_VARIATIONS = 200
+# Many a variant means the same as its rule, and the search for it uses up all that it is given.
+_STEPS_FOR_A_TWIN = 1500
+_MOST_MISSES = 24
 
 
 class Placed(NamedTuple):
     object: JsonObject
     path: DataPath
+
+
+class RuleSides(NamedTuple):
+    """Writes that tell a rule from its variants, each of which goes by its place among them."""
+
+    accepted: dict[int, Draft]
+    refused: list[tuple[Witness, list[int]]]
 
 
 class Search:
@@ -95,6 +121,8 @@ class Search:
         `accepted_by` is another schema's write path, which must accept every one of them.
         `steps` bounds each attempt on a rule.
         """
+        if _is_too_large(constraint.node):
+            return None
         found: Iterator[JudgedDraft]
         if constraint.keyword == "rule":
             found = chain.from_iterable(
@@ -118,12 +146,86 @@ class Search:
         found = self._breaking_rule(constraint, Fault.ERROR, accepted_by, STEPS)
         return next((judged.steps for judged in found if judged.is_clean), None)
 
+    def showing(self, twin: Twin) -> Draft | None:
+        """An accepted draft that shows a twin of a keyword or a field."""
+        slot, reached = self._slot(twin.node), self._reach(twin.node)
+
+        def holds(draft: Draft) -> bool:
+            return (value := slot.read(draft)) is not ABSENT and twin.holds([value])
+
+        if not reached.is_clean or holds(reached.draft):
+            return reached.draft if reached.is_clean else None
+        values = twin.propose(self._candidates, slot.read(reached.draft))
+        seeds = (self._candidates.placed(reached.draft, slot, value) for value in values)
+        repair = Repair(self._candidates, steps=_STEPS_FOR_A_TWIN)
+        judged = repair.best(seeds, _aim(partial(_judge_accepted, self.resource), holds))
+        return judged.draft if judged and judged.is_clean else None
+
+    def sides_of(self, rule: Constraint, broken: Witness | None) -> RuleSides:
+        """Few writes that tell a rule from each of its variants. `broken` is the first refusal."""
+        sides = RuleSides({}, [(broken, [])] if broken else [])
+        refused = [_last_draft(broken)] if broken else []
+        misses = _MOST_MISSES if _is_too_large(rule.node) else 0
+        for position, variant in enumerate(rule_variants(rule)):
+            refuses = partial(self._variant_refuses, rule, variant)
+            known = (at for at, draft in enumerate(refused) if not refuses(draft))
+            if (at := next(known, None)) is not None:
+                sides.refused[at][1].append(position)
+            elif draft := next(filter(refuses, distinct(sides.accepted.values())), None):
+                sides.accepted[position] = draft
+            elif misses < _MOST_MISSES:
+                tries = (self._telling_apart(rule, variant, each) for each in self._starts(rule))
+                if (judged := next(filter(None, tries), None)) is None:
+                    misses += 1
+                elif judged.steps[-1].accepted:
+                    sides.accepted[position] = judged.draft
+                else:
+                    sides.refused.append((judged.steps, [position]))
+                    refused.append(judged.draft)
+        return sides
+
+    def _variant_refuses(self, rule: Constraint, variant: Node, draft: Draft) -> bool:
+        pairs = values_by_node(self.resource.schema, *draft)[rule.node]
+        return any(variant_refuses(rule, variant, self.resource.kube_version, at) for at in pairs)
+
+    def _telling_apart(self, rule: Constraint, variant: Node, start: Draft) -> JudgedDraft | None:
+        """Writes on which a rule and its variant disagree. The last may be accepted or refused."""
+        term = rule_term(self._slot(rule.node), int(rule.place[1]), start)
+        spared = Spared(rule.location, clues_in(term.expression))
+        repair = Repair(self._candidates, spared, STEPS if variant is NEVER else _STEPS_FOR_A_TWIN)
+        passes = partial(repair.steering.has_outcome, term, True)
+
+        def holds(draft: Draft) -> bool:
+            passes_variant = repair.steering.has_outcome(term.part(variant), True, draft)
+            # The old value that the steering sees is not always one that the server pairs.
+            return passes(draft) is not passes_variant and (
+                self._variant_refuses(rule, variant, draft) is not passes_variant
+            )
+
+        def judge(draft: Draft) -> JudgedDraft:
+            if passes(draft):
+                return _judge_accepted(self.resource, draft)
+            return _judge_refused(self.resource, draft, rule.location, None)
+
+        aim = _aim(judge, holds)
+        judged = repair.best(repair.steering.ways_apart(term, variant, start), aim)
+        if judged and judged.usable:
+            return repair.shrunk(judged, self._root, start[NEW], aim)
+        return None
+
+    def _starts(self, rule: Constraint) -> list[Draft]:
+        """A create that runs the rule and then, if that reads `oldSelf`, an update."""
+        base = self._reach(rule.node).draft
+        return [base] * is_checked(rule, base) + [base * 2] * is_transition(rule)
+
     def why_unreached(self, constraint: Constraint) -> str:
         """A few words on a constraint for which `breaking` finds nothing."""
         node, keyword = constraint.node, constraint.keyword
         longest = LONGEST_TEXT if keyword == "maxLength" else LONGEST_LIST
         if SIZE_STEPS.get(keyword) == 1 and node.raw[keyword] >= longest:
             return "a value that breaks it is too large to write"
+        if _is_too_large(node):
+            return "an object that has this field is too large to write"
         if self.reaching(node) is None:
             return "no valid object was found that has this field"
         if keyword == "rule":
@@ -154,6 +256,8 @@ class Search:
             base = seed = [identity | self._candidates.outline(node) | identity]
         else:
             above = self._reached[node.parent]
+            if _is_too_large(node):
+                return above._replace(usable=False)
             base, value = above.draft, slot.read(above.draft)
             if slot.sent(base) is not ABSENT:
                 return above
@@ -200,13 +304,9 @@ class Search:
     ) -> Iterator[JudgedDraft]:
         """Try to break a rule by a create, and then, if it reads `oldSelf`, by an update."""
         slot, index = self._slot(constraint.node), int(constraint.place[1])
-        rule = constraint.node.rules[index]
         if outcome is Fault.ERROR and never_errors(constraint.node, index):
             return
-        base = self._reach(constraint.node).draft
-        is_transition = reads_old_self(syntax_tree(rule["rule"]))
-        starts = [base] if not is_transition or rule.get("optionalOldSelf") else []
-        for start in starts + [base * 2] * is_transition:
+        for start in self._starts(constraint):
             term = rule_term(slot, index, start)
             spared = Spared(constraint.location, clues_in(term.expression))
             repair = Repair(self._candidates, spared, steps)
@@ -235,6 +335,16 @@ def _aim(judge: Callable[[Draft], JudgedDraft], holds: Callable[[Draft], bool]) 
     return Aim(judge, lambda draft: all(type(each) is dict for each in draft) and holds(draft))
 
 
+@once_per_schema
+def _is_too_large(node: Schema) -> bool:
+    return any(fewest_values(step.raw) > LONGEST_LIST for step in node.lineage())
+
+
+def _last_draft(witness: Witness) -> Draft:
+    *earlier, last = witness
+    return [last.object, *(step.result.stored for step in earlier[-1:])]
+
+
 def _storing_writes(resource: WritePath, obj: JsonObject) -> list[Step]:
     """A create and, where only the subresource can store the object's status, a status write."""
     is_apart = resource.has_status and "status" in obj
@@ -245,8 +355,12 @@ def _storing_writes(resource: WritePath, obj: JsonObject) -> list[Step]:
 
 
 def _judge_accepted(resource: WritePath, draft: Draft) -> JudgedDraft:
-    """Judges an object that is meant to be stored."""
-    steps = _storing_writes(resource, draft[NEW])
+    """Judges a draft whose writes are all meant to be accepted."""
+    steps = _storing_writes(resource, draft[-1])
+    if len(draft) > OLD:
+        if not steps[-1].accepted:
+            return JudgedDraft(draft, _problems(resource, steps, OLD), False)
+        steps = _updated(resource, steps, draft)
     return JudgedDraft(draft, _problems(resource, steps, NEW), steps[-1].accepted, steps)
 
 

@@ -6,10 +6,10 @@ Logic and quantifiers are taken apart into smaller goals. Anything else is left 
 import math
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
-from upgradegate._analysis.rules import QUANTIFIERS, is_condition, operands, reads_old_self
+from upgradegate._analysis.rules import QUANTIFIERS, is_condition, operands, reads_old_self, within
 from upgradegate._analysis.witness.candidates import Candidates, is_scalar
 from upgradegate._analysis.witness.clues import Clues, Spared, clues_in
 from upgradegate._analysis.witness.drafts import Draft, Slot
@@ -31,7 +31,8 @@ from upgradegate._analysis.witness.quantifiers import (
     loop_of,
 )
 from upgradegate._analysis.witness.scalars import near
-from upgradegate._kube.cel import Call, Comprehension, Select
+from upgradegate._analysis.witness.variants import disagreement
+from upgradegate._kube.cel import Call, Comprehension, Node, Select
 from upgradegate._schema.write import ABSENT
 
 
@@ -58,6 +59,29 @@ class Steering:
         if is_scalar_rule:
             # Parts that read the same value cannot be met one by one.
             yield from self._probing.ways(rule, wanted, draft)
+
+    def ways_apart(self, rule: Term, variant: Node, draft: Draft) -> Drafts:
+        """Drafts in which the rule and a variant of it may well disagree."""
+        loose, strict = (
+            disagreement(rule.expression, variant, heeds_later=each) for each in (False, True)
+        )
+        plans: list[list[Goal]] = [
+            [(rule, wanted), (rule.part(variant), not wanted)] for wanted in (True, False)
+        ]
+
+        def from_guide(guide: Node) -> Drafts:
+            for start in islice(self.rule_ways(rule.part(guide), True, draft), 2 * WAYS_KEPT):
+                yield start
+                # Inside a loop, a guide speaks of one member, and the others may yet decide.
+                if has_loops:
+                    yield from islice(self._goals.one_of(plans, start), 2)
+
+        has_loops = any(isinstance(part, Comprehension) for part in within(rule.expression))
+        easy = from_guide(loose)
+        if len(list(within(strict))) == len(list(within(loose))):
+            return easy
+        # The strict guide may be impossible to meet, and then it uses up the effort.
+        return chain(islice(easy, 2), round_robin([from_guide(strict), easy]))
 
     def _proposals(self, term: Term, wanted: RuleResult, draft: Draft) -> Drafts:
         match term.expression:

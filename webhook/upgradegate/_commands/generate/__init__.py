@@ -1,1 +1,1 @@
-"""`generate`: a suite with a case for each constraint of a CRD."""
+"""`generate`: a suite with cases for both sides of each constraint of a CRD."""

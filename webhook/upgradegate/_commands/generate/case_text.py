@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from upgradegate._analysis.witness import Constraint
+from upgradegate._analysis.messages import field_name
+from upgradegate._analysis.witness import Constraint, Theme, Twin
+from upgradegate._commands.generate.packing import Pack
+from upgradegate._commands.test.expectations import END_OF_ERROR
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._kube.text import printable
 from upgradegate._schema.errors import OMITTED, Reason, Violation
@@ -26,14 +29,43 @@ _FAULTS = {
     "multipleOf": "is no multiple of {}",
     LIST_TYPE: "has a duplicate",
 }
+_THEMES = {
+    Theme.RULES: "passes its rules",
+    Theme.ENUMS: "takes values of its enums",
+    Theme.LARGEST_VALUES: "takes its largest values",
+    Theme.LONGEST_LISTS: "takes its most items",
+    Theme.SMALLEST_VALUES: "takes its smallest values",
+    Theme.REPEATS: "takes items that are alike",
+    Theme.OMISSIONS: "does without optional fields",
+}
 _LONGEST_NAMED_RULE = 70
 _LONGEST_EXPECTED_RULE = 120
 
 
 def case_names(constraints: Iterable[Constraint]) -> Iterator[str]:
     """Yield a name for each constraint's case, in order, and no two alike."""
+    return _numbered(map(_case_name, constraints))
+
+
+def pack_names(packs: Iterable[Pack]) -> Iterator[str]:
+    def name(pack: Pack) -> str:
+        words = "may change within its rules" if pack.draft[1:] else _THEMES[pack.theme]
+        return printable(f"{field_name(pack.node) or 'the object'} {words}")
+
+    return _numbered(map(name, packs))
+
+
+def passing_name(rule: Constraint) -> str:
+    return printable(f"{rule.field or 'the object'} passes {_rule_words(rule)}")
+
+
+def twin_name(twin: Twin) -> str:
+    return printable(f"{field_name(twin.node) or 'the object'} is accepted {twin.label}")
+
+
+def _numbered(names: Iterable[str]) -> Iterator[str]:
     seen: Counter[str] = Counter()
-    for name in map(_case_name, constraints):
+    for name in names:
         seen[name] += 1
         yield name if seen[name] == 1 else f"{name} #{seen[name]}"
 
@@ -45,7 +77,10 @@ def expected_text(error: Violation, constraint: Constraint, *, in_status: bool) 
         message = "" if error.older_details else error.detail
         return _first_words(message, _LONGEST_EXPECTED_RULE) or _heading(error)
     if constraint.keyword == "pattern":
-        return error.detail.partition(" '")[0]
+        # No few texts could tell a pattern from every looser one, but the error quotes it.
+        return error.detail
+    if constraint.keyword == "enum" and error.detail:
+        return f"{error.detail}{END_OF_ERROR}"
     if constraint.keyword == "format":
         return error.detail.partition(': "')[0]
     if error.reason is Reason.INVALID:
@@ -64,10 +99,14 @@ def _case_name(constraint: Constraint) -> str:
     if constraint.keyword != "rule":
         fault = _FAULTS.get(constraint.keyword, f"breaks its {constraint.keyword}")
         return printable(f"{field} {fault.format(constraint.value)}")
-    message = constraint.node.rules[int(constraint.place[-1])].get("message") or constraint.value
+    return printable(f"{field} breaks {_rule_words(constraint)}")
+
+
+def _rule_words(rule: Constraint) -> str:
+    message = rule.node.rules[int(rule.place[-1])].get("message") or rule.value
     whole = " ".join(message.split())
     words = _first_words(whole, _LONGEST_NAMED_RULE)
-    return printable(f'{field} breaks "{words}{"" if words == whole else " ..."}"')
+    return f'"{words}{"" if words == whole else " ..."}"'
 
 
 def _first_words(text: str, limit: int) -> str:

@@ -1,29 +1,51 @@
 """The cases for each version of a CRD, each run as `test` will run it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import orjson
 
-from upgradegate._analysis.steps import Witness
-from upgradegate._analysis.witness import Constraint, Search, constraints_of
-from upgradegate._commands.generate.case_text import case_names, expected_text
+from upgradegate._analysis.steps import Witness, without_status
+from upgradegate._analysis.upstream import UpstreamCopy
+from upgradegate._analysis.witness import (
+    Constraint,
+    Draft,
+    Search,
+    Theme,
+    Twin,
+    constraints_of,
+    rule_twin,
+    rule_variants,
+    twins_at,
+    values_by_node,
+)
+from upgradegate._commands.generate.case_text import (
+    case_names,
+    expected_text,
+    pack_names,
+    passing_name,
+    twin_name,
+)
+from upgradegate._commands.generate.existing import Existing
+from upgradegate._commands.generate.packing import Example, packed
+from upgradegate._commands.generate.scope import Scope
 from upgradegate._commands.processes import map_in_processes
-from upgradegate._commands.test.coverage import tripped
 from upgradegate._commands.test.runner import Runner
 from upgradegate._commands.test.shorthand import regular_forms
-from upgradegate._commands.test.suite import Case, is_gate_suite, only_document, read_suite
+from upgradegate._commands.test.suite import Case
 from upgradegate._commands.test.writes import CaseStep, StepResult, served_alone
-from upgradegate._kube.files import Source
-from upgradegate._kube.objects import DataPath, JsonObject, deep_copy, value_at
+from upgradegate._kube.objects import DataPath, JsonObject, value_at
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.errors import Violation
+from upgradegate._schema.tree import Schema
 
 _Objects = tuple[JsonObject, JsonObject | None]
+_Key = TypeVar("_Key")
+_Task = TypeVar("_Task")
+_Answer = TypeVar("_Answer")
 _UPPER_SIZES = ("maxLength", "maxItems", "maxProperties")
 _WORTH_A_PROCESS = 50
 # Neighbouring constraints share much of their search.
@@ -39,6 +61,13 @@ class RefusedCase(NamedTuple):
     others: list[str]
 
 
+class AcceptedCase(NamedTuple):
+    """A case that shows twins at and below `node`."""
+
+    case: Case
+    node: Schema
+
+
 class Unreached(NamedTuple):
     name: str
     constraint: Constraint
@@ -47,68 +76,198 @@ class Unreached(NamedTuple):
 
 @dataclass
 class VersionDraft:
+    """`refusals` has a constraint's first case, and for a rule, those that break it otherwise."""
+
     version: str
     search: Search
+    left_out: list[UpstreamCopy]
     minimal: Case | None = None
+    accepted: list[AcceptedCase] = field(default_factory=list)
     refusals: list[RefusedCase] = field(default_factory=list)
     unreached: list[Unreached] = field(default_factory=list)
+    never_accepted: list[str] = field(default_factory=list)
+
+
+class _Found(NamedTuple):
+    """For one constraint: the objects of its refusals or why it has none, and a rule's twins.
+
+    Objects come with the variants of the rule that would let them through.
+    """
+
+    refused: list[tuple[_Objects, list[int]]]
+    accepted: dict[int, Draft]
+    reason: str
 
 
 class Drafter:
-    """Finds a case for each constraint of a CRD whose location is not in `covered`."""
+    """Finds the cases for the parts of a CRD that are in `scope`, less what `existing` has."""
 
     def __init__(
-        self, crd: Crd, release: KubeVersion, covered: Collection[object], jobs: int | None
+        self, crd: Crd, release: KubeVersion, scope: Scope, existing: Existing, jobs: int | None
     ) -> None:
-        self._crd, self._release, self._covered, self._jobs = crd, release, covered, jobs
+        self._crd, self._release, self._scope = crd, release, scope
+        self._existing, self._jobs = existing, jobs
         self._runner = Runner(kube_version=release)
         # Versions often differ only in name, so what is found for one is kept for the next.
-        self._found: dict[bytes, dict[str, _Objects | str]] = {}
+        self._found: dict[bytes, dict[object, Any]] = {}
 
     def draft(self, version: str) -> VersionDraft:
-        crd = self._crd
-        search = Search(served_alone(crd, version, self._release))
-        draft = VersionDraft(version, search)
-        prefix = f"{version}: " if len(crd.served_versions) > 1 else ""
-        run = partial(self._runner.run_steps, crd=crd, version=version)
+        schema, scope = self._crd.schemas[version], self._scope
+        search = Search(served_alone(self._crd, version, self._release))
+        draft = VersionDraft(version, search, scope.copies_left_out(schema))
         if minimal := search.minimal():
-            case = Case(crd.document, f"{prefix}a minimal object is accepted", minimal)
-            if stored := run(case).outcome.stored:
-                draft.minimal = case.expecting("expected", stored)
-        constraints = list(constraints_of(crd.schemas[version], self._release))
+            draft.minimal = self._expecting_stored(draft, "a minimal object is accepted", [minimal])
+        constraints = list(constraints_of(schema, self._release))
         named = dict(zip(case_names(constraints), constraints, strict=True))
+        for_rules, for_keywords = (
+            set(scope.nodes_for_rules(schema)),
+            scope.nodes_for_keywords(schema),
+        )
+        keyworded = set(for_keywords)
+        wanted = {
+            name: each
+            for name, each in named.items()
+            if each.node in (for_rules if each.keyword == "rule" else keyworded)
+        }
+        found = self._each(draft, wanted, partial(_search_around, search))
         names = {constraint.location: name for name, constraint in named.items()}
-        wanted = {name: each for name, each in named.items() if each.location not in self._covered}
-        found = self._find(search, wanted)
-        typed = {"apiVersion": search.resource.api_version}
         for name, constraint in wanted.items():
-            if isinstance(objects := found[name], str):
-                draft.unreached.append(Unreached(prefix + name, constraint, objects))
-                continue
-            initial, updated = objects
-            case = Case(crd.document, prefix + name, initial | typed, updated and updated | typed)
-            if refusal := _refusal(case, constraint, run, names):
-                draft.refusals.append(refusal)
-            else:
-                draft.unreached.append(Unreached(case.name, constraint, _NO_CASE_FITS))
+            self._add_refusals(draft, name, constraint, found[name], names)
+        rules = [(each, found[name]) for name, each in wanted.items() if each.keyword == "rule"]
+        examples = [*self._rule_examples(draft, rules), *self._examples(draft, for_keywords)]
+        self._add_accepted(draft, examples)
         return draft
 
-    def _find(self, search: Search, wanted: dict[str, Constraint]) -> dict[str, _Objects | str]:
-        """By name, the objects that break each constraint, or why there are none."""
-        entry = self._crd.versions[search.resource.version]
-        found = self._found.setdefault(
+    def _each(
+        self, draft: VersionDraft, tasks: dict[_Key, _Task], find: Callable[[_Task], _Answer]
+    ) -> dict[_Key, _Answer]:
+        entry = self._crd.versions[draft.version]
+        known = self._found.setdefault(
             orjson.dumps([entry["schema"], entry.get("subresources")]), {}
         )
-        names = [name for name in wanted if name not in found]
+        keys = [key for key in tasks if key not in known]
+        todo, worthwhile = [tasks[key] for key in keys], len(keys) // _WORTH_A_PROCESS
+        answers = map_in_processes(find, todo, self._jobs, worthwhile=worthwhile, chunk=_CHUNK)
+        known.update(zip(keys, answers, strict=True))
+        return {key: known[key] for key in tasks}
 
-        def find(name: str) -> _Objects | str:
-            witness = search.breaking(wanted[name])
-            return _objects(witness) if witness else search.why_unreached(wanted[name])
+    def _prefixed(self, draft: VersionDraft, name: str) -> str:
+        return f"{draft.version}: {name}" if len(self._crd.served_versions) > 1 else name
 
-        worthwhile = len(names) // _WORTH_A_PROCESS
-        answers = map_in_processes(find, names, self._jobs, worthwhile=worthwhile, chunk=_CHUNK)
-        found.update(zip(names, answers, strict=True))
-        return found
+    def _case(self, draft: VersionDraft, name: str, objects: _Objects) -> Case:
+        (initial, updated), typed = objects, {"apiVersion": draft.search.resource.api_version}
+        name = self._prefixed(draft, name)
+        return Case(self._crd.document, name, initial | typed, updated and updated | typed)
+
+    def _add_refusals(
+        self,
+        draft: VersionDraft,
+        name: str,
+        constraint: Constraint,
+        found: _Found,
+        names: dict[DataPath, str],
+    ) -> None:
+        run = partial(self._runner.run_steps, crd=self._crd, version=draft.version)
+        is_broken = constraint.location in self._existing.refused
+        ways = int(is_broken)
+        for objects, positions in found.refused:
+            variants = (rule_variants(constraint)[position] for position in positions)
+            tells_apart = partial(self._existing.tells_apart, constraint, release=self._release)
+            if is_broken and all(map(tells_apart, variants)):
+                continue
+            case = self._case(draft, f"{name} (way {ways + 1})" if ways else name, objects)
+            if refusal := _refusal(case, constraint, run, names):
+                draft.refusals.append(refusal)
+                ways += 1
+        if not ways:
+            reason = found.reason or _NO_CASE_FITS
+            draft.unreached.append(Unreached(self._prefixed(draft, name), constraint, reason))
+
+    def _rule_examples(
+        self, draft: VersionDraft, rules: list[tuple[Constraint, _Found]]
+    ) -> Iterator[Example]:
+        for rule, found in rules:
+            for position, variant in enumerate(rule_variants(rule)):
+                twin = rule_twin(rule, variant, self._release)
+                if position in found.accepted or not position:
+                    name = "" if position else passing_name(rule)
+                    yield _example(draft, twin, found.accepted.get(position), name)
+
+    def _examples(self, draft: VersionDraft, nodes: list[Schema]) -> Iterator[Example]:
+        root = len(draft.search.resource.schema.location)
+        twins = {
+            (node.location[root:], position): twin
+            for node in nodes
+            for position, twin in enumerate(twins_at(node, self._release))
+        }
+        for key, shown in self._each(draft, twins, draft.search.showing).items():
+            twin = twins[key]
+            if shown and twin.theme is Theme.LONGEST_LISTS:
+                shown = self._made_regular(draft, twin, shown)
+            # Of the fields that no object can have, only the outermost is worth a word.
+            is_named = twin.label and draft.search.reaching(twin.node.parent or twin.node)
+            yield _example(draft, twin, shown, twin_name(twin) if is_named else "")
+
+    def _made_regular(self, draft: VersionDraft, twin: Twin, shown: Draft) -> Draft:
+        """Of the many lists that are as long as they may be, some are short to write."""
+        placed = draft.search.reaching(twin.node)
+        forms = ([each] for each in _with_regular_value(shown[0], placed.path if placed else ()))
+        schema = draft.search.resource.schema
+        full = (form for form in forms if twin.is_in(values_by_node(schema, *form)))
+        return next((form for form in full if self._stored(draft, form)), shown)
+
+    def _add_accepted(self, draft: VersionDraft, examples: list[Example]) -> None:
+        schema = draft.search.resource.schema
+        shown = [values_by_node(schema, draft.minimal.initial)] if draft.minimal else []
+        if draft.version in self._existing.versions:
+            shown = []
+        wanted = [
+            each
+            for each in examples
+            if not self._existing.shows(each.twin) and not any(map(each.twin.is_in, shown))
+        ]
+        packs = packed(wanted, lambda objects: bool(self._stored(draft, objects)))
+        for name, pack in zip(pack_names(packs), packs, strict=True):
+            if case := self._expecting_stored(draft, name, pack.draft):
+                draft.accepted.append(AcceptedCase(case, pack.node))
+                shown.append(pack.values)
+        draft.never_accepted = [
+            self._prefixed(draft, each.name)
+            for each in wanted
+            if each.name and not any(map(each.twin.is_in, shown))
+        ]
+
+    def _accepted_case(self, draft: VersionDraft, name: str, objects: Draft) -> Case:
+        new, *old = objects
+        if not old and "status" in new and draft.search.resource.has_status:
+            old = [without_status(new)]
+        return self._case(draft, name, (old[0], new) if old else (new, None))
+
+    def _stored(self, draft: VersionDraft, objects: Draft) -> JsonObject | None:
+        case = self._accepted_case(draft, "", objects)
+        return self._runner.run_steps(case, self._crd, draft.version).outcome.stored
+
+    def _expecting_stored(self, draft: VersionDraft, name: str, objects: Draft) -> Case | None:
+        stored = self._stored(draft, objects)
+        case = self._accepted_case(draft, name, objects)
+        return case.expecting("expected", stored) if stored else None
+
+
+def _search_around(search: Search, constraint: Constraint) -> _Found:
+    witness = search.breaking(constraint)
+    accepted: dict[int, Draft] = {}
+    refused: list[tuple[Witness, list[int]]] = [(witness, [])] if witness else []
+    if constraint.keyword == "rule":
+        accepted, refused = search.sides_of(constraint, witness)
+    reason = "" if refused else search.why_unreached(constraint)
+    return _Found([(_objects(each), variants) for each, variants in refused], accepted, reason)
+
+
+def _example(draft: VersionDraft, twin: Twin, shown: Draft | None, name: str) -> Example:
+    typed = {"apiVersion": draft.search.resource.api_version}
+    placed = draft.search.reaching(twin.node)
+    objects = [each | typed for each in shown or ()]
+    return Example(twin, objects, placed.object if placed else {}, name)
 
 
 def _refusal(
@@ -124,7 +283,8 @@ def _refusal(
     own = errors[constraint.location]
     if constraint.keyword in _UPPER_SIZES:
         # Of the many values that are too large, some are short to write.
-        for plainer in _with_regular_value(case, own.path.parts):
+        for obj in _with_regular_value(case.updated or case.initial, own.path.parts):
+            plainer = replace(case, updated=obj) if case.updated else replace(case, initial=obj)
             found = _by_constraint(again := run(plainer))
             is_no_worse = again.step is write.step and found.keys() <= errors.keys()
             if is_no_worse and constraint.location in found:
@@ -139,13 +299,12 @@ def _by_constraint(write: StepResult) -> dict[DataPath | None, Violation]:
     return {error.constraint: error for error in write.outcome.errors}
 
 
-def _with_regular_value(case: Case, path: DataPath) -> Iterator[Case]:
-    sent = case.updated or case.initial
+def _with_regular_value(sent: JsonObject, path: DataPath) -> Iterator[JsonObject]:
     value = value_at(sent, path)
     for form in regular_forms(value) if path and value else ():
-        obj = deep_copy(sent)
+        obj = orjson.loads(orjson.dumps(sent))
         value_at(obj, path[:-1])[path[-1]] = form
-        yield replace(case, updated=obj) if case.updated else replace(case, initial=obj)
+        yield obj
 
 
 def _objects(witness: Witness) -> _Objects:
@@ -164,27 +323,3 @@ def _objects(witness: Witness) -> _Objects:
 
 def _with_status(obj: JsonObject, source: JsonObject) -> JsonObject:
     return {**obj, "status": source.get("status") or {}}
-
-
-@dataclass
-class ExistingCoverage:
-    suites: int = 0
-    covered: set[DataPath | None] = field(default_factory=set)
-    accepted: set[str] = field(default_factory=set)
-    """The versions for which some case's writes are accepted."""
-
-
-def read_existing(files: Iterable[Path], crd: Crd, release: KubeVersion) -> ExistingCoverage:
-    """Run the suites that are for this CRD. Raises InputError for one that cannot be read."""
-    existing, runner = ExistingCoverage(), Runner(kube_version=release)
-    applies = runner.chooser.applies
-    for file in files:
-        document = only_document(Source.from_file(file))
-        if is_gate_suite(document) or not applies(suite := read_suite(document), crd):
-            continue
-        existing.suites += 1
-        for run in runner.run(suite, suite.cases, [crd]):
-            existing.covered |= tripped(run)
-            if run.write and run.write.outcome.stored:
-                existing.accepted.add(run.version)
-    return existing

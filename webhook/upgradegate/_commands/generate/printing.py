@@ -7,13 +7,16 @@ from typing import Any
 
 import orjson
 
+from upgradegate._analysis.messages import field_name
 from upgradegate._analysis.witness import Search, fields_of
 from upgradegate._commands.generate.drafts import RefusedCase, VersionDraft
+from upgradegate._commands.generate.scope import Scope
 from upgradegate._commands.test.expectations import stored_object
-from upgradegate._commands.test.shorthand import folded, short_patch
+from upgradegate._commands.test.shorthand import REPEAT, folded, short_patch
 from upgradegate._commands.test.suite import SECTIONS, Case
 from upgradegate._kube.files import dump_yaml, dump_yaml_line
 from upgradegate._kube.objects import JsonObject, same
+from upgradegate._kube.text import printable
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.tree import Schema
 
@@ -90,11 +93,12 @@ def _size(written: object) -> int:
     return len(orjson.dumps(written))
 
 
-_HEADER = "# Written by `upgradegate generate`. The cases record what the CRD does: review them."
+HEADER = "# Written by `upgradegate generate`. The cases record what the CRD does: review them."
+_WIDTH = 120
 
 
 def suite_text(
-    crd: Crd, crd_path: str, drafts: Sequence[VersionDraft], *, accepted: set[str]
+    crd: Crd, crd_path: str, drafts: Sequence[VersionDraft], scope: Scope, *, accepted: set[str]
 ) -> str:
     """Return the suite. The versions in `accepted` get no case for their minimal object."""
     sections: dict[str, list[str]] = {section: [] for section in ("objects", *SECTIONS)}
@@ -103,17 +107,34 @@ def suite_text(
         for section, entry in _version_entries(crd, draft, wants_minimal=wants_minimal):
             sections[section].append(entry)
     objects = sections.pop("objects")
-    lines = [_HEADER, _entry("crdName", crd.name)]
+    lines = [HEADER]
+    lines += [printable(f"# They are limited by {scope.options}.")] if scope.options else []
+    lines += [_entry("crdName", crd.name)]
     lines += [_entry("crd", crd_path)] if crd_path else []
     lines += ["objects:", *objects] if objects else []
     lines += ["tests:"]
     for section, cases in sections.items():
         lines += [f"  {section}:", *cases] if cases else []
-    if unreached := [
-        f"# - {each.name}: {each.reason}" for draft in drafts for each in draft.unreached
-    ]:
-        lines += ["", "# These have no case:", *unreached]
-    return "\n".join(lines)
+    return "\n".join([*lines, *_closing_comments(drafts)])
+
+
+def _closing_comments(drafts: Sequence[VersionDraft]) -> Iterator[str]:
+    lists = {
+        "These have no case:": [
+            f"{each.name}: {each.reason}" for draft in drafts for each in draft.unreached
+        ],
+        "No accepted object was found in which:": [
+            name for draft in drafts for name in draft.never_accepted
+        ],
+        "Inside these types of Kubernetes, only rules have cases. --embedded adds the rest:": [
+            printable(f"{field_name(copy.node)}: {copy.name}")
+            for draft in drafts
+            for copy in draft.left_out
+        ],
+    }
+    for heading, entries in lists.items():
+        if entries:
+            yield from ("", f"# {heading}", *(f"# - {each}" for each in dict.fromkeys(entries)))
 
 
 def _version_entries(
@@ -123,17 +144,24 @@ def _version_entries(
     prefix = f"{draft.version}-" if len(crd.served_versions) > 1 else ""
     name, minimal = f"{prefix}minimal", draft.minimal
     bases = [(name, minimal.initial)] if minimal else []
-    spelt = [(refusal, _spellings(refusal.case, bases)) for refusal in draft.refusals]
-    if minimal and (wants_minimal or spelt):
+    accepted = [(each, _spellings(each.case, bases)) for each in draft.accepted]
+    refused = [(refusal, _spellings(refusal.case, bases)) for refusal in draft.refusals]
+    if minimal and (wants_minimal or accepted or refused):
         yield "objects", _block_entry(name, folded(minimal.initial))
-        about = [(each.constraint.node, one) for each, both in spelt for one in both.values()]
+        about = [(each.constraint.node, one) for each, both in refused for one in both.values()]
+        about += [(each.node, one) for each, both in accepted for one in both.values()]
         shared = share_objects(about, crd.schemas[draft.version], draft.search, bases[0], prefix)
         yield from (("objects", f"  {_entry(key, each.written)}") for key, each in shared.items())
     if minimal and wants_minimal:
-        yield "onCreate", "\n".join(_minimal_case(minimal, name))
-    for refusal, spellings in spelt:
-        section = "onUpdate" if "updated" in spellings else "onCreate"
-        yield section, "\n".join(_refused_case(refusal, spellings))
+        yield _section(minimal), "\n".join(_accepted_case(minimal, _spellings(minimal, bases)))
+    for each, spellings in accepted:
+        yield _section(each.case), "\n".join(_accepted_case(each.case, spellings))
+    for refusal, spellings in refused:
+        yield _section(refusal.case), "\n".join(_refused_case(refusal, spellings))
+
+
+def _section(case: Case) -> str:
+    return "onCreate" if case.updated is None else "onUpdate"
 
 
 def _spellings(case: Case, bases: list[tuple[str, JsonObject]]) -> dict[str, Spelling]:
@@ -143,11 +171,31 @@ def _spellings(case: Case, bases: list[tuple[str, JsonObject]]) -> dict[str, Spe
     return spellings
 
 
-def _minimal_case(case: Case, name: str) -> Iterator[str]:
+def _accepted_case(case: Case, spellings: dict[str, Spelling]) -> Iterator[str]:
+    entries = {key: spelling.written for key, spelling in spellings.items()}
     expectation = stored_object(case, case.expected or {})
-    return _case_lines(
-        case.name, {"initial": name, "expected": expectation.as_parts or expectation.value}
-    )
+    parts = expectation.as_parts or [expectation.value]
+    entries["expected"] = parts if isinstance(parts, str) else list(map(folded, parts))
+    yield f"  - {_entry('name', case.name)}"
+    yield from (_wrapped(f"    {key}: ", value, 6) for key, value in entries.items())
+
+
+def _wrapped(start: str, value: Any, depth: int) -> str:
+    """Return flow style that breaks a line only where a long value branches."""
+    line = start + dump_yaml_line(value)
+    if len(line) <= _WIDTH or type(value) not in (dict, list) or not value or REPEAT in value:
+        return line
+    opening, closing = "{}" if type(value) is dict else "[]"
+    if type(value) is dict:
+        parts = [(f"{dump_yaml_line(key)}: ", item) for key, item in value.items()]
+    elif len(value) == 2 and type(value[0]) is str:
+        parts = [(f"{dump_yaml_line(value[0])}, ", value[1])]
+    else:
+        parts = [("", item) for item in value]
+    if not parts[1:]:
+        return _wrapped(start + opening + parts[0][0], parts[0][1], depth) + closing
+    lines = (_wrapped(" " * depth + key, item, depth + 2) for key, item in parts)
+    return f"{start}{opening}\n" + ",\n".join(lines) + closing
 
 
 def _refused_case(refusal: RefusedCase, spellings: dict[str, Spelling]) -> Iterator[str]:

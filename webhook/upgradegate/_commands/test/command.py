@@ -21,7 +21,15 @@ from upgradegate._commands.options import (
 )
 from upgradegate._commands.project import project_option
 from upgradegate._commands.reporters import echo, line_start, report
-from upgradegate._commands.test.coverage import Coverage, gaps, lcov, percentage, summary
+from upgradegate._commands.test.coverage import (
+    Coverage,
+    Tally,
+    coverage_of,
+    gaps,
+    lcov,
+    percentage,
+    summary,
+)
 from upgradegate._commands.test.discovery import find_suites
 from upgradegate._commands.test.session import SuiteOptions, SuiteReport, run_suites, run_suites_on
 from upgradegate._kube.files import InputError
@@ -130,12 +138,13 @@ def test(
         for suite in reports
         if suite.updated_cases
     ]
-    coverage: Coverage = Counter()
+    tally: Tally = Counter()
     for suite in reports:
-        coverage.update(suite.coverage)
+        tally.update(suite.coverage)
+    coverage = coverage_of(tally)
     shortfalls = _shortfalls(coverage, fail_under, fail_under_rules)
     if list_gaps:
-        results += gaps(coverage)
+        results += gaps(tally)
     if measured and any(result.status is not Status.UNREADABLE for result in results):
         notes.append("; ".join([summary(coverage), *shortfalls]))
     if lcov_file:

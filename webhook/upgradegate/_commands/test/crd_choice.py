@@ -82,7 +82,8 @@ def _comma_list(value: object) -> frozenset[str]:
     return frozenset(filter(None, map(str.strip, str(value).split(","))))
 
 
-_GENERATED = "../../zz_generated.crd-manifests"
+GENERATED_CRDS = "zz_generated.crd-manifests"
+_GENERATED = f"../../{GENERATED_CRDS}"
 
 
 class CrdChooser:

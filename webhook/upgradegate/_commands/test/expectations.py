@@ -1,6 +1,7 @@
 """Whether a case's last write went as expected, and the expectation that it would meet."""
 
 import json
+import re
 from collections.abc import Sequence
 from difflib import unified_diff
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from upgradegate._kube.objects import JsonObject, same
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.write import GENERATED_SUFFIX, RULES_NOT_CHECKED
 
+END_OF_ERROR = "$end"
 _GENERATED_METADATA = {
     "name",
     "generateName",
@@ -68,13 +70,21 @@ def _judge_refusal(case: Case, write: StepResult) -> Mismatch | None:
     message = write.outcome.message
     if not expected:
         return Mismatch("Refused", f"{write.step.value} was refused", f"error: {message}")
-    if expected in message:
+    if _is_in(expected, message):
         return None
     hint = ""
     if expected.strip() in message:
         hint = "the expected text has a line break or a space at one end; write | as |- and > as >-"
     detail = f"expected: {expected.rstrip()}\n  actual: {message}"
     return Mismatch("OtherError", f"{write.step.value} was refused in other words", detail, hint)
+
+
+def _is_in(expected: str, message: str) -> bool:
+    if not expected.endswith(END_OF_ERROR):
+        return expected in message
+    # After a comma comes the next error's field, or one more of an enum's quoted values.
+    text = re.escape(expected.removesuffix(END_OF_ERROR))
+    return bool(re.search(rf'{text}(\]?\Z|, [^"])', message))
 
 
 def _not_refused(expected: str, step: CaseStep, status_error: str = "") -> Mismatch:

@@ -63,8 +63,7 @@ def _crd_checks(document: Document, runner: Runner, project: Project) -> list[_C
     suite = read_suite(document)
     crds = runner.crds_for(suite)
     key_failures = _warn_or_explain(suite.key_findings(strict=bool(project.strict)))
-    # A warning that nobody asked for would fail the projects that run with `-W error`.
-    unknown_fields = project.unknown_fields or FieldValidation.IGNORE
+    unknown_fields = project.unknown_fields or FieldValidation.WARN
 
     def run(case: Case) -> list[str]:
         files: dict[Finding, list[str]] = {}

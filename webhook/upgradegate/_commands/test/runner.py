@@ -104,7 +104,7 @@ class Runner:
             write = store_initial(self._server.serve(crd, version), case.initial)
         if write.outcome.stored is None:
             return write
-        return write_update(self._server.serve(crd, version), case.updated, write.outcome.stored)
+        return write_update(self._server.serve(crd, version), case.updated, write)
 
 
 def _version_for(case: Case, crd: Crd, crds: Sequence[Crd]) -> str | None:

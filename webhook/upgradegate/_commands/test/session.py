@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from upgradegate._commands.findings import CheckResult, Finding, Severity
 from upgradegate._commands.processes import map_in_processes
-from upgradegate._commands.test.coverage import Coverage, measure
+from upgradegate._commands.test.coverage import Tally, measure
 from upgradegate._commands.test.discovery import batches
 from upgradegate._commands.test.dropped_fields import dropped_fields
 from upgradegate._commands.test.runner import CaseRun, Runner
@@ -45,7 +45,7 @@ class SuiteOptions:
 class SuiteReport:
     path: Path
     results: list[CheckResult] = field(default_factory=list)
-    coverage: Coverage = field(default_factory=Counter)
+    coverage: Tally = field(default_factory=Counter)
     updated_cases: int = 0
 
 

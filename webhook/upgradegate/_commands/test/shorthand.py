@@ -60,11 +60,15 @@ def _shortened(old: Any, new: Any) -> Any:
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         changed = (index for index, item in enumerate(new) if not same(old[index], item))
         by_item = {f"${index}": _shortened(old[index], new[index]) for index in changed}
-        return min(new, by_item, key=lambda patch: len(orjson.dumps(patch)))
+        # Folding pays only for a long list, and is slow.
+        as_written = folded if len(new) > 2 else lambda patch: patch
+        return min(new, by_item, key=lambda patch: len(orjson.dumps(as_written(patch))))
     return new
 
 
 REPEAT, TIMES, COUNTER = "$repeat", "$times", "$n"
+_BEFORE, _AFTER = "$before", "$after"
+_RUN = re.compile(r"(.{1,4}?)\1{12,}", re.DOTALL)
 # A value that is no longer than this, as JSON, reads better written out.
 _LONGEST_UNFOLDED = 48
 _MOST_MODELS = 5
@@ -80,7 +84,7 @@ def expanded(obj: JsonObject) -> JsonObject:
             return [expand(item, (*path, index)) for index, item in enumerate(value)]
         if type(value) is not dict:
             return value
-        if value.keys() != {REPEAT, TIMES} or not path:
+        if value.keys() - {_BEFORE, _AFTER} != {REPEAT, TIMES} or not path:
             return {key: expand(item, (*path, key)) for key, item in value.items()}
         unit, times = expand(value[REPEAT], (*path, REPEAT)), value[TIMES]
         if type(unit) not in (str, list, dict) or not unit:
@@ -91,10 +95,17 @@ def expanded(obj: JsonObject) -> JsonObject:
         if room < 0:
             cause = f"this leaves the object over the limit of {MAX_REQUEST_BYTES // 2**20} MiB"
             raise PartError((*path, TIMES), cause)
-        return repeated(unit, times)
+        return _between(repeated(unit, times), value, path)
 
     whole: JsonObject = expand(obj, ())
     return whole
+
+
+def _between(run: Any, written: JsonObject, path: DataPath) -> Any:
+    for key in (_BEFORE, _AFTER):
+        if key in written and not type(written[key]) is type(run) is str:
+            raise PartError((*path, key), f"{key} takes a text, beside a text to repeat")
+    return written.get(_BEFORE, "") + run + written.get(_AFTER, "") if type(run) is str else run
 
 
 def folded(value: Any) -> Any:
@@ -107,7 +118,16 @@ def folded(value: Any) -> Any:
         return {REPEAT: folded(unit), TIMES: times}
     if type(value) is dict:
         return {key: folded(item) for key, item in value.items()}
-    return list(map(folded, value)) if type(value) is list else value
+    return list(map(folded, value)) if type(value) is list else _with_run_folded(value)
+
+
+def _with_run_folded(text: str) -> str | JsonObject:
+    run = max(_RUN.finditer(text), key=lambda found: len(found[0]), default=None)
+    if run is None or len(run[0]) <= _LONGEST_UNFOLDED:
+        return text
+    before, after = text[: run.start()], text[run.end() :]
+    parts = {_BEFORE: before, REPEAT: run[1], TIMES: len(run[0]) // len(run[1]), _AFTER: after}
+    return {key: part for key, part in parts.items() if part}
 
 
 def regular_forms(value: str | list[Any] | JsonObject) -> Iterator[Any]:

@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 from enum import Enum
+from pathlib import Path
 from typing import NamedTuple, ParamSpec, Protocol
 
 import orjson
 
+from upgradegate._commands.test.crd_choice import GENERATED_CRDS
 from upgradegate._commands.test.suite import Case
 from upgradegate._kube.files import InputError
 from upgradegate._kube.objects import JsonObject, deep_copy
@@ -45,11 +47,11 @@ class Engine:
     def __init__(self, kube_version: KubeVersion) -> None:
         self._kube_version = kube_version
         self._by_crd: dict[tuple[Crd, str], CrdApi] = {}
-        self._by_spec: dict[tuple[bytes, str], CrdApi] = {}
+        self._by_spec: dict[tuple[bytes, str, bool], CrdApi] = {}
 
     def serve(self, crd: Crd, version: str) -> CrdApi:
         if (crd, version) not in self._by_crd:
-            key = orjson.dumps(crd.document.data["spec"]), version
+            key = orjson.dumps(crd.document.data["spec"]), version, _is_openshift_s(crd)
             if key not in self._by_spec:
                 require_usable(crd, self._kube_version)
                 self._by_spec[key] = _CachingApi(served_alone(crd, version, self._kube_version))
@@ -59,7 +61,13 @@ class Engine:
 
 def served_alone(crd: Crd, version: str, kube_version: KubeVersion) -> WritePath:
     """Return the write path of a version, as if it were the only one and so the stored one."""
-    return replace(crd.resource(version, kube_version), storage_schema=None)
+    resource = crd.resource(version, kube_version)
+    return replace(resource, storage_schema=None, always_ratchets=_is_openshift_s(crd))
+
+
+def _is_openshift_s(crd: Crd) -> bool:
+    """openshift/api's suites quote the errors of 1.32, but need the ratcheting of 1.33."""
+    return Path(crd.document.source.name).parent.name == GENERATED_CRDS
 
 
 class _CachingApi:
@@ -103,22 +111,28 @@ class CaseStep(Enum):
 
 
 class StepResult(NamedTuple):
+    """A write of `sent`, which followed the accepted write `previous`."""
+
     step: CaseStep
     outcome: WriteResult
+    sent: JsonObject
+    previous: "StepResult | None" = None
 
 
 def create_initial(endpoint: CrdApi, initial: JsonObject) -> StepResult:
-    return StepResult(CaseStep.CREATE, endpoint.create(_with_metadata(initial, {}), _FIELDS))
+    sent = _with_metadata(initial, {})
+    return StepResult(CaseStep.CREATE, endpoint.create(sent, _FIELDS), sent)
 
 
 def store_initial(endpoint: CrdApi, initial: JsonObject) -> StepResult:
-    created = StepResult(CaseStep.STORE_INITIAL, create_initial(endpoint, initial).outcome)
+    created = create_initial(endpoint, initial)._replace(step=CaseStep.STORE_INITIAL)
     return _then_status(endpoint, created, initial, CaseStep.STORE_INITIAL_STATUS)
 
 
-def write_update(endpoint: CrdApi, updated: JsonObject, old: JsonObject) -> StepResult:
+def write_update(endpoint: CrdApi, updated: JsonObject, previous: StepResult) -> StepResult:
+    old = previous.outcome.stored or {}
     sent = _with_metadata(updated, {"name": old["metadata"]["name"]})
-    written = StepResult(CaseStep.UPDATE, endpoint.update(sent, old, _FIELDS))
+    written = StepResult(CaseStep.UPDATE, endpoint.update(sent, old, _FIELDS), sent, previous)
     return _then_status(endpoint, written, updated, CaseStep.UPDATE_STATUS)
 
 
@@ -128,7 +142,8 @@ def _then_status(
     stored, status = write.outcome.stored, obj.get("status")
     if stored is None or status is None or not endpoint.has_status:
         return write
-    return StepResult(step, endpoint.update_status({**stored, "status": status}, stored, _FIELDS))
+    sent = {**stored, "status": status}
+    return StepResult(step, endpoint.update_status(sent, stored, _FIELDS), sent, write)
 
 
 def _with_metadata(obj: JsonObject, identity: JsonObject) -> JsonObject:

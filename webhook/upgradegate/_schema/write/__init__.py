@@ -21,7 +21,7 @@ from upgradegate._schema.write.openapi.leaf_keywords import type_name
 from upgradegate._schema.write.overlay import check_overlay
 from upgradegate._schema.write.prepare import GENERATED_SUFFIX, SET_BY_THE_SERVER
 from upgradegate._schema.write.pruning import prune
-from upgradegate._schema.write.ratchet import ABSENT
+from upgradegate._schema.write.ratchet import ABSENT, old_field, old_items
 from upgradegate._schema.write.resource import (
     MAX_REQUEST_BYTES,
     RULES_NOT_CHECKED,

@@ -110,6 +110,8 @@ class WritePath:
     kube_version: KubeVersion
     is_unknown: IsUnknown | None = None
     """Tells the text that only stands for a value."""
+    always_ratchets: bool = False
+    """Whether a status write ratchets even in a release whose server's does not."""
 
     @property
     def api_version(self) -> str:
@@ -137,7 +139,12 @@ class WritePath:
             missing = f"{self.plural}.{self.group} {name} not found"
             return _refusal(ROOT.child("status"), missing)
         ready = partial(prepare.for_status_update, old=old)
-        return self._write(obj, old, fields, ready, self._check_status)
+        ratchets = self._ratchets_status
+        return self._write(obj, old, fields, ready, self._check_status, ratchets=ratchets)
+
+    @property
+    def _ratchets_status(self) -> bool:
+        return self.always_ratchets or self.kube_version.has(Feature.STATUS_RATCHETS)
 
     def read(self, stored: JsonObject) -> JsonObject:
         """A stored object as it reads back today: pruned and defaulted."""
@@ -156,6 +163,8 @@ class WritePath:
         fields: FieldValidation,
         ready: Callable[[JsonObject], JsonObject],
         check: _Check,
+        *,
+        ratchets: bool = True,
     ) -> WriteResult:
         if refusal := refusal_by_size(sent):
             return refusal
@@ -176,6 +185,8 @@ class WritePath:
         warnings += prepare.drop_repeated_owners(obj["metadata"])
 
         errors, ratcheted = self._validate(obj, old, check)
+        if not ratchets:
+            errors, ratcheted = errors + ratcheted, []
         warnings += dict.fromkeys(error.render(self.kube_version) for error in ratcheted)
         if errors:
             return WriteResult(None, errors, self._invalid(obj, errors), unknown, warnings)
@@ -217,7 +228,8 @@ class WritePath:
         if "status" in obj and (status := self.schema.properties.get("status")):
             is_named = self.kube_version.has(Feature.STATUS_IN_ERROR_PATHS)
             path = ROOT.child("status") if is_named else ROOT.pointing_at("status")
-            old_status, formats = old_field(old, "status"), Formats(self.kube_version)
+            old_status = old_field(old, "status") if self._ratchets_status else ABSENT
+            formats = Formats(self.kube_version)
             errors += check_openapi(status, obj["status"], old_status, formats=formats, path=path)
         if self.scale:
             errors += check_scale(self.scale, obj, status_only=True)

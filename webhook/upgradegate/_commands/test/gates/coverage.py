@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from upgradegate._commands.test.coverage import CLAUSE, STATE, Coverage, CoverageItem
+from upgradegate._commands.test.coverage import CLAUSE, STATE, CoverageItem, Side, Tally
 from upgradegate._commands.test.gates.runner import GateRun
 from upgradegate._gates import (
     Answer,
@@ -23,15 +23,16 @@ from upgradegate._kube.objects import DataPath
 _NO_STATE_HOLDS = ("states",)
 
 
-def measure_gate(gate: Gate, runs: Iterable[GateRun]) -> Coverage:
+def measure_gate(gate: Gate, runs: Iterable[GateRun]) -> Tally:
     counts: Counter[DataPath] = Counter()
     for run in runs:
         counts.update({place for each in run.decisions for place in _reached(gate, each)})
-    coverage: Coverage = Counter()
+    tally: Tally = Counter()
     for place, keyword, value in _targets(gate.definition):
         file, position = gate.document.source.name, gate.document.locate(place)
-        coverage[CoverageItem(file, position, place_text(place), keyword, value)] = counts[place]
-    return coverage
+        item = CoverageItem(file, position, place_text(place), keyword, value)
+        tally[item, Side.REACHED] = counts[place]
+    return tally
 
 
 def _targets(gate: GateDefinition) -> Iterator[tuple[DataPath, str, str]]:
