@@ -115,7 +115,7 @@ tests:
     initial: [with-spec, {spec: {source: {catalog: {version: {$repeat: a, $times: 65}}}}}]
     expectedError: 'spec.source.catalog.version: Too long'
   onUpdate:
-  - name: spec.serviceAccount.name may change within its rules
+  - name: spec.serviceAccount.name passes its rules in an update
     initial: [with-spec, {spec: {serviceAccount: {name: a}}}]
     updated: initial
     expected: [updated, {spec: {source: {catalog: {upgradeConstraintPolicy: CatalogProvided}}}}]

@@ -74,7 +74,7 @@ tests:
     initial: [with-spec, {spec: {progressDeadlineMinutes: 721}}]
     expectedError: spec.progressDeadlineMinutes in body should be less than or equal to 720
   onUpdate:
-  - name: spec may change within its rules
+  - name: spec passes its rules in an update
     initial: [with-spec, {spec: {lifecycleState: Archived, phases: [{name: a, objects: []}]}}]
     updated: initial
     expected: updated

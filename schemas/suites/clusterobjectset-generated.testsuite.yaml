@@ -287,15 +287,15 @@ tests:
     initial: [with-progressionProbes, {spec: {progressionProbes: {$0: {selector: {groupKind: null, type: Label, label: {matchExpressions: [{key: a}]}}}}}}]
     expectedError: 'spec.progressionProbes[0].selector.label.matchExpressions[0].operator: Required value'
   onUpdate:
-  - name: spec may change within its rules
+  - name: spec passes its rules in an update
     initial: [with-spec, {spec: {lifecycleState: Archived, phases: [{name: a, objects: []}]}}]
     updated: initial
     expected: updated
-  - name: status.observedPhases may change within its rules
+  - name: status.observedPhases passes its rules in an update
     initial: [minimal, {status: {observedPhases: []}}]
     updated: [initial, {status: {observedPhases: [{digest: 'a:a', name: a}]}}]
     expected: updated
-  - name: 'status.observedPhases may change within its rules #2'
+  - name: 'status.observedPhases passes its rules in an update #2'
     initial: [minimal, {status: {observedPhases: [{digest: 'a:a', name: a}]}}]
     updated: initial
     expected: updated

@@ -253,7 +253,7 @@ def test_a_link_stays_a_link_and_the_mode_is_kept(run):
     assert (ERROR in target.read_text(), target.stat().st_mode & 0o777) == (True, 0o640)
 
 
-@pytest.mark.parametrize(("fault", "exit_code"), [(KeyboardInterrupt, 1), (OSError, 2)])
+@pytest.mark.parametrize(("fault", "exit_code"), [(KeyboardInterrupt, 130), (OSError, 2)])
 def test_an_interrupted_write_leaves_the_file_whole(run, folder, monkeypatch, fault, exit_code):
     def interrupt(*_):
         raise fault

@@ -64,11 +64,11 @@ _SINCE: dict[Feature | CelFeature, int] = {
     CelFeature.OPTIONAL_LIST_FUNCTIONS: 33,
     CelFeature.CONTAINS_ANY_SUBNET: 33,  # before, only one that starts at the same address
     CelFeature.COST_FOLLOWS_SIZES: 33,  # through variables, `dyn` and the lists that a rule builds
+    Feature.STATUS_RATCHETS: 33,  # before, a status write may not keep what has become invalid
     Feature.STATEFULSET_SERVICE_CHECKED: 33,
     Feature.STATEFULSET_TEMPLATES_CHECKED: 34,  # before, only the pods and claims made of them
     Feature.SCALE_TARGET_HAS_GROUP: 34,
     Feature.CONTAINER_RESTART_RULES: 34,  # before, only a sidecar has a `restartPolicy`
-    Feature.STATUS_RATCHETS: 33,  # before, a status write may not keep what has become invalid
     CelFeature.SEMVER_LIBRARY: 34,
     CelFeature.LAST_INDEX_IN_EMPTY_STRING: 34,  # before, an error
     Feature.JSON_VALUES_IN_ERRORS: 34,  # before, Go's syntax

@@ -65,7 +65,7 @@ class Twin(NamedTuple):
 def values_by_node(schema: Schema, sent: JsonObject, old: Any = ABSENT) -> NodeValues:
     """Return what the server checks of an object: its values, and the defaults that it gets."""
     found: NodeValues = defaultdict(list)
-    pending = [(schema, sent, old)]
+    pending: list[tuple[Schema, Any, Any]] = [(schema, sent, old)]
     for node, value, before in pending:
         found[node].append([value] if before is ABSENT or before is None else [value, before])
         if type(value) is list and node.items:

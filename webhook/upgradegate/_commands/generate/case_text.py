@@ -49,7 +49,7 @@ def case_names(constraints: Iterable[Constraint]) -> Iterator[str]:
 
 def pack_names(packs: Iterable[Pack]) -> Iterator[str]:
     def name(pack: Pack) -> str:
-        words = "may change within its rules" if pack.draft[1:] else _THEMES[pack.theme]
+        words = "passes its rules in an update" if pack.draft[1:] else _THEMES[pack.theme]
         return printable(f"{field_name(pack.node) or 'the object'} {words}")
 
     return _numbered(map(name, packs))

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, TypeVar
 import orjson
 
 from upgradegate._analysis.steps import Witness, without_status
-from upgradegate._analysis.upstream import UpstreamCopy
 from upgradegate._analysis.witness import (
     Constraint,
     Draft,
@@ -31,6 +30,7 @@ from upgradegate._commands.generate.case_text import (
 from upgradegate._commands.generate.existing import Existing
 from upgradegate._commands.generate.packing import Example, packed
 from upgradegate._commands.generate.scope import Scope
+from upgradegate._commands.generate.upstream import UpstreamCopy
 from upgradegate._commands.processes import map_in_processes
 from upgradegate._commands.test.runner import Runner
 from upgradegate._commands.test.shorthand import regular_forms

@@ -49,8 +49,8 @@ class Pack:
     @property
     def node(self) -> Schema:
         """The deepest node that has all the merged twins at or below it."""
-        lineages = zip(*(twin.node.lineage() for twin in self.merged), strict=False)
-        return [nodes[0] for nodes in lineages if len(set(nodes)) == 1][-1]
+        first, *others = (twin.node.lineage() for twin in self.merged)
+        return [node for node in first if all(node in lineage for lineage in others)][-1]
 
 
 def packed(examples: Iterable[Example], is_accepted: Callable[[Draft], bool]) -> list[Pack]:

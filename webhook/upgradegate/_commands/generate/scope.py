@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from upgradegate._analysis.messages import field_name
-from upgradegate._analysis.upstream import UpstreamCopy, upstream_copies
 from upgradegate._analysis.witness import fields_of
+from upgradegate._commands.generate.upstream import UpstreamCopy, upstream_copies
 from upgradegate._commands.options import Only
 from upgradegate._schema.tree import Schema
 
