@@ -205,6 +205,20 @@ def test_nothing_is_fetched_and_no_plugin_runs(monkeypatch):
     assert {each["status"] for each in widgets(report)} == {"passed"}
 
 
+def test_what_needs_a_remote_base_is_left_out_and_the_rest_is_still_built():
+    remote = "example.com/team/repo//app?ref=v1"
+    files = {
+        "all/kustomization.yaml": "namespace: a\nresources: [../base, patched, changed]",
+        "all/patched/kustomization.yaml": f"resources: ['{remote}']\npatches: [{{path: a.yaml}}]",
+        "all/patched/a.yaml": widget("sise: 1", "name: remote"),
+        "all/changed/kustomization.yaml": f"resources: [a.yaml]\ncomponents: ['{remote}']",
+        "all/changed/a.yaml": widget(metadata="name: two"),
+    }
+    report = render(BASE | files)
+    assert errors(report) == ["all/patched/a.yaml:5 UnknownField"]
+    assert {"Widget a/one", "Widget two"} < {each["name"] for each in widgets(report)}
+
+
 def test_base_compares_both_builds_of_each_overlay():
     patch = "resources: [../base]\npatches: [{path: a.yaml}]"
     files = {f"{name}/kustomization.yaml": patch for name in ("one", "two")}

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from upgradegate._commands.manifests import Input
 from upgradegate._kube.files import (
     MANIFEST_SUFFIXES,
+    MAX_FILE_BYTES,
     Document,
     Glob,
     InputError,
@@ -77,10 +79,15 @@ class Repository:
         )
 
     def text(self, path: str) -> str:
-        try:
-            return (self.given.get(path) or Input(path, Path())).source().text
-        except InputError:
-            return ""
+        """Return a file's text, to be searched. It is empty if the file cannot be read."""
+        with suppress(InputError, OSError):
+            if (file := self.given.get(path)) and file.piped:
+                return file.source().text
+            # Every file of a repository may be searched, and this way costs the least.
+            with open(path, "rb", buffering=0) as stream:  # noqa: PTH123
+                if os.fstat(stream.fileno()).st_size <= MAX_FILE_BYTES:
+                    return stream.readall().decode("utf-8-sig", "replace")
+        return ""
 
     def contents(self, path: str) -> list[Document | InputError]:
         if path not in self._documents:

@@ -157,7 +157,7 @@ class KustomizeBuild(Build):
             return ""
         if any(sign in complaint for sign in _OTHER_HELM):
             return "helmCharts, as this Kustomize cannot run this Helm"
-        if "ENC[" in complaint:
+        if "ENC[" in complaint or "**SOPS**" in complaint:
             return "builds that need decrypting"
         return super()._excuse(complaint)
 

@@ -37,7 +37,9 @@ class Deployment:
         self._release = release
         self._jobs = jobs or os.cpu_count()
         sources = Sources(tree)
-        self._flux, self._releases = Flux(tree, sources), Releases(tree.repository, sources)
+        self._plans: dict[str, Plan] = {}
+        self._flux = Flux(tree, sources, self._plans)
+        self._releases = Releases(tree.repository, sources)
         self._builds: list[Build] = []
         self._claimed: set[str] = set()
         """The files of the builds so far, even of those that were not needed."""
@@ -74,10 +76,10 @@ class Deployment:
     def _is_needed(self, build: Build, *, with_flux: bool) -> bool:
         if isinstance(build, FluxBuild):
             self._flux.set_variables(build)
-        leads_on = self._local_releases | (self._flux_files.keys() if with_flux else set())
         return not (
             self._wanted.isdisjoint(build.files | build.inherited_causes)
-            and leads_on.isdisjoint(build.files)
+            and self._local_releases.isdisjoint(build.files)
+            and (not with_flux or self._flux_files.keys().isdisjoint(build.files))
         )
 
     def _children(self, build: Build, *, with_flux: bool) -> Iterator[Build]:
@@ -224,7 +226,7 @@ class Deployment:
         return set().union(*unbuilt).difference(*made)
 
     def _plain(self, folder: str) -> KustomizeBuild:
-        plan = Plan(self._tree, folder)
+        plan = Plan(self._tree, folder, self._plans)
         plan.add(folder)
         return KustomizeBuild(title=os.path.relpath(folder), cluster=folder, plan=plan)
 

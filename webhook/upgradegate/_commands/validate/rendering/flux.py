@@ -107,9 +107,10 @@ def _patches(spec: JsonObject) -> Iterator[Any]:
 
 
 class Flux:
-    def __init__(self, tree: Tree, sources: Sources) -> None:
+    def __init__(self, tree: Tree, sources: Sources, plans: dict[str, Plan]) -> None:
         self._tree = tree
         self._sources = sources
+        self._plans = plans
 
     def build_for(self, kustomization: Built, cluster: str) -> FluxBuild:
         spec, identity = kustomization.data["spec"], kustomization.identity
@@ -117,7 +118,7 @@ class Flux:
             title=f"the Flux Kustomization {identity.name}",
             cluster=joined(cluster, identity.name) if spec.get("kubeConfig") else cluster,
             parent=kustomization,
-            plan=Plan(self._tree, ""),
+            plan=Plan(self._tree, "", self._plans),
             spec=spec,
         )
         try:

@@ -7,18 +7,21 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import orjson
 
+from upgradegate._commands.manifests import identify
 from upgradegate._commands.validate.kustomize import (
     RESOURCE,
     Reference,
     is_inline,
     places_under,
+    values_under,
 )
-from upgradegate._commands.validate.patches import inline_documents
+from upgradegate._commands.validate.patches import all_patches, inline_documents, targets_of
 from upgradegate._commands.validate.rendering import programs
 from upgradegate._commands.validate.rendering.charts import REMOTE_CHARTS, Chart
 from upgradegate._commands.validate.repository import folder_of, folders_above, joined
@@ -46,7 +49,7 @@ _REMOTE = re.compile(r"(git::|[\w+]+://|[\w.-]+@[\w.-]+[:/]|([\w-]+\.)+[a-z]+[:/
 class Plan:
     """What one build reads. Every path is absolute."""
 
-    def __init__(self, tree: Tree, folder: str) -> None:
+    def __init__(self, tree: Tree, folder: str, known: dict[str, "Plan"]) -> None:
         self.folder = folder
         self.kustomizations: dict[str, Document] = {}
         """By folder, in the order in which they change objects."""
@@ -61,6 +64,8 @@ class Plan:
         """What it cannot go without."""
         self.charts: dict[str, Chart] = {}
         self._tree = tree
+        self._known = known
+        """The plans of the folders that were read before, which all builds share."""
         self._edits: dict[str, dict[DataPath, str | None]] = {}
         """For each kustomization, a new value for an entry, or None to take it out."""
 
@@ -75,7 +80,7 @@ class Plan:
             self.obstacle = _OUTSIDE
         elif not is_folder(Path(path)):
             self.resources[path] = None
-        elif path not in self.settings and (file := self._tree.kustomizations.file_in(path)):
+        elif file := self._tree.kustomizations.file_in(path):
             self.settings[path] = {file}
             if document := self._tree.kustomizations.at(path):
                 self._add_kustomization(path, file, document)
@@ -101,12 +106,20 @@ class Plan:
             if not chart or self.charts[chart].fetched:
                 self.left_out.setdefault(REMOTE_CHARTS, file)
             absent[place] = "" if chart else REMOTE_CHARTS
+        self._leave_out(folder, file, document, absent)
+
+    def _leave_out(
+        self, folder: str, file: str, document: Document, absent: dict[DataPath, str]
+    ) -> None:
         for place, what in absent.items():
-            if what and place[0] in _DISPENSABLE:
+            if what and (place[0] in _DISPENSABLE or place[::2] == ("configMapGenerator", "files")):
                 self.left_out.setdefault(what, file)
                 self._edits.setdefault(folder, {})[place] = None
             elif what:
                 self.obstacle = what
+        if self.left_out and not self.charts:
+            for place in self._patches_for_what_is_left_out(folder, document):
+                self._edits.setdefault(folder, {})[place] = None
 
     def _add_reference(self, reference: Reference) -> str:
         """Add what a reference names, or return why that is not here."""
@@ -120,12 +133,55 @@ class Plan:
         elif reference.role != RESOURCE:
             if reference.place[0] not in _PLUGIN_KEYS:
                 self._add_setting(folder, reference.path)
-        elif path != reference.path and is_folder(Path(path)):
-            self.add(path, folder)
-            self._edits.setdefault(folder, {})[reference.place] = os.path.relpath(path, folder)
-        else:
+        elif is_file(Path(path)):
             self.add(reference.path, folder)
+        else:
+            inner = self._inner(path)
+            if inner.obstacle:
+                return inner.obstacle
+            self._take(inner)
+            self.included_by.setdefault(path, set()).add(folder)
+            if path != reference.path:
+                self._edits.setdefault(folder, {})[reference.place] = os.path.relpath(path, folder)
         return ""
+
+    def _inner(self, path: str) -> "Plan":
+        if path not in self._known:
+            # A cycle finds this while it is unfinished, and Kustomize then reports the cycle.
+            self._known[path] = Plan(self._tree, path, self._known)
+            self._known[path].add(path)
+        return self._known[path]
+
+    def _take(self, inner: "Plan") -> None:
+        self.kustomizations |= inner.kustomizations
+        self.resources |= inner.resources
+        self.settings |= inner.settings
+        self.missing = self.missing or inner.missing[:]
+        self.left_out = inner.left_out | self.left_out
+        self.charts |= inner.charts
+        self._edits |= inner._edits
+        for path, folders in inner.included_by.items():
+            self.included_by.setdefault(path, set()).update(folders)
+
+    def _patches_for_what_is_left_out(self, folder: str, settings: Document) -> Iterator[DataPath]:
+        """Yield the patches that name no object that is here. Kustomize would stop at them."""
+        repository = self._tree.repository
+        documents = (each for path in self.resources for each in repository.documents(path))
+        here = {(e.kind, e.name) for e in map(identify, (d.data for d in documents)) if e}
+        for each in (*self.kustomizations.values(), settings):
+            for kind, key in (("ConfigMap", "configMapGenerator"), ("Secret", "secretGenerator")):
+                here |= {(kind, str(name)) for name in values_under(each.data, f"{key}.name")}
+        for key in ("patches", "patchesStrategicMerge"):
+            for place, entry in places_under(settings.data, key):
+                only = replace(settings, data={key: [entry]})
+                patches = [] if targets_of(entry) else list(all_patches(repository, folder, only))
+                names = [identify(each.document.data) for each in patches]
+                if names and not any(
+                    wanted and wanted.kind == kind and name in wanted.name
+                    for wanted in names
+                    for kind, name in here
+                ):
+                    yield place
 
     def _add_setting(self, folder: str, path: str) -> None:
         if not self._tree.repository.holds(path):
@@ -136,13 +192,12 @@ class Plan:
     def _add_built_in(self, folder: str, holder: Document, place: DataPath) -> bool:
         """Add a generator or a transformer, unless it needs a plugin."""
         entry = value_at(holder.data, place)
-        inner = Plan(self._tree, folder)
+        inner = Plan(self._tree, folder, self._known)
         if is_inline(entry):
             configs = inline_documents(holder, place)
         else:
-            if Path(path := joined(folder, entry)).exists() and path not in self.settings:
-                inner.settings = {each: set() for each in self.settings}
-                inner.add(path)
+            if Path(path := joined(folder, entry)).exists():
+                inner = self._inner(path)
             configs = [
                 each for file in inner.resources for each in self._tree.repository.documents(file)
             ]
@@ -222,6 +277,8 @@ def _followed(folder: str, path: str) -> str:
 def _why_absent(reference: Reference) -> str:
     if _REMOTE.match(reference.name) and not Path(reference.path).exists():
         return REMOTE_BASES
+    if "${" in reference.name or "{{" in reference.name:
+        return "paths that hold an unknown variable"
     if is_absent_submodule(reference.path):
         return SUBMODULES
     # Helm's output is often saved for Kustomize to patch.

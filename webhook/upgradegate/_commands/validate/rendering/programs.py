@@ -75,6 +75,8 @@ def _run_in(stage: Path, home: Path, command: Sequence[str]) -> str:
     """With an empty home and PATH, a program has no kubeconfig, no Helm plugins and no git."""
     environment = dict.fromkeys(("HOME", "PATH", "TMPDIR"), str(home))
     environment |= dict.fromkeys(("HTTP_PROXY", "HTTPS_PROXY"), _NO_PROXY)
+    # Each run is short, and would spend much of it collecting garbage.
+    environment["GOGC"] = "400"
     name = Path(command[0]).name
     try:
         done = subprocess.run(
