@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.commands.validate import bases
 from tests.commands.validate.running import WIDGET_CRD, invoke, validate, widget, write
 
 pytestmark = pytest.mark.slow
@@ -61,7 +62,7 @@ def errors(report):
 
 def gaps(report):
     found = {gap["what"] for each in report.results for gap in each.get("notChecked", ())}
-    return found - {"kinds with no CRD"}
+    return found - {"kinds with no CRD", "the rarer rules of built-in kinds"}
 
 
 def widgets(report):
@@ -97,6 +98,20 @@ def test_a_fault_in_a_kustomization_is_placed(settings, expected):
         "prod/ops.yaml": "- op: remove\n  path: /spec/note",
     }
     assert errors(render(BASE | files)) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("case", "exit_code"),
+    [
+        *(pytest.param(case, 0, id=name) for name, case in bases.COMPLETED.items()),
+        *(pytest.param(case, 1, id=f"wrong {name}") for name, case in bases.STILL_WRONG.items()),
+    ],
+)
+def test_with_no_build_a_base_fails_only_if_its_build_does(case, exit_code):
+    built = render(bases.files(*case))
+    assert built.exit_code == exit_code, built.findings
+    assert validate("--literal", "base/a.json").statuses == ["failed"]
+    assert validate("base/a.json").statuses == ["failed" if exit_code else "partial"]
 
 
 def test_a_parents_patch_reaches_the_objects_of_a_nested_flux_kustomization():

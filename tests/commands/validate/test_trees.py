@@ -110,6 +110,7 @@ def test_a_namespace_that_kustomize_sets_is_not_judged():
     overlay = {"prod/kustomization.yaml": "namespace: prod\nresources: [../base]"}
     assert tree(overlay)["base/a.yaml"] == "passed"
     assert tree({}, "--literal", "tree")["base/a.yaml"] == "failed"
+    assert tree({"base/kustomization.yaml": "resources: [] # a.yaml"})["base/a.yaml"] == "passed"
 
 
 def patching(patch, **target):

@@ -2,12 +2,23 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from upgradegate._commands.manifests import Identity
-from upgradegate._commands.validate.kustomize import Kustomizations, values_under
-from upgradegate._commands.validate.patches import Patch, all_patches, inline_patches
+from upgradegate._commands.validate.kustomize import (
+    Kustomizations,
+    is_inline,
+    places_under,
+    values_under,
+)
+from upgradegate._commands.validate.patches import (
+    Patch,
+    all_patches,
+    inline_documents,
+    inline_patches,
+)
 from upgradegate._commands.validate.repository import Repository, joined
 from upgradegate._kube.files import Document
 from upgradegate._kube.objects import JsonObject, value_at
@@ -18,6 +29,9 @@ from upgradegate._schema.errors import Reason, Violation
 _Field: TypeAlias = tuple[str, ...]
 _ITEM = r"[0-9]+|-|\[.*=.*\]"
 _IDENTITY = {("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")}
+_DELETED = ("$patch",)
+# These decide which other fields an object needs.
+_VARIANTS = ("type", "clusterIP")
 _SELECTED = ("spec", "selector", "matchLabels")
 _POD_LABELS = ("spec", "template", "metadata", "labels")
 _IN_THE_NAMESPACE = {
@@ -104,7 +118,8 @@ class PatchedFields:
     def _writers_in(self, folder: str) -> list[_Writer]:
         if folder not in self._by_folder:
             settings = self._kustomizations.at(folder)
-            self._by_folder[folder] = list(self._read(folder, settings)) if settings else []
+            every = [settings, *self._transformers(folder, settings)] if settings else []
+            self._by_folder[folder] = [w for each in every for w in self._read(folder, each)]
         return self._by_folder[folder]
 
     def _read(self, folder: str, settings: Document) -> Iterator[_Writer]:
@@ -124,6 +139,29 @@ class PatchedFields:
             )
         if data.get("namespace"):
             yield _Writer(origin, {}, _IN_THE_NAMESPACE)
+        for each in values_under(data, "secretGenerator"):
+            yield _Writer(
+                origin, {"kind": "Secret", "name": value_at(each, ["name"])}, {("stringData",)}
+            )
+
+    def _transformers(self, folder: str, settings: Document) -> Iterator[Document]:
+        """Yield each built-in transformer, as the kustomization that would do the same."""
+        for place, entry in places_under(settings.data, "transformers"):
+            if not isinstance(entry, str):
+                continue
+            in_a_file = (
+                [] if is_inline(entry) else self._repository.documents(joined(folder, entry))
+            )
+            for each in in_a_file or inline_documents(settings, place):
+                if isinstance(data := each.data, dict):
+                    same = {
+                        "patches": [data | {"patch": data.get("patch") or data.get("jsonOp")}],
+                        "patchesStrategicMerge": data.get("paths"),
+                        "commonLabels": data.get("labels"),
+                        "namespace": data.get("kind") == "NamespaceTransformer",
+                        "replacements": data.get("replacements"),
+                    }
+                    yield replace(each, data=same)
 
 
 def _writers(patch: Patch) -> Iterator[_Writer]:
@@ -133,12 +171,15 @@ def _writers(patch: Patch) -> Iterator[_Writer]:
         steps = str(value_at(operation, ["path"])).split("/")[1:]
         start = _field(step.replace("~1", "/").replace("~0", "~") for step in steps)
         fields.update(_leaves(value_at(operation, ["value"]), start))
+    fields = {_DELETED} if value_at(data, ["$patch"]) == "delete" else fields - {()}
     for selector in patch.selectors:
-        yield _Writer(patch.document.source.name, selector, fields - {()})
+        yield _Writer(patch.document.source.name, selector, fields)
 
 
 def _mends(written: _Field, data: JsonObject, error: Violation) -> bool:
     faulty = _field(error.path.parts)
+    if written == _DELETED:
+        return error.reason is Reason.REQUIRED
     if written[: len(faulty)] != faulty:
         return False
     holder = value_at(data, error.path.parts)
@@ -160,13 +201,16 @@ def _bears_on(written: _Field, data: JsonObject, error: Violation) -> bool:
     chosen = value_at(data, _SELECTED)
     if faulty == _POD_LABELS and isinstance(chosen, dict) and chosen:
         return written[:-1] in (_SELECTED, _POD_LABELS) and written[-1] in chosen
-    holder = value_at(data, error.path.parts)
-    if isinstance(holder, dict | list) or holder is None:
+    is_above = written[:-1] == faulty[: len(written) - 1]
+    if error.reason in (Reason.REQUIRED, Reason.FORBIDDEN):
+        is_a_key = faulty[:1] == ("data",) and written[0] == "stringData"
+        if is_a_key or (is_above and written[-1] in _VARIANTS):
+            return True
+    if isinstance(value_at(data, error.path.parts), dict | list | None):
         return bool(faulty) and written[: len(faulty)] == faulty
-    return (
-        written[-1] in re.findall(r"\w+", error.detail)
-        and written[:-1] == faulty[: len(written) - 1]
-    )
+    # The message names the other field: a sibling, or the limit beside a request.
+    is_a_cousin = written[:-2] == faulty[:-2] and written[-1:] == faulty[-1:]
+    return (is_above or is_a_cousin) and written[-1] in re.findall(r"\w+", error.detail)
 
 
 def _leaves(value: Any, field: _Field) -> Iterator[_Field]:

@@ -25,6 +25,7 @@ from upgradegate._commands.validate.kustomize_yaml import (
 from upgradegate._commands.validate.patches import Patch, inline_patches, targets_of, with_nested
 from upgradegate._commands.validate.repository import (
     Repository,
+    folder_of,
     folders_above,
     joined,
     path_of,
@@ -160,10 +161,17 @@ class Tree:
         if not is_about_it or isinstance(file, BuiltInput):
             return False
         path = path_of(file)
-        builders = filter(None, map(self.kustomizations.at, self.kustomizations.building(path)))
+        builders = filter(None, map(self.kustomizations.at, self._builders(path)))
         return any(each.data.get("namespace") for each in builders) or any(
             each.data["spec"].get("targetNamespace") for each in self._flux_building(path)
         )
+
+    def _builders(self, path: str) -> set[str]:
+        """Return the kustomizations that build a file, or would if it were not commented out."""
+        folder, kustomizations = folder_of(path), self.kustomizations
+        if not kustomizations.including(path) and folder in kustomizations.files:
+            return {folder} | kustomizations.building(folder)
+        return kustomizations.building(path)
 
     def patch_that_mends(
         self, file: Input, identity: Identity, data: JsonObject, error: Violation
@@ -171,7 +179,7 @@ class Tree:
         if isinstance(file, BuiltInput) and file.is_final:
             return ""
         is_built = isinstance(file, BuiltInput)
-        builders = None if is_built else self.kustomizations.building(path_of(file))
+        builders = None if is_built else self._builders(path_of(file))
         return self._patched_fields.patch_that_mends(builders, identity, data, error)
 
     @cached_property
