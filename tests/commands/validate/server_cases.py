@@ -157,6 +157,10 @@ UNKNOWN_VALUES = {
     ),
     "sops": Case(make("v1", "Secret", "pull", type="kubernetes.io/dockerconfigjson", **SOPS)),
     "enum": Case(pod("enum", imagePullPolicy="${PULL}"), gap="${VAR} values"),
+    "list": Case(
+        pod("list", spec={"volumes": "${ALL}"}, volumeMounts=[{"name": "a", "mountPath": "/a"}]),
+        gap="${VAR} values",
+    ),
     "beside": Case(
         pod("beside", spec={"dnsPolicy": "None"}, image="${IMAGE}"), error("dnsConfig", "spec:")
     ),

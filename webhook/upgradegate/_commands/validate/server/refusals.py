@@ -78,6 +78,9 @@ def is_doubtful(question: Question, answer: Answer, refusal: Refusal) -> bool:
     # Offline, the rules of a CRD are run apart from such values, which is exact.
     if question.crd:
         return True
+    # Nothing stands in for a whole list or mapping, and any other field may need that.
+    if any(value_at(question.data, place, "") is None for place in question.unknown_places):
+        return True
     is_by_name = refusal.reason is Reason.NOT_FOUND
     if is_by_name and any(place[-1] == "name" for place in question.unknown_places):
         return True
