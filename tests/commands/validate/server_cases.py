@@ -143,7 +143,7 @@ EMPTY_CLUSTER = {
     "node-port": Case(service("one", NODE_PORT, type="NodePort")),
     "same-node-port": Case(service("two", NODE_PORT, type="NodePort")),
     "low-node-port": Case(
-        service("low", {"nodePort": 80}, type="NodePort"), warning("most clusters", "nodePort")
+        service("low", {"nodePort": 80}, type="NodePort"), warning("30000", "nodePort")
     ),
     "unserved": Case(
         make("coordination.k8s.io/v1beta1", "LeaseCandidate", "a"), gap="does not serve"

@@ -8,13 +8,12 @@ from typing import Any
 
 from upgradegate._commands.control_plane.crds import is_marker
 from upgradegate._commands.validate.server.places import field_place, message_place
-from upgradegate._commands.validate.server.questions import SERVICE, Answer, Question
+from upgradegate._commands.validate.server.questions import Answer, Question
 from upgradegate._kube.objects import DataPath, JsonObject, value_at
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import FieldPath, Reason, Violation
 
 _REASONS = {reason.value: reason for reason in Reason}
-_USUAL_NODE_PORTS = range(30000, 32768)
 # An immutable pod template is quoted whole.
 _LONG_VALUE = re.compile(r"(?<=^Invalid value: )[\w.&]*\{.{300,}\}(?=: )")
 _ADDRESS = re.compile(r'(?<=")[0-9a-f.:]+(?=")')
@@ -57,13 +56,6 @@ def warnings(question: Question, answer: Answer) -> Iterator[tuple[DataPath, str
         place = message_place(question.data, message)
         if not (is_marker(message) or _rests_on_stand_in(question, place, message)):
             yield place, message
-    # A cluster chooses its own range, so the server has been given every port.
-    ports = value_at(question.data, ("spec", "ports")) if question.kind == SERVICE else None
-    for index, port in enumerate(ports if isinstance(ports, list) else ()):
-        place, number = ("spec", "ports", index, "nodePort"), value_at(port, ["nodePort"])
-        is_unusual = type(number) is int and 0 < number < 2**16 and number not in _USUAL_NODE_PORTS
-        if is_unusual and place not in question.unknown_places:
-            yield place, f"most clusters refuse the node port {number}: it is not in 30000-32767"
 
 
 def is_doubtful(question: Question, answer: Answer, refusal: Refusal) -> bool:

@@ -25,6 +25,7 @@ from upgradegate._commands.validate.server.refusals import (
 )
 from upgradegate._commands.validate.server.rounds import ask_server
 from upgradegate._commands.validate.server.sending import Target, question_for
+from upgradegate._commands.validate.server.writes import NOT_STORED
 from upgradegate._schema.built_in import KindName, find_kind
 from upgradegate._schema.write import WriteResult
 
@@ -54,19 +55,17 @@ class ServerVerdicts:
         if not (found := self._find(subject)) or not found[1].verdict:
             return ours
         question, answer = found
-        refused = refusals(question, answer, subject.document.data)
+        refused = list(refusals(question, answer, subject.document.data))
         theirs = [each for each in refused if not is_doubtful(question, answer, each)]
-        # We know where a value does not decode, and go on to the next.
-        if _status(answer) == HTTPStatus.BAD_REQUEST and ours.errors:
+        # The server stops at a value that does not decode, and does not say where it is.
+        is_cut_short = _status(answer) == HTTPStatus.BAD_REQUEST or theirs != refused
+        if ours.errors and (is_cut_short or NOT_STORED in answer.gaps):
             return ours
-        is_whole = not (question.unknown_places or answer.gaps)
         # An object with a bad namespace was sent to a good one.
-        kept = [e for e in ours.errors if not is_whole or e.path.parts == ("metadata", "namespace")]
-        places = {error.path.text for error in kept}
+        errors = [each for each in ours.errors if each.path.parts == ("metadata", "namespace")]
         # Where the words are the same, ours has the finer place and a hint.
         same = {error.render(self._options.kube_version): error for error in ours.errors}
-        added = [same.get(e.detail, e) for e in theirs if e.path.text not in places]
-        errors = list({id(error): error for error in (*kept, *added)}.values())
+        errors += (same.get(words, it) for words, it in {e.detail: e for e in theirs}.items())
         return replace(ours, errors=errors, stored=None if errors else ours.stored)
 
     def judge_crd(self, subject: Subject, old: OldObject | None, ours: CheckResult) -> CheckResult:

@@ -26,7 +26,7 @@ from upgradegate._kube.objects import JsonObject, same, value_at, with_value
 from upgradegate._schema.write import path_segment_problems
 
 NOT_SERVED = Unchecked("the rules of kinds that this server does not serve")
-_NOT_STORED = Unchecked("updates of objects that the server would not store")
+NOT_STORED = Unchecked("updates of objects that the server would not store")
 # Storing one would change how the server treats others. None has rules of its own for an update.
 _ALWAYS_CREATED = (("apiregistration.k8s.io", "APIService"), POLICY, BINDING)
 _JUDGED = (HTTPStatus.UNPROCESSABLE_ENTITY, HTTPStatus.FORBIDDEN)
@@ -87,7 +87,7 @@ def _update_built_in(plane: ThrowawayPlane, question: Question, old: JsonObject)
     path = api_path(api_version, question.plural, question.namespace, question.name)
     if not (stored := _store(plane, question, path, _storable(question, old))).ok:
         answer = _create(plane, question)
-        return answer._replace(gaps=answer.gaps or (_NOT_STORED,))
+        return answer._replace(gaps=answer.gaps or (NOT_STORED,))
     if status := _status_in_use(question, old, stored.body):
         plane.request("PATCH", f"{path}/status", {"status": status})
     applied = plane.apply(question.path, question.data, dry_run=True)
