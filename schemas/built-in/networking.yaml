@@ -83,8 +83,6 @@ core.v1.ServiceSpec:
     when: self.type == 'LoadBalancer' && old.spec.type == 'LoadBalancer'
     immutable: ifBothSet
     message: may not change once set
-  # The server clears these.
-  - {field: internalTrafficPolicy, when: self.type == 'ExternalName', unchecked: true}
 
 core.v1.ServicePort:
   - {field: name, format: dnsLabel}

@@ -54,6 +54,11 @@ core.v1.PodSpec:
       root.kind == 'StatefulSet' && root.spec.volumeClaimTemplates.exists(c, c.metadata.name == it)
     reason: NotFound
     value: absent
+  # Without its feature gate, the server drops an image volume and its mounts.
+  - {field: "volumes[]", when: has(it.image), unchecked: true}
+  - field: containers[].volumeMounts[] initContainers[].volumeMounts[]
+    when: self.volumes.exists(v, v.name == it.name && has(v.image))
+    unchecked: true
   - field: containers[].ports[].hostPort
     when: it != 0
     unique: "parent.hostIP + '/' + (parent.protocol == '' ? 'TCP' : parent.protocol) + '/' + string(it)"

@@ -20,7 +20,7 @@ SAMPLES = {
     "amount": ("-1", "0"),
     "annotationKey": ("a b", "Example.com/A"),
     "base64Json": ("YWJj", "e30="),
-    "cidr": ("192.0.2.1", "192.0.2.1/24"),
+    "cidr": ("192.0.2.1", "192.0.2.0/24"),
     "cleanPath": ("/a//b", "/a/..b"),
     "configKey": ("a/b", ".A_b"),
     "containerResource": ("gpu", "ephemeral-storage"),
@@ -184,7 +184,7 @@ def _places(release):
 
 def example_of(rule, release):
     """The first way to break the rule, or None. A way that breaks no other rule comes first."""
-    is_update, found = rule.check == "immutable" or rule.data.get("only") == "update", None
+    is_update, found = rule.only == "update", None
     for obj, place in _places(release):
         old = obj if is_update else None
         attempts = _attempts(rule, obj, place) if place.fields.struct == rule.struct else ()

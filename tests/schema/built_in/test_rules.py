@@ -11,6 +11,7 @@ from tests.schema.built_in.examples import (
     example_of,
     is_in,
     judge,
+    kind_of,
     valid_objects,
     with_value,
 )
@@ -18,6 +19,7 @@ from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.built_in.checks import program
 from upgradegate._schema.built_in.rulebook import CHECKS, sections, written_rules
 from upgradegate._schema.built_in.table import field_types
+from upgradegate._schema.built_in.write import Written, check_write
 
 KEYS = """field always mayBeEmpty default when only since before unless reason message
     messageExpression secret value example"""
@@ -191,6 +193,31 @@ def test_a_mistake_that_the_old_object_has_is_a_warning(update):
     report = update(old, old)
     assert (report.statuses, report.finding["code"]) == (["passed"], "MayBeRefused")
     assert update(old, with_value(old, ("spec", "timeZone"), "Mars")).statuses == ["failed"]
+
+
+def test_mending_an_immutable_field_of_an_invalid_object_is_a_warning(update):
+    old = sample("Deployment", (("spec", "selector", "matchLabels", "app"), "typo"))
+    report = update(old, sample("Deployment"))
+    assert report.statuses == ["passed"]
+    assert "may never have been stored" in report.finding["hint"]
+
+
+@pytest.mark.slow
+def test_no_valid_object_is_refused_for_an_unknown_value_in_any_one_place():
+    for obj in valid_objects():
+        kind, known = kind_of(obj, DEFAULT_RELEASE), Written(obj)
+        for parts in paths_in(obj):
+            unknown = Written(obj, [parts])
+            for new, old in ((unknown, known), (known, unknown)):
+                result = check_write(kind, new, old)
+                assert (result.errors, result.doubtful) == ([], []), parts
+
+
+def paths_in(value, parts=()):
+    yield parts
+    if isinstance(value, dict | list):
+        for part, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from paths_in(item, (*parts, part))
 
 
 def test_a_rule_that_a_cluster_may_lift_is_a_warning():

@@ -3,6 +3,7 @@
 from binascii import a2b_base64
 from collections.abc import Iterator
 from decimal import ROUND_UP
+from functools import lru_cache
 from typing import Any
 
 from upgradegate._kube.cel.library.quantity import EXACT, parse_quantity
@@ -30,7 +31,8 @@ _DROPPED = """
 """.split()  # noqa: SIM905
 
 
-def thousandths(quantity: Any) -> float:
+@lru_cache(maxsize=1024)
+def thousandths(quantity: str | float) -> float:
     """A quantity's value, rounded up as the server rounds a resource's."""
     amount = parse_quantity(str(quantity).strip()).key
     return float(amount.scaleb(3, EXACT).to_integral_value(ROUND_UP))

@@ -155,23 +155,18 @@ class Trial:
             yield self._error(shown, Reason.DUPLICATE)
         self._seen.add(value)
 
-    def _set_among(self, target: Target, fields: str) -> list[Target]:
-        found = [_step(target.parts, target.value, name)[0] for name in self._names(target, fields)]
+    def _set_among(self, target: Target) -> list[Target]:
+        among = self._rule.among(target.value)
+        found = [_step(target.parts, target.value, name)[0] for name in among]
         return [each for each in found if each.is_set]
 
-    def _names(self, target: Target, fields: str) -> list[str]:
-        """`all but a b` stands for the struct's other fields."""
-        if fields.split()[0] == "all":
-            return [name for name in target.value.types if name not in fields.split()[2:]]
-        return fields.split()
-
-    def _at_most_one(self, target: Target, fields: str) -> Iterator[Violation]:
-        known = [each for each in self._set_among(target, fields) if each.value is not UNKNOWN]
+    def _at_most_one(self, target: Target, _: str) -> Iterator[Violation]:
+        known = [each for each in self._set_among(target) if each.value is not UNKNOWN]
         for extra in known[1:2]:
             yield self._error(extra, Reason.FORBIDDEN)
 
-    def _at_least_one(self, target: Target, fields: str) -> Iterator[Violation]:
-        if not self._set_among(target, fields):
+    def _at_least_one(self, target: Target, _: str) -> Iterator[Violation]:
+        if not self._set_among(target):
             yield self._error(target, Reason.REQUIRED)
 
     def _immutable(self, target: Target, how: str | bool) -> Iterator[Violation]:

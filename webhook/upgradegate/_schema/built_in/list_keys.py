@@ -18,18 +18,18 @@ def repeated_keys(reading: Reading, release: KubeVersion) -> Iterator[tuple[Data
     for parts, fields in reading.places:
         for name, keys in list_keys(fields.struct, release).items():
             items = fields.get(name)
+            if type(items) is not list or len(items) < 2:
+                continue
             seen = set()
-            for index, item in enumerate(items if type(items) is list and items[1:] else ()):
-                if (key := _key(item, keys)) and key in seen:
-                    yield (*parts, name, index), key
+            for index, item in enumerate(items):
+                if (key := _key(item, keys)) in seen and key:
+                    pairs = zip(keys or [""], map(marshal, key), strict=True)
+                    yield (*parts, name, index), f"[{','.join(map('='.join, pairs))}]"
                 seen.add(key)
 
 
-def _key(item: Any, keys: list[str]) -> str:
-    """The key as the server prints it, or "" if it is unknown. A set's items are their keys."""
-    if item is UNKNOWN:
-        return ""
-    values = {key: item.get(key, _DEFAULTS.get(key, "")) for key in keys} or {"": item}
-    if any(value is UNKNOWN for value in values.values()):
-        return ""
-    return "[" + ",".join(f"{key}={marshal(value)}" for key, value in values.items()) + "]"
+def _key(item: Any, keys: list[str]) -> tuple[Any, ...]:
+    """The values of an item's keys, or none if one is unknown. A set's items are their keys."""
+    is_keyed = keys and item is not UNKNOWN
+    values = [item.get(key, _DEFAULTS.get(key, "")) for key in keys] if is_keyed else [item]
+    return tuple(values) if all(type(each) in (str, int) for each in values) else ()

@@ -6,7 +6,7 @@ are met are parsed. An expression is compiled when it is first run.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -32,6 +32,16 @@ class Rule(NamedTuple):
     data: JsonObject
     needs: str
     """The field without which the rule has nothing to check, if there is one."""
+
+    @property
+    def only(self) -> str:
+        """`create`, `update`, or "" for a rule of both."""
+        return "update" if self.check == "immutable" else str(self.data.get("only", ""))
+
+    def among(self, written: Iterable[str]) -> list[str]:
+        """The written fields that `atMostOne` or `atLeastOne` counts."""
+        names = self.data[self.check].split()
+        return [name for name in written if (name in names) is not (names[0] == "all")]
 
     def __str__(self) -> str:
         return f"{self.struct} {'.'.join(self.steps)} {self.check}"
