@@ -91,6 +91,20 @@ UnguardedField:
       required: [paused]
       properties: {paused: {type: boolean, nullable: true}}
       x-kubernetes-validations: [{rule: "!self.paused"}]
+  null for an absent field that may be left out:
+    witness: [refused]
+    spec:
+      properties: {tls: &block {type: object, properties: {key: *text}}}
+      x-kubernetes-validations: [{rule: "self.tls == null || has(self.tls.key)"}]
+  an item that has other content:
+    witness: [refused]
+    field:
+      type: array
+      maxItems: 4
+      items:
+        type: object
+        properties: {name: *text, protocol: *text}
+        x-kubernetes-validations: [{rule: "self.protocol != 'UDP'"}]
   no update is possible without the field:
     witness: [accepted, refused]
     spec:
@@ -121,6 +135,19 @@ EscapableRule:
         type: object
         required: [name]
         properties: {name: *text, id: {<<: *immutable, maxLength: 8}}
+
+RuleInTemplate:
+  escapable:
+    witness: *escape
+    spec: {properties: {template: {type: object, properties: {spec: {type: object, properties: {id: *immutable}}}}}}
+  unguarded:
+    witness: [refused]
+    spec:
+      properties:
+        jobTemplate:
+          type: object
+          properties:
+            spec: {type: object, properties: {zone: *text}, x-kubernetes-validations: [{rule: "self.zone != 'a'"}]}
 
 EscapableByParent:
   optional parent:
@@ -236,6 +263,29 @@ Nothing:
       x-kubernetes-validations:
         - rule: "!has(self.update) || self.strategy == 'Rolling'"
         - rule: "has(self.update) ? self.patches.size() > 0 : true"
+  null stands for absent:
+    spec:
+      properties: {ipv4: *block, ipv6: *block}
+      x-kubernetes-validations: [{rule: self.ipv4 != null || self.ipv6 != null}]
+  the rule refuses the zero that a Go client leaves out:
+    spec:
+      properties: {host: *text, port: *whole}
+      x-kubernetes-validations: [{rule: self.port > 0 && self.port < 65536}]
+  only an empty item is refused:
+    field:
+      type: array
+      maxItems: 4
+      items:
+        type: object
+        properties: {type: {type: string, enum: [File]}, file: *block}
+        x-kubernetes-validations: [{rule: "self.type == 'File' ? has(self.file) : !has(self.file)"}]
+  only a part with no spec is refused:
+    field:
+      type: object
+      properties: {name: *text, spec: *block}
+      x-kubernetes-validations: [{rule: "!has(self.spec.key)"}]
+  deprecated, and so meant to be removed:
+    field: {<<: *immutable, description: "Deprecated: use receivers."}
   the rule allows one value:
     spec:
       properties: {apiGroup: *text}

@@ -61,6 +61,14 @@ def test_copies_of_a_fault_get_one_warning_at_the_stored_version():
     assert [each.finding.cause.field for each in finding.repeats] == [f"spec.{x}" for x in "bcdef"]
 
 
+def test_one_escapable_rule_is_one_warning_wherever_its_type_is_used():
+    immutable = {"type": "string", "x-kubernetes-validations": [{"rule": "self == oldSelf"}]}
+    cluster = with_fields(owner=immutable)
+    (finding,) = warnings_of(crd_around(with_fields(owner=immutable, a=cluster, b=cluster)))
+    places = {each.cause.field for each in (finding, *(it.finding for it in finding.repeats))}
+    assert places == {"spec.owner", "spec.a.owner", "spec.b.owner"}
+
+
 def test_in_a_status_only_an_immutable_field_that_can_be_cleared_is_reported():
     def number(rule):
         return {"type": "integer", "x-kubernetes-validations": [{"rule": rule}]}

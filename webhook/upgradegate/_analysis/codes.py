@@ -20,6 +20,7 @@ class CrdWarningCode(StrEnum):
     ESCAPABLE_BY_PARENT = "EscapableByParent"
     ESCAPABLE_BY_SPEC = "EscapableBySpec"
     LAX_STATUS = "LaxStatus"
+    RULE_IN_TEMPLATE = "RuleInTemplate"
 
 
 # These are true, but few authors would change a CRD for one.
@@ -28,6 +29,7 @@ OFF_BY_DEFAULT = (
     CrdWarningCode.ESCAPABLE_BY_PARENT,
     CrdWarningCode.ESCAPABLE_BY_SPEC,
     CrdWarningCode.LAX_STATUS,
+    CrdWarningCode.RULE_IN_TEMPLATE,
 )
 
 

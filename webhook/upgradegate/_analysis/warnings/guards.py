@@ -1,4 +1,8 @@
-"""Rules that end in an error, such as "no such key", where they read what may be absent."""
+"""Rules that end in an error, such as "no such key", where they read what may be absent.
+
+An error is no fault where the object would be refused even with a guard, where the rule seems to
+demand the field, or where nobody wants the object: one with no `spec`, or with an empty list item.
+"""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -40,7 +44,9 @@ _AnswerIfAbsent = Callable[[Condition, Sequence[Read]], bool]
 
 def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicion]:
     entry = site.node.rules[index]
-    if not (unguarded := _unguarded(reads)):
+    unguarded = _unguarded(reads)
+    gaps = sorted({guard for read in unguarded for guard in read.missing_guards})
+    if all(gap.endswith(".spec)") for gap in gaps):
         return
     is_demanded = _DEMANDS.search(entry.get("message") or "")
     answers = [_as_if_empty] if is_demanded else [_as_if_empty, _in_favour]
@@ -53,7 +59,6 @@ def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicio
     }
     if rewrites:
         examine = partial(_examine, site, index, reads, rewrites)
-        gaps = sorted({guard for read in unguarded for guard in read.missing_guards})
         path, unsaid = site.rule_path(index), " ".join([*rule.split(), *gaps])
         yield Suspicion(CrdWarningCode.UNGUARDED_FIELD, tuple(rewrites), path, examine, unsaid)
 
@@ -143,11 +148,13 @@ def _fields_read(node: Schema, reads: Sequence[Read], witness: Witness) -> list[
 
 
 def _without_other_errors(site: Site) -> Site:
-    """Guard every rule and require a spec, so that no other error hides the one sought."""
+    """Guard every rule, so that no other error hides the one sought, and ask for some content."""
     node = site.node
     changes: JsonObject = {RULES: [_reading_zeros(node, entry) for entry in node.rules]}
     if not node.parent:
         changes["required"] = requiring_spec(node.raw).get("required")
+    elif node.keyword == "items" and node.properties:
+        changes["minProperties"] = node.raw.get("minProperties") or 1
     return site.changed(changes)
 
 
@@ -161,6 +168,8 @@ def _as_if_empty(test: Condition, reads: Sequence[Read]) -> bool:
     match test.node:
         case Comprehension(macro="all"):
             return True
+        case Call(function=function) if _compares_with_null(test.node):
+            return function == "_==_"
         case Call(function=function, args=[left, right]) if function in COMPARISONS:
             with suppress(LookupError, TypeError):
                 return bool(COMPARISONS[function](_zero(left, reads), _zero(right, reads)))
@@ -182,18 +191,27 @@ def _in_favour(test: Condition, reads: Sequence[Read]) -> bool:
 
     `self.kind != 'A' || self.mode == 'B'` asks for a mode, and `self.port > 80` asks for no port.
     """
-    is_optional = (test.is_decisive and not _pins_a_value(test)) or _limits_a_value(test.node)
-    if test.wanted is None or not is_optional or is_has(test.node) or _compares_with_old(test):
+    is_optional = (test.is_decisive or _limits_a_value(test.node)) and not _asks_for_a_value(test)
+    is_on_presence = is_has(test.node) or _compares_with_null(test.node)
+    if test.wanted is None or not is_optional or is_on_presence or _compares_with_old(test):
         return _as_if_empty(test, reads)
     return test.wanted
 
 
-def _pins_a_value(test: Condition) -> bool:
-    """Return whether the test is like `self.group == 'a'`, and so asks for its field."""
+def _asks_for_a_value(test: Condition) -> bool:
+    """Return whether the test is like `self.group == 'a'`, or like a bare `self.port > 0`."""
     match test.node:
         case Call(function="_==_", args=[_, Literal()] | [Literal(), _]):
             return bool(test.wanted)
+        case Call(function="_>_", args=[_, Literal(value=0)]):
+            return bool(test.wanted) and test.is_decisive
     return False
+
+
+def _compares_with_null(node: Node) -> bool:
+    """Return whether it is like `self.a != null`, which a Go author writes for `has(self.a)`."""
+    is_null = (isinstance(each, Literal) and each.value is None for each in children(node))
+    return is_call(node, "_==_", "_!=_") and any(is_null)
 
 
 def _limits_a_value(node: Node) -> bool:

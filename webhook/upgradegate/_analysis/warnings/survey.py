@@ -1,5 +1,6 @@
 """All the warnings of a CRD, each examined once however many versions and fields repeat it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from itertools import islice
@@ -35,6 +36,9 @@ _LENIENT = (
     CrdWarningCode.LOOSE_PATTERN,
     CrdWarningCode.IGNORED_KEYWORD,
 )
+# A template repeats the rules of another kind, and they are mended in that kind's own CRD.
+_TEMPLATE = re.compile(r"[tT]emplates?(\[\*\])?\.spec\b")
+_OF_RULES = (CrdWarningCode.UNGUARDED_FIELD, CrdWarningCode.ESCAPABLE_RULE)
 # A node with no other keyword than these has no warning.
 _PLAIN = frozenset({"type", "description", "default"})
 
@@ -60,9 +64,7 @@ def find_warnings(crd: Crd, release: KubeVersion, ignored: Collection[str] = ())
     copies: defaultdict[Hashable, list[_Copy]] = defaultdict(list)
     for site in _sites(crd, release):
         for suspect in _suspects(site):
-            is_lax = suspect.code in _LENIENT and site.field.split(".")[0] == "status"
-            code = CrdWarningCode.LAX_STATUS if is_lax else suspect.code
-            if code not in ignored:
+            if (code := _code_at(site.field, suspect.code)) not in ignored:
                 copies[code, suspect.code, suspect.copy_key].append(
                     (site, suspect._replace(code=code))
                 )
@@ -71,6 +73,15 @@ def find_warnings(crd: Crd, release: KubeVersion, ignored: Collection[str] = ())
             if warning := suspect.examine():
                 yield from _faults(_like_a_real_object(warning, site), alike[place:])
                 break
+
+
+def _code_at(field: str, code: CrdWarningCode) -> CrdWarningCode:
+    """Return a code that is off by default, where the place makes a fault matter little."""
+    if code in _LENIENT and field.split(".")[0] == "status":
+        return CrdWarningCode.LAX_STATUS
+    if code in _OF_RULES and _TEMPLATE.search(field):
+        return CrdWarningCode.RULE_IN_TEMPLATE
+    return code
 
 
 def _like_a_real_object(warning: CrdWarning, site: Site) -> CrdWarning:

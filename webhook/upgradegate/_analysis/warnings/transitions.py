@@ -1,4 +1,9 @@
-"""Transition rules that can be escaped: the server runs none on a value that was or is absent."""
+"""Transition rules that can be escaped: the server runs none on a value that was or is absent.
+
+What looks deliberate is left out: removing a list item, a map entry or a deprecated field, a rule
+on presence alone, `self == oldSelf || valid`, and a message that says the field "may be cleared".
+In `status`, only `self == oldSelf` on an optional field counts.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -23,6 +28,7 @@ from upgradegate._schema.declarations import escape
 from upgradegate._schema.tree import RULES, Schema
 
 _MAY_BE_REMOVED = re.compile(r"\b(may|can) be (cleared|removed|unset)", re.I)
+_DEPRECATED = re.compile(r"\bDeprecated:|\bDEPRECATED\b|\bfield is deprecated")
 
 
 def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicion]:
@@ -34,6 +40,7 @@ def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicio
         # Its one writer is a controller, which clears no parent to get around its own rule.
         removable = [each for each in removable if each is site.node and _is_immutable(each)]
     is_meant = _MAY_BE_REMOVED.search(entry.get("message") or "")
+    is_meant = is_meant or _DEPRECATED.search(site.node.raw.get("description") or "")
     if removable and not is_meant and not any(map(_is_immutable, site.node.lineage()[:-1])):
         path, rule = site.rule_path(index), " ".join(entry["rule"].split())
         for code in dict.fromkeys(_code(site, each) for each in removable):
@@ -94,13 +101,12 @@ def _examine(
                 return None
             is_own = code is CrdWarningCode.ESCAPABLE_RULE
             what = "the field" if is_own else field_name(node)
-            # An author marks one optional field after another in the same way.
-            habit = field_name(node.lineage()[-2]), rule.value
             return CrdWarning(
                 f"the rule can be escaped by removing {what} and setting it again",
                 _hint(node),
                 Example(witness),
-                cause=habit if is_own else what,
+                # An author marks one optional field after another in the same way.
+                cause=rule.value if is_own else what,
             )
     return None
 

@@ -46,6 +46,7 @@ _MEANINGS = {
     "OtherObject": "A test case's write stored another object than it expects.",
     "Refused": "A test case's write was refused.",
     "RepeatedKey": "A key is written twice, and only the last counts.",
+    "RuleInTemplate": "A rule is unguarded or escapable in a template of another kind.",
     "SetOfNonScalars": "Server-side apply and rules do not support a set of objects or lists.",
     "StaleEntry": "An accepted finding no longer occurs.",
     "Stuck": "Under the new CRD, a stored object cannot even have its finalizer removed.",
