@@ -177,6 +177,15 @@ def test_a_missing_path_fails_only_if_the_source_is_this_repository():
     report = render(BASE | files | {"c.yaml": sync("c", "./", source="upstream")})
     assert errors(report) == ["b.yaml:5 BuildFailed"]
     assert gaps(report) == {"sources that are not this repository"}
+    Path("b.yaml").unlink()
+    assert errors(render({"archive/b.yaml": sync("b", "./gone")})) == []
+
+
+def test_what_is_encrypted_or_kept_in_a_vault_is_not_a_fault():
+    files = {"base/a.yaml": b"\0GITCRYPT\0\xff", "b.yaml": widget("size: <path:shop#size>")}
+    report = render(BASE | files)
+    assert report.exit_code == 0
+    assert gaps(report) == {"builds that need decrypting", "encrypted and ${VAR} values"}
 
 
 def test_without_flux_kustomize_builds_and_what_flux_would_patch_is_partial(programs):
@@ -283,6 +292,7 @@ INFLATED = "helmCharts: [{name: shop, valuesInline: {size: 11}}]"
             "charts/shop/templates/b.yaml:2 BuildFailed",
         ),
         ({"charts/shop/templates/b.yaml": '{{ required "a" .Values.a }}'}, None),
+        ({"charts/shop/sample.yaml": widget("sise: 1")}, "charts/shop/sample.yaml:5 UnknownField"),
         ({"a.yaml": RELEASE}, "a.yaml:6 FieldValueInvalid"),
         ({"a.yaml": APPLICATION, "prod.yaml": "size: 11"}, "prod.yaml:1 FieldValueInvalid"),
         ({"kustomization.yaml": INFLATED}, "kustomization.yaml:1 FieldValueInvalid"),
@@ -292,7 +302,7 @@ def test_a_chart_is_rendered_with_the_values_that_it_is_given(files, expected):
     report = render(SHOP | files)
     assert errors(report) == ([expected] if expected else [])
     assert expected or "charts whose values are not at hand" in gaps(report)
-    assert errors(render({}, "charts/shop/templates/a.yaml")) == errors(report)
+    assert errors(render({}, "charts/shop")) == errors(report)
 
 
 def test_a_chart_gives_its_templated_crds(programs, any_helm):

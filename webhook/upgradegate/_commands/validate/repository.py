@@ -91,7 +91,8 @@ class Repository:
 
     def contents(self, path: str) -> list[Document | InputError]:
         if path not in self._documents:
-            self._documents[path] = list(self.file(path).documents())
+            can_be_read = path in self.given or is_file(Path(path))
+            self._documents[path] = list(self.file(path).documents()) if can_be_read else []
         return self._documents[path]
 
     def documents(self, path: str) -> list[Document]:

@@ -30,6 +30,7 @@ from upgradegate._commands.validate.repository import (
     joined,
     path_of,
 )
+from upgradegate._commands.validate.unknown_values import GIT_CRYPT
 from upgradegate._kube.files import Document, Glob, InputError, absolute, is_file, parts_below
 from upgradegate._kube.objects import JsonObject, value_at
 from upgradegate._schema.errors import Reason, Violation
@@ -207,6 +208,8 @@ class Tree:
 
         One that may be a broken manifest has no excuse, nor has one named outside a repository.
         """
+        if not file.piped and self.repository.text(str(path)).startswith(GIT_CRYPT):
+            return "encrypted with git-crypt"
         if file.is_named and not self.repository.has_a_top:
             return ""
         text = text_of(file)

@@ -20,16 +20,19 @@ from upgradegate._schema.write import (
 
 # `$${VAR}` is how to write those characters themselves.
 _VARIABLE = r"(?<!\$)\$\{#?[A-Za-z_][^{}]*[{}]"
+_VAULT_PLACEHOLDER = "<path:[^<>#]+#[^<>]+>"
+GIT_CRYPT = "\0GITCRYPT\0"
 _FLUX_SUBSTITUTE = "kustomize.toolkit.fluxcd.io/substitute"
 
 
 def may_hold_unknown_values(text: str) -> bool:
     """Whether the text of a file or an object may hold an encrypted value or a variable."""
-    return "${" in text or "ENC[" in text or "sops" in text
+    return "${" in text or "ENC[" in text or "sops" in text or "<path:" in text
 
 
 def is_encrypted(text: str) -> bool:
-    return text.startswith("ENC[") and text.endswith("]")
+    is_in_a_vault = "<path:" in text and bool(re.search(_VAULT_PLACEHOLDER, text))
+    return is_in_a_vault or (text.startswith("ENC[") and text.endswith("]"))
 
 
 def _is_encrypted_or_variable(text: str) -> bool:

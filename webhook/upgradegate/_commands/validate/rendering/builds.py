@@ -12,6 +12,7 @@ from upgradegate._commands.validate.rendering.charts import REMOTE_CHARTS, Chart
 from upgradegate._commands.validate.rendering.plans import Plan
 from upgradegate._commands.validate.rendering.programs import BuildError, NotBuilt
 from upgradegate._commands.validate.repository import folder_of, joined
+from upgradegate._commands.validate.unknown_values import GIT_CRYPT
 from upgradegate._kube.files import Document, InputError, expand_lists, is_folder, read_text
 from upgradegate._kube.objects import JsonObject, value_at, with_value
 from upgradegate._kube.releases import KubeVersion
@@ -157,7 +158,12 @@ class KustomizeBuild(Build):
             return ""
         if any(sign in complaint for sign in _OTHER_HELM):
             return "helmCharts, as this Kustomize cannot run this Helm"
-        if "ENC[" in complaint or "**SOPS**" in complaint:
+        is_locked = any(
+            programs.content_of(e).startswith(GIT_CRYPT.encode())
+            for e in self.files
+            if os.access(e, os.R_OK)
+        )
+        if is_locked or "ENC[" in complaint or "**SOPS**" in complaint:
             return "builds that need decrypting"
         return super()._excuse(complaint)
 

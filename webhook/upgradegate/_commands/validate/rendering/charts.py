@@ -20,6 +20,7 @@ from upgradegate._schema.definition import Crd
 from upgradegate._schema.registry import NO_CRD, crds_in
 
 REMOTE_CHARTS = "remote charts"
+_READ_BY_HELM = re.compile(r"(^|/)(templates/|crds/|(Chart|values)\.yaml$)")
 _SOURCE = re.compile(r"^---\n# Source: [^/\n]*/(.*)\n", re.MULTILINE)
 
 
@@ -52,6 +53,11 @@ class Chart(NamedTuple):
                     continue
             fetched.append(each)
         return cls(folder, settings, files, fetched)
+
+    @property
+    def bystanders(self) -> set[str]:
+        """The files that Helm does not deploy, such as examples."""
+        return {path for name, path in self.files.items() if not _READ_BY_HELM.search(name)}
 
     def copy(self) -> dict[str, bytes]:
         """Return the content of each file, by its name in the chart."""

@@ -56,6 +56,7 @@ class Deployment:
                 if start not in first and start not in self._claimed
             }
         self._builds = self._without_repeats()
+        self._excuse_archives()
         self._claimed -= self._files_of_unbuilt()
         self._make([*self._plain_roots(), *self._loose_releases()], with_flux=False)
         self._make(list(self._plain_charts()), with_flux=False)
@@ -205,6 +206,15 @@ class Deployment:
             for each in self._builds
             if _first(each) not in dropped and (each.parent or starts[each] not in users)
         ]
+
+    def _excuse_archives(self) -> None:
+        """Let off the Flux Kustomizations of a folder in which none has a path that is here."""
+        written = (each for builds in self._as_written.values() for each in builds)
+        live = (each for each in (*written, *self._builds) if isinstance(each, FluxBuild))
+        folders = {each.cluster for each in live if each.plan.folder}
+        for each in self._builds:
+            if isinstance(each, FluxBuild) and each.complaint and each.cluster not in folders:
+                each.obstacle, each.complaint = "Flux Kustomizations whose folders have gone", ""
 
     def _start_of(self, build: Build) -> str:
         return (

@@ -21,6 +21,7 @@ from upgradegate._commands.validate.rendering.sources import Sources
 from upgradegate._commands.validate.repository import joined
 from upgradegate._commands.validate.tree import Tree
 from upgradegate._commands.validate.unknown_values import is_encrypted
+from upgradegate._kube.files import is_folder
 from upgradegate._kube.objects import JsonObject, value_at, with_value
 from upgradegate._kube.releases import KubeVersion
 
@@ -138,7 +139,7 @@ class Flux:
         for name in map(str, filter(None, values_under(build.spec, "components"))):
             if "://" in name or "${" in name:
                 plan.obstacle = REMOTE_BASES
-            elif Path(joined(folder, name)).exists():
+            elif is_folder(Path(joined(folder, name))):
                 plan.add(joined(folder, name), folder)
         if self._tree.kustomizations.file_in(folder) or not self._tree.repository.holds(folder):
             plan.add(folder)

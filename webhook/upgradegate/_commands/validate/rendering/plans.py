@@ -196,7 +196,7 @@ class Plan:
         if is_inline(entry):
             configs = inline_documents(holder, place)
         else:
-            if Path(path := joined(folder, entry)).exists():
+            if is_file(Path(path := joined(folder, entry))) or is_folder(Path(path)):
                 inner = self._inner(path)
             configs = [
                 each for file in inner.resources for each in self._tree.repository.documents(file)
@@ -275,7 +275,7 @@ def _followed(folder: str, path: str) -> str:
 
 
 def _why_absent(reference: Reference) -> str:
-    if _REMOTE.match(reference.name) and not Path(reference.path).exists():
+    if _REMOTE.match(reference.name) and not is_folder(Path(reference.path)):
         return REMOTE_BASES
     if "${" in reference.name or "{{" in reference.name:
         return "paths that hold an unknown variable"

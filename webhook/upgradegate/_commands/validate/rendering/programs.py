@@ -98,6 +98,8 @@ def _run_in(stage: Path, home: Path, command: Sequence[str]) -> str:
     )
     if any(sign in complaint for sign in _TRIED_TO_FETCH):
         raise NotBuilt("builds that need the network")
+    if "\ngoroutine " in complaint:
+        raise NotBuilt(f"builds on which {name} crashes")
     lines = (line.strip() for line in complaint.splitlines())
     kept = (line for line in lines if line and not line.startswith(("# Warning", "Use --debug")))
     text = " ".join(kept).removeprefix("✗ ").removeprefix("error: ").removeprefix("Error: ")

@@ -178,10 +178,13 @@ def _checked_by(build: Build) -> set[str]:
     """Return the files that need no check as they are written, now that a build has used them."""
     if not build.is_built:
         return set()
+    if isinstance(build, HelmBuild):
+        return build.files - build.chart.bystanders
+    assert isinstance(build, KustomizeBuild)
     # A patch may be for an object that was left out.
-    if isinstance(build, KustomizeBuild) and build.left_out:
-        return set(build.plan.resources)
-    return build.files
+    others = set() if build.left_out else build.files
+    bystanders = (each.bystanders for each in build.plan.charts.values())
+    return others.difference(*bystanders).union(build.plan.resources)
 
 
 def _with_no_use_for_render(gap: Unchecked) -> Unchecked:

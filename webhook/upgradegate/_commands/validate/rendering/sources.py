@@ -1,7 +1,7 @@
 """Which folder of this repository a path in a Flux source is, if the source is this repository.
 
 A URL cannot tell, since clones, forks and mirrors differ in theirs. A source is taken for this
-repository if at least half of the paths that are asked of it are here.
+repository if half of the paths that are asked of it are here, or several.
 """
 
 from collections import defaultdict
@@ -23,6 +23,7 @@ from upgradegate._kube.files import Document, is_folder
 from upgradegate._kube.objects import value_at
 
 _OTHER_SOURCES = "sources that are not this repository"
+_SEVERAL = 3
 _BOOTSTRAPPED = ("GitRepository", "flux-system")
 
 
@@ -39,7 +40,7 @@ class Sources:
         if key[0] == "ExternalArtifact":
             return self._in_artifact(key[1], path, asker)
         answers = self._are_here.get(key, {}).values()
-        is_ours = any(answers) and 2 * sum(answers) >= len(answers)
+        is_ours = any(answers) and (2 * sum(answers) >= len(answers) or sum(answers) >= _SEVERAL)
         if _is_top(path):
             if key == _BOOTSTRAPPED or (is_ours and key[0] == "GitRepository"):
                 return self._repository.root
