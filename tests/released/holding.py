@@ -1,8 +1,11 @@
 """Running the installed command, and comparing in a way that allows additions."""
 
+import gc
 import json
 from importlib.metadata import entry_points
 from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
 
 import yaml
 from click.testing import CliRunner
@@ -21,8 +24,13 @@ def read(name):
 
 def run(*arguments, stdin=None):
     [script] = entry_points(group="console_scripts", name="upgradegate")
-    words = [str(argument) for argument in arguments]
-    return CliRunner().invoke(script.load(), words, input=stdin, catch_exceptions=False)
+    process = SimpleNamespace(name=script.name, main=lambda **_: script.load()())
+    try:
+        with mock.patch("sys.argv", [script.name, *map(str, arguments)]):
+            return CliRunner().invoke(process, input=stdin, catch_exceptions=False)
+    finally:
+        # The script takes the process for its own.
+        gc.unfreeze()
 
 
 def report(*arguments):
