@@ -39,7 +39,7 @@ core.v1.ServiceSpec:
     forbidden: may not be used when `type` is 'ClusterIP'
     value: 30080
   - field: ports[].nodePort
-    when: it > 0 && it < 65536 && self.type in ['NodePort', 'LoadBalancer']
+    when: it != 0 && self.type in ['NodePort', 'LoadBalancer']
     range: [30000, 32767]
     message: provided port is not in the valid range. The range of valid ports is 30000-32767
     unless: the cluster sets --service-node-port-range
@@ -88,11 +88,6 @@ core.v1.ServicePort:
   - {field: name, format: dnsLabel}
   - {field: port, always: true, format: port}
   - {field: targetPort, when: it != 0, format: port}
-  - field: nodePort
-    when: root.spec.type in ['NodePort', 'LoadBalancer']
-    rule: it <= 65535
-    message: must be between 1 and 65535, inclusive
-    value: 65536
   - {field: appProtocol, format: qualifiedName}
 
 networking.v1.Ingress:

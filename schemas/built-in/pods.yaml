@@ -77,7 +77,7 @@ core.v1.PodSpec:
     forbidden: may not be set for init containers without restartPolicy=Always
     value: {tcpSocket: {port: 80}}
   - field: initContainers[].lifecycle
-    when: parent.restartPolicy != 'Always'
+    when: parent.restartPolicy != 'Always' && (has(it.postStart) || has(it.preStop))
     forbidden: may not be set for init containers without restartPolicy=Always
     value: {preStop: {exec: {command: [a]}}}
   - field: containers[].lifecycle.preStop.sleep.seconds

@@ -147,7 +147,7 @@ batch.v1.Job:
     rule: self.spec.manualSelector
     message: must be the uid that the server gives to the new Job
     value: a
-  - {field: spec.selector, when: self.spec.manualSelector, required: true, example: {spec: {manualSelector: true}}}
+  - {field: spec.selector, only: create, when: self.spec.manualSelector, required: true, example: {spec: {manualSelector: true}}}
   # Much of a suspended Job's template may change.
   - {field: spec.template, when: "!old.spec.suspend", immutable: true}
   - {field: spec.podFailurePolicy, immutable: ifBothSet}

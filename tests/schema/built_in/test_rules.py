@@ -109,6 +109,11 @@ def test_a_later_release_may_accept_more(kind, parts, value, last_to_refuse):
     assert answers == [release <= last_to_refuse for release in KubeVersion]
 
 
+def test_a_field_that_the_server_may_drop_breaks_no_rule():
+    obj = sample("Pod", (("spec", "initContainers", 0, "lifecycle"), {"stopSignal": "SIGTERM"}))
+    assert check(obj).findings == []
+
+
 def test_a_statefulsets_pods_are_checked_from_1_34():
     obj = sample("StatefulSet", ((*CONTAINER, "image"), None), ((*CONTAINER, "name"), None))
     assert [len(judge(obj, None, KubeVersion(minor)).refused) for minor in (33, 34)] == [0, 2]

@@ -55,6 +55,21 @@ def test_differential_a_damaged_object_is_refused_only_if_the_server_refuses_it(
     assert min(seen.values()) > seen.total() / 50
 
 
+@pytest.mark.parametrize(
+    ("kind", "parts", "value"),
+    [
+        ("Job", ("spec", "manualSelector"), True),
+        ("StatefulSet", ("spec", "volumeClaimTemplates", 0, "kind"), "Other"),
+        ("ClusterRole", ("aggregationRule",), {}),
+    ],
+)
+def test_what_the_server_keeps_or_drops_in_an_update_is_not_refused(server, kind, parts, value):
+    old = next(each for each in valid_objects() if each["kind"] == kind)
+    obj = with_value(old, parts, value)
+    assert server.write(obj, old).ok
+    assert our_answer(obj, server.export(old), server.release) == []
+
+
 def test_an_object_is_no_change_from_its_export(server):
     for obj in valid_objects():
         assert our_answer(obj, server.export(obj), server.release) == []

@@ -17,7 +17,7 @@ _DEFAULTED = """
     periodSeconds pool protocol pullPolicy restartPolicy schedulerName scheme serviceAccount
     serviceAccountName storageMode successThreshold terminationGracePeriodSeconds
     terminationMessagePath terminationMessagePolicy timeoutSeconds user volumeMode
-    AzureDiskVolumeSource.kind HTTPGetAction.path PersistentVolumeClaim.kind
+    AzureDiskVolumeSource.kind HTTPGetAction.path
 """.split()  # noqa: SIM905
 # The server drops these: a feature gate is off in some release, or it rewrites them.
 _DROPPED = """
@@ -27,7 +27,7 @@ _DROPPED = """
     volumeAttributesClassName PodSpec.resources ResourceRequirements.claims Volume.image
     PodSpec.evictionResponders PodSpec.schedulingGroup PodSpec.workloadRef bindMountOptions
     defaultUser EmptyDirVolumeSource.mode GRPCAction.mode HTTPGetAction.protocol KeyToPath.user
-    DownwardAPIVolumeFile.user
+    DownwardAPIVolumeFile.user PersistentVolumeClaim.apiVersion PersistentVolumeClaim.kind
 """.split()  # noqa: SIM905
 
 
