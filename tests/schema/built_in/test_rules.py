@@ -12,12 +12,13 @@ from tests.schema.built_in.examples import (
     is_in,
     judge,
     kind_of,
+    read,
     valid_objects,
     with_value,
 )
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
-from upgradegate._schema.built_in.checks import program
-from upgradegate._schema.built_in.rulebook import CHECKS, sections, written_rules
+from upgradegate._schema.built_in.checks import Trial, program
+from upgradegate._schema.built_in.rulebook import CHECKS, Rule, sections, written_rules
 from upgradegate._schema.built_in.table import field_types
 from upgradegate._schema.built_in.write import Written, check_write
 
@@ -107,6 +108,17 @@ def test_a_later_release_may_accept_more(kind, parts, value, last_to_refuse):
     obj = sample(kind, (parts, value))
     answers = [bool(judge(obj, None, release).refused) for release in KubeVersion]
     assert answers == [release <= last_to_refuse for release in KubeVersion]
+
+
+@pytest.mark.parametrize(
+    ("value", "is_refused"), [("Always", False), ("New", False), ("always", True)]
+)
+def test_an_open_list_of_values_refuses_only_a_slip_of_case(value, is_refused):
+    reading = read(sample("Pod", (("spec", "restartPolicy"), value)), DEFAULT_RELEASE)
+    data = {"values": ["Always"], "open": True}
+    rule = Rule("core.v1.Pod", "values", ("spec", "restartPolicy"), data, "spec")
+    trial = Trial(rule, reading.places[0], reading.root, reading.root)
+    assert [bool(trial.errors(each)) for each in trial.targets()] == [is_refused]
 
 
 def test_a_field_that_the_server_may_drop_breaks_no_rule():
