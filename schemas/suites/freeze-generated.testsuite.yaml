@@ -17,9 +17,11 @@ tests:
     initial: [minimal, {spec: {
       during: [
         {schedule: 1 1 a a a, duration: 1h, timeZone: A},
+        {from: '2020-01-01T00:00:00Z'},
         {from: '2019-01-01T00:00:00Z', until: '2020-01-01T00:00:00Z'}],
       except: [
         {schedule: 1 1 a a a, duration: 1h, timeZone: A},
+        {from: '2020-01-01T00:00:00Z'},
         {from: '2019-01-01T00:00:00Z', until: '2020-01-01T00:00:00Z'}],
       labels: {a: a}}}]
     expected: initial

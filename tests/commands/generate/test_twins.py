@@ -55,6 +55,10 @@ def rule(text):
             LIST | rule("self.all(x, x in ['b', 'c'])"),
             [rule("self.exists(x, x in ['b', 'c'])"), rule("self.all(x, x in ['b'])")],
         ),
+        (
+            PORTS | rule("self.all(x, x.a in [3, 5] ? x.b == 1 : true)"),
+            [rule(f"self.all(x, x.a in [{a}] ? x.b == 1 : true)") for a in (3, 5)],
+        ),
     ],
 )
 def test_a_change_fails_the_suite(run, schema, changes):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import Any, NamedTuple
 
 from upgradegate._analysis.rules import never_errors
@@ -33,11 +33,12 @@ from upgradegate._analysis.witness.twins import (
     Twin,
     is_checked,
     is_transition,
+    rule_tree,
     rule_variants,
     values_by_node,
     variant_refuses,
 )
-from upgradegate._analysis.witness.variants import NEVER
+from upgradegate._analysis.witness.variants import NEVER, guides_to
 from upgradegate._kube.cel import Node
 from upgradegate._kube.objects import DataPath, JsonObject, same
 from upgradegate._schema.tree import JUNCTORS, Schema, once_per_schema
@@ -45,7 +46,7 @@ from upgradegate._schema.write import ABSENT, WritePath
 
 _MOST_VARIATIONS = 200
 # Many a variant means the same as its rule, and the search for it uses up all that it is given.
-_STEPS_FOR_A_TWIN = 1500
+_STEPS_FOR_A_TWIN = 1200
 _MOST_MISSES = 24
 
 
@@ -174,7 +175,9 @@ class Search:
             elif draft := next(filter(refuses, distinct(sides.accepted.values())), None):
                 sides.accepted[position] = draft
             elif misses < _MOST_MISSES:
-                tries = (self._telling_apart(rule, variant, each) for each in self._starts(rule))
+                guides = guides_to(rule_tree(rule), variant)
+                attempts = product(self._starts(rule), guides)
+                tries = (self._telling_apart(rule, variant, *each) for each in attempts)
                 if (judged := next(filter(None, tries), None)) is None:
                     misses += 1
                 elif judged.steps[-1].accepted:
@@ -188,7 +191,9 @@ class Search:
         pairs = values_by_node(self.resource.schema, *draft)[rule.node]
         return any(variant_refuses(rule, variant, self.resource.kube_version, at) for at in pairs)
 
-    def _telling_apart(self, rule: Constraint, variant: Node, start: Draft) -> JudgedDraft | None:
+    def _telling_apart(
+        self, rule: Constraint, variant: Node, start: Draft, guide: Node
+    ) -> JudgedDraft | None:
         """Writes on which a rule and its variant disagree. The last may be accepted or refused."""
         term = rule_term(self._slot(rule.node), int(rule.place[1]), start)
         spared = Spared(rule.location, clues_in(term.expression))
@@ -208,7 +213,7 @@ class Search:
             return _judge_refused(self.resource, draft, rule.location, None)
 
         aim = _aim(judge, holds)
-        judged = repair.best(repair.steering.ways_apart(term, variant, start), aim)
+        judged = repair.best(repair.steering.ways_apart(term, variant, guide, start), aim)
         if judged and judged.usable:
             return repair.shrunk(judged, self._root, start[NEW], aim)
         return None

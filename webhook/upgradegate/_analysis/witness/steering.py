@@ -6,7 +6,7 @@ Logic and quantifiers are taken apart into smaller goals. Anything else is left 
 import math
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from upgradegate._analysis.rules import QUANTIFIERS, is_condition, operands, reads_old_self, within
@@ -31,7 +31,6 @@ from upgradegate._analysis.witness.quantifiers import (
     loop_of,
 )
 from upgradegate._analysis.witness.scalars import near
-from upgradegate._analysis.witness.variants import disagreement
 from upgradegate._kube.cel import Call, Comprehension, Node, Select
 from upgradegate._schema.write import ABSENT
 
@@ -60,28 +59,18 @@ class Steering:
             # Parts that read the same value cannot be met one by one.
             yield from self._probing.ways(rule, wanted, draft)
 
-    def ways_apart(self, rule: Term, variant: Node, draft: Draft) -> Drafts:
-        """Drafts in which the rule and a variant of it may well disagree."""
-        loose, strict = (
-            disagreement(rule.expression, variant, heeds_later=each) for each in (False, True)
-        )
+    def ways_apart(self, rule: Term, variant: Node, guide: Node, draft: Draft) -> Drafts:
+        """Drafts that meet the guide, in which the rule and its variant may well disagree."""
         plans: list[list[Goal]] = [
             [(rule, wanted), (rule.part(variant), not wanted)] for wanted in (True, False)
         ]
-
-        def from_guide(guide: Node) -> Drafts:
-            for start in islice(self.rule_ways(rule.part(guide), True, draft), 2 * WAYS_KEPT):
-                yield start
-                # Inside a loop, a guide speaks of one member, and the others may yet decide.
-                if has_loops:
-                    yield from islice(self._goals.one_of(plans, start), 2)
-
-        has_loops = any(isinstance(part, Comprehension) for part in within(rule.expression))
-        easy = from_guide(loose)
-        if len(list(within(strict))) == len(list(within(loose))):
-            return easy
-        # The strict guide may be impossible to meet, and then it uses up the effort.
-        return chain(islice(easy, 2), round_robin([from_guide(strict), easy]))
+        starts = []
+        for start in islice(self.rule_ways(rule.part(guide), True, draft), WAYS_KEPT):
+            starts.append(start)
+            yield start
+        # Inside a loop, a guide speaks of one member, and the others may yet decide.
+        if any(isinstance(part, Comprehension) for part in within(rule.expression)):
+            yield from round_robin(self._goals.one_of(plans, start) for start in starts)
 
     def _proposals(self, term: Term, wanted: RuleResult, draft: Draft) -> Drafts:
         match term.expression:

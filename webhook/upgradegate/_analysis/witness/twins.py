@@ -82,7 +82,7 @@ def values_by_node(schema: Schema, sent: JsonObject, old: Any = ABSENT) -> NodeV
 
 
 def is_transition(constraint: Constraint) -> bool:
-    return constraint.keyword == "rule" and reads_old_self(syntax_tree(_entry(constraint)["rule"]))
+    return constraint.keyword == "rule" and reads_old_self(rule_tree(constraint))
 
 
 def is_checked(constraint: Constraint, pair: Draft) -> bool:
@@ -95,6 +95,10 @@ def is_checked(constraint: Constraint, pair: Draft) -> bool:
 
 def _entry(rule: Constraint) -> JsonObject:
     return rule.node.rules[int(rule.place[1])]
+
+
+def rule_tree(rule: Constraint) -> Node:
+    return syntax_tree(_entry(rule)["rule"])
 
 
 def rule_variants(rule: Constraint) -> list[Node]:

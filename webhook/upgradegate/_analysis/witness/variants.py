@@ -18,6 +18,7 @@ from upgradegate._analysis.rules import (
     is_condition,
     reads_old_self,
     syntax_tree,
+    within,
 )
 from upgradegate._kube.cel import Call, Comprehension, ListLiteral, Literal, Node
 
@@ -102,21 +103,27 @@ def _is_whole_number(part: Node) -> bool:
     return isinstance(part, Literal) and type(part.value) is int
 
 
-def disagreement(rule: Node, variant: Node, *, heeds_later: bool) -> Node:
+def guides_to(rule: Node, variant: Node) -> list[Node]:
+    """Return conditions under which the two may disagree, the likeliest first."""
+    guides = (_disagreement(rule, variant, heeds_later=each) for each in (True, False))
+    return list({len(list(within(guide))): guide for guide in guides}.values())
+
+
+def _disagreement(rule: Node, variant: Node, *, heeds_later: bool) -> Node:
     """Return a condition under which the change in `variant` is reached and has an effect.
 
     It is a guide for the search, and no proof. With `heeds_later`, the clauses after the change
     must not hide it either. That cannot be asked where the change is to their guard.
     """
 
-    def within(part: Node, changed: Node) -> Node:
+    def below(part: Node, changed: Node) -> Node:
         match part, changed:
             case Call(), Call() if is_call(part, AND, OR, NOT, IF) and is_call(
                 changed, part.function
             ):
                 sides = zip(part.args, changed.args, strict=True)
                 index = next((at for at, (old, new) in enumerate(sides) if old is not new), 0)
-                inner = within(part.args[index], changed.args[index])
+                inner = below(part.args[index], changed.args[index])
                 context = _lets_through(part, index) if index or heeds_later else None
                 if context is None:
                     return inner
@@ -124,11 +131,11 @@ def disagreement(rule: Node, variant: Node, *, heeds_later: bool) -> Node:
             case Comprehension(predicate=old), Comprehension(predicate=new) if (
                 old and new and old is not new and changed.macro in QUANTIFIERS
             ):
-                return replace(part, macro="exists", predicate=within(old, new))
+                return replace(part, macro="exists", predicate=below(old, new))
         return _either(part, changed)
 
     is_whole = variant in (NEVER, _UNCHANGED)
-    return _either(rule, variant) if is_whole else within(rule, variant)
+    return _either(rule, variant) if is_whole else below(rule, variant)
 
 
 def _lets_through(call: Call, index: int) -> Node | None:
