@@ -161,6 +161,31 @@ def test_a_run_on_some_files_or_codes_leaves_the_other_entries_alone(accepted_br
     assert "what this run lacks: sails.example.com" in run("lint", "crds", ACCEPTED).output
 
 
+def test_a_file_that_cannot_be_read_costs_no_entry(accepted_break):
+    written = FILE.read_text()
+    put("old/b.yaml", "Sail", x=NUMBER)
+    put("new/b.yaml", "Sail", x=NUMBER)
+    Path("old/a.yaml").write_text(Path("old/a.yaml").read_text() + "a: [")
+    assert found("diff", "old", "new", ACCEPTED) == [("UnreadableInput", "")]
+    assert (diff(ACCEPTED, WRITE).exit_code, FILE.read_text()) == (2, written)
+
+
+def test_an_entry_may_be_folded_by_hand(accepted_break):
+    FILE.write_text(
+        FILE.read_text().replace("finding: minimum", "finding: >\n      minimum\n     ")
+    )
+    assert diff(ACCEPTED, "--strict").exit_code == 0
+
+
+def test_places_that_a_rule_shields_do_not_hide_a_break_at_the_next():
+    for path, x in (("old/a.yaml", NUMBER), ("new/a.yaml", POSITIVE)):
+        shielded = {
+            name: ruled(with_fields(x=x), "!has(self.x) || self.x * 2 > 9") for name in "abc"
+        }
+        put(path, **shielded, d=with_fields(x=x))
+    assert found("diff", "old", "new") == [("NowRefused", "spec.d.x")]
+
+
 def test_the_hook_does_not_take_a_committed_break_for_stale(accepted_break, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     for command in ("init", "add new", "-c user.name=a -c user.email=a@example.com commit -m a"):

@@ -387,6 +387,19 @@ ENDPOINTS = {
         *(versions(served("v1", with_fields(spec=FILLED) | it)) for it in ({}, WITH_SPEC)),
         ["NeedsSpec spec"],
     ),
+    "a rule requires a spec that may be empty": Case(
+        at_root(), at_root(**ruled({}, "has(self.spec)")), ["Stuck"]
+    ),
+    "anyOf requires a spec that may be empty": Case(
+        at_root(), at_root(anyOf=[WITH_SPEC]), ["Stuck"]
+    ),
+    "a spec is required, where the content could stand beside it": Case(
+        *(
+            versions(served("v1", with_fields(spec=FILLED, specs=list_of(FILLED)) | it))
+            for it in ({}, WITH_SPEC)
+        ),
+        ["Stuck spec"],
+    ),
     "a required status, where no spec suits both": Case(
         flow("a", with_fields(n=NUMBER)),
         flow("b", with_fields(n=NUMBER, m=NUMBER) | {"required": ["m"]}),

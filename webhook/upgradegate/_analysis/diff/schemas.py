@@ -24,8 +24,10 @@ from upgradegate._schema.errors import ROOT, aggregate
 from upgradegate._schema.tree import LIST_TYPE
 from upgradegate._schema.write import RULES_NOT_CHECKED
 
-# A Go type that is used in many fields changes in all of them at once.
-_MOST_PLACES_TRIED = 3
+# A Go type that is used in many fields changes in all of them at once. The rules around one
+# field can shield it, and must not make a break at the next look undecided.
+_MOST_PLACES_TRIED = 24
+_MOST_PRECAUTIONS_TRIED = 3
 _WRITES = {"create": "a create", "update": "an update", "status": "a status write"}
 _CONSEQUENCES = {
     Effect.DEFAULT: "so a manifest that leaves it out means something else",
@@ -115,7 +117,8 @@ def _cause(suspect: Suspect) -> Hashable:
 def _proof(occurrences: Sequence[_Occurrence]) -> _Confirmed | None:
     if occurrences[0].suspect.effect in _CONSEQUENCES:
         return None
-    for occurrence in occurrences[:_MOST_PLACES_TRIED]:
+    most = _MOST_PRECAUTIONS_TRIED if occurrences[0].suspect.is_precaution else _MOST_PLACES_TRIED
+    for occurrence in occurrences[:most]:
         suspect, finder = occurrence
         release = finder.upgrade.new.kube_version
         is_rare = all(harms_only_objects_without_spec(it.suspect, release) for it in occurrences)

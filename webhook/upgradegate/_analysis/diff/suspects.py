@@ -10,8 +10,10 @@ from upgradegate._analysis.codes import Effect
 from upgradegate._analysis.diff.safety import counterexamples, still_holds
 from upgradegate._analysis.messages import listed, quoted
 from upgradegate._analysis.pairs import ANYTHING, NodePair, kept_field, non_scalars_in_set, types_of
+from upgradegate._analysis.rules import reads_old_self, syntax_tree, within
 from upgradegate._analysis.specs import requiring_spec, spec_is_optional
 from upgradegate._analysis.witness import Constraint, constraints_at, constraints_of
+from upgradegate._kube.cel import Select
 from upgradegate._kube.objects import DataPath, JsonObject, identity, same
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.tree import (
@@ -95,17 +97,30 @@ def suspects_in(pair: NodePair, release: KubeVersion) -> Iterator[Suspect]:
 
 
 def harms_only_objects_without_spec(suspect: Suspect, release: KubeVersion) -> bool:
-    """Return whether it is proved that every old object with a `spec` keeps the constraint."""
+    """Return whether only an object with no `spec` breaks the constraint, and few would be so."""
     pair, constraint = suspect.pair, suspect.constraint
     if pair.parent or not constraint or not spec_is_optional(pair.old):
         return False
+    # People leave out a spec where the content can stand beside it, or where an empty one will do.
+    if pair.old.properties.keys() - {*RESOURCE_FIELDS, "spec", "status"}:
+        return False
     spec = pair.old.properties["spec"]
+    may_be_empty = not check_openapi(spec, spec.defaults, formats=Formats(release))
+    if may_be_empty and _asks_for_spec(constraint):
+        return False
     if constraint.keyword == "required":
-        # Where an empty spec will do, people leave it out.
-        is_needed = bool(check_openapi(spec, spec.defaults, formats=Formats(release)))
-        return suspect.name == "spec" and is_needed
+        return suspect.name == "spec"
     having_spec = NodePair(Schema(requiring_spec(pair.old.raw), pair.old.path), pair.new)
     return still_holds(having_spec, constraint, Formats(release))
+
+
+def _asks_for_spec(constraint: Constraint) -> bool:
+    """Return whether it may refuse a create for having no spec, rather than trip over that."""
+    if constraint.keyword != "rule":
+        return True
+    tree = syntax_tree(constraint.value)
+    tested = (each for each in within(tree) if isinstance(each, Select) and each.test_only)
+    return not reads_old_self(tree) and any(each.field == "spec" for each in tested)
 
 
 def drops(old: Schema, new: Schema) -> Iterator[Suspect]:

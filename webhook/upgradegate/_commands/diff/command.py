@@ -62,7 +62,25 @@ def diff(
 ) -> None:
     """Show what a new release of some CRDs breaks, with the writes that prove it.
 
-    OLD and NEW are files or folders. One of them may be -.
+    OLD and NEW are files or folders. One of them may be -. CRDs pair by name, and several files
+    of one CRD by path and then by annotations. Descriptions, messages, new optional fields and
+    other loosenings give no finding.
+
+    The server lets an update keep an unchanged invalid value, so most tightenings leave stored
+    objects updatable. Constraints at the root, scale paths, embedded resources, and rules that
+    read oldSelf or end in an error can leave an object stuck. --objects takes the output of
+    kubectl get KIND -A -o yaml, and leaves out what the old CRD refuses or does not serve.
+
+    An --accepted entry passes one change at its listed places, in every file of that CRD. Its
+    checksum covers what its words leave out. No entry is stale under --base HEAD, beside an
+    unreadable file, or for a CRD or code that the run leaves out. So remove a deleted CRD's
+    entries by hand. --write-accepted keeps reasons, but not comments.
+
+    A merged finding is listed once in text and github, and once for each CRD in junit. Text also
+    folds five or more like changes to one keyword. In json the first has alsoAt, and each other
+    CRD keeps one with sameAs; sarif has relatedLocations. Accepted findings are counted in text
+    and github, listed with their reasons under accepted in json and system-out in junit, and are
+    notes with suppressions in sarif.
     """
     read_standard_input_once(*([path] for path in paths), object_paths)
     # HEAD already has a branch's earlier breaks, whose entries a run from further back needs.

@@ -57,8 +57,27 @@ def lint(
 ) -> None:
     """Check CRDs as kube-apiserver would when they are created, with no cluster.
 
-    A CRD that installs gets a warning for each hidden fault, with writes that show it.
-    Gates, functions, overlays and configs are checked too, against the CRDs of their kinds.
+    The checks cover names, versions, the structural schema, list types, patterns, defaults and
+    rules. Defaults are checked once the schema is structural, and rules once the defaults are
+    valid. Messages use the server's names, such as spec.validation for a schema that all
+    versions share.
+
+    A CRD that installs gets a warning for each hidden fault, with writes that show it. Left out
+    are a constraint whose job another does, a rule that seems to demand the field that it reads,
+    a rule escaped only by removing a list item, a map entry or a deprecated field, and a rule
+    that compares an enum with '' or oldSelf, or narrows it.
+
+    Gates, functions, overlays, groups and configs are checked too, against the CRDs of their
+    kinds. A field counts if any CRD file, listed version or supported release has it, and a gate
+    can use the functions and gates of any file in the run. These are errors:
+
+    \b
+    - Anything that would stop serve from starting.
+    - A kind, plural or version that does not match the CRD.
+    - A field that the CRD lacks. Outside hold, this is only a warning if
+      has() or .? guards it, or if denyIfPruned lists it.
+    - A wrong type, as in status.?version == 'a'. A time is a string.
+    - A target or preflight.when that matchConditions would refuse.
     """
     read_standard_input_once(paths, crd_paths)
     ignored = {*ignored_warnings, *(set(OFF_BY_DEFAULT) - set(enabled_warnings))}

@@ -21,7 +21,7 @@ class _Claim(NamedTuple):
 
     @classmethod
     def of(cls, entry: Entry, place: str) -> "_Claim":
-        return cls(entry.code, entry.finding, entry.checksum, place)
+        return cls(entry.code, entry.finding.strip(), entry.checksum, place)
 
 
 def _subject(result: CheckResult) -> str:
@@ -40,7 +40,7 @@ def _claims(result: CheckResult, finding: Finding) -> list[_Claim]:
     checksum = sha256(cause.unsaid.encode()).hexdigest()[:12] if cause.unsaid else ""
     place = f"{_subject(result)} {cause.field}".rstrip()
     places = [f"{place} ({version})" for version in cause.versions] or [place]
-    return [_Claim(str(finding.code), cause.words, checksum, each) for each in places]
+    return [_Claim(str(finding.code), cause.words.strip(), checksum, each) for each in places]
 
 
 def accepting(results: Sequence[CheckResult], section: Section) -> Iterator[CheckResult]:
@@ -83,6 +83,8 @@ class Audit:
                 self._found |= {each: (each._replace(place=""), key) for each in claims}
                 if not claims:
                     self._invalid.add(_subject(result))
+        # A file that cannot be read may hold any CRD, or the old release of one.
+        self._is_partial |= any(result.status is Status.UNREADABLE for result in results)
 
     def stale_places(self, entry: Entry) -> list[str]:
         if self._is_partial or entry.code in self._ignored:
