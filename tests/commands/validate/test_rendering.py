@@ -188,12 +188,84 @@ def test_what_is_encrypted_or_kept_in_a_vault_is_not_a_fault():
     assert gaps(report) == {"builds that need decrypting", "encrypted and ${VAR} values"}
 
 
-def test_without_flux_kustomize_builds_and_what_flux_would_patch_is_partial(programs):
-    (programs / "flux").unlink()
-    files = {"a.yaml": sync("a", "./base", SIZE_PATCH.replace("SIZE", "1"))}
-    report = render(BASE | files | {"base/a.yaml": widget("size: 11")})
-    assert (report.exit_code, widgets(report)[0]["status"]) == (0, "partial")
-    assert "what needs flux, which is not installed" in gaps(report)
+def test_an_artifact_may_be_copied_from_a_folder_that_is_the_top_of_its_source():
+    copies = {
+        "a": ("apps/a/**", "", "."),
+        "b": ("apps/b/", "in/", "in/b"),
+        "c": ("apps/c/", "apps/c/", "apps/c"),
+    }
+    files, artifacts = {}, []
+    for name, (start, end, path) in copies.items():
+        artifacts += [{"name": name, "copy": [{"from": f"@git/{start}", "to": f"@artifact/{end}"}]}]
+        text = sync(name, path, SIZE_PATCH.replace("SIZE", "11"), source=name)
+        files[f"top/flux/{name}.yaml"] = text.replace("GitRepository", "ExternalArtifact")
+        files[f"top/apps/{name}/a.yaml"] = widget(metadata=f"name: {name}")
+    generator = {"kind": "ArtifactGenerator", "apiVersion": "source.extensions.fluxcd.io/v1beta1"}
+    files["top/flux/copies.yaml"] = json.dumps(generator | {"spec": {"artifacts": artifacts}})
+    expected = [f"top/flux/{name}.yaml:10 FieldValueInvalid" for name in copies]
+    assert sorted(errors(render(files))) == expected
+
+
+@pytest.mark.parametrize(
+    ("metadata", "exit_code"),
+    [
+        ("name: a, annotations: {a: b}, annotations: {c: d}", 0),
+        ("name: a, annotations: {a: b, a: c}", 0),
+        ("name: a, labels: {a: b, a: c}", 1),
+    ],
+)
+def test_a_repeated_key_fails_only_if_kustomize_refuses_it(metadata, exit_code):
+    assert render(BASE | {"base/a.yaml": widget(metadata=metadata)}).exit_code == exit_code
+    report = validate(".")
+    assert (report.exit_code, report.finding["code"]) == (exit_code, "RepeatedKey")
+
+
+def script(path, text):
+    path.parent.mkdir(exist_ok=True)
+    path.unlink(missing_ok=True)
+    path.write_text(text)
+    path.chmod(0o755)
+
+
+@pytest.mark.parametrize("name", ["kubectl", "flux", "helm"])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (None, "not installed"),
+        ("#!/gone\n", "does not start: No such file"),
+        ("#!/bin/sh\necho no home >&2; exit 1", "empty HOME and PATH: no home"),
+    ],
+)
+def test_a_program_that_is_needed_and_does_not_start_ends_the_run(programs, name, text, words):
+    (programs / name).unlink()
+    if text:
+        script(programs / name, text)
+    needing = {"kubectl": BASE, "flux": BASE | {"a.yaml": sync("a", "./base")}, "helm": SHOP}
+    assert render({"plain.yaml": widget()}).exit_code == 0
+    for path, content in needing[name].items():
+        write(path, content)
+    result = invoke("--render", "--ignore-missing-crds", ".")
+    assert result.exit_code == 2
+    assert f"{name}: " in result.stderr
+    assert words in result.stderr
+
+
+@pytest.mark.parametrize("manager", ["mise", "asdf"])
+def test_a_version_manager_is_asked_for_the_program_behind_its_shim(programs, monkeypatch, manager):
+    real = (programs / "kubectl").resolve()
+    (programs / "kubectl").unlink()
+    write(".tool-versions", "kubectl 1")
+    answer = f'[ "$*" = "which kubectl" ] && [ -f .tool-versions ] && echo {real}'
+    script(programs / manager, f"#!/bin/sh\n{answer}")
+    # No version of the first is chosen here.
+    for shim in (programs / "shims" / name for name in ("kustomize", "kubectl")):
+        script(shim, f'#!/bin/sh\nexec asdf exec {shim.name} "$@"')
+        if manager == "mise":
+            shim.unlink()
+            shim.symlink_to(programs / manager)
+    monkeypatch.setenv("PATH", f"{programs}/shims:{programs}")
+    report = render(BASE | {"base/kustomization.yaml": "namespace: a\nresources: [a.yaml]"})
+    assert [each["name"] for each in widgets(report)] == ["Widget a/one"]
 
 
 def test_nothing_is_fetched_and_no_plugin_runs(monkeypatch):
@@ -317,4 +389,4 @@ def test_a_chart_gives_its_templated_crds(programs, any_helm):
     for arguments in (["--crd", "chart", "a.yaml"], ["chart", "a.yaml"], ["a.yaml"]):
         assert errors(validate(*arguments)) == ["a.yaml:5 FieldValueInvalid"]
     (programs / "helm").unlink()
-    assert "helm, which is not installed" in invoke("--crd", "chart", "a.yaml").output
+    assert "helm: error: not installed" in invoke("--crd", "chart", "a.yaml").output

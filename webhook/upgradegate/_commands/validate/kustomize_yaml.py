@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from upgradegate._kube.files import DATE, OLD_BOOLEANS, Document
+from upgradegate._kube.files import DATE, OLD_BOOLEANS, Document, Position
 from upgradegate._kube.objects import DataPath, value_at, with_value
 
 _ANNOTATIONS = ("metadata", "annotations")
@@ -23,6 +23,11 @@ def with_annotations_as_text(document: Document) -> Document:
         return document
     texts = {key: _as_text(document, key, value) for key, value in annotations.items()}
     return replace(document, data=with_value(document.data, _ANNOTATIONS, texts))
+
+
+def keys_that_kustomize_refuses(document: Document) -> set[Position]:
+    """Return the repeated keys, less those of the annotations, which Kustomize writes anew."""
+    return {each.position for each in document.warnings if each.path[:2] != _ANNOTATIONS}
 
 
 def _as_text(document: Document, key: str, value: Any) -> str:

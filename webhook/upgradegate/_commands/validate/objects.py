@@ -22,15 +22,17 @@ from upgradegate._commands.validate.built_in import (
     is_aggregated,
     write_built_in,
 )
+from upgradegate._commands.validate.kustomize_yaml import keys_that_kustomize_refuses
 from upgradegate._commands.validate.old_objects import OldObject, OldObjects
 from upgradegate._commands.validate.tree import Tree
 from upgradegate._commands.validate.unknown_values import UnknownValues
-from upgradegate._kube.files import Document, Glob
+from upgradegate._kube.files import Document, Glob, Position
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import Violation
 from upgradegate._schema.registry import CrdMatch
 from upgradegate._schema.write import (
+    RULES_NOT_CHECKED,
     FieldValidation,
     WriteResult,
     marked,
@@ -203,8 +205,9 @@ class ObjectChecker(NamedTuple):
             return result.short_of(PATCHED)
         if self.tree.is_a_resource(subject.file):
             result = result.apart_from(_BUILT)
-        if document.warnings and self.tree.is_read_by_kustomize(subject.file):
-            return _with_repeated_keys_refused(result)
+        refused = keys_that_kustomize_refuses(document)
+        if refused and self.tree.is_read_by_kustomize(subject.file):
+            return _with_repeated_keys_refused(result, refused)
         return result
 
     def _counterpart(
@@ -261,7 +264,7 @@ class ObjectChecker(NamedTuple):
                     yield self._left_to_a_patch(document, error, origin)
                 else:
                     errors.append(error)
-            outcome = replace(outcome, errors=errors)
+            outcome = replace(outcome, errors=[] if errors == [RULES_NOT_CHECKED] else errors)
         yield from server_findings(document, outcome, self.options.kube_version, crd)
 
     def _left_to_a_patch(self, document: Document, error: Violation, origin: str) -> Finding:
@@ -281,10 +284,10 @@ class ObjectChecker(NamedTuple):
                 yield unknown_field(document, field, Severity.WARNING, danger)
 
 
-def _with_repeated_keys_refused(result: CheckResult) -> CheckResult:
+def _with_repeated_keys_refused(result: CheckResult, keys: set[Position]) -> CheckResult:
     findings = [
         replace(each, severity=Severity.ERROR, hint="Kustomize refuses a repeated key")
-        if each.code == "RepeatedKey"
+        if each.code == "RepeatedKey" and each.position in keys
         else each
         for each in result.findings
     ]

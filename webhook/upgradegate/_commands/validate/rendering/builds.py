@@ -148,16 +148,20 @@ class KustomizeBuild(Build):
         verb = "kustomize" if "kubectl" in program.rpartition(os.sep)[2] else "build"
         flags = ["--load-restrictor=LoadRestrictionsNone"]
         if self.plan.charts:
-            flags += ["--enable-helm", f"--helm-command={programs.find('helm')}"]
+            flags += ["--enable-helm", f"--helm-command={programs.working('helm')}"]
         top, files = self.plan.copy()
         folder = f"./{os.path.relpath(self.plan.folder, top)}"
-        return programs.run(files, program, verb, folder, *flags)
+        try:
+            return programs.run(files, program, verb, folder, *flags)
+        except BuildError as error:
+            if any(sign in str(error) for sign in _OTHER_HELM):
+                cause = "cannot run this Helm for helmCharts; install kustomize 5.8, or Helm 3"
+                raise InputError(program, cause) from None
+            raise
 
     def _excuse(self, complaint: str) -> str:
         if self.plan.missing:
             return ""
-        if any(sign in complaint for sign in _OTHER_HELM):
-            return "helmCharts, as this Kustomize cannot run this Helm"
         is_locked = any(
             programs.content_of(e).startswith(GIT_CRYPT.encode())
             for e in self.files

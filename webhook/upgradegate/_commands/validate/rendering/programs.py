@@ -4,11 +4,15 @@ import os
 import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from upgradegate._kube.files import InputError
+
 _SECONDS = 300
+_SHIM_BYTES = 1000
 # No such port exists, so a request that the staged files still ask for fails before it connects.
 _NO_PROXY = "http://127.0.0.1:99999"
 _TRIED_TO_FETCH = ("proxyconnect", "no 'git' program", '"git": executable file not found')
@@ -24,10 +28,44 @@ class BuildError(Exception):
 
 
 def find(*names: str) -> str:
-    """Return the path of the first of some programs that is installed. Raises NotBuilt."""
-    for path in filter(None, map(shutil.which, names)):
-        return str(Path(path).absolute())
-    raise NotBuilt(f"what needs {' or '.join(names)}, which is not installed")
+    """Return the path of the first of some programs that is installed. Raises InputError."""
+    found = (shutil.which(name, path=folder) for name in names for folder in os.get_exec_path())
+    for path in filter(None, found):
+        if program := _behind_any_shim(Path(path).absolute(), Path.cwd()):
+            return program
+    raise InputError(" or ".join(names), "not installed, and these files need it")
+
+
+def working(name: str) -> str:
+    """Return the path of a program that another will start. Raises InputError."""
+    run({}, program := find(name), "--help")
+    return program
+
+
+def _behind_any_shim(path: Path, folder: Path) -> str:
+    """A shim needs the home and the working folder that builds go without."""
+    target = path.resolve()
+    if target.name == "mise":
+        return _chosen_by(str(target), path.name, folder)
+    if path.parent.name == "shims" and b"asdf" in content_of(str(path))[:_SHIM_BYTES]:
+        return _chosen_by("asdf", path.name, folder)
+    return str(path)
+
+
+@cache
+def _chosen_by(manager: str, name: str, folder: Path) -> str:
+    """Return the program that a version manager would run in a folder, or nothing."""
+    try:
+        done = subprocess.run(
+            [manager, "which", name],
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=_SECONDS,
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise InputError(name, f"is a shim, and `{manager} which {name}` fails: {error}") from None
+    return "" if done.returncode else os.fsdecode(done.stdout.strip())
 
 
 def content_of(path: str) -> bytes:
@@ -39,8 +77,9 @@ def content_of(path: str) -> bytes:
 
 
 def run(files: Mapping[str, bytes], *command: str) -> str:
-    """Return what a program prints in a folder of some files. Raises BuildError or NotBuilt.
+    """Return what a program prints in a folder of some files.
 
+    Raises BuildError, NotBuilt, or InputError if the program does not start.
     Two clusters, or two commits, often need the same build, which is then made once.
     """
     digest = sha256(repr(command).encode())
@@ -56,19 +95,18 @@ def run(files: Mapping[str, bytes], *command: str) -> str:
                 (stage / name).write_bytes(content)
             try:
                 _printed[key] = _run_in(stage, home, command)
-            except BuildError:
+            except (BuildError, NotBuilt):
                 _require_it_runs(home, command[0])
                 raise
     return _printed[key]
 
 
 def _require_it_runs(home: Path, program: str) -> None:
-    """A version manager's shim fails with no home, which is no fault of the files."""
+    """A wrapper may fail with no home, which is no fault of the files."""
     try:
         _run_in(home, home, [program, "--help"])
-    except BuildError:
-        name = Path(program).name
-        raise NotBuilt(f"what needs {name}, which does not run without HOME and PATH") from None
+    except (BuildError, NotBuilt) as error:
+        raise InputError(program, f"does not start with an empty HOME and PATH: {error}") from None
 
 
 def _run_in(stage: Path, home: Path, command: Sequence[str]) -> str:
@@ -90,7 +128,7 @@ def _run_in(stage: Path, home: Path, command: Sequence[str]) -> str:
     except subprocess.TimeoutExpired:
         raise BuildError(f"{name} did not finish in {_SECONDS} seconds") from None
     except OSError as error:
-        raise NotBuilt(f"what needs {name}, which cannot be run: {error.strerror}") from None
+        raise InputError(command[0], f"does not start: {error.strerror}") from None
     if not done.returncode:
         return done.stdout.decode(errors="replace")
     complaint = (

@@ -95,9 +95,12 @@ class Sources:
                     str(value_at(copy, [key])).partition("/")[2] for key in ("from", "to")
                 )
                 wanted, end = joined(root, path), joined(root, end)
-                if start.endswith("**") and is_under(end, wanted):
-                    folder = joined(root, start.removesuffix("**") + wanted.removeprefix(end))
-                    if is_folder(Path(folder)):
+                # As `cp` does, this puts the folder itself inside the other.
+                if not start.endswith("**") and wanted != end:
+                    end = joined(end, Path(start).name)
+                if is_under(end, wanted):
+                    inside = start.removesuffix("**") + wanted.removeprefix(end)
+                    if folder := self._existing(inside.lstrip("/"), file):
                         return folder
         raise NotBuilt(_OTHER_SOURCES)
 
