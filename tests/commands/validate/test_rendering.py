@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.commands.validate import bases
-from tests.commands.validate.running import WIDGET_CRD, invoke, validate, widget, write
+from tests.commands.validate.running import DEPLOYMENT, WIDGET_CRD, invoke, validate, widget, write
 
 pytestmark = pytest.mark.slow
 
@@ -218,6 +218,31 @@ def test_a_repeated_key_fails_only_if_kustomize_refuses_it(metadata, exit_code):
     assert render(BASE | {"base/a.yaml": widget(metadata=metadata)}).exit_code == exit_code
     report = validate(".")
     assert (report.exit_code, report.finding["code"]) == (exit_code, "RepeatedKey")
+
+
+@pytest.mark.parametrize(
+    ("place", "field", "deployed", "status"),
+    [
+        ("base/spare", "image", "base/spare-two", "partial"),
+        ("base/spare", "image", "base/spare", "failed"),
+        ("base/spare", "image", "base/*", "failed"),
+        ("base/spare", "workingDir", "prod", "failed"),
+        ("apps/spare", "image", "prod", "failed"),
+    ],
+)
+def test_an_unused_base_may_lack_what_overlays_give_to_others(place, field, deployed, status):
+    lacking = DEPLOYMENT.replace(", image: a", "")
+    patch = lacking.replace("[{name: a", f"[{{name: a, {field}: a")
+    files = {
+        f"{place}/kustomization.yaml": "resources: [a.yaml]",
+        f"{place}/a.yaml": lacking.replace("web", "spare"),
+        "prod/kustomization.yaml": "resources: [a.yaml]\npatches: [{path: b.yaml}]",
+        "prod/a.yaml": DEPLOYMENT,
+        "prod/b.yaml": patch,
+        "app.yaml": APPLICATION.replace("charts/shop", f"'{deployed}'"),
+    }
+    for report in (render(files, f"{place}/a.yaml"), validate(f"{place}/a.yaml")):
+        assert report.statuses == [status]
 
 
 def script(path, text):

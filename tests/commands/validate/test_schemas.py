@@ -43,6 +43,7 @@ def test_findings_are_on_their_lines_and_metadata_is_checked():
     report = check(kite("\n  size: big\n  sise: 1", "name: One"))
     assert sorted(report.places) == ["new.yaml:3:18", "new.yaml:5:9", "new.yaml:6:3"]
     assert report.findings[0]["hint"] == 'did you mean "size"?'
+    assert "give it with --crd" in check(kite("{tail: 1}")).finding["hint"]
     assert check(kite("{sise: 1}"), "--unknown-fields=warn").statuses == ["partial"]
 
 

@@ -92,6 +92,31 @@ def test_a_patch_that_no_kustomization_uses_is_known_by_its_name():
     assert [found[name] for name in files] == ["partial", "failed", "partial"]
 
 
+def test_in_a_repository_a_folder_of_patches_needs_no_kustomization():
+    write("tree/.git/HEAD", "")
+    files = {"local/patches/apps/a.yaml": BAD, "local/patches/b.yaml": widget("sise: 1")}
+    assert sorted(tree(files).values()) == ["failed", "partial"]
+    sync = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nspec: {path: local}"
+    assert tree({"sync.yaml": sync})["local/patches/apps/a.yaml"] == "failed"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("apiVersion: v1\nbaseDomain: a\nplatform: {}", "not a Kubernetes object"),
+        ("apiVersion: v1beta1\nkind: AgentConfig\nhosts: []", "not a Kubernetes object"),
+        ("apiVersion: v1\nknd: Namespace", "failed"),
+        ("apiVersion: v1\ndata: {}\nimmutable: true", "failed"),
+        ("apiVersion: storage.k8s.io/v1\nprovisioner: a\nparameters: {}", "failed"),
+        ("apiVersion: v1beta1\nkind: StorageClass\nprovisioner: a", "failed"),
+        ("apiVersion: v1beta1\nkind: Gadget\nspec: {}", "failed"),
+    ],
+)
+def test_an_installers_config_is_told_from_a_broken_object(text, expected):
+    assert tree({"a.yaml": f"{text}\nmetadata: {{name: a}}"}) == {"a.yaml": expected}
+    assert tree({"kustomization.yaml": "resources: [a.yaml]"})["a.yaml"] == "failed"
+
+
 def test_a_kustomize_var_is_left_to_kustomize():
     assert tree({"a.yaml": widget(metadata="name: $(NAME)")})["a.yaml"] == "failed"
     assert tree({"kustomization.yaml": "vars: [{name: NAME}]"})["a.yaml"] == "partial"

@@ -17,7 +17,7 @@ from upgradegate._commands.validate.built_in import (
 )
 from upgradegate._commands.validate.objects import ObjectChecker, Subject, ValidateOptions
 from upgradegate._commands.validate.patches import Patch
-from upgradegate._commands.validate.tree import PassedOver, is_local_config
+from upgradegate._commands.validate.tree import BuiltInput, PassedOver, is_local_config
 from upgradegate._commands.validate.unknown_values import (
     UnknownValues,
     may_hold_unknown_values,
@@ -39,7 +39,10 @@ if TYPE_CHECKING:
 
 _NOT_KUBERNETES = "not a Kubernetes object"
 _NAME_THE_CRD = "name its CRD with --crd, or pass --ignore-missing-crds"
-
+_BODY_KEYS = {
+    *("spec", "status", "data", "stringdata", "binarydata", "type", "template", "subsets"),
+    *("secrets", "imagepullsecrets", "automountserviceaccounttoken", "items", "rules", "roleref"),
+}
 
 # Shorter kinds are often one letter apart by design, as Role and Rule are.
 _SHORTEST_MISSPELT = 5
@@ -85,6 +88,8 @@ class Checker:
     def _check_subject(self, subject: Subject) -> CheckResult:
         file, document, identity, _ = subject
         if not (identity.api_version and identity.kind):
+            if not identity.kind and len(self._foreign_keys(subject)) > 1:
+                return skipped(document, str(identity), _NOT_KUBERNETES)
             missing = "kind" if identity.api_version else "apiVersion"
             finding = finding_at(document, (missing,), "NoMatch", f"{missing} not set")
             return judged(document, str(identity), [finding])
@@ -126,6 +131,9 @@ class Checker:
         elsewhere = f"a CRD defines this kind in the group {group}" if group else ""
         if cause := why_never_served(identity, self.options.kube_version):
             key, hint = cause
+            is_foreign = identity.version != "v1" and key == "kind" and not group
+            if is_foreign and self._foreign_keys(subject):
+                return skipped(document, str(identity), _NOT_KUBERNETES)
             return _no_match(subject, key, "; ".join(filter(None, (hint, elsewhere))))
         # `example/v1` for `example.com/v1` looks like a tool's config.
         if "." not in identity.group and "spec" in document.data and group:
@@ -143,6 +151,18 @@ class Checker:
             hint = elsewhere or self._known_kinds.suggestion(identity.group, identity.kind)
             result = _no_match(subject, "kind", hint or _NAME_THE_CRD)
         return result._replace(missing_crd=identity.qualified_kind)
+
+    def _foreign_keys(self, subject: Subject) -> set[str]:
+        """Return the settings of what has an object's header, no object's body, and no build.
+
+        Installers write their configs so, with an apiVersion that names no group.
+        """
+        file, document, identity, _ = subject
+        keys = {str(key).lower() for key in document.data} - {"apiversion", "kind", "metadata"}
+        if keys & _BODY_KEYS or not identity.api_version.isalnum():
+            return set()
+        is_deployed = isinstance(file, BuiltInput) or self.objects.tree.is_read_by_kustomize(file)
+        return set() if is_deployed else keys
 
     def _by_schema(self, subject: Subject) -> CheckResult | None:
         if not self.options.schema_locations:

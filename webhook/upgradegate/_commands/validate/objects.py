@@ -29,7 +29,7 @@ from upgradegate._commands.validate.unknown_values import UnknownValues
 from upgradegate._kube.files import Document, Glob, Position
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.errors import Violation
+from upgradegate._schema.errors import Reason, Violation
 from upgradegate._schema.registry import CrdMatch
 from upgradegate._schema.write import (
     RULES_NOT_CHECKED,
@@ -158,7 +158,7 @@ class ObjectChecker(NamedTuple):
             return schema.check(marked(data, unknown.is_unknown) if unknown else data, stored, rule)
 
         outcome = subject.write(write)
-        findings = [*self._findings(subject, outcome), *doubts]
+        findings = [*map(_doubting_the_schema, self._findings(subject, outcome)), *doubts]
         document = subject.document
         findings += (dropped_null(document, path) for path in schema.dropped_nulls(document.data))
         if self.webhook and not outcome.errors:
@@ -260,16 +260,15 @@ class ObjectChecker(NamedTuple):
             for error in outcome.errors:
                 if self.tree.replaces_namespace(file, identity, error):
                     continue
-                if origin := self.tree.patch_that_mends(file, identity, document.data, error):
-                    yield self._left_to_a_patch(document, error, origin)
+                if why := self.tree.why_left_to_a_patch(file, identity, document.data, error):
+                    yield self._left_to_a_patch(document, error, why)
                 else:
                     errors.append(error)
             outcome = replace(outcome, errors=[] if errors == [RULES_NOT_CHECKED] else errors)
         yield from server_findings(document, outcome, self.options.kube_version, crd)
 
-    def _left_to_a_patch(self, document: Document, error: Violation, origin: str) -> Finding:
+    def _left_to_a_patch(self, document: Document, error: Violation, hint: str) -> Finding:
         path, message = error.path, error.render(self.options.kube_version)
-        hint = f"{origin} patches this field; --render checks the result"
         return warning_at(document, path.parts, _LEFT_TO_PATCH, message, field=path.text, hint=hint)
 
     def unknown_fields(self, subject: Subject, outcome: WriteResult) -> Iterator[Finding]:
@@ -282,6 +281,12 @@ class ObjectChecker(NamedTuple):
                 yield unknown_field(document, field, Severity.ERROR, danger)
             elif self.options.unknown_fields is FieldValidation.WARN or danger:
                 yield unknown_field(document, field, Severity.WARNING, danger)
+
+
+def _doubting_the_schema(finding: Finding) -> Finding:
+    if finding.code != Reason.UNKNOWN_FIELD or finding.hint:
+        return finding
+    return replace(finding, hint="if your CRD is newer than this schema, give it with --crd")
 
 
 def _with_repeated_keys_refused(result: CheckResult, keys: set[Position]) -> CheckResult:

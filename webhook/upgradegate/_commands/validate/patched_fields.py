@@ -83,6 +83,16 @@ class PatchedFields:
         names = re.findall(r"\$\(([^()]+)\)", str(error.value))
         return next(filter(None, (self._origins_of_vars.get(name) for name in names)), "")
 
+    def patch_for_its_kind(self, identity: Identity, data: JsonObject, error: Violation) -> str:
+        """The file with a patch that writes the field for any object of the same kind, if any."""
+        folders = self._kustomizations_with("patch")
+        for writer in (each for folder in folders for each in self._writers_in(folder)):
+            if value_at(writer.selector, ["kind"]) == identity.kind and any(
+                _mends(field, data, error) for field in writer.fields - {_DELETED}
+            ):
+                return writer.origin
+        return ""
+
     def _kustomizations_with(self, word: str) -> dict[str, Document]:
         files, text = self._kustomizations.files, self._repository.text
         folders = (folder for folder, path in files.items() if word in text(path))

@@ -1,5 +1,6 @@
 """A repository as it is: which of its files hold objects, and which only lead to some."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from upgradegate._commands.validate.patched_fields import PatchedFields
 
 _HELM_TEMPLATE = "a Helm template"
+_BASES = {"base", "bases"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +99,9 @@ class Tree:
                 reason = self._why_it_need_not_parse(file, path)
                 yield PassedOver(reason) if reason else each
             elif role == kustomize.PATCH or (
-                not role and has_directives(each.source.text) and self._is_stray_patch(file, each)
+                not role
+                and ("patches" in path.parts or has_directives(each.source.text))
+                and self._is_stray_patch(file, each)
             ):
                 yield from with_nested(Patch(each, self._targets(str(path))))
             elif configures_kustomize(each):
@@ -117,10 +121,16 @@ class Tree:
         return [target for entry in entries for target in targets_of(entry)]
 
     def _is_stray_patch(self, file: Input, document: Document) -> bool:
-        """Whether a key like `$patch` gives away a patch that no kustomization names."""
-        if file.is_standard_input or self._literal:
+        """Whether its folder or a key like `$patch` gives away a patch that nothing names."""
+        if file.is_standard_input or self._literal or identify(document.data) is None:
             return False
-        return _has_a_directive(document.data) and identify(document.data) is not None
+        path, repository = path_of(file), self.repository
+        is_among_patches = (
+            repository.has_a_top
+            and "patches" in parts_below(Path(repository.root), Path(path))
+            and not (configures_kustomize(document) or self._flux_building(path))
+        )
+        return is_among_patches or _has_a_directive(document.data)
 
     def is_a_resource(self, file: Input) -> bool:
         is_a_file = not (file.is_standard_input or isinstance(file, BuiltInput))
@@ -174,14 +184,30 @@ class Tree:
             return {folder} | kustomizations.building(folder)
         return kustomizations.building(path)
 
-    def patch_that_mends(
+    def why_left_to_a_patch(
         self, file: Input, identity: Identity, data: JsonObject, error: Violation
     ) -> str:
+        """Return the reason to think that a patch mends an error, or nothing."""
         if isinstance(file, BuiltInput) and file.is_final:
             return ""
         is_built = isinstance(file, BuiltInput)
         builders = None if is_built else self._builders(path_of(file))
-        return self._patched_fields.patch_that_mends(builders, identity, data, error)
+        if origin := self._patched_fields.patch_that_mends(builders, identity, data, error):
+            return f"{origin} patches this field; --render checks the result"
+        folders = {folder_of(path_of(file))} if builders is None else builders
+        if error.reason is Reason.REQUIRED and folders and all(map(self._is_a_spare_base, folders)):
+            origin = self._patched_fields.patch_for_its_kind(identity, data, error)
+        return origin and f"no overlay uses this base; {origin} gives another this field"
+
+    def _is_a_spare_base(self, folder: str) -> bool:
+        """Whether a folder is among the bases, and neither Flux nor Argo CD is told to build it."""
+        parts = parts_below(Path(self.repository.root), Path(folder, "any"))[:-1]
+        if _BASES.isdisjoint(parts):
+            return False
+        names = ("/".join(parts), *("/".join((*parts[:at], "*")) for at in range(1, len(parts))))
+        named = re.compile(rf"({'|'.join(map(re.escape, names))})/?(?![\w./-])")
+        deployers = map(self.repository.mentioning, (FLUX_GROUP, "argoproj.io"))
+        return not any(named.search(self.repository.text(p)) for each in deployers for p in each)
 
     @cached_property
     def _patched_fields(self) -> "PatchedFields":
