@@ -1,3 +1,5 @@
+# Gives each changed file the answer that it gets in its tree. Add `--render` to `args` to check the
+# builds that the change affects.
 - id: upgradegate-validate
   name: upgradegate validate
   description: Check manifests as kube-apiserver would, with no cluster.
@@ -9,6 +11,9 @@
   exclude: (^|/)\.
   # One process reads the repository's kustomizations and CRDs once, and uses all cores itself.
   require_serial: true
+# Compares your CRDs with those in HEAD, and passes if there are none. To allow changes to what you
+# have not released, add `--base, v1.4.0` to `args`, with your last tag. To commit a breaking change
+# on purpose, set SKIP=upgradegate-diff.
 - id: upgradegate-diff
   name: upgradegate diff
   description: Refuse a change to a CRD that breaks a client or a stored object.

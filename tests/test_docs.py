@@ -13,6 +13,7 @@ import pytest
 import yaml
 
 from tests.support.paths import ROOT
+from upgradegate._commands.project import Project, read_project
 from upgradegate._commands.test.gates.definition import SuiteDefinition
 from upgradegate._gates.config.loading import load_config
 from upgradegate._gates.config.settings import Settings
@@ -105,6 +106,10 @@ def test_the_example_config_has_the_defaults():
     assert load_config(ROOT / "examples/config.yaml").settings == Settings()
 
 
+def test_the_example_project_file_loads():
+    assert read_project(ROOT / "examples/project.yaml").kube_version == "1.33"
+
+
 def keys_of(record):
     """Those of a document's record, and of every record within it."""
     inner = get_args(record)
@@ -122,6 +127,7 @@ def keys_of(record):
         (GateDefinition, ["docs/gate-format.md"]),
         (SuiteDefinition, ["docs/gate-format.md"]),
         (Group, ["docs/groups.md"]),
+        (Project, ["examples/project.yaml"]),
     ],
 )
 def test_every_key_of_a_format_is_documented(record, files):

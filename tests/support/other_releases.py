@@ -1,4 +1,4 @@
-"""Keeping comparisons clear of what docs/differences.md says of releases other than the default."""
+"""Keeping comparisons clear of the known differences of releases other than the default."""
 
 import re
 

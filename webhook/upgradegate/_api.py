@@ -33,7 +33,8 @@ class FieldError:
     path: tuple[str | int, ...]
     """The keys and indexes that lead to the value."""
     reason: str
-    """The server's cause type, such as `FieldValueRequired`."""
+    """The server's cause type, such as `FieldValueRequired`. It is `UnknownField` or `BadRequest`
+    if the body is refused before validation."""
     message: str
     """The server's words."""
 
@@ -66,6 +67,8 @@ class Validator:
 
     Each of `crds` is a file, a folder or a CRD as a mapping; the bundled CRDs fill in for other
     kinds. A CRD that cannot be used raises InputError, and an object with no CRD LookupError.
+    An object is checked against the last CRD that serves its version. A `kube_version` that is too
+    new gives a UserWarning.
     """
 
     def __init__(

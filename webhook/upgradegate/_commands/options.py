@@ -70,7 +70,8 @@ crd_option = click.option(
     type=_crd_source,
     multiple=True,
     metavar="SOURCE",
-    help="CRDs: a file, a folder, - or URL#sha256=CHECKSUM. May be repeated.",
+    help="CRDs: a file, a folder, - or URL#sha256=CHECKSUM. A download is cached in "
+    "$XDG_CACHE_HOME/upgradegate or ~/.cache/upgradegate. May be repeated.",
 )
 
 exclude_option = click.option(
@@ -79,7 +80,8 @@ exclude_option = click.option(
     type=lambda glob: glob if isinstance(glob, Glob) else Glob(glob),
     multiple=True,
     metavar="GLOB",
-    help="Leave out the files and folders that match, as in .gitignore. May be repeated.",
+    help="Leave out the files and folders that match, even if you name them. As in .gitignore, "
+    "but with no !; a path starts at the working folder or one that you name. May be repeated.",
 )
 
 ignore_warning_option = click.option(

@@ -1,4 +1,10 @@
-"""The Kubernetes releases that we answer as, and the one table of what differs between them."""
+"""The Kubernetes releases that we answer as, and the one table of what differs between them.
+
+The servers that were compared are 1.30.3, 1.31.4, 1.32.3, 1.33.4 and 1.34.3. For later releases,
+the validation libraries of 1.35.1 and 1.36.2 were run, as openshift/api vendors them, and the steps
+around them were read in the source. 1.37 is 1.36 with cel-go 0.29.2 and the CEL, name and owner
+checks of Kubernetes' main branch of July 2026.
+"""
 
 import re
 import warnings
@@ -78,7 +84,7 @@ _SINCE: dict[Feature | CelFeature, int] = {
     Feature.MAX_LENGTH_BOUNDS_INT_OR_STRING: 34,  # in the cost estimate
     CelFeature.LISTS_EXTENSION: 35,
     CelFeature.LABEL_KEY_WORDING: 35,  # in errors about metadata too
-    Feature.NAME_FORMATS: 35,
+    Feature.NAME_FORMATS: 35,  # those two are checked in objects too
     Feature.MUTABLE_VOLUME_AFFINITY: 35,  # behind a feature gate
     Feature.VALUES_IN_RULE_ERRORS: 35,  # before, the value's type
     Feature.CRD_OBSERVED_GENERATION: 35,  # before, an unknown field
@@ -91,10 +97,12 @@ _SINCE: dict[Feature | CelFeature, int] = {
     CelFeature.COST_OF_GLOBAL_MATCHES: 37,  # before, `matches(text, pattern)` costs 1
     CelFeature.STRICTER_ARGUMENTS: 37,  # of `duration`, `indexOf`, `lastIndexOf` and `lists.range`
     Feature.NEAREST_WHOLE_NUMBER: 37,  # before, 0.29 is no multiple of 0.01
-    Feature.BOUNDED_RESOURCE_NAMES: 37,  # in the cost estimate
+    # The cost estimate takes `metadata.name` as at most 253 characters. Before, even a `maxLength`
+    # there counts only if `apiVersion`, `kind` and `metadata.generateName` are declared as strings.
+    Feature.BOUNDED_RESOURCE_NAMES: 37,
     Feature.UNORDERED_LISTS_BY_VALUE: 37,  # before, a set's items compare as they are stored
-    Feature.INDEXED_OWNER_ERRORS: 37,
-    CelFeature.INCLUDES: 38,
+    Feature.INDEXED_OWNER_ERRORS: 37,  # and a missing part is a required value
+    CelFeature.INCLUDES: 38,  # so 1.37 runs it only in stored rules
 }
 
 

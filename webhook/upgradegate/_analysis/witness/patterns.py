@@ -1,4 +1,8 @@
-"""Texts that match a pattern. rstr proposes them, and RE2 has the last word."""
+"""Texts that match a pattern. rstr proposes them, and RE2 has the last word.
+
+rstr builds no automaton, so a text is cheap. We make its choices, so texts are short and
+repeatable.
+"""
 
 import re
 import string

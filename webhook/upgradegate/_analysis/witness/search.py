@@ -1,4 +1,15 @@
-"""Finding objects that reach a node of a schema, and writes that break one of its constraints."""
+"""Finding objects that reach a node of a schema, and writes that break one of its constraints.
+
+The search builds the smallest accepted object that reaches a node, from the one that reaches its
+parent. It then proposes edits that break the constraint: a rule is split into smaller goals, and
+each is met by trying values from the keywords and the rule's literals. Last, it mends each other
+error by the constraint that the error names, and takes out what the witness does not need.
+
+There is no solver, which would need a second model of CEL and its libraries. A text of over 1 MiB,
+a list of over 10,000 items and a field that needs more values than that are not built. A witness
+has at most two states of an object, the stored and the sent, and what is nested too deeply for
+Python's stack gets none.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial

@@ -87,7 +87,18 @@ def generate(
 ) -> None:
     """Print a suite for a CRD, with cases that break and that pass each constraint and rule.
 
-    What has no case is listed in a comment at its end.
+    What has no case is listed in a comment at its end. The same CRD always gives the same suite,
+    for each served version, and its expected errors hold for every supported release.
+
+    Inside a large type of Kubernetes, such as a pod template, only rules get cases unless you give
+    --embedded or a --path to it. Coverage counts its other constraints as missed.
+
+    The suite's `crd` is relative to the YAML file that you redirect to, or in a pipe to the working
+    folder. An absolute path stays absolute. A CRD from standard input leaves no `crd`, so pass
+    --crd to `test`.
+
+    --output-dir replaces only files that this command wrote. The exit code is 0 if each suite was
+    written, and otherwise 2.
     """
     crds = _chosen_crds(paths, name, takes_several=bool(suite_folder))
     _require_fields(crds, field_paths)

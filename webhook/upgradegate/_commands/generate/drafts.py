@@ -1,4 +1,10 @@
-"""The cases for each version of a CRD, each run as `test` will run it."""
+"""The cases for each version of a CRD, each run as `test` will run it.
+
+A refused case breaks one constraint, or a comment names what else it breaks. A rule gets as many as
+it takes for each clause to matter. They quote a pattern or an enum in full, so any edit to one
+fails its case. Accepted cases show each bound exactly, up to 32 values of each enum, the ways to
+pass each rule, allowed updates, and each field both present and left out.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace

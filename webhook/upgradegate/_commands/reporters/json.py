@@ -1,4 +1,9 @@
-"""For programs: every result, one to a line, then the totals."""
+"""For programs: every result, one to a line, then the totals.
+
+The `code` of a server's error is its cause type, such as `FieldValueRequired`. A witness of `diff`
+may update, under the new CRD, an object that the old one stored. If its finding is that data is
+dropped silently, every step is accepted.
+"""
 
 import json
 from collections.abc import Iterable, Iterator

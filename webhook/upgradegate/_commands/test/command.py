@@ -104,7 +104,30 @@ def test(
 ) -> None:
     """Run YAML suites against their CRDs or gates, with no cluster.
 
-    In a folder, the suites are tests/*/*.yaml and *.testsuite.yaml.
+    In a folder, the suites are *.testsuite.yaml or .yml, and tests/*/*.yaml outside tests/testdata.
+    A file that you name is always a suite.
+
+    A suite's CRD comes from --crd, or else from its `crd`. With neither, it is sought in
+    ../../zz_generated.crd-manifests, then in the project file's `crds`, and then among the bundled
+    ones. A case runs, and is counted, once for each file that has its version and feature gates.
+
+    An unknown key fails its case. A dropped field is a warning that only --unknown-fields strict
+    turns into a failure. A case with `expected` may be testing that pruning, so it gets the warning
+    only for a likely misspelling.
+
+    --update gives an accepted case `expected`, and a refused case its first error. The file keeps
+    its owner and mode, and an interrupted run leaves it whole. A case is left alone, with a
+    warning, if its CRD files disagree, if it shares its expectation through a YAML anchor, or if
+    its apiVersion or kind is not the CRD's.
+
+    Coverage counts CEL rules, enums, patterns, checked formats, bounds, required fields, set and
+    map lists, and each allOf, anyOf, oneOf or not, in the versions that cases used. It leaves out
+    types, and whatever provably cannot fail. A rule that ends in an error has failed. Only an
+    update passes a rule that reads oldSelf, and a case with initialCRDPatches passes no other
+    constraint.
+
+    --server runs CRD suites on the server, and gate suites as usual. It cannot be combined with
+    --update or coverage.
     """
     files, results = _find_all_suites(paths)
     measured = list_gaps or any(

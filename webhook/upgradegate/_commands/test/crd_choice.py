@@ -1,4 +1,18 @@
-"""The CRD files that a suite runs against, by name, version and OpenShift's feature gates."""
+"""The CRD files that a suite runs against, by name, version and OpenShift's feature gates.
+
+OpenShift generates a CRD file for each feature set. A suite without `featureGates` runs against all
+of them. Otherwise the first of these that fits decides whether a file applies:
+
+- If its `release.openshift.io/feature-set` lists `CustomNoUpgrade`, it does unless a gate is
+  negated.
+- If no `include.release.openshift.io/*` profile is "true", it always does.
+- Any other does if its FeatureGate manifest has every gate in the wanted state. An unlisted gate is
+  off.
+
+The manifest comes from the nearest `payload-manifests/featuregates/` above the suite. It is the
+first that matches the file's first profile, one of its feature sets (by default `Default`), and one
+of any `release.openshift.io/major-version` values.
+"""
 
 import os
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""A suite's objects, which are put together from named parts."""
+"""A suite's objects, which are put together from named parts.
+
+A named object can build on others, up to 200 parts in all. `$repeat` may build 3 MiB for a part.
+"""
 
 from collections.abc import Iterator, Mapping
 from itertools import islice

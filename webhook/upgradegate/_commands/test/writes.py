@@ -1,4 +1,9 @@
-"""The writes of one case, sent to our engine or to a real kube-apiserver."""
+"""The writes of one case, sent to our engine or to a real kube-apiserver.
+
+`initial` is created with `generateName: test-` in the namespace `default`. A status is written only
+if the object has one and the CRD has the subresource. If a write of `initial` is refused, an
+`onUpdate` case fails whatever it expects.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -97,14 +97,42 @@ def _schema_location(given: Any) -> Any:
     type=EXISTING_FILE,
     help="The webhook's config, or a gate or overlay file. Implies --webhook.",
 )
-@click.option("--print-stored", is_flag=True, help="Print each valid object as it would be stored.")
+@click.option(
+    "--print-stored",
+    is_flag=True,
+    help="Print each valid custom resource as it would be stored. A text report then goes to "
+    "standard error.",
+)
 @project_option
 @output_option
 @jobs_option
 def validate(paths: tuple[Path, ...], output_format: str, strict: bool, **settings: Any) -> None:
     """Check manifests as kube-apiserver would, with no cluster.
 
-    CRDs come from --crd, from the input itself, or from the bundled ones.
+    CRDs come from --crd, else from the input, its git repository and their charts, else from the
+    bundled ones. If two different CRDs are equally near an object, the last is used, with a
+    warning. A chart gives its CRDs through helm, with values such as crds.enabled switched on.
+
+    A CRD in the input is itself checked for lint's errors, as a create, but gets none of its
+    warnings. Naming it with --crd saves that time. The kinds of OpenShift's aggregated APIs, OLM's
+    PackageManifest, projectcalico.org and metrics.k8s.io are skipped unless you give a CRD.
+
+    The bundled ClusterVersion has the field `mode`, which yours may lack. A dropped `mode` is a
+    warning even under --unknown-fields ignore, and an error with --webhook.
+
+    The first --schemas location that has a kind wins. A status is then checked only for unknown
+    fields. A broken schema, a $ref that leaves the location, and a download that fails other than
+    with 404 exit with 2.
+
+    In --old, no namespace means `default`, and the closest path decides among objects of one name.
+    An --old with no object is an error, as that is what a failed export leaves; an empty List is
+    fine.
+
+    With --server, each object is created and applied as a dry run, and the server's release is the
+    default of --kube-version. No account, class, quota or address range is needed. Sibling folders
+    count as different clusters if they hold objects of one name, or lie in clusters, environments,
+    envs or overlays. The server's processes and private folder are removed even if this command is
+    killed.
     """
     if settings["server"]:
         from upgradegate._commands.control_plane.programs import release_beside_server

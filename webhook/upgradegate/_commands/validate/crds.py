@@ -1,4 +1,8 @@
-"""The CRDs that a run of `validate` needs: from `--crd`, its input and its repository."""
+"""The CRDs that a run of `validate` needs: from `--crd`, its input and its repository.
+
+Every file of `--crd` must be well-formed. To save time, a YAML document there whose text cannot
+spell a kind of the input is checked no further, so long as the others define all those kinds.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence

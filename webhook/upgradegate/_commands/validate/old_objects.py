@@ -2,6 +2,11 @@
 
 One tree often serves several clusters, so a name alone does not find an object's counterpart.
 Paths are compared through the traits that they share, so that namesakes take linear time.
+
+The closest path wins: first the same path below the folder that was named, then the longest common
+ending, then the longest common beginning. Each old object pairs only with its closest new file, so
+a moved object is an update and a copy is a create. If different old objects tie, the object is
+checked as a create, with a warning.
 """
 
 import os

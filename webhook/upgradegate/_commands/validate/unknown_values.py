@@ -1,4 +1,14 @@
-"""Values that no server sees as they are written: those that SOPS encrypted, and `${VAR}`."""
+"""Values that no server sees as they are written: those that SOPS encrypted, and `${VAR}`.
+
+Such a value is marked and not guessed, as a made-up one could break a rule that the real one keeps.
+To CEL it is unreadable, so only the rules that need it give no answer. The limits are these:
+
+- A failed rule is not reported if its object has an unknown key, or if it ends in an error beside
+  an unknown value.
+- If the schema gives an unknown value no type, a rule that compares its whole parent with `oldSelf`
+  compares the text.
+- With `--webhook`, gates and overlays read an unknown value as text.
+"""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,7 @@
-"""Regular expressions in Go's dialect, matched in linear time."""
+"""Regular expressions in Go's dialect, matched in linear time.
+
+RE2 has that dialect. Python's `re` does not: its `$` also matches before a final line break.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache

@@ -1,4 +1,8 @@
-"""Files at a URL. Only one that is pinned by its checksum is cached, so no copy goes stale."""
+"""Files at a URL. Only one that is pinned by its checksum is cached, so no copy goes stale.
+
+A download honours `https_proxy` and `SSL_CERT_FILE`, sends no credentials, and gives up after 20
+seconds of silence or two minutes in all. A cached file is verified on every run.
+"""
 
 import os
 import re

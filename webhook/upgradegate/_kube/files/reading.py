@@ -1,4 +1,22 @@
-"""Splitting a file into documents: a stream of JSON objects, or else YAML."""
+"""Splitting a file into documents: a stream of JSON objects, or else YAML.
+
+As for kubectl, `y`, `yes`, `on`, `n`, `no` and `off` are booleans, in keys too. `1e3`, `0755` and
+`0x1f` are numbers, and `12:30` and `2026-01-01` are strings. `.inf` and `.nan` are errors, and so
+is a line that starts with `---` and goes on with anything but a comment, even between quotes. A
+repeated key has its last value, with a warning. Nothing after a broken document is read.
+
+A file is refused if it is over 32 MiB, nests deeper than 200 levels, or has a document whose
+aliases expand past 4 MiB. So is YAML with over 2,500,000 keys and values, where a list or a mapping
+counts as two.
+
+Known differences from kubectl:
+
+- We refuse UTF-16, `[a:]`, text after `...`, and a comment in JSON that has an `apiVersion`.
+- We read an escaped slash in YAML, `?` in an unquoted flow scalar, and `%YAML`.
+- A document with `items` is a list only if its kind ends in `List`. For kubectl it always is.
+- `.5_0` is text, and not a number.
+- A float as a key is kept in full, and not shortened to 32 bits.
+"""
 
 import json
 import math

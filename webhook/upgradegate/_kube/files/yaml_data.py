@@ -1,4 +1,7 @@
-"""Plain data straight from libyaml's events, without PyYAML's node tree in between."""
+"""Plain data straight from libyaml's events, without PyYAML's node tree in between.
+
+PyYAML reads scalars differently from kubectl, and refuses an anchor that is defined again.
+"""
 
 import re
 from collections.abc import Callable, Iterator

@@ -7,6 +7,10 @@ version, as in `{"32-34": "int32", "35-": "int64"}`. What the newest release has
 the table has no list of releases to disagree with `KubeVersion`.
 
 `enforced.json` has, in the same way, the required fields and the enums that the server enforces.
+
+The types come from each release's OpenAPI document, as kubernetes-client/python keeps it, and for
+1.37 from the models of that package's 37.0.3. They decode every fixture in kubernetes/api's
+`testdata/HEAD`, and were compared with real servers of 1.30 and 1.34.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,9 @@
-"""Where a catalogue keeps a kind's schema: kubeconform's and flux-schema's templates."""
+"""Where a catalogue keeps a kind's schema: kubeconform's and flux-schema's templates.
+
+A folder may have `GROUP/kind_VERSION.json`, kubeconform's `master-standalone-strict/` layout, or
+`kind_VERSION.json`. In a template, the release is tried as `v1.N.0` and `master`, with `-strict`
+and without. `default` adds nothing, as built-in kinds need no schema.
+"""
 
 import os
 import re
