@@ -70,6 +70,16 @@ def test_what_the_server_keeps_or_drops_in_an_update_is_not_refused(server, kind
     assert our_answer(obj, server.export(old), server.release) == []
 
 
+def test_an_update_may_add_a_bare_finalizer_only_where_the_server_lets_it(server):
+    theirs, ours = {}, {}
+    for old in valid_objects():
+        obj, name = with_value(old, ("metadata", "finalizers"), ["a"]), old["metadata"]["name"]
+        theirs[name] = server.write(obj, old).ok
+        ours[name] = our_answer(obj, old, server.release) == []
+    assert ours == theirs
+    assert set(ours.values()) == {True, False}
+
+
 def test_an_object_is_no_change_from_its_export(server):
     for obj in valid_objects():
         assert our_answer(obj, server.export(obj), server.release) == []

@@ -31,6 +31,7 @@ _MEANINGS = {
     "LeftToPatch": "A field is wrong or missing as written, but a Kustomize patch writes it.",
     "LeftToValues": "A chart gives a wrong field with the values that are at hand.",
     "LoosePattern": "A slip in a pattern lets in values that it was meant to refuse.",
+    "MayBeRefused": "Whether this write is refused depends on the cluster.",
     "MaybeStored": "A version is removed that a cluster may once have stored objects in.",
     "MergeChanged": "Server-side apply merges a list or a map in another way.",
     "NeedsSpec": "The new CRD harms only objects that have no spec.",

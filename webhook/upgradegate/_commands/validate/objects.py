@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import orjson
+
 from upgradegate._commands.findings import CheckResult, Finding, Severity, Status, Unchecked
 from upgradegate._commands.manifests import (
     Identity,
@@ -52,6 +54,7 @@ PATCHED = Unchecked("the result of patches", "--render")
 _BUILT = Unchecked("what Kustomize makes of its resources", "--render")
 _UNKNOWN_VALUES = Unchecked("encrypted and ${VAR} values")
 _LEFT_TO_PATCH = "LeftToPatch"
+_ETCD_REQUEST_BYTES = 3 * 2**19
 # Unknown fields that are worth a warning even where the others are ignored.
 _DANGERS_OF_PRUNING: dict[DataPath, str] = {
     ("config.openshift.io", "ClusterVersion", "spec", "desiredUpdate", "mode"): (
@@ -120,6 +123,7 @@ class ObjectChecker(NamedTuple):
         findings = [
             *self._findings(subject, outcome, match.crd.document),
             *unappliable(document, write_path),
+            *_too_large_for_etcd(document, outcome.stored),
             *_ambiguous_crd(document, match),
             *doubts,
         ]
@@ -297,6 +301,13 @@ def _with_repeated_keys_refused(result: CheckResult, keys: set[Position]) -> Che
         for each in result.findings
     ]
     return result._replace(status=Status.FAILED, findings=findings, stored=None)
+
+
+def _too_large_for_etcd(document: Document, stored: JsonObject | None) -> Iterator[Finding]:
+    if (size := len(orjson.dumps(stored))) > _ETCD_REQUEST_BYTES:
+        message = f"the object takes {size:,} bytes, and etcd stores {_ETCD_REQUEST_BYTES:,}"
+        hint = "only a cluster that raises etcd's --max-request-bytes takes it"
+        yield warning_at(document, ("metadata",), "MayBeRefused", message, hint=hint)
 
 
 def _ambiguous_crd(document: Document, match: CrdMatch) -> Iterator[Finding]:

@@ -14,7 +14,6 @@ Known differences from kubectl:
 - We refuse UTF-16, `[a:]`, text after `...`, and a comment in JSON that has an `apiVersion`.
 - We read an escaped slash in YAML, `?` in an unquoted flow scalar, and `%YAML`.
 - A document with `items` is a list only if its kind ends in `List`. For kubectl it always is.
-- `.5_0` is text, and not a number.
 - A float as a key is kept in full, and not shortened to 32 bits.
 """
 

@@ -27,6 +27,7 @@ _SMALL_NUMBER = re.compile(r"[1-9][0-9]{0,17}")
 _NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)")
 _PREFIXED = re.compile(r"[-+]?0([xX][0-9a-fA-F]+|[oO][0-7]+|[bB][01]+)")
 _OCTAL = re.compile(r"[-+]?0[0-7]+")
+_BETWEEN_DIGITS = re.compile(r"(?<=[0-9])_(?=[0-9])")
 _INTEGER = re.compile(r"[-+]?[0-9]{1,20}")
 _FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
 
@@ -55,7 +56,7 @@ def plain_scalar(text: str) -> Scalar:
         return int(text)
     if _NOT_FINITE.fullmatch(text):
         raise ValueError(f"{text} is a number that JSON cannot hold; quote it if it is text")
-    number = _number(text if text[0] == "." else text.replace("_", ""))
+    number = _number(_BETWEEN_DIGITS.sub("", text) if text[0] == "." else text.replace("_", ""))
     return text if number is None else json_number(number)
 
 

@@ -9,7 +9,7 @@ from upgradegate._kube.go import names
 from upgradegate._kube.go.addresses import parse_address
 from upgradegate._kube.go.json_decoding import decode_past_errors
 from upgradegate._kube.go.text import quote
-from upgradegate._kube.objects import DataPath, JsonObject
+from upgradegate._kube.objects import DataPath, JsonObject, value_at
 from upgradegate._kube.releases import Feature
 from upgradegate._schema.built_in.judging import Judgement
 from upgradegate._schema.built_in.list_keys import repeated_keys
@@ -82,7 +82,7 @@ def check_write(kind: BuiltInKind, new: Written, old: Written | None = None) -> 
     # A malformed name was read as none, which would be a second error for one mistake.
     is_metadata_whole = all(error.parts[0] != "metadata" for error in malformed)
     if is_metadata_whole and kind.name.kind not in _NEVER_STORED:
-        errors += _check_metadata(kind, obj, old is not None)
+        errors += _check_metadata(kind, obj, old.data if old else None)
     unknown = [
         UnknownField(ROOT.join(each.parts), each.known, field_history(kind, each.parts))
         for each in extra
@@ -108,13 +108,15 @@ def _read_old(kind: BuiltInKind, old: Written) -> Reading:
     return Reading(kind, obj, unknown)
 
 
-def _check_metadata(kind: BuiltInKind, obj: JsonObject, is_update: bool) -> Iterator[Violation]:
+def _check_metadata(
+    kind: BuiltInKind, obj: JsonObject, old: JsonObject | None
+) -> Iterator[Violation]:
     sent = {"metadata": with_own_name(kind, obj.get("metadata", {}))}
     metadata = prepare.for_create(sent, namespaced=kind.namespaced, has_status=False)["metadata"]
-    rule = path_segment_problems if is_update else name_rule(kind, obj)
+    rule = name_rule(kind, obj) if old is None else path_segment_problems
     yield from check_metadata(metadata, METADATA, rule, kind.release)
-    if not is_update:
-        yield from unqualified_finalizers(kind, metadata)
+    kept = value_at(old, ("metadata", "finalizers"))
+    yield from unqualified_finalizers(kind, metadata, kept if isinstance(kept, list) else ())
 
 
 def with_own_name(kind: BuiltInKind, metadata: JsonObject) -> JsonObject:
@@ -152,8 +154,10 @@ def name_rule(kind: BuiltInKind, obj: JsonObject) -> NameCheck:
     return _RULES.get(kind.name.kind, subdomain_problems)
 
 
-def unqualified_finalizers(kind: BuiltInKind, metadata: JsonObject) -> Iterator[Violation]:
-    """Yield an error for each finalizer with no domain.
+def unqualified_finalizers(
+    kind: BuiltInKind, metadata: JsonObject, kept: Collection[object] = ()
+) -> Iterator[Violation]:
+    """Yield an error for each finalizer with no domain, except those `kept` from an old object.
 
     A custom resource gets only a warning for these.
     """
@@ -164,7 +168,7 @@ def unqualified_finalizers(kind: BuiltInKind, metadata: JsonObject) -> Iterator[
     ):
         return
     for index, name in enumerate(metadata.get("finalizers", ())):
-        if "/" not in name and name not in BUILT_IN_FINALIZERS:
+        if "/" not in name and name not in BUILT_IN_FINALIZERS and name not in kept:
             detail = "name is neither a standard finalizer name nor is it fully qualified"
             yield invalid(ROOT.child("metadata", "finalizers").index(index), name, detail)
 
