@@ -5,6 +5,7 @@
 A document that names the newest release in `info.version` replaces that release's types. If
 KUBEBUILDER_ASSETS holds a server of the release, it is asked which required fields and enums it
 enforces. Otherwise the release keeps those of the one before, less what its document eases.
+A server's `/openapi/v2` also works, but lacks the APIs that are switched off there.
 """
 
 import json

@@ -2,6 +2,9 @@
 
 The apiserver updates `managedFields` before it calls any webhook, so an injected field has no
 manager. Wherever `managedFields` cannot settle it, a change counts as the author's.
+
+Comparing with the write as it was sent cannot work: webhooks are called in no promised order, so
+ours may never see that.
 """
 
 from collections.abc import Iterable

@@ -2,6 +2,9 @@
 
 The controller copies the hold's annotation to the newest one, and that sends its writes to the
 webhook. The controller believes that it has scaled it up, and so scales nothing down.
+
+A write is changed and not refused, since a refusal leaves the Deployment's status stale. `Recreate`
+is not swapped for `RollingUpdate`: if the webhook's registration vanished, two versions would run.
 """
 
 from upgradegate._gates.gate import Gate

@@ -29,7 +29,8 @@ class Once(NamedTuple):
 class Recurring(NamedTuple):
     """Spans that start and end when the zone's clock first reaches a reading.
 
-    Cron is given readings with no zone, so its own rules for daylight saving play no part.
+    Cron is given readings with no zone, so its own rules for daylight saving play no part. Those
+    are for jobs, and differ by schedule, where a window needs one rule for both its ends.
     """
 
     schedule: str

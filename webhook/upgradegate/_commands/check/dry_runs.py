@@ -1,4 +1,8 @@
-"""Sending each of a release's writes as a dry run."""
+"""Sending each of a release's writes as a dry run.
+
+Only the apiserver knows what a write becomes after defaults and other webhooks, and the webhook may
+read what the caller may not.
+"""
 
 import re
 from collections.abc import Sequence

@@ -1,4 +1,8 @@
-"""Freezes: those of the object's namespace and of the installation's keep it from starting."""
+"""Freezes: those of the object's namespace and of the installation's keep it from starting.
+
+A Freeze denies, and holds nothing. A deployer's wait would time out, and the release's other
+objects would be live for days.
+"""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor

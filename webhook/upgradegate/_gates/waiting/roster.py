@@ -2,6 +2,8 @@
 
 It names the members that are not idle, so that a decision need not list a large group. It also says
 since when each new rollout has been healthy, which no status does.
+
+So the webhook needs no cache. Claims cover the roster's lag.
 """
 
 import hashlib

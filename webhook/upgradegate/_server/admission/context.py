@@ -2,6 +2,9 @@
 
 Anyone who can reach the server can post a review. Only a reader of an object knows its uid and its
 target, so a review that has them right is trusted, and is then judged by the stored object.
+
+Few clusters give the apiserver a client certificate, and a secret in the URL would show in the
+error of every failed call.
 """
 
 import time

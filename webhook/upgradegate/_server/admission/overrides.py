@@ -1,4 +1,8 @@
-"""Who may set an override, or take an object out of its gate."""
+"""Who may set an override, or take an object out of its gate.
+
+The apiserver checks the permission, and the entry's path carries its answer here, because only the
+webhook knows whether an object leaves mid-rollout.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -30,7 +30,8 @@ class Verdict:
     rule: str = "none"
     outcome: Outcome = Outcome.ALLOWED
     message: str = ""
-    # Never 422: operator-controller answers that by creating another revision.
+    # operator-controller answers a 422 by creating another revision, and Flux a 409 or a 422 by
+    # deleting the object.
     code: int = 403
     warnings: tuple[str, ...] = ()
     patch: Sequence[JsonObject] = ()

@@ -3,6 +3,8 @@
 Each try runs the deployer's hooks again, so it waits until a denied object could be admitted, and
 tries are ever further apart. Only that delay applies where the error names no object that can be
 read here: after a failed call, for another cluster, and for a HelmRelease with `upgrade.force`.
+
+The only other way to lose no change would be to admit the overlap, even of a cluster upgrade.
 """
 
 import logging
