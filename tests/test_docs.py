@@ -25,7 +25,7 @@ PAGES = [
     *ROOT.glob("*.md"),
     *(
         page
-        for folder in ("certs", "charts", "docs", "examples", "schemas")
+        for folder in ("certs", "charts", "docs", "examples", "schemas", "tests")
         for page in (ROOT / folder).rglob("*.md")
     ),
 ]
