@@ -110,6 +110,40 @@ UnguardedField:
     spec:
       properties: {disk: *text}
       x-kubernetes-validations: [{rule: self.disk == oldSelf.disk}]
+  one field that may be empty:
+    witness: [refused]
+    spec:
+      properties: {replicas: *whole}
+      x-kubernetes-validations: [{rule: self.replicas <= 5}]
+  a bound that is optional:
+    witness: [refused]
+    spec:
+      required: [low]
+      properties: {low: *whole, high: *whole}
+      x-kubernetes-validations: [{rule: self.low <= self.high}]
+
+DemandedField:
+  the only field tested:
+    witness: [refused]
+    spec:
+      properties: {name: *text}
+      x-kubernetes-validations: [{rule: "self.name.startsWith('p')"}]
+  the message says so:
+    witness: [refused]
+    spec:
+      required: [low]
+      properties: {low: {type: integer, minimum: 1}, high: *whole}
+      x-kubernetes-validations: [{rule: self.low <= self.high, message: high is missing or too low}]
+  only the other side has a fallback:
+    witness: [refused]
+    spec:
+      properties: {low: *whole, high: *whole}
+      x-kubernetes-validations: [{rule: "self.high >= (has(self.low) ? self.low : 1)"}]
+  the discriminator of a bare union:
+    witness: [refused]
+    spec:
+      properties: {type: {type: string, enum: [File, Socket]}, file: *block}
+      x-kubernetes-validations: [{rule: "self.type != 'File' || has(self.file)"}]
 
 EscapableRule:
   optional field:
@@ -194,6 +228,12 @@ LoosePattern:
   two branches: {witness: [accepted], field: {type: string, pattern: "^daily|weekly$"}}
   three branches and a flag: {witness: [accepted], field: {type: string, pattern: "(?i)(^a+$|b|^c$)"}}
   no anchors: {witness: [accepted], field: {type: string, pattern: "([a-z][-a-z0-9]*)?"}}
+  examples that fit: {witness: [accepted], field: {type: string, pattern: "[a-z]+-[0-9]", description: "A zone, such as west-1 or east-2."}}
+
+LaxPattern:
+  below a deprecated field:
+    witness: [accepted]
+    field: {type: object, description: "Deprecated: use routes.", properties: {name: {type: string, pattern: "[a-z]+"}}}
 
 DeadEnumValue:
   too long: {witness: [refused], field: {type: string, maxLength: 4, enum: [hot, archive]}}
@@ -229,11 +269,16 @@ IgnoredKeyword:
   exclusive without a bound: {field: {type: integer, exclusiveMinimum: true}}
 
 UnknownFormat:
-  unknown: {witness: [accepted], field: {type: string, format: dns-name}}
+  one wrong letter: {witness: [accepted], field: {type: string, format: url}}
   misspelt: {witness: [accepted], field: {type: string, format: dateTime}}
   a pattern: {witness: [accepted], field: {type: string, format: "^[a-z]+$"}}
   too new: {witness: [accepted], field: {type: string, format: k8s-short-name}}
-  of a number: {release: "1.36", field: {type: integer, format: uint32}}
+
+IdleKeyword:
+  unknown format: {witness: [accepted], field: {type: string, format: dns-name}}
+  format of a number: {release: "1.36", field: {type: integer, format: uint32}}
+  items that are not limited: {field: {type: object, items: {type: string}}}
+  a size of at least zero: {field: {type: array, minimum: 0, items: *text}}
 
 SetOfNonScalars:
   objects:
@@ -263,6 +308,7 @@ Nothing:
       x-kubernetes-validations:
         - rule: "!has(self.update) || self.strategy == 'Rolling'"
         - rule: "has(self.update) ? self.patches.size() > 0 : true"
+        - rule: 0 < size(self.patches)
   null stands for absent:
     spec:
       properties: {ipv4: *block, ipv6: *block}

@@ -23,7 +23,7 @@ def with_hint_applied(crd, finding):
     raw, hint = raw_at(field), finding.hint
     keyword, index = re.search(r"\.([\w-]+)(?:\[(\d+)\])?(?:\.rule)?$", finding.field).groups()
     entry = raw[keyword][int(index)] if keyword == RULES else None
-    if said := re.match("write the rule as `(.*)`$", hint):
+    if said := re.search("write the rule as `(.*)`$", hint):
         entry["rule"] = said[1]
     elif said := re.match('write "(.*)" in place of "(.*?)"', hint):
         entry["rule"] = entry["rule"].replace(said[2], said[1])

@@ -7,6 +7,7 @@ from tests.analysis.warnings.samples import CASES, crd_around, warnings_of
 from tests.support.crds import loaded, widget_crd, with_fields
 from upgradegate._analysis.steps import send
 from upgradegate._analysis.warnings.size import applied_size
+from upgradegate._kube.cel.patterns import compile_pattern
 from upgradegate._kube.files.reading import read_file
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.install.verdict import lint_crd
@@ -42,6 +43,7 @@ def test_a_fault_gets_one_warning_whose_hint_mends_it(case):
     is_tidying = finding.hint.startswith("remove") and case.code in (
         "DeadEnumValue",
         "UnknownFormat",
+        "IdleKeyword",
     )
     if finding.witness and not is_tidying:
         resource, steps = loaded(mended).resource("v1", case.release), []
@@ -67,6 +69,76 @@ def test_one_escapable_rule_is_one_warning_wherever_its_type_is_used():
     (finding,) = warnings_of(crd_around(with_fields(owner=immutable, a=cluster, b=cluster)))
     places = {each.cause.field for each in (finding, *(it.finding for it in finding.repeats))}
     assert places == {"spec.owner", "spec.a.owner", "spec.b.owner"}
+
+
+def test_escapable_rules_are_one_warning_that_shows_a_text_first():
+    def held(kind, rule):
+        return {"type": kind, "x-kubernetes-validations": [{"rule": rule}]}
+
+    name = held("string", "self == oldSelf")
+    spec = with_fields(a=held("integer", "self >= oldSelf"), b=with_fields(id=name), c=name)
+    (finding,) = warnings_of(crd_around(spec))
+    fields = [each.cause.field for each in (finding, *(it.finding for it in finding.repeats))]
+    assert fields == ["spec.c", "spec.b.id", "spec.a"]
+
+
+def test_a_field_that_several_kinds_forget_to_guard_is_one_warning():
+    rules = {"x-kubernetes-validations": [{"rule": "!has(self.tls.key)"}]}
+    tls = with_fields(key={"type": "string"})
+    parts = {name: with_fields(tls=tls, **{name: tls}) | rules for name in "ab"}
+    (finding,) = warnings_of(crd_around(with_fields(**parts)))
+    assert len(finding.repeats) == 1
+
+
+def test_patterns_that_lack_anchors_are_one_warning_and_a_wide_range_is_another():
+    patterns = {"a": "^a|b$", "b": "[a-z]+[0-9]", "c": "^[A-z]$"}
+    fields = {name: {"type": "string", "pattern": each} for name, each in patterns.items()}
+    findings = warnings_of(crd_around(with_fields(**fields)))
+    assert {each.cause.field: len(each.repeats) for each in findings} == {"spec.b": 1, "spec.c": 0}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "wanted", "junk"),
+    [
+        (
+            "^(https://)|(http://localhost:).+$",
+            ["https://a.b", "http://localhost:1"],
+            "xhttp://localhost:1",
+        ),
+        ("(^$|https?|off)", ["", "https", "off"], "offer"),
+        (r"^none|\.yaml$", ["none", "a.yaml"], "nonesuch"),
+    ],
+)
+def test_a_proposed_pattern_takes_what_the_old_one_was_meant_for(pattern, wanted, junk):
+    (finding,) = warnings_of(crd_around(with_fields(a={"type": "string", "pattern": pattern})))
+    proposed = compile_pattern(finding.hint.split("`")[1])
+    assert [text for text in (*wanted, junk) if proposed.matches(text)] == wanted
+
+
+@pytest.mark.parametrize(
+    ("keywords", "advice"),
+    [
+        ({"pattern": "[0-9]+(s|m|h)"}, '"1h30m"'),
+        ({"pattern": "[a-z]+", "default": "a-b"}, '"a-b"'),
+        ({"pattern": "^[A-z]+$", "example": "a_b"}, '"a_b"'),
+        ({"pattern": "[a-z]+", "description": "A scope, e.g. read:x. Or none."}, '"read:x"'),
+        ({"pattern": "[a-z]+", "description": "Defaults to `Fast`."}, '"Fast"'),
+        ({"pattern": "[a-z]+://"}, "`^`"),
+        ({"pattern": r"\w+:\S+"}, "`^`"),
+    ],
+)
+def test_no_pattern_is_proposed_that_may_refuse_what_is_wanted(keywords, advice):
+    (finding,) = warnings_of(crd_around(with_fields(a={"type": "string", **keywords})))
+    assert finding.code == "LaxPattern"
+    assert advice in finding.hint
+    assert "write the pattern" not in finding.hint
+
+
+def test_an_unguarded_field_and_an_unknown_format_matter_less_in_a_status():
+    status = with_fields(at={"type": "string", "format": "dateTim"})
+    status["x-kubernetes-validations"] = [{"rule": "self.at != 'a'"}]
+    findings = warnings_of(widget_crd({"type": "object"}, status))
+    assert [finding.code for finding in findings] == ["LaxStatus"] * 2
 
 
 def test_in_a_status_only_an_immutable_field_that_can_be_cleared_is_reported():

@@ -17,3 +17,5 @@ class Cause(NamedTuple):
     """Findings with one code and one key are reported once. With None, this one stands alone."""
     sweep: str = ""
     """Words for many like changes, such as `maxLength is tighter`."""
+    rank: tuple[int, ...] = ()
+    """Of the findings with one key, the lowest is shown: it makes the fault plainest."""

@@ -21,6 +21,9 @@ class CrdWarningCode(StrEnum):
     ESCAPABLE_BY_SPEC = "EscapableBySpec"
     LAX_STATUS = "LaxStatus"
     RULE_IN_TEMPLATE = "RuleInTemplate"
+    DEMANDED_FIELD = "DemandedField"
+    LAX_PATTERN = "LaxPattern"
+    IDLE_KEYWORD = "IdleKeyword"
 
 
 # These are true, but few authors would change a CRD for one.
@@ -30,6 +33,9 @@ OFF_BY_DEFAULT = (
     CrdWarningCode.ESCAPABLE_BY_SPEC,
     CrdWarningCode.LAX_STATUS,
     CrdWarningCode.RULE_IN_TEMPLATE,
+    CrdWarningCode.DEMANDED_FIELD,
+    CrdWarningCode.LAX_PATTERN,
+    CrdWarningCode.IDLE_KEYWORD,
 )
 
 

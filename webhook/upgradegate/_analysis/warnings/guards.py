@@ -1,7 +1,8 @@
 """Rules that end in an error, such as "no such key", where they read what may be absent.
 
-An error is no fault where the object would be refused even with a guard, where the rule seems to
-demand the field, or where nobody wants the object: one with no `spec`, or with an empty list item.
+An error is no fault where the object would be refused even with a guard, where the test asks for
+the field, or where nobody wants the object: one with no `spec`, or with an empty list item. Where
+the rule only seems to demand the field, the warning has a code that is off by default.
 """
 
 import re
@@ -17,6 +18,7 @@ from upgradegate._analysis.codes import CrdWarningCode
 from upgradegate._analysis.rules import (
     AND,
     COMPARISONS,
+    IF,
     OR,
     Condition,
     Read,
@@ -26,14 +28,21 @@ from upgradegate._analysis.rules import (
 )
 from upgradegate._analysis.specs import requiring_spec
 from upgradegate._analysis.steps import Witness, replay
-from upgradegate._analysis.warnings.sites import CrdWarning, Example, Site, Suspicion
+from upgradegate._analysis.warnings.sites import (
+    CrdWarning,
+    Example,
+    Site,
+    Suspicion,
+)
 from upgradegate._kube.cel import Call, Comprehension, Literal, Node, Token, children, tokenize
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._schema.tree import RULES, Schema
 
 _ZEROS = {"string": "", "integer": 0, "number": 0.0, "boolean": False}
 _DEMANDS = re.compile(
-    r"requir|needs|must (be )?(set|specif|provid|defin|present|have|contain)", re.I
+    r"requir|needs|missing|(not be|non-?) ?empty"
+    r"|must (be )?(set|specif|provid|defin|present|have|contain)",
+    re.I,
 )
 # A rule with no fault uses up all of these steps, and a far higher limit finds few more faults.
 _STEPS = 400
@@ -48,19 +57,64 @@ def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicio
     gaps = sorted({guard for read in unguarded for guard in read.missing_guards})
     if all(gap.endswith(".spec)") for gap in gaps):
         return
-    is_demanded = _DEMANDS.search(entry.get("message") or "")
-    answers = [_as_if_empty] if is_demanded else [_as_if_empty, _in_favour]
-    rule, exposed = entry["rule"], _sharing_a_gap(reads, unguarded)
-    # Each guarded form of the rule, with the form whose guards give the opposite answers.
-    rewrites = {
+    rule = entry["rule"]
+    code = CrdWarningCode.UNGUARDED_FIELD
+    rewrites = _rewrites(rule, reads, [_as_if_empty, _in_favour])
+    if _is_discriminator(site.node, unguarded):
+        code = CrdWarningCode.DEMANDED_FIELD
+    elif _seems_to_demand(entry, reads, gaps):
+        # Even so, it is a fault to refuse an absent field where an empty one would pass.
+        milder = _rewrites(rule, reads, [_as_if_empty])
+        if milder and not _refuses_empty(unguarded):
+            rewrites = milder
+        else:
+            code = CrdWarningCode.DEMANDED_FIELD
+    if rewrites:
+        examine = partial(_examine, site, index, reads, rewrites, code)
+        path, unsaid = site.rule_path(index), " ".join([*rule.split(), *gaps])
+        yield Suspicion(code, tuple(rewrites), path, examine, unsaid)
+
+
+def _rewrites(
+    rule: str, reads: Sequence[Read], answers: Sequence[_AnswerIfAbsent]
+) -> dict[str, str]:
+    """Each guarded form of the rule, with the form whose guards give the opposite answers."""
+    unguarded = _unguarded(reads)
+    exposed = _sharing_a_gap(reads, unguarded)
+    return {
         _guarded(rule, unguarded, answer): _guarded(rule, exposed, answer, against=True)
         for answer in answers
         if any(_can_help(test, own, answer) for test, own in _by_test(unguarded).items())
     }
-    if rewrites:
-        examine = partial(_examine, site, index, reads, rewrites)
-        path, unsaid = site.rule_path(index), " ".join([*rule.split(), *gaps])
-        yield Suspicion(CrdWarningCode.UNGUARDED_FIELD, tuple(rewrites), path, examine, unsaid)
+
+
+def _seems_to_demand(entry: JsonObject, reads: Sequence[Read], gaps: Sequence[str]) -> bool:
+    """Whether the message asks for a field, or the rule tests only one, or spares only others."""
+    is_alone = all(gaps == [f"has({read.value.spelling})"] for read in reads)
+    has_fallback = all(_has_fallback(test.node) for test in _by_test(_unguarded(reads)))
+    return is_alone or has_fallback or bool(_DEMANDS.search(entry.get("message") or ""))
+
+
+def _refuses_empty(unguarded: Sequence[Read]) -> bool:
+    tests = _by_test(unguarded).items()
+    return any(test.is_decisive and test.wanted != _as_if_empty(test, own) for test, own in tests)
+
+
+def _has_fallback(node: Node) -> bool:
+    """Whether it is like `self.a >= self.?b.orValue(1)`, whose author thought of absence."""
+    sides = children(node) if is_call(node, *COMPARISONS) else ()
+    return any(is_call(side, IF, "orValue") for side in sides)
+
+
+def _is_discriminator(node: Schema, unguarded: Sequence[Read]) -> bool:
+    """Whether all that may be absent is the enum that picks a member of a bare union."""
+    members = {name.lower() for name in node.properties}
+    fields = [read.value.declared.node for read in unguarded]
+    return not node.raw.get("required") and all(
+        field.parent is node
+        and any(str(value).lower() in members for value in field.raw.get("enum") or ())
+        for field in fields
+    )
 
 
 def _unguarded(reads: Sequence[Read]) -> list[Read]:
@@ -107,7 +161,7 @@ def _can_help(test: Condition, reads: Sequence[Read], answer: _AnswerIfAbsent) -
 
 
 def _examine(
-    site: Site, index: int, reads: Sequence[Read], rewrites: dict[str, str]
+    site: Site, index: int, reads: Sequence[Read], rewrites: dict[str, str], code: CrdWarningCode
 ) -> CrdWarning | None:
     """Return a warning if the rule's error refuses an object that the guarded rule accepts.
 
@@ -123,12 +177,13 @@ def _examine(
         errors = witness[-1].result.errors if witness else ()
         if own := [error for error in errors if rule and error.constraint == rule.location]:
             absent = own[0].detail.partition(" evaluating rule")[0]
+            proviso = "if it may be absent, " * (code is CrdWarningCode.DEMANDED_FIELD)
             return CrdWarning(
                 "the rule reads what may be absent, and then refuses the object",
-                f"write the rule as `{on_one_line(source)}`",
+                f"{proviso}write the rule as `{on_one_line(source)}`",
                 Example(witness, _fields_read(site.node, reads, witness)),
-                # Several rules of one Go type often forget the same optional field.
-                cause=(*site.node.properties, absent) if site.node.properties else None,
+                # Several rules, in several kinds, often forget the same optional field.
+                cause=absent,
             )
     return None
 
@@ -203,7 +258,10 @@ def _asks_for_a_value(test: Condition) -> bool:
     match test.node:
         case Call(function="_==_", args=[_, Literal()] | [Literal(), _]):
             return bool(test.wanted)
-        case Call(function="_>_", args=[_, Literal(value=0)]):
+        case (
+            Call(function="_>_", args=[_, Literal(value=0)])
+            | Call(function="_<_", args=[Literal(value=0), _])
+        ):
             return bool(test.wanted) and test.is_decisive
     return False
 
@@ -217,6 +275,8 @@ def _compares_with_null(node: Node) -> bool:
 def _limits_a_value(node: Node) -> bool:
     match node:
         case Call(function="_>_" | "_>=_" | "_!=_", args=[Call(function="size"), Literal()]):
+            return False
+        case Call(function="_<_" | "_<=_" | "_!=_", args=[Literal(), Call(function="size")]):
             return False
         case Call(function=function):
             return function not in ("_==_", "_!=_", "@in")

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from upgradegate._analysis.automata import covers
 from upgradegate._analysis.codes import CrdWarningCode
 from upgradegate._analysis.pairs import types_of
 from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
@@ -22,6 +23,7 @@ BOUNDS_BY_TYPE = {
     "object": ("minProperties", "maxProperties"),
     **dict.fromkeys(_NUMBERS, ("minimum", "maximum")),
 }
+_NO_LIMITS = frozenset({"type", "description", "x-kubernetes-preserve-unknown-fields"})
 _EXCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
 
 
@@ -35,7 +37,20 @@ def suspects(site: Site) -> Iterator[Suspicion]:
         else:
             continue
         copy_key = node.type, keyword, repr(value)
-        yield Suspicion(CrdWarningCode.IGNORED_KEYWORD, copy_key, node.at(keyword), examine)
+        is_idle = _would_limit_nothing(node, keyword)
+        code = CrdWarningCode.IDLE_KEYWORD if is_idle else CrdWarningCode.IGNORED_KEYWORD
+        yield Suspicion(code, copy_key, node.at(keyword), examine)
+
+
+def _would_limit_nothing(node: Schema, keyword: str) -> bool:
+    """Return whether the keyword would refuse nothing more in its right place."""
+    value, inner = node.raw[keyword], node.items or node.additional
+    if keyword == "items":
+        return not node.items or _NO_LIMITS.issuperset(node.items.raw)
+    if keyword == "pattern":
+        return covers(value, "")
+    # As a size, every value has it.
+    return (keyword, value) == ("minimum", 0) and not (inner and _applies(keyword, inner))
 
 
 def _applies(keyword: str, node: Schema) -> bool:

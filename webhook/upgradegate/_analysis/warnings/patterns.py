@@ -9,9 +9,12 @@ from typing import NamedTuple
 
 from upgradegate._analysis.automata import NOTHING, covers
 from upgradegate._analysis.codes import CrdWarningCode
-from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
+from upgradegate._analysis.warnings.intended import intended_texts
+from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion, is_deprecated
 from upgradegate._analysis.witness import matching
 from upgradegate._kube.cel import PatternError, compile_pattern
+from upgradegate._kube.go.text import quote
+from upgradegate._schema.tree import Schema
 
 _CLASS = r"\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^\]\\])*\]"
 _TOKEN = re.compile(
@@ -30,6 +33,7 @@ class PatternSlip(NamedTuple):
     meant: str
     strays: str = ""
     """Characters that the slip lets in."""
+    is_prefix_test: bool = False
 
 
 def _slips(pattern: str) -> Iterator[PatternSlip]:
@@ -80,27 +84,47 @@ def _unanchored(tokens: list[str]) -> PatternSlip | None:
         branches = _branches(tokens[1:-1])
     if not branches or not all(branches):
         return None
-    starts = [
-        next((each for each in branch if each[0] != "("), "") in _STARTS for branch in branches
-    ]
-    ends = [
-        next((each for each in branch[::-1] if each != ")"), "") in _ENDS for branch in branches
-    ]
-    start, end = starts[0], ends[-1]
-    if (start and not all(starts)) or (end and not all(ends)):
-        bare = (
-            branch[start and branch[0] in _STARTS : len(branch) - (end and branch[-1] in _ENDS)]
-            for branch in branches
-        )
-        meant = f"{'^' * start}({'|'.join(map(''.join, bare))}){'$' * end}"
+    starts = [_first(branch) in _STARTS for branch in branches]
+    ends = [_last(branch) in _ENDS for branch in branches]
+    if (starts[0] and not all(starts)) or (ends[-1] and not all(ends)):
+        start, end = any(starts), any(ends)
+        bare = (_between_anchors(branch, start, end) for branch in branches)
+        meant = f"{'^' * start}({'|'.join(bare)}){'$' * end}"
         return PatternSlip("an anchor binds only to its own side of a |", meant)
     if not any(each in _STARTS + _ENDS for each in tokens) and _describes_a_whole(tokens):
         body = "".join(tokens)
         meant = f"^({body})$" if len(_branches(tokens)) > 1 else f"^{body}$"
         return PatternSlip(
-            "the pattern has no anchors, so any text may stand around a match", meant
+            "the pattern has no anchors, so any text may stand around a match",
+            meant,
+            is_prefix_test=_is_joint(_last(tokens)) or _ends_in_anything(tokens),
         )
     return None
+
+
+def _between_anchors(branch: list[str], start: bool, end: bool) -> str:
+    """Return a branch for use between anchors. A prefix such as `https://` stays a prefix."""
+    before = ".*" * (start and _first(branch) in (r"\.", "@"))
+    after = ".*" * (end and _is_joint(_last(branch)))
+    bare = branch[branch[0] in _STARTS : len(branch) - (branch[-1] in _ENDS)]
+    return f"{before}{''.join(bare)}{after}"
+
+
+def _first(tokens: list[str]) -> str:
+    return next((each for each in tokens if each[0] != "("), "")
+
+
+def _last(tokens: list[str]) -> str:
+    return next((each for each in reversed(tokens) if each != ")"), "")
+
+
+def _is_joint(token: str) -> bool:
+    """Return whether the token is punctuation that more text is sure to follow."""
+    return token == r"\." or token.removeprefix("\\") in ("/", ":", "-", "_", "=", "@")
+
+
+def _ends_in_anything(tokens: list[str]) -> bool:
+    return tokens[-1] in ("*", "+") and tokens[-2] in (".", r"\S", r"[^\s]")
 
 
 def _branches(tokens: list[str]) -> list[list[str]]:
@@ -120,7 +144,7 @@ def _branches(tokens: list[str]) -> list[list[str]]:
 
 def _describes_a_whole(tokens: list[str]) -> bool:
     """Return whether a pattern is meant for a whole text, as `[a-z]+` is and `[0-9]` is not."""
-    first = next((each for each in tokens if each[0] != "("), "")
+    first = _first(tokens)
     starts_with_class = first in (r"\d", r"\w") or (first[:1] == "[" and first[1:2] != "^")
     return starts_with_class and any(each in "*+{" for each in tokens)
 
@@ -170,9 +194,21 @@ def suspects(site: Site) -> Iterator[Suspicion]:
         yield Suspicion(CrdWarningCode.UNMATCHABLE_PATTERN, slip, path, examine, pattern)
         return
     for slip in _slips(pattern):
-        yield Suspicion(
-            CrdWarningCode.LOOSE_PATTERN, slip, path, partial(_loose, site, slip), pattern
-        )
+        doubt = _doubt(node, slip)
+        is_idle = doubt or any(map(is_deprecated, node.lineage()))
+        code = CrdWarningCode.LAX_PATTERN if is_idle else CrdWarningCode.LOOSE_PATTERN
+        examine = partial(_loose, site, slip, doubt)
+        # The more a pattern spells out, the plainer it is that its author meant it strictly.
+        yield Suspicion(code, (slip, doubt), path, examine, pattern, rank=(-len(pattern),))
+
+
+def _doubt(node: Schema, slip: PatternSlip) -> str:
+    """Return advice in place of the tighter pattern, where that would refuse what is wanted."""
+    written, meant = compile_pattern(node.raw["pattern"]), compile_pattern(slip.meant)
+    for text in intended_texts(node, meant.matches):
+        if written.matches(text) and not meant.matches(text):
+            return f"if you tighten it, see that it still takes {quote(text)}"
+    return "if it tests how the text starts, put `^` before it" * slip.is_prefix_test
 
 
 @lru_cache(maxsize=1024)
@@ -196,15 +232,16 @@ def _unmatchable(site: Site, slip: PatternSlip, *, is_certain: bool) -> CrdWarni
     return CrdWarning(slip.cause, hint, example)
 
 
-def _loose(site: Site, slip: PatternSlip) -> CrdWarning | None:
+def _loose(site: Site, slip: PatternSlip, doubt: str) -> CrdWarning | None:
     """Return a warning if the server takes a value that the pattern as meant would refuse."""
     written, meant = compile_pattern(site.node.raw["pattern"]), compile_pattern(slip.meant)
     candidates = (
         text for text in _near_misses(slip) if written.matches(text) and not meant.matches(text)
     )
     if example := site.accepted_with(islice(candidates, _TRIES)):
-        hint = f"write the pattern as `{slip.meant}`"
-        return CrdWarning(slip.cause, hint, example)
+        hint = doubt or f"write the pattern as `{slip.meant}`"
+        mend = slip.cause if slip.strays else "anchors"
+        return CrdWarning(slip.cause, hint, example, cause=mend)
     return None
 
 

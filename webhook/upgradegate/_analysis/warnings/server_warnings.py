@@ -21,10 +21,10 @@ def suspects(site: Site) -> Iterator[Suspicion]:
     in_junctors = (each for child in node.children if child.is_nested for each in child.subtree())
     for each in (node, *in_junctors):
         if each.format and _is_unrecognized(each, Formats(site.release)):
-            examine = partial(_unknown_format, site, each)
-            yield Suspicion(
-                CrdWarningCode.UNKNOWN_FORMAT, (each.type, each.format), each.at("format"), examine
-            )
+            mend = _mend(each, site.release)
+            code = CrdWarningCode.UNKNOWN_FORMAT if mend else CrdWarningCode.IDLE_KEYWORD
+            examine = partial(_unknown_format, site, each, mend)
+            yield Suspicion(code, (each.type, each.format), each.at("format"), examine)
     if holds := non_scalars_in_set(node):
         examine = partial(_set_of_non_scalars, holds)
         yield Suspicion(
@@ -39,20 +39,25 @@ def _is_unrecognized(node: Schema, formats: Formats) -> bool:
     return is_looked_at and not formats.kept(node)
 
 
-def _unknown_format(site: Site, node: Schema) -> CrdWarning:
-    known = format_names(node.type, site.release)
-    if re.search(r"[\[^$\\]", node.format):
-        hint = "rename it to `pattern`"
-    elif node.format.startswith("k8s-") and node.format in format_names(
-        node.type, max(KubeVersion)
-    ):
-        hint = f"remove it and use a pattern or a rule, as {site.release} is too old to check it"
-    else:
-        otherwise = "remove it, and check the value with another keyword or a rule"
-        hint = did_you_mean(node.format, known) or otherwise
+def _mend(node: Schema, release: KubeVersion) -> str:
+    """Return how to get the check that the format was meant as, or "" if it is only a label."""
+    written = node.format
+    if node.type != "string":
+        return ""
+    if re.search(r"[\[^$\\]", written):
+        return "rename it to `pattern`"
+    if written.startswith("k8s-") and written in format_names(node.type, max(KubeVersion)):
+        return f"remove it and use a pattern or a rule, as {release} is too old to check it"
+    known = format_names(node.type, release)
+    # One wrong letter in three, as in `url`, is too much for `did_you_mean`.
+    near = [name for name in known if name[:-1] == written[:-1]]
+    return f'did you mean "{near[0]}"?' if len(near) == 1 else did_you_mean(written, known)
+
+
+def _unknown_format(site: Site, node: Schema, mend: str) -> CrdWarning:
     return CrdWarning(
         f"unrecognized format {quote(node.format)}, which checks nothing",
-        hint,
+        mend or "remove it, and check the value with another keyword or a rule",
         site.accepted_with([_NONSENSE]) if site.node.type == "string" else None,
     )
 

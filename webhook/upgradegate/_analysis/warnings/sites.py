@@ -1,5 +1,6 @@
 """What a check finds at a schema node, and trying writes there to show it."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -12,6 +13,8 @@ from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import FieldPath
 from upgradegate._schema.tree import RULES, Schema
+
+_DEPRECATED = re.compile(r"\bDeprecated:|\bDEPRECATED\b|\bfield is deprecated")
 
 
 class Example(NamedTuple):
@@ -41,6 +44,8 @@ class Suspicion(NamedTuple):
     """This may search for a witness, so it is called only when needed."""
     unsaid: str = ""
     """What is at fault, such as a rule, where the warning's message does not quote it."""
+    rank: tuple[int, ...] = ()
+    """Of the warnings with one cause, the lowest is shown."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +110,14 @@ class Site:
         errors = refused[-1].result.errors
         focus = [error.path.parts for error in errors if error.constraint == constraint.location]
         return Example(replay(resource, refused), focus)
+
+
+def description_of(node: Schema) -> str:
+    return node.raw.get("description") or ""
+
+
+def is_deprecated(node: Schema) -> bool:
+    return bool(_DEPRECATED.search(description_of(node)))
 
 
 def replaced(data: Any, path: DataPath, value: Any) -> Any:

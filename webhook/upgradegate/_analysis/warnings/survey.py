@@ -30,8 +30,10 @@ from upgradegate._schema.errors import ROOT, FieldPath
 
 # A parent's rules may shield one copy of a shared type and not the next.
 _COPIES_EXAMINED = 3
-# These let too much in, which matters little where only the author's own controller writes.
-_LENIENT = (
+# These matter little where only the author's own controller writes.
+_MILD_IN_STATUS = (
+    CrdWarningCode.UNGUARDED_FIELD,
+    CrdWarningCode.UNKNOWN_FORMAT,
     CrdWarningCode.ESCAPABLE_RULE,
     CrdWarningCode.LOOSE_PATTERN,
     CrdWarningCode.IGNORED_KEYWORD,
@@ -77,7 +79,7 @@ def find_warnings(crd: Crd, release: KubeVersion, ignored: Collection[str] = ())
 
 def _code_at(field: str, code: CrdWarningCode) -> CrdWarningCode:
     """Return a code that is off by default, where the place makes a fault matter little."""
-    if code in _LENIENT and field.split(".")[0] == "status":
+    if code in _MILD_IN_STATUS and field.split(".")[0] == "status":
         return CrdWarningCode.LAX_STATUS
     if code in _OF_RULES and _TEMPLATE.search(field):
         return CrdWarningCode.RULE_IN_TEMPLATE
@@ -108,10 +110,11 @@ def _faults(warning: CrdWarning, copies: Sequence[_Copy]) -> Iterator[Fault]:
         notes += _refusals(warning, examined.release)
         notes += [f"also in {', '.join(versions[1:])}"] * bool(versions[1:])
         message = f"{field}: {warning.message}" if field else warning.message
-        cause = Cause(warning.message, unsaid, field, versions, warning.cause or first.copy_key)
-        yield Fault(
-            first.code, alike[0][1].path, warning._replace(message=message, notes=notes), cause
-        )
+        key, own = warning.cause or first.copy_key, alike[0][1]
+        # The examined field is shown before its copies, as the witness is its own.
+        rank = (field != examined.field, *own.rank)
+        cause = Cause(warning.message, unsaid, field, versions, key, rank=rank)
+        yield Fault(first.code, own.path, warning._replace(message=message, notes=notes), cause)
 
 
 def _sites(crd: Crd, release: KubeVersion) -> Iterator[Site]:

@@ -21,14 +21,22 @@ from upgradegate._analysis.rules import (
     terms_of,
 )
 from upgradegate._analysis.steps import Witness, send
-from upgradegate._analysis.warnings.sites import CrdWarning, Example, Site, Suspicion, replaced
+from upgradegate._analysis.warnings.sites import (
+    CrdWarning,
+    Example,
+    Site,
+    Suspicion,
+    description_of,
+    is_deprecated,
+    replaced,
+)
 from upgradegate._kube.cel import Node
 from upgradegate._kube.objects import DataPath, JsonObject, value_at
 from upgradegate._schema.declarations import escape
 from upgradegate._schema.tree import RULES, Schema
 
 _MAY_BE_REMOVED = re.compile(r"\b(may|can) be (cleared|removed|unset)", re.I)
-_DEPRECATED = re.compile(r"\bDeprecated:|\bDEPRECATED\b|\bfield is deprecated")
+_PROMISE = re.compile(r"immutable|can(not|'t) be (changed|updated|modified)", re.I)
 
 
 def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicion]:
@@ -39,13 +47,19 @@ def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicio
     if site.field.split(".")[0] == "status":
         # Its one writer is a controller, which clears no parent to get around its own rule.
         removable = [each for each in removable if each is site.node and _is_immutable(each)]
-    is_meant = _MAY_BE_REMOVED.search(entry.get("message") or "")
-    is_meant = is_meant or _DEPRECATED.search(site.node.raw.get("description") or "")
+    is_meant = bool(_MAY_BE_REMOVED.search(entry.get("message") or ""))
+    is_meant = is_meant or is_deprecated(site.node)
     if removable and not is_meant and not any(map(_is_immutable, site.node.lineage()[:-1])):
         path, rule = site.rule_path(index), " ".join(entry["rule"].split())
         for code in dict.fromkeys(_code(site, each) for each in removable):
             examine = partial(_examine, site, index, removable, code)
-            yield Suspicion(code, field_name(removable[0]), path, examine, rule)
+            yield Suspicion(code, field_name(removable[0]), path, examine, rule, _rank(site.node))
+
+
+def _rank(node: Schema) -> tuple[int, ...]:
+    """First a text, which mostly names something; then a field near the top, said to be fixed."""
+    is_promised = bool(_PROMISE.search(description_of(node)))
+    return node.type != "string", len(node.lineage()), not is_promised
 
 
 def _code(site: Site, removed: Schema) -> CrdWarningCode:
@@ -106,7 +120,7 @@ def _examine(
                 _hint(node),
                 Example(witness),
                 # An author marks one optional field after another in the same way.
-                cause=rule.value if is_own else what,
+                cause=what,
             )
     return None
 

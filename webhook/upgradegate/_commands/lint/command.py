@@ -63,7 +63,7 @@ def lint(
     versions share.
 
     A CRD that installs gets a warning for each hidden fault, with writes that show it. Left out
-    are a constraint whose job another does, a rule that seems to demand the field that it reads,
+    are a constraint whose job another does, a test that plainly asks for the field that it reads,
     a rule escaped only by removing a list item, a map entry or a deprecated field, and a rule
     that compares an enum with '' or oldSelf, or narrows it.
 

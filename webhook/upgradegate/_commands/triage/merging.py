@@ -8,19 +8,19 @@ from upgradegate._commands.reporters import harm_rank
 
 
 def merged(results: Iterable[CheckResult]) -> list[CheckResult]:
-    """Give the first finding of each cause all the others as its repeats.
+    """Give the most telling finding of each cause all the others as its repeats.
 
-    Each other CRD keeps one finding of the cause, which names the first, so that no result
+    Each other CRD keeps one finding of the cause, which names that one, so that no result
     fails without a finding.
     """
     folded = [_folded(result) for result in results]
     firsts: dict[Hashable, Repeat] = {}
     later: dict[Hashable, list[Repeat]] = {}
-    for result in folded:
-        for finding in result.findings:
-            key, own = _key(finding), Repeat(result.name, finding)
-            if firsts.setdefault(key, own) is not own:
-                later.setdefault(key, []).extend([own, *finding.repeats])
+    found = (Repeat(result.name, finding) for result in folded for finding in result.findings)
+    for own in sorted(found, key=lambda each: _rank(each.finding)):
+        key = _key(own.finding)
+        if firsts.setdefault(key, own) is not own:
+            later.setdefault(key, []).extend([own, *own.finding.repeats])
 
     def linked(finding: Finding) -> Finding:
         key = _key(finding)
@@ -33,7 +33,7 @@ def merged(results: Iterable[CheckResult]) -> list[CheckResult]:
 
 def _folded(result: CheckResult) -> CheckResult:
     alike: dict[Hashable, list[Finding]] = {}
-    for finding in result.findings:
+    for finding in sorted(result.findings, key=_rank):
         alike.setdefault(_key(finding), []).append(finding)
     findings = [
         replace(first, repeats=[Repeat(result.name, each) for each in rest])
@@ -41,6 +41,10 @@ def _folded(result: CheckResult) -> CheckResult:
     ]
     findings.sort(key=lambda each: (harm_rank(each), each.position or ()))
     return result._replace(findings=findings)
+
+
+def _rank(finding: Finding) -> tuple[int, ...]:
+    return finding.cause.rank if finding.cause else ()
 
 
 def _key(finding: Finding) -> Hashable:
