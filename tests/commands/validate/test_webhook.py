@@ -88,6 +88,24 @@ def test_a_built_in_kind_is_gated_as_written(image, status):
 
 
 @pytest.mark.parametrize(
+    ("cpu", "codes"), [(0.5, []), ("500m", []), ("600m", ["Denied"]), ("${CPU}", ["Denied"])]
+)
+def test_the_defaults_in_an_export_are_no_upgrade(cpu, codes):
+    def with_pod(container, **pod):
+        containers = [{"name": "web", "image": "web:2"} | container]
+        spec = {"template": {"spec": {"containers": containers, **pod}}}
+        return merged(json.loads(deployment("web:2")), {"spec": spec})
+
+    stored = {"resources": {"requests": {"cpu": "500m"}}, "imagePullPolicy": "IfNotPresent"}
+    rolling = {"observedGeneration": 2, "replicas": 3, "updatedReplicas": 1}
+    export = with_pod(stored, dnsPolicy="ClusterFirst") | {"status": rolling}
+    manifest = with_pod({"resources": {"requests": {"cpu": cpu}}})
+    files = write("old.json", json.dumps(export)), write("new.json", json.dumps(manifest))
+
+    assert [each["code"] for each in validate("--webhook", "--old", *files).findings] == codes
+
+
+@pytest.mark.parametrize(
     ("options", "severity"),
     [
         ([], "error"),

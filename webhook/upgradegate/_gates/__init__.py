@@ -66,6 +66,7 @@ from upgradegate._gates.messages import MOST_HOLDERS
 from upgradegate._gates.mutation import record_after, restores_override
 from upgradegate._gates.natives import NATIVES
 from upgradegate._gates.natives.olm import items_at, same_content
+from upgradegate._gates.natives.pod_templates import canonical
 from upgradegate._gates.outlook import ClaimsSeenOnce, GatedObject, Snapshot, look_at
 from upgradegate._gates.packed import Packed, pack
 from upgradegate._gates.permissions import (

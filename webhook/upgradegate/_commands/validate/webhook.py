@@ -9,12 +9,13 @@ from jsonpatch import apply_patch
 
 from upgradegate._commands.findings import Finding, Severity
 from upgradegate._commands.manifests import Identity, finding_at, identify
-from upgradegate._gates import FREEZES, Query, load_config
+from upgradegate._gates import FREEZES, Query, canonical, load_config
 from upgradegate._kube.files import Document
-from upgradegate._kube.objects import DataPath, JsonObject, namespace_of, with_value
+from upgradegate._kube.objects import DataPath, JsonObject, namespace_of, value_at, with_value
 from upgradegate._server.admission import ObjectsLookup, Policy, write_request
 
 _SERVER_METADATA = ("namespace", "uid", "generation")
+_TEMPLATE = ("spec", "template")
 
 
 class _Cluster:
@@ -82,6 +83,7 @@ class Webhook:
         if old and isinstance(new.get("metadata"), dict):
             kept = {key: old["metadata"][key] for key in _SERVER_METADATA if key in old["metadata"]}
             new = new | {"metadata": new["metadata"] | kept, "status": old.get("status") or {}}
+            new = _with_stored_template(new, old)
         return self.review(document, new, old, namespaced=namespaced)
 
     def denies_pruning(self, identity: Identity, path: DataPath) -> bool:
@@ -92,6 +94,15 @@ class Webhook:
             kinds = [(resource.group, resource.kind) for resource in overlay.resources]
             if (identity.group, identity.kind) in kinds:
                 yield from overlay.deny_if_pruned
+
+
+def _with_stored_template(new: JsonObject, old: JsonObject) -> JsonObject:
+    """Return `new` with the old pod template, if only defaults and spelling tell the two apart."""
+    written, stored = value_at(new, _TEMPLATE), value_at(old, _TEMPLATE)
+    is_workload = str(new.get("apiVersion")).startswith("apps/")
+    if not (is_workload and isinstance(written, dict) and isinstance(stored, dict)):
+        return new
+    return with_value(new, _TEMPLATE, stored) if canonical(written) == canonical(stored) else new
 
 
 def _first_change(new: Any, old: Any, path: DataPath) -> DataPath | None:
