@@ -114,6 +114,9 @@ tests:
   - name: spec.source.catalog.version is longer than 64
     initial: [with-spec, {spec: {source: {catalog: {version: {$repeat: a, $times: 65}}}}}]
     expectedError: 'spec.source.catalog.version: Too long'
+  - name: spec.progressDeadlineMinutes is no integer
+    initial: [with-spec, {spec: {progressDeadlineMinutes: 10.5}}]
+    expectedError: spec.progressDeadlineMinutes in body must be of type
   onUpdate:
   - name: spec.serviceAccount.name passes its rules in an update
     initial: [with-spec, {spec: {serviceAccount: {name: a}}}]
@@ -326,3 +329,11 @@ tests:
     initial: minimal
     updated: [initial, {status: {install: {bundle: {name: a, version: "1", release: aaaaaaaaaaaaaaaaaaaaa}}}}]
     expectedStatusError: 'install.bundle.release: Too long'
+  - name: status.activeRevisions[*].conditions[*].observedGeneration is no integer
+    initial: minimal
+    updated: [with-conditions, {status: {activeRevisions: {$0: {conditions: {$0: {observedGeneration: 0.5}}}}}}]
+    expectedStatusError: activeRevisions[0].conditions[0].observedGeneration in body must be of type
+  - name: status.conditions[*].observedGeneration is no integer
+    initial: minimal
+    updated: [with-status.conditions, {status: {conditions: {$0: {observedGeneration: 0.5}}}}]
+    expectedStatusError: conditions[0].observedGeneration in body must be of type

@@ -73,6 +73,12 @@ tests:
   - name: spec.progressDeadlineMinutes breaks its maximum of 720
     initial: [with-spec, {spec: {progressDeadlineMinutes: 721}}]
     expectedError: spec.progressDeadlineMinutes in body should be less than or equal to 720
+  - name: spec.progressDeadlineMinutes is no integer
+    initial: [with-spec, {spec: {progressDeadlineMinutes: 10.5}}]
+    expectedError: spec.progressDeadlineMinutes in body must be of type
+  - name: spec.revision is no integer
+    initial: [with-spec, {spec: {revision: 1.5}}]
+    expectedError: spec.revision in body must be of type
   onUpdate:
   - name: spec passes its rules in an update
     initial: [with-spec, {spec: {lifecycleState: Archived, phases: [{name: a, objects: []}]}}]
@@ -157,3 +163,7 @@ tests:
     initial: minimal
     updated: [with-conditions, {status: {conditions: {$0: {type: {$repeat: a, $times: 317}}}}}]
     expectedStatusError: 'conditions[0].type: Too long'
+  - name: status.conditions[*].observedGeneration is no integer
+    initial: minimal
+    updated: [with-conditions, {status: {conditions: {$0: {observedGeneration: 0.5}}}}]
+    expectedStatusError: conditions[0].observedGeneration in body must be of type

@@ -286,6 +286,12 @@ tests:
   - name: spec.progressionProbes[*].selector.label.matchExpressions[*] lacks operator
     initial: [with-progressionProbes, {spec: {progressionProbes: {$0: {selector: {groupKind: null, type: Label, label: {matchExpressions: [{key: a}]}}}}}}]
     expectedError: 'spec.progressionProbes[0].selector.label.matchExpressions[0].operator: Required value'
+  - name: spec.progressDeadlineMinutes is no integer
+    initial: [with-spec, {spec: {progressDeadlineMinutes: 10.5}}]
+    expectedError: spec.progressDeadlineMinutes in body must be of type
+  - name: spec.revision is no integer
+    initial: [with-spec, {spec: {revision: 1.5}}]
+    expectedError: spec.revision in body must be of type
   onUpdate:
   - name: spec passes its rules in an update
     initial: [with-spec, {spec: {lifecycleState: Archived, phases: [{name: a, objects: []}]}}]
@@ -420,3 +426,7 @@ tests:
     initial: minimal
     updated: [initial, {status: {observedPhases: [{digest: 'a:a', name: {$repeat: a, $times: 64}}]}}]
     expectedStatusError: 'observedPhases[0].name: Too long'
+  - name: status.conditions[*].observedGeneration is no integer
+    initial: minimal
+    updated: [with-conditions, {status: {conditions: {$0: {observedGeneration: 0.5}}}}]
+    expectedStatusError: conditions[0].observedGeneration in body must be of type

@@ -898,3 +898,19 @@ tests:
     initial: minimal
     updated: [with-history, {status: {history: {$0: {startedTime: a}}}}]
     expectedStatusError: history[0].startedTime in body must be of type date-time
+  - name: status.conditionalUpdateRisks[*].conditions[*].observedGeneration is no integer
+    initial: minimal
+    updated: [with-conditions, {status: {conditionalUpdateRisks: {$0: {conditions: {$0: {observedGeneration: 0.5}}}}}}]
+    expectedStatusError: conditionalUpdateRisks[0].conditions[0].observedGeneration in body must be of type
+  - name: status.conditionalUpdates[*].conditions[*].observedGeneration is no integer
+    initial: minimal
+    updated: [with-conditionalUpdates.conditions, {status: {conditionalUpdates: {$0: {conditions: {$0: {observedGeneration: 0.5}}}}}}]
+    expectedStatusError: conditionalUpdates[0].conditions[0].observedGeneration in body must be of type
+  - name: status.conditionalUpdates[*].risks[*].conditions[*].observedGeneration is no integer
+    initial: minimal
+    updated: [with-risks.conditions, {status: {conditionalUpdates: {$0: {risks: {$0: {conditions: {$0: {observedGeneration: 0.5}}}}}}}}]
+    expectedStatusError: conditionalUpdates[0].risks[0].conditions[0].observedGeneration in body must be of type
+  - name: status.observedGeneration is no integer
+    initial: minimal
+    updated: [with-status, {status: {observedGeneration: 1.5}}]
+    expectedStatusError: observedGeneration in body must be of type

@@ -3,11 +3,14 @@
 from functools import reduce
 
 import pytest
+from click.testing import CliRunner
 
 from tests.commands.generate.samples import generated_for, with_extra
 from tests.commands.test.samples import backup, save, suite_of
 from tests.support.generated_suites import generate
 from tests.support.work import calls_made
+from upgradegate._commands.main import main
+from upgradegate._commands.test.shorthand import expanded
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -37,7 +40,8 @@ def rule(text):
         (LIST, [{"x-kubernetes-list-type": "set"}, {"items": NUMBER}]),
         (PORTS, [{"x-kubernetes-list-map-keys": [key]} for key in "ab"]),
         (PAIR, [{"required": ["b"]}, {"properties": {"a": NUMBER}}]),
-        (NUMBER | {"default": 1}, [{"default": 2}]),
+        (NUMBER | {"default": 1}, [{"default": 2}, {"type": "number"}]),
+        (NUMBER | {"format": "int32", "minimum": 7}, [{"type": "number"}]),
         ({"type": "number", "nullable": True}, [NUMBER, {"nullable": False}]),
         (PAIR | rule("has(self.a)"), [rule("false")]),
         (NUMBER | rule("self >= oldSelf"), [rule(f"self {op} oldSelf") for op in (">", "==")]),
@@ -101,6 +105,19 @@ def test_a_rule_that_the_suites_break_one_way_gets_the_others():
 def test_an_error_can_be_expected_to_end(run, expected, exit_code):
     case = {"initial": backup(), "updated": backup(status={"phase": "Paused"})}
     assert run(suite=suite_of(case | {"expectedStatusError": expected})).exit_code == exit_code
+
+
+def test_an_error_may_itself_hold_the_mark_of_its_end():
+    rules = [{"rule": "false", "message": "must not follow $end of the range"}]
+    save("crd.yaml", with_extra(TEXT | {"x-kubernetes-validations": rules}))
+    case = {"initial": backup(extra="a"), "expectedError": "follow $end"}
+    save("own.yaml", suite_of(case))
+    assert CliRunner().invoke(main, ["test", "--crd=crd.yaml", "own.yaml"]).exit_code == 0
+
+
+def test_the_keys_beside_a_repeat_are_data_elsewhere():
+    data = {"spec": {"$before": "a", "$after": "b", "$end": {"$repeat": "c", "$after": "d"}}}
+    assert expanded(data) == data
 
 
 @pytest.mark.parametrize("value", [{"$repeat": "a", "$after": 1}, {"$repeat": [1], "$after": "a"}])

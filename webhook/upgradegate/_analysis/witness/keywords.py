@@ -139,6 +139,8 @@ def _just_past(node: Schema, keyword: str) -> list[Any]:
     if keyword in SIZE_STEPS:
         size = limit + SIZE_STEPS[keyword]
         return ["a" * size] if size <= LONGEST_TEXT else []
+    if keyword == "type":
+        return [node.raw.get("minimum", 1) + 0.5]
     if keyword in ("minimum", "maximum") and abs(limit) < 2**63 - 1:
         return [limit, limit + (1 if keyword == "maximum" else -1)]
     return []

@@ -16,6 +16,7 @@ from upgradegate._schema.tree import LIST_TYPE
 _FAULTS = {
     "required": "lacks {}",
     "enum": "is not in its enum",
+    "type": "is no integer",
     "pattern": "does not match its pattern",
     "format": "is not in the format {}",
     "minLength": "is shorter than {}",
@@ -81,6 +82,9 @@ def expected_text(error: Violation, constraint: Constraint, *, in_status: bool) 
         return error.detail
     if constraint.keyword == "enum" and error.detail:
         return f"{error.detail}{END_OF_ERROR}"
+    if constraint.keyword == "type":
+        # Some releases name the format in place of the type.
+        return "".join(error.detail.partition(" must be of type")[:2])
     if constraint.keyword == "format":
         return error.detail.partition(': "')[0]
     if error.reason is Reason.INVALID:

@@ -238,10 +238,10 @@ def _crd_path(crd: Crd, output: Path | None) -> str:
 
 def _summary(drafts: Sequence[VersionDraft], *, is_rest: bool) -> str:
     broken = {each.constraint for draft in drafts for each in draft.refusals}
-    reached = [constraint.keyword for constraint in broken]
+    reached = [constraint.keyword for constraint in broken if constraint.keyword != "type"]
     every = reached + [each.constraint.keyword for draft in drafts for each in draft.unreached]
     accepted = sum(len(draft.accepted) for draft in drafts)
-    if is_rest and not every and not accepted:
+    if is_rest and not (broken or every or accepted):
         return "the suites lack nothing, so this one has only a minimal object"
     rules, all_rules = reached.count("rule"), every.count("rule")
     text = (

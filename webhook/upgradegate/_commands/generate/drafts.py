@@ -21,6 +21,7 @@ from upgradegate._analysis.witness import (
     Theme,
     Twin,
     constraints_of,
+    fields_of,
     rule_twin,
     rule_variants,
     twins_at,
@@ -124,6 +125,7 @@ class Drafter:
         if minimal := search.minimal():
             draft.minimal = self._expecting_stored(draft, "a minimal object is accepted", [minimal])
         constraints = list(constraints_of(schema, self._release))
+        constraints += _whole_numbers(schema)
         named = dict(zip(case_names(constraints), constraints, strict=True))
         for_rules, for_keywords = (
             set(scope.nodes_for_rules(schema)),
@@ -185,7 +187,7 @@ class Drafter:
             if refusal := _refusal(case, constraint, run, names):
                 draft.refusals.append(refusal)
                 ways += 1
-        if not ways:
+        if not ways and constraint.keyword != "type":
             reason = found.reason or _NO_CASE_FITS
             draft.unreached.append(Unreached(self._prefixed(draft, name), constraint, reason))
 
@@ -257,6 +259,13 @@ class Drafter:
         stored = self._stored(draft, objects)
         case = self._accepted_case(draft, name, objects)
         return case.expecting("expected", stored) if stored else None
+
+
+def _whole_numbers(schema: Schema) -> list[Constraint]:
+    """Coverage counts no types, but no accepted case would notice an integer made a number."""
+    nodes = (node for _, node in fields_of(schema) if node.type == "integer")
+    free = (node for node in nodes if not node.raw.keys() & {"enum", "multipleOf"})
+    return [Constraint(node, "type", ("type",), "") for node in free]
 
 
 def _search_around(search: Search, constraint: Constraint) -> _Found:

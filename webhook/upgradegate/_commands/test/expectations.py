@@ -80,7 +80,7 @@ def _judge_refusal(case: Case, write: StepResult) -> Mismatch | None:
 
 
 def _is_in(expected: str, message: str) -> bool:
-    if not expected.endswith(END_OF_ERROR):
+    if expected in message or not expected.endswith(END_OF_ERROR):
         return expected in message
     # After a comma comes the next error's field, or one more of an enum's quoted values.
     text = re.escape(expected.removesuffix(END_OF_ERROR))
