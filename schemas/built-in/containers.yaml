@@ -74,6 +74,18 @@ core.v1.ResourceFieldSelector:
     when: "!it.startsWith('limits.hugepages-') && !it.startsWith('requests.hugepages-')"
     values: [limits.cpu, limits.ephemeral-storage, limits.memory, requests.cpu,
       requests.ephemeral-storage, requests.memory]
+  - field: divisor
+    when: self.resource.endsWith('.cpu')
+    rule: "['0', '1m', '1'].exists(unit, go.thousandths(unit) == go.thousandths(it))"
+    message: only divisor's values 1m and 1 are supported with the cpu resource
+    example: {resource: limits.cpu, divisor: 100m}
+  - field: divisor
+    when: self.resource.endsWith('.memory') || self.resource.endsWith('.ephemeral-storage')
+    rule: >-
+      ['0', '1', '1k', '1M', '1G', '1T', '1P', '1E', '1Ki', '1Mi', '1Gi', '1Ti', '1Pi', '1Ei']
+      .exists(unit, go.thousandths(unit) == go.thousandths(it))
+    message: must be 1, or 1 of a unit such as 1M or 1Mi
+    example: {resource: limits.memory, divisor: 2Mi}
 
 core.v1.ConfigMapKeySelector core.v1.SecretKeySelector:
   - {field: name, always: true, format: dnsSubdomain}

@@ -67,6 +67,11 @@ core.v1.PodSpec:
     rule: it == parent.containerPort
     message: must match `containerPort` when `hostNetwork` is true
     example: {hostNetwork: true, containers: [{name: a, image: a, ports: [{containerPort: 80, hostPort: 81}]}]}
+  - field: securityContext.sysctls[].name
+    when: self.hostNetwork
+    rule: "!it.startsWith('net.')"
+    message: may not be specified when 'hostNetwork' is true
+    example: {hostNetwork: true, securityContext: {sysctls: [{name: net.core.somaxconn, value: "1"}]}}
   - field: containers[].restartPolicy
     before: CONTAINER_RESTART_RULES
     forbidden: may not be set for non-init containers
