@@ -159,6 +159,12 @@ def test_a_broken_schema_is_no_pass(spec, cause):
     assert (report.exit_code, cause in report.finding["message"]) == (2, True)
 
 
+def test_a_schema_that_is_not_json_is_told_by_its_line():
+    write(FILE, '{\n"type": "object",\n// a comment\n}')
+    report = check(kite())
+    assert (report.exit_code, "line 3" in report.finding["message"]) == (2, True)
+
+
 def test_references_that_multiply_are_cut_short(monkeypatch):
     monkeypatch.setattr("upgradegate._schema.catalogue.keywords._MOST_REFERENCES", 100)
     twice = {str(n): {"allOf": [{"$ref": f"#/definitions/{n + 1}"}] * 2} for n in range(60)}

@@ -1,7 +1,6 @@
 """One file of a catalogue, and what it says to an object."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 import orjson
@@ -92,7 +91,7 @@ class JsonSchema:
         except RecursionError:
             raise InputError(self._file, "its references never end") from None
         except _MALFORMED as error:
-            cause = str(error).partition("\n")[0]
+            cause = str(error).partition("\n")[0].removesuffix(" for validator with schema:")
             raise InputError(self._file, f"this is no usable JSON Schema: {cause}") from None
 
     def _unresolved(self, error: Unresolvable) -> InputError:
@@ -121,10 +120,13 @@ class JsonSchema:
 
 
 def _parse(source: Source) -> JsonObject:
-    with suppress(orjson.JSONDecodeError):
-        if isinstance(schema := orjson.loads(source.text), dict):
-            return schema
-    raise InputError(source.name, "this is no JSON Schema: it holds no JSON object")
+    try:
+        schema = orjson.loads(source.text)
+    except orjson.JSONDecodeError as error:
+        raise InputError(source.name, f"this is no JSON Schema: {error}") from None
+    if not isinstance(schema, dict):
+        raise InputError(source.name, "this is no JSON Schema: it holds no JSON object")
+    return schema
 
 
 def _mend(node: Any, *, is_branch: bool = False) -> None:
