@@ -105,6 +105,13 @@ BINDING = {"roleRef": {"apiGroup": RBAC, "kind": "ClusterRole", "name": "absent"
 NODE_PORT = {"nodePort": 30080}
 JOB_UID = {"batch.kubernetes.io/controller-uid": "1"}
 EXPORTED_JOB = with_value(exported(job("exported")), ("spec", "selector"), {"matchLabels": JOB_UID})
+FORCE = {"kustomize.toolkit.fluxcd.io/force": "enabled"}
+MUTATOR = {"name": "a.example.com", "admissionReviewVersions": ["v1"], "sideEffects": "None"} | {
+    "clientConfig": {"service": {"namespace": "a", "name": "a"}},
+    "rules": [
+        {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["pods"]}
+    ],
+}
 LIMIT = {"name": "limit", "namespace": "default", "parameterNotFoundAction": "Deny"}
 WITH_LIMIT = {
     "paramKind": {"apiVersion": "v1", "kind": "ConfigMap"},
@@ -174,6 +181,7 @@ UPDATES = {
     "job-image": Case(
         job("image", image="shop:2"), error("{...}: field is immutable", "template"), job("image")
     ),
+    "job-forced": Case(job("forced", FORCE, image="shop:2"), old=job("forced")),
     "job-export": Case(job("exported", {"a": "b"}), old=EXPORTED_JOB),
     "grown": Case(claim("grown", "2Gi"), old=claim("grown", "1Gi")),
     "shrunk": Case(claim("shrunk", "1Gi"), error("less than", "storage"), claim("shrunk", "2Gi")),
@@ -245,6 +253,13 @@ CLUSTERS = {
             "secret": Case(make("v1", "Secret", "a"), gap="need more than the input"),
             **policy("team", "namespaceObject.metadata.labels.team != ''", "serviceaccounts"),
             "account": Case(make("v1", "ServiceAccount", "a", "absent"), gap="need more than"),
+            "mutator": Case(
+                make(ADMISSION, "MutatingWebhookConfiguration", "b", webhooks=[MUTATOR])
+            ),
+            "namespace": Case(namespace("shop", "restricted")),
+            "mutated": Case(
+                pod("bare", "shop"), warning("PodSecurity", "containers"), gap="mutating"
+            ),
         },
     ),
 }

@@ -77,3 +77,12 @@ def test_the_pre_commit_hook_runs_on_the_files_that_it_is_given():
     result = invoke(*options, "crd.yaml", write("new.yaml", widget("size: 11")))
     assert result.exit_code == 1
     assert invoke(*options, write("values.yaml", "# All off.\n")).exit_code == 0
+
+
+@pytest.mark.parametrize("output", ["text", "json", "junit", "github", "sarif"])
+def test_no_value_of_a_secret_is_shown(output):
+    bodies = "data: {a: 770123!}", "stringData: {a: 770123}", "stringData: {a: b, a: x770123}"
+    head = "---\napiVersion: v1\nkind: Secret\nmetadata: {name: a}\n"
+    result = invoke("--strict", "-o", output, "-", stdin="".join(f"{head}{e}\n" for e in bodies))
+    assert (result.exit_code, "770123" in result.output) == (1, False)
+    assert all(words in result.output for words in ("base64", "quote it", "repeats"))

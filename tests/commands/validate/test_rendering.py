@@ -356,6 +356,16 @@ def test_base_compares_both_builds_of_each_overlay():
     assert Path(".git/index").read_bytes() == index
 
 
+@pytest.mark.parametrize(("more", "status"), [("", "failed"), ("  force: true", "passed")])
+def test_a_kustomization_with_force_recreates_what_it_cannot_update(more, status):
+    write("cluster/apps.yaml", sync("apps", "./apps", more))
+    write("apps/a.yaml", widget("owner: ann"))
+    git("add", ".")
+    git("commit", "-m", "a")
+    report = render({"apps/a.yaml": widget("owner: bob")}, "--base=HEAD", ".")
+    assert [each["status"] for each in widgets(report)] == [status]
+
+
 SHOP = {
     "charts/shop/Chart.yaml": CHART,
     "charts/shop/values.yaml": "size: 1",

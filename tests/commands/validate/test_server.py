@@ -64,7 +64,7 @@ def test_verdict(results, name):
             for each in result["findings"]
         ), result["findings"]
     is_refused = any(severity == "error" for severity, *_ in case.findings)
-    accepted = "partial" if case.gap == "--render" else "passed"
+    accepted = "partial" if case.gap in ("--render", "mutating") else "passed"
     assert result["status"] == ("failed" if is_refused else accepted)
     gaps = str(result.get("notChecked", ""))
     assert case.gap in gaps

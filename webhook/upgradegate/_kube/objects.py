@@ -69,6 +69,11 @@ def metadata_entry(source: JsonObject, section: str, key: str) -> str | None:
     return value if isinstance(value, str) else None
 
 
+def is_exported(metadata: JsonObject) -> bool:
+    """Whether this is the metadata of an object that was read from a cluster."""
+    return any(map(metadata.get, ("uid", "resourceVersion", "creationTimestamp")))
+
+
 def namespace_of(source: JsonObject) -> str:
     """Empty for an object that has none."""
     return str(metadata_of(source).get("namespace") or "")

@@ -2,6 +2,7 @@
 
 from upgradegate._commands.manifests.document_findings import (
     finding_at,
+    is_secret,
     judged,
     repeated_keys,
     server_findings,

@@ -21,8 +21,17 @@ def finding_at(
     position = document.locate(path, key=key)
     finding = Finding.at(document.source, position, code, message, path=path, **more)
     if finding.severity is Severity.ERROR and NO_BREAK_SPACE in finding.source_line:
-        return replace(finding, hint=NO_BREAK_SPACE_HINT)
-    return finding
+        finding = replace(finding, hint=NO_BREAK_SPACE_HINT)
+    return _discreet(document, finding)
+
+
+def _discreet(document: Document, finding: Finding) -> Finding:
+    return replace(finding, source_line="") if is_secret(document.data) else finding
+
+
+def is_secret(data: object) -> bool:
+    """No line of a Secret is quoted: it may have been decrypted only for this run."""
+    return isinstance(data, dict) and data.get("kind") == "Secret"
 
 
 warning_at = partial(finding_at, severity=Severity.WARNING)
@@ -39,12 +48,13 @@ def skipped(document: Document, name: str, reason: str) -> CheckResult:
 
 
 def repeated_keys(document: Document) -> list[Finding]:
-    return [
+    findings = (
         Finding.at(
             document.source, each.position, "RepeatedKey", each.message, severity=Severity.WARNING
         )
         for each in document.warnings
-    ]
+    )
+    return [_discreet(document, each) for each in findings]
 
 
 def unknown_field(
@@ -85,6 +95,8 @@ def _hint(document: Document, error: Violation, crd: Document | None) -> str:
     written = value_at(document.data, error.path.parts)
     if isinstance(written, int | float) and _expects_string(error):
         read_as = "a boolean" if isinstance(written, bool) else "a number"
+        if is_secret(document.data):
+            return f"the value is read as {read_as}; quote it"
         spelling = document.spelling(error.path.parts)
         return f'{spelling} is read as {read_as}; quote it: "{spelling}"'
     if (

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -26,7 +27,8 @@ from upgradegate._commands.validate.built_in import (
 )
 from upgradegate._commands.validate.kustomize_yaml import keys_that_kustomize_refuses
 from upgradegate._commands.validate.old_objects import OldObject, OldObjects
-from upgradegate._commands.validate.tree import Tree
+from upgradegate._commands.validate.recreation import is_always_recreated, may_be_recreated
+from upgradegate._commands.validate.tree import BuiltInput, Tree
 from upgradegate._commands.validate.unknown_values import UnknownValues
 from upgradegate._kube.files import Document, Glob, Position
 from upgradegate._kube.objects import DataPath, JsonObject
@@ -111,15 +113,13 @@ class ObjectChecker(NamedTuple):
         if unknown:
             write_path = replace(write_path, is_unknown=unknown.is_unknown)
 
-        def write(data: JsonObject) -> WriteResult:
+        def write(data: JsonObject, stored: JsonObject | None) -> WriteResult:
             # Under Strict the server would stop at the unknown fields; we report the rest as well.
-            if old is None:
+            if stored is None:
                 return write_path.create(data, FieldValidation.IGNORE)
-            return write_path.update(data, old.data, FieldValidation.IGNORE)
+            return write_path.update(data, stored, FieldValidation.IGNORE)
 
-        outcome = subject.write(write)
-        if self.server:
-            outcome = self.server.judge(subject, match, old, outcome)
+        replaced, outcome = self._deploy(subject, match, old, write)
         findings = [
             *self._findings(subject, outcome, match.crd.document),
             *unappliable(document, write_path),
@@ -134,23 +134,21 @@ class ObjectChecker(NamedTuple):
             findings += self.webhook.review(
                 document, outcome.stored, stored_old, namespaced=write_path.namespaced
             )
-        return self._result(subject, old, outcome, findings)
+        return self._result(subject, replaced, outcome, findings)
 
     def check_built_in(self, subject: Subject, kind: "BuiltInKind") -> CheckResult:
         old, doubts = self._counterpart(subject, namespaced=kind.namespaced)
-        stored, literal = old.data if old else None, self.options.literal
-        outcome = subject.write(
-            lambda data: write_built_in(kind, data, subject.unknown, stored, literal=literal)
+        write = partial(write_built_in, kind, unknown=subject.unknown, literal=self.options.literal)
+        replaced, outcome = self._deploy(
+            subject, kind, old, lambda new, stored: write(new, old=stored)
         )
-        if self.server:
-            outcome = self.server.judge(subject, kind, old, outcome)
         findings = [*self._findings(subject, outcome), *doubts]
         findings += built_in_warnings(subject.document, outcome, kind.release)
         if self.webhook and not outcome.errors:
             findings += self.webhook.review_as_written(
-                subject.document, stored, namespaced=kind.namespaced
+                subject.document, old.data if old else None, namespaced=kind.namespaced
             )
-        return self._result(subject, old, outcome, findings).apart_from(RARER_RULES)
+        return self._result(subject, replaced, outcome, findings).apart_from(RARER_RULES)
 
     def check_by_schema(self, subject: Subject, schema: "JsonSchema") -> CheckResult:
         old, doubts = self._counterpart(subject, namespaced=True)
@@ -190,6 +188,23 @@ class ObjectChecker(NamedTuple):
                 return self._result(subject, old, WriteResult(None), findings + doubts)
         return skipped(document, name, reason)
 
+    def _deploy(
+        self,
+        subject: Subject,
+        target: "BuiltInKind | CrdMatch",
+        old: OldObject | None,
+        write: Callable[[JsonObject, JsonObject | None], WriteResult],
+    ) -> tuple[OldObject | None, WriteResult]:
+        """Return the object that the write replaces, if it does, and the answer to that write."""
+        outcome = subject.write(lambda data: write(data, old.data if old else None))
+        is_forced = isinstance(subject.file, BuiltInput) and subject.file.is_forced
+        if old and (is_forced or may_be_recreated(subject.document.data, old.data)):
+            created = subject.write(lambda data: write(data, None))
+            # The server knows more immutable fields than we do, so it is asked about the create.
+            if outcome.errors or (self.server and not created.errors):
+                old, outcome = None, created
+        return old, self.server.judge(subject, target, old, outcome) if self.server else outcome
+
     def _result(
         self, subject: Subject, old: OldObject | None, outcome: WriteResult, findings: list[Finding]
     ) -> CheckResult:
@@ -227,7 +242,8 @@ class ObjectChecker(NamedTuple):
             doubt = f"it has moved from {found[0].origin}, perhaps to another namespace"
             hint = "Kustomize sets its namespace; compare the output of both builds with --old"
         else:
-            return next(iter(found), None), []
+            kept = (e for e in found if not is_always_recreated(subject.document.data, e.data))
+            return next(kept, None), []
         message, path = f"checked as a create: {doubt}", ("metadata", "name")
         return None, [warning_at(subject.document, path, "AmbiguousOld", message, hint=hint)]
 

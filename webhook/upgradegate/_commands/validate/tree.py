@@ -49,6 +49,8 @@ class BuiltInput(Input):
 
     is_final: bool = True
     """False if a Flux Kustomization that was not built may still patch it."""
+    is_forced: bool = False
+    """Its Flux Kustomization has `force`, and so recreates what it cannot update."""
 
 
 class PassedOver(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from upgradegate._kube.cel import CelFeature, HostFunction, Program
 from upgradegate._kube.go import names
-from upgradegate._kube.objects import DataPath
+from upgradegate._kube.objects import DataPath, is_exported
 from upgradegate._schema.built_in.changes import changes, thousandths
 from upgradegate._schema.built_in.formats import FORMATS
 from upgradegate._schema.built_in.places import UNKNOWN, Fields, Place
@@ -14,7 +14,6 @@ from upgradegate._schema.built_in.rulebook import Rule
 from upgradegate._schema.errors import OMITTED, ROOT, FieldPath, Reason, Violation, not_supported
 
 _VARIABLES = ("self", "it", "key", "parent", "root", "old")
-_SET_BY_THE_SERVER = ("uid", "resourceVersion", "creationTimestamp")
 
 
 def _known(value: Any) -> Any:
@@ -175,7 +174,7 @@ class Trial:
         if "default" in self._data:
             new = new if target.is_set else self._data["default"]
             old = old if old_parent.get(name, "") != "" else self._data["default"]
-        is_export = any(map(self._old_at(("metadata",)).get, _SET_BY_THE_SERVER))
+        is_export = is_exported(self._old_at(("metadata",)))
         if (how == "ifBothSet" and not (new and old)) or (is_export and not target.is_set):
             return
         text = target.parent.types[name]

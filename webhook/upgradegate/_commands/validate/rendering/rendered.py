@@ -11,7 +11,7 @@ from pathlib import Path
 import orjson
 
 from upgradegate._commands.findings import CheckResult, Finding, Severity, Status, Unchecked
-from upgradegate._commands.manifests import Input, find_inputs
+from upgradegate._commands.manifests import Input, find_inputs, is_secret
 from upgradegate._commands.validate.objects import PATCHED
 from upgradegate._commands.validate.rendering.builds import (
     NEEDS_VALUES,
@@ -73,7 +73,9 @@ class Rendered:
                         label += "'"
                     self._by_source[label] = built
                     is_final = isinstance(build, FluxBuild | HelmBuild)
-                    yield BuiltInput(name, Path(repository.root), Source(label, text), is_final)
+                    is_forced = isinstance(build, FluxBuild) and build.spec.get("force") is True
+                    source = Source(label, text)
+                    yield BuiltInput(name, Path(repository.root), source, is_final, is_forced)
 
     def earlier(self, ref: str) -> Iterator[tuple[Input, Document]]:
         """Yield what the same builds gave in a commit. One that was broken then gave nothing."""
@@ -203,6 +205,7 @@ def _moved(finding: Finding, built: Built, tracer: Tracer) -> Finding:
         and isinstance(built.build, FluxBuild)
     ):
         hint = "Flux substitutes a variable after Kustomize has dropped the quotes around it"
+    line = "" if is_secret(built.data) else line
     detail = "\n".join(filter(None, [finding.detail, f"built by {built.build.title}"]))
     return replace(
         finding, file=source.name, position=position, source_line=line, hint=hint, detail=detail

@@ -11,7 +11,14 @@ from upgradegate._commands.validate.server.questions import Question
 from upgradegate._commands.validate.unknown_values import UnknownValues
 from upgradegate._kube.go import names
 from upgradegate._kube.go.json_decoding import decode_past_errors
-from upgradegate._kube.objects import DataPath, JsonObject, deep_copy, metadata_of, value_at
+from upgradegate._kube.objects import (
+    DataPath,
+    JsonObject,
+    deep_copy,
+    is_exported,
+    metadata_of,
+    value_at,
+)
 from upgradegate._schema.built_in import BuiltInKind
 from upgradegate._schema.registry import CrdMatch
 from upgradegate._schema.write import (
@@ -32,7 +39,7 @@ _FREE_ADDRESSES = range(2, 16)
 def question_for(
     file: str, target: Target, data: JsonObject, old: JsonObject | None, *, literal: bool
 ) -> Question:
-    is_exported = old is not None and bool(metadata_of(old).keys() & {"uid", "resourceVersion"})
+    is_old_exported = old is not None and is_exported(metadata_of(old))
     stand_ins = _StandIns(literal=literal)
     data = _sendable(target, data, stand_ins)
     if old is not None:
@@ -43,7 +50,7 @@ def question_for(
         file=file,
         data=data,
         old=old,
-        is_old_exported=is_exported,
+        is_old_exported=is_old_exported,
         plural=target.crd.plural if isinstance(target, CrdMatch) else target.plural,
         crd=target.crd if isinstance(target, CrdMatch) else None,
         unknown_places=tuple(stand_ins.places),

@@ -16,8 +16,11 @@ from upgradegate._commands.validate.server.clusters import Clusters
 from upgradegate._commands.validate.server.questions import (
     BINDING,
     CRD,
+    MUTATING_POLICY,
+    MUTATING_WEBHOOKS,
     NAMESPACE,
     POLICY,
+    VALIDATING_WEBHOOKS,
     Question,
 )
 from upgradegate._kube.objects import JsonObject, value_at
@@ -26,6 +29,12 @@ from upgradegate._schema.definition import Crd
 UNDECIDED_POLICY = Unchecked("admission policies that need more than the input holds")
 _FOREIGN_POLICY = Unchecked("admission policies that seem to be another cluster's")
 _UNDECIDED_NAMESPACE = Unchecked("Pod Security where Namespaces of one name differ")
+MUTATIONS = Unchecked("the input's mutating webhooks and policies")
+_NEVER_RUN = {
+    MUTATING_POLICY: MUTATIONS,
+    MUTATING_WEBHOOKS: MUTATIONS,
+    VALIDATING_WEBHOOKS: Unchecked("the input's validating webhooks"),
+}
 _POD_SECURITY = "pod-security.kubernetes.io/"
 _NAME_LABEL = "kubernetes.io/metadata.name"
 
@@ -93,10 +102,13 @@ def plan_rounds(questions: Sequence[Question]) -> list[Round]:
 
 
 def may_match(policy: Question, question: Question) -> bool:
+    """Whether a rule of a policy, or of a configuration of webhooks, names an object's kind."""
+    rules = [rule for hook in _items(policy.data, "webhooks") for rule in _items(hook, "rules")]
+    rules += _items(policy.data, "spec", "matchConstraints", "resourceRules")
     return any(
         {"*", question.group} & set(map(str, _items(rule, "apiGroups")))
         and {"*", "*/*", question.plural} & set(map(str, _items(rule, "resources")))
-        for rule in _items(policy.data, "spec", "matchConstraints", "resourceRules")
+        for rule in rules
     )
 
 
@@ -109,9 +121,11 @@ class _Surroundings:
         self._crds_by_spec: dict[bytes, Crd] = {}
         self._first_alike = cache(self._find_first_alike)
         self._policies = cache(lambda file: list(self._find_policies(file)))
+        self._never_run = cache(lambda file: list(self._find_never_run(file)))
 
     def round_for(self, question: Question) -> Round:
-        gaps = []
+        never_run = self._never_run(question.file)
+        gaps = [_NEVER_RUN[each.kind] for each in never_run if may_match(each, question)]
         namespaces = self._nearest(NAMESPACE, question.namespace, question.file)
         if len({str(_pod_security(each)) for each in namespaces}) > 1:
             gaps += [_UNDECIDED_NAMESPACE] * (b'"containers"' in question.content)
@@ -137,6 +151,11 @@ class _Surroundings:
 
     def _nearest(self, kind: object, name: str, file: str) -> list[Question]:
         return self._clusters.nearest(self._by_kind[kind].get(("", name), ()) if name else (), file)
+
+    def _find_never_run(self, file: str) -> Iterator[Question]:
+        for kind in _NEVER_RUN:
+            for namesakes in self._by_kind[kind].values():
+                yield from self._clusters.nearest(namesakes, file)
 
     def _find_policies(self, file: str) -> Iterator[tuple[Question, Policy | Unchecked]]:
         """Yield each bound policy as it applies to a file, or the reason why it cannot."""

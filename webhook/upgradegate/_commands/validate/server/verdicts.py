@@ -25,6 +25,7 @@ from upgradegate._commands.validate.server.refusals import (
 )
 from upgradegate._commands.validate.server.rounds import ask_server
 from upgradegate._commands.validate.server.sending import Target, question_for
+from upgradegate._commands.validate.server.surroundings import MUTATIONS
 from upgradegate._commands.validate.server.writes import NOT_STORED
 from upgradegate._schema.built_in import KindName, find_kind
 from upgradegate._schema.write import WriteResult
@@ -96,7 +97,13 @@ class ServerVerdicts:
             gaps.append(_NEEDS_VALUES)
         findings = [*map(_on_lines, result.findings), *_warnings(subject, question, answer, result)]
         result = result._replace(findings=findings, unchecked=tuple(dict.fromkeys(gaps)))
-        return _with_denial_as_warning(result, answer) if is_unbuilt else result
+        if is_unbuilt:
+            hint = "Kustomize may change this; --render judges the result"
+            return _with_denial_as_warning(result, answer, hint)
+        if MUTATIONS in gaps:
+            hint = "a mutating webhook or policy of the input may change this, and was not run"
+            return _with_denial_as_warning(result, answer, hint)
+        return result
 
     def _find(self, subject: Subject) -> tuple[Question, Answer] | None:
         question = self._questions.get(_key(subject))
@@ -117,12 +124,11 @@ def _on_lines(finding: Finding) -> Finding:
     return replace(finding, message=message, detail=mark.lstrip() + diff) if mark else finding
 
 
-def _with_denial_as_warning(result: CheckResult, answer: Answer) -> CheckResult:
-    """A build may add the very label, or choose the very namespace, that a policy asks for."""
+def _with_denial_as_warning(result: CheckResult, answer: Answer, hint: str) -> CheckResult:
+    """A change may add the very label, or choose the very namespace, that a policy asks for."""
     denial = answer.verdict.message if answer.verdict and is_denial(answer) else None
     if not any(each.message == denial for each in result.findings):
         return result
-    hint = "Kustomize may change this; --render judges the result"
     findings = [
         replace(each, severity=Severity.WARNING, hint=hint) if each.message == denial else each
         for each in result.findings

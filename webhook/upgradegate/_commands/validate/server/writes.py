@@ -17,6 +17,8 @@ from upgradegate._commands.findings import Unchecked
 from upgradegate._commands.validate.server.questions import (
     BINDING,
     CRD,
+    MUTATING_BINDING,
+    MUTATING_POLICY,
     NAMESPACE,
     POLICY,
     Answer,
@@ -28,7 +30,13 @@ from upgradegate._schema.write import path_segment_problems
 NOT_SERVED = Unchecked("the rules of kinds that this server does not serve")
 NOT_STORED = Unchecked("updates of objects that the server would not store")
 # Storing one would change how the server treats others. None has rules of its own for an update.
-_ALWAYS_CREATED = (("apiregistration.k8s.io", "APIService"), POLICY, BINDING)
+_ALWAYS_CREATED = (
+    ("apiregistration.k8s.io", "APIService"),
+    POLICY,
+    BINDING,
+    MUTATING_POLICY,
+    MUTATING_BINDING,
+)
 _JUDGED = (HTTPStatus.UNPROCESSABLE_ENTITY, HTTPStatus.FORBIDDEN)
 _JOB_LABELS = ("controller-uid", "batch.kubernetes.io/controller-uid")
 
