@@ -412,6 +412,17 @@ def test_a_chart_is_rendered_with_the_values_that_it_is_given(files, expected):
     assert errors(render({}, "charts/shop")) == errors(report)
 
 
+@pytest.mark.parametrize("name", [".argocd-source.yaml", ".argocd-source-shop.yaml"])
+def test_argo_takes_parameters_from_a_file_in_the_chart(name):
+    files = {
+        "charts/shop/values.yaml": "size: 11",
+        f"charts/shop/{name}": "helm: {parameters: [{name: size, value: '2'}]}",
+    }
+    assert [each["status"] for each in widgets(render(SHOP | files))] == ["partial"]
+    report = render({"a.yaml": APPLICATION, "prod.yaml": "{}"})
+    assert [each["status"] for each in widgets(report)] == ["passed"]
+
+
 def test_a_chart_gives_its_templated_crds(programs, any_helm):
     (programs / "helm").unlink()
     (programs / "helm").symlink_to(Path(any_helm).absolute())

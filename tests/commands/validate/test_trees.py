@@ -4,7 +4,15 @@ import json
 
 import pytest
 
-from tests.commands.validate.running import WIDGET_CRD, check, invoke, validate, widget, write
+from tests.commands.validate.running import (
+    DEPLOYMENT,
+    WIDGET_CRD,
+    check,
+    invoke,
+    validate,
+    widget,
+    write,
+)
 
 TEMPLATE = "apiVersion: v1\nkind: Service\nmetadata:\n  name: {{ .Release.Name }}\n"
 BAD = widget("size: 11")
@@ -90,6 +98,18 @@ def test_a_patch_that_no_kustomization_uses_is_known_by_its_name():
     assert set(tree(files).values()) == {"failed"}
     found = tree({"kustomization.yaml": "resources: []"})
     assert [found[name] for name in files] == ["partial", "failed", "partial"]
+
+
+@pytest.mark.parametrize(("resources", "status"), [("", "partial"), ("more/c.yaml", "failed")])
+def test_an_unused_file_among_patches_may_lack_fields(resources, status):
+    files = {
+        "kustomization.yaml": f"resources: [{resources}]\npatches: [{{path: more/a.yaml}}]",
+        "more/a.yaml": widget(),
+        "more/b.yaml": DEPLOYMENT.replace(", image: a", ""),
+        "more/c.yaml": widget("digits: x"),
+    }
+    found = tree(files)
+    assert (found["more/b.yaml"], found["more/c.yaml"]) == (status, "failed")
 
 
 def test_in_a_repository_a_folder_of_patches_needs_no_kustomization():

@@ -180,6 +180,14 @@ class Kustomizations:
             return not self.files.keys().isdisjoint(map(str, path.parents[:2]))
         return str(path.parent) in self.files and "patch" in re.split("[-_.]", path.name)
 
+    def lies_among_patches(self, file: str) -> bool:
+        """Whether a file is unused, in a folder that Kustomize takes nothing but patches from."""
+        folder = folder_of(file)
+        if folder in self.files or self.references_to(file):
+            return False
+        beside = (path for path in self._repository.paths if folder_of(path) == folder)
+        return {each.role for path in beside for each in self.references_to(path)} == {PATCH}
+
     def including(self, path: str) -> set[str]:
         return {each.folder for each in self.references_to(path) if each.role == RESOURCE}
 

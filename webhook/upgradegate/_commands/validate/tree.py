@@ -196,8 +196,12 @@ class Tree:
         builders = None if is_built else self._builders(path_of(file))
         if origin := self._patched_fields.patch_that_mends(builders, identity, data, error):
             return f"{origin} patches this field; --render checks the result"
+        if error.reason is not Reason.REQUIRED:
+            return ""
+        if not is_built and self.kustomizations.lies_among_patches(path_of(file)):
+            return "nothing uses this file, and those beside it are patches"
         folders = {folder_of(path_of(file))} if builders is None else builders
-        if error.reason is Reason.REQUIRED and folders and all(map(self._is_a_spare_base, folders)):
+        if folders and all(map(self._is_a_spare_base, folders)):
             origin = self._patched_fields.patch_for_its_kind(identity, data, error)
         return origin and f"no overlay uses this base; {origin} gives another this field"
 

@@ -32,7 +32,7 @@ def by_hand(folder: str, title: str) -> HelmBuild:
     """Return the build of a chart with its own values, for want of a release that names it."""
     chart = Chart.at(folder)
     has_others = any(
-        re.fullmatch(r"(.+[-./]values|values[-._/].+)\.ya?ml", name)
+        re.fullmatch(r"(.+[-./]values|values[-._/].+|\.argocd-source.*)\.ya?ml", name)
         for name in chart.files
         if not name.startswith("charts/")
     )
@@ -94,6 +94,7 @@ class Releases:
                 path and is_file(Path(folder, "Chart.yaml")) and self._repository.holds(folder)
             ):
                 continue
+            helm = self._overridden(helm, folder, application.identity.name)
             name = value_at(helm, ["releaseName"]) or application.identity.name
             build = self._build(
                 application, cluster, name, value_at(spec, ["destination", "namespace"])
@@ -105,7 +106,8 @@ class Releases:
             inline = value_at(helm, ["valuesObject"]) or _parsed(value_at(helm, ["values"]) or "")
             self._give(build, [*(self._values_in(build, path) for path in files), inline])
             for each in values_under(helm, "parameters"):
-                flag = "--set-string" if value_at(each, ["forceString"]) else "--set"
+                is_text = value_at(each, ["forceString"]) or value_at(each, ["forcestring"])
+                flag = "--set-string" if is_text else "--set"
                 value = str(value_at(each, ["value"]) or "").replace(",", "\\,")
                 build.options = [*build.options, f"{flag}={value_at(each, ['name'])}={value}"]
                 build.has_other_values |= "$" in value
@@ -113,6 +115,14 @@ class Releases:
                 value_at(source, ["plugin"]) or value_at(helm, ["fileParameters"])
             )
             yield build
+
+    def _overridden(self, helm: Any, folder: str, application: str) -> Any:
+        """Argo CD lets files in a chart's folder change the settings, as its image updater does."""
+        for name in (".argocd-source.yaml", f".argocd-source-{application}.yaml"):
+            for each in self._repository.documents(joined(folder, name)):
+                if isinstance(changes := value_at(each.data, ["helm"]), dict):
+                    helm = (helm if isinstance(helm, dict) else {}) | changes
+        return helm
 
     def _build(self, release: Built, cluster: str, name: Any, namespace: Any) -> HelmBuild:
         # A name may hold a variable, and Flux shortens one that is too long for Helm.
