@@ -5,6 +5,7 @@ import os
 import shutil
 import socket
 import subprocess
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -383,6 +384,7 @@ kind: Application
 metadata: {name: shop}
 spec: {source: {path: charts/shop, helm: {valueFiles: [/prod.yaml]}}}
 """
+PROD = {"prod.yaml": "note: a\nsize: 11"}
 INFLATED = "helmCharts: [{name: shop, valuesInline: {size: 11}}]"
 
 
@@ -403,6 +405,10 @@ INFLATED = "helmCharts: [{name: shop, valuesInline: {size: 11}}]"
         ({"a.yaml": RELEASE}, "a.yaml:6 FieldValueInvalid"),
         ({"a.yaml": APPLICATION, "prod.yaml": "size: 11"}, "prod.yaml:1 FieldValueInvalid"),
         ({"kustomization.yaml": INFLATED}, "kustomization.yaml:1 FieldValueInvalid"),
+        (
+            {"kustomization.yaml": "helmCharts: [{name: shop, valuesFile: prod.yaml}]"} | PROD,
+            "prod.yaml:2 FieldValueInvalid",
+        ),
     ],
 )
 def test_a_chart_is_rendered_with_the_values_that_it_is_given(files, expected):
@@ -410,6 +416,28 @@ def test_a_chart_is_rendered_with_the_values_that_it_is_given(files, expected):
     assert errors(report) == ([expected] if expected else [])
     assert expected or "charts whose values are not at hand" in gaps(report)
     assert errors(render({}, "charts/shop")) == errors(report)
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ("resources: [a.yaml, map.yaml]", "map.yaml:6"),
+        (
+            "resources: [a.yaml]\ngeneratorOptions: {disableNameSuffixHash: true}\n"
+            "configMapGenerator: [{name: v, files: [values.yaml=prod.yaml]}]",
+            "prod.yaml:2",
+        ),
+    ],
+)
+def test_values_from_a_config_map_are_blamed_where_they_are_written(settings, expected):
+    files = {
+        "kustomization.yaml": settings,
+        "a.yaml": RELEASE.replace("values: {size: 11}", "valuesFrom: [{kind: ConfigMap, name: v}]"),
+        "map.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: v}\n"
+        "data:\n  values.yaml: |\n    size: 11\n",
+    }
+    for path in (".", expected.partition(":")[0]):
+        assert errors(render(SHOP | PROD | files, path)) == [f"{expected} FieldValueInvalid"]
 
 
 @pytest.mark.parametrize("name", [".argocd-source.yaml", ".argocd-source-shop.yaml"])
@@ -432,7 +460,13 @@ def test_a_chart_gives_its_templated_crds(programs, any_helm):
     write("chart/templates/a.yaml", "{{ if .Values.crds.enabled }}\n" + WIDGET_CRD + "{{ end }}")
     write("chart/templates/b.yaml", '{{ required "a" .Values.a }}')
     write("a.yaml", widget("size: 11"))
-    for arguments in (["--crd", "chart", "a.yaml"], ["chart", "a.yaml"], ["a.yaml"]):
-        assert errors(validate(*arguments)) == ["a.yaml:5 FieldValueInvalid"]
+    with tarfile.open("chart.tgz", "w:gz") as archive:
+        archive.add("chart")
+        archive.add("a.yaml", f"chart/{'../' * 20}{Path('escaped').absolute()}")
+    for arguments in (["--crd", "chart"], ["--crd", "chart.tgz"], ["chart"], []):
+        assert errors(validate(*arguments, "a.yaml")) == ["a.yaml:5 FieldValueInvalid"]
+    assert not Path("escaped").exists()
+    cut = write("cut.tgz", Path("chart.tgz").read_bytes()[:200])
+    assert "cut.tgz: error: cannot be unpacked" in invoke("--crd", cut, "a.yaml").output
     (programs / "helm").unlink()
     assert "helm: error: not installed" in invoke("--crd", "chart", "a.yaml").output

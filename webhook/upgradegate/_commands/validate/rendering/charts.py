@@ -2,9 +2,12 @@
 
 import os
 import re
+import tarfile
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import orjson
@@ -20,6 +23,8 @@ from upgradegate._schema.definition import Crd
 from upgradegate._schema.registry import NO_CRD, crds_in
 
 REMOTE_CHARTS = "remote charts"
+# Helm has this limit too.
+_MOST_UNPACKED_BYTES = 100 << 20
 _READ_BY_HELM = re.compile(r"(^|/)(templates/|crds/|(Chart|values)\.yaml$)")
 _SOURCE = re.compile(r"^---\n# Source: [^/\n]*/(.*)\n", re.MULTILINE)
 
@@ -88,42 +93,61 @@ def _files_under(top: str) -> Iterator[tuple[str, str]]:
 
 
 def template(
-    chart: Chart | Path,
+    chart: Chart,
     release: KubeVersion,
     values: Sequence[Any] = (),
     options: Sequence[str] = (),
     name: str = "release",
 ) -> list[tuple[str, str]]:
-    """Return each document that a chart or its archive gives, after the name of its template.
+    """Return each document that a chart gives, after the name of its template.
 
     Raises BuildError or NotBuilt.
     """
     helm = programs.find("helm")
-    if isinstance(chart, Chart):
-        copy, files = "chart", {f"chart/{key}": each for key, each in chart.copy().items()}
-    else:
-        copy, files = "chart.tgz", {"chart.tgz": programs.content_of(str(chart))}
+    files = {f"chart/{key}": each for key, each in chart.copy().items()}
     layers = {f"values-{index}.json": orjson.dumps(each) for index, each in enumerate(values)}
     flags = ["--include-crds", f"--kube-version={release}.0", *options]
     flags += [f"--values={each}" for each in layers]
-    printed = programs.run(files | layers, helm, "template", *flags, "--", name, f"./{copy}")
+    printed = programs.run(files | layers, helm, "template", *flags, "--", name, "./chart")
     parts = _SOURCE.split(printed)[1:]
     return list(zip(parts[::2], parts[1::2], strict=True))
 
 
 def crds_of_chart(path: Path, release: KubeVersion) -> list[Crd]:
     """Return a chart's CRDs, with any value that switches them on set. Raises InputError."""
-    if is_file(path):
-        # These are the usual names. An archive's own are not at hand.
-        chart: Chart | Path = path
-        switches = {"installCRDs": True, "crds": {"enabled": True, "install": True, "create": True}}
-    else:
-        whole = Chart.at(str(path))
-        # Another template may need a value that only an installation has.
-        files = {name: file for name, file in whole.files.items() if _bears_on_crds(name, file)}
-        chart = whole._replace(files=files)
-        switches = _switches(_data(path / "values.yaml"), is_about_crds=False)
-    if isinstance(chart, Chart) and not any(map(_is_template, chart.files)):
+    if not is_file(path):
+        return _crds_in_folder(path, path, release)
+    with TemporaryDirectory(prefix="upgradegate-") as scratch:
+        try:
+            _unpack(path, scratch)
+        except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
+            raise InputError(str(path), f"cannot be unpacked: {error}") from None
+        return _crds_in_folder(Path(scratch), path, release)
+
+
+def _unpack(archive: Path, folder: str) -> None:
+    """Write the plain files of an archive's one folder."""
+    size = 0
+    with tarfile.open(archive, "r:gz") as members:
+        for each in members:
+            size += each.size + tarfile.BLOCKSIZE
+            if size > _MOST_UNPACKED_BYTES:
+                raise tarfile.TarError("it is too large")
+            path = Path(joined(folder, each.name.removeprefix("./").partition("/")[2]))
+            content = members.extractfile(each) if each.isfile() else None
+            if content and Path(folder) in path.parents:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content.read())
+
+
+def _crds_in_folder(folder: Path, path: Path, release: KubeVersion) -> list[Crd]:
+    """`path` is what messages call the chart."""
+    whole = Chart.at(str(folder))
+    # Another template may need a value that only an installation has.
+    files = {name: file for name, file in whole.files.items() if _bears_on_crds(name, file)}
+    chart = whole._replace(files=files)
+    switches = _switches(_data(folder / "values.yaml"), is_about_crds=False)
+    if not any(map(_is_template, chart.files)):
         texts = [
             (name, Source.from_file(Path(chart.files[name])).text)
             for name in chart.files

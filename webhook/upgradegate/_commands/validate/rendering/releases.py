@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +11,16 @@ import orjson
 
 from upgradegate._commands.manifests import Identity
 from upgradegate._commands.validate.kustomize import values_under
+from upgradegate._commands.validate.patches import inline_documents
 from upgradegate._commands.validate.rendering.builds import Built, HelmBuild, objects_in
 from upgradegate._commands.validate.rendering.charts import REMOTE_CHARTS, Chart
 from upgradegate._commands.validate.rendering.flux import is_named
 from upgradegate._commands.validate.rendering.programs import BuildError, NotBuilt
 from upgradegate._commands.validate.rendering.sources import Sources
-from upgradegate._commands.validate.repository import Repository, joined
+from upgradegate._commands.validate.repository import Repository, folder_of, joined
 from upgradegate._commands.validate.unknown_values import may_hold_unknown_values
 from upgradegate._kube.files import Document, is_file
-from upgradegate._kube.objects import JsonObject, value_at
+from upgradegate._kube.objects import DataPath, JsonObject, value_at
 
 _NO_CHART = Chart("", {}, {}, [])
 
@@ -68,22 +70,40 @@ class Releases:
             return build
         build.chart = Chart.at(folder)
         files = (joined(self._repository.root, str(e)) for e in values_under(asked, "valuesFiles"))
-        layers = [*(self._values_in(build, path) for path in files), *self._values_from(release)]
-        self._give(build, [*layers, spec.get("values") or {}])
+        layers = [self._values_in(build, path) for path in files]
+        self._give(build, [*layers, *self._values_from(build, release), spec.get("values") or {}])
         build.has_other_values |= bool(spec.get("postRenderers"))
         return build
 
-    def _values_from(self, release: Built) -> Iterator[JsonObject | None]:
+    def _values_from(
+        self, build: HelmBuild, release: Built
+    ) -> Iterator[Document | JsonObject | None]:
         for each in values_under(release.data["spec"], "valuesFrom"):
-            name = str(value_at(each, ["name"]))
+            name, key = str(value_at(each, ["name"])), value_at(each, ["valuesKey"])
             wanted = Identity("v1", "ConfigMap", release.identity.namespace, name)
             beside = release.build.objects if release.build else []
-            found = next((other.data for other in beside if is_named(other.data, wanted)), None)
-            text = value_at(found, ["data", value_at(each, ["valuesKey"]) or "values.yaml"])
-            is_whole = value_at(each, ["kind"]) == "ConfigMap" and not value_at(
-                each, ["targetPath"]
-            )
-            yield _parsed(text) if is_whole else None
+            found = next((other for other in beside if is_named(other.data, wanted)), None)
+            if found and value_at(each, ["kind"]) == "ConfigMap":
+                build.extra_causes |= found.causes
+                place = ("data", key or "values.yaml")
+                yield None if value_at(each, ["targetPath"]) else self._as_written(found, place)
+            else:
+                yield None
+
+    def _as_written(self, holder: Built, place: DataPath) -> Document | JsonObject | None:
+        """Return the values in a ConfigMap: as their document, if a build left them unchanged."""
+        values = _parsed(value_at(holder.data, place))
+        documents = self._repository.documents
+        inline = (
+            each
+            for written in documents(holder.origin)
+            if isinstance(value_at(written.data, place), str)
+            for each in inline_documents(written, place)
+        )
+        names = values_under([e.data for e in documents(holder.origin)], "configMapGenerator.files")
+        paths = (joined(folder_of(holder.origin), str(name).split("=", 1)[-1]) for name in names)
+        in_files = (each for path in paths if path in holder.causes for each in documents(path))
+        return next((each for each in chain(inline, in_files) if each.data == values), values)
 
     def by_argo(self, application: Built, cluster: str) -> Iterator[HelmBuild]:
         spec, root = application.data.get("spec"), self._repository.root

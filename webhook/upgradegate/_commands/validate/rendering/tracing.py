@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from upgradegate._commands.manifests import identify
-from upgradegate._commands.validate.kustomize import places_under
+from upgradegate._commands.validate.kustomize import places_under, values_under
 from upgradegate._commands.validate.patches import (
     Patch,
     all_patches,
@@ -82,6 +82,8 @@ class Tracer:
             found = next((each for each in whole if _is_same(each.value, value)), None)
             latest = next(iter(whole[1:] if whole[:1] == [own] else whole), own)
             found = found or self._variable(built, latest) or self._setting(built, value)
+            if original and not found:
+                found = self._chart_value(built, original, path)
         deepest = max(filter(None, (own, *places)), key=lambda e: len(e.path), default=None)
         return found or deepest
 
@@ -164,6 +166,19 @@ class Tracer:
         return next(
             (Place(e, path) for e in documents if (path := _setting_in(e.data, value))), None
         )
+
+    def _chart_value(self, built: Built, entry: Document, path: DataPath) -> Place | None:
+        """Return the value that an entry of `helmCharts` gives, if the path has a key of its."""
+        keys = ("valuesFile", "additionalValuesFiles")
+        names = (name for key in keys for name in values_under(entry.data, key))
+        files = (joined(folder_of(built.origin), str(name)) for name in names)
+        layers = [Place(each, ()) for file in files for each in self._repository.documents(file)]
+        value = value_at(built.data, path)
+        for layer in (Place(entry, ("valuesInline",)), *reversed(layers)):
+            for at, each in _walk(layer.value):
+                if _is_same(each, value) and not set(path).isdisjoint(at):
+                    return Place(layer.document, (*layer.path, *at))
+        return None
 
     def _in_chart(self, built: Built, build: HelmBuild, path: DataPath, *, key: bool) -> Line:
         """Return the line of the template that spells a fault out, or else of the value."""
