@@ -212,10 +212,10 @@ def test_a_url_is_asked_once_for_a_kind(site):
     assert site.paths.count(f"/{FILE}") == 1
 
 
-@pytest.mark.parametrize(("folder", "requests"), [("down", 2), ("silent", 1)])
-def test_a_fault_of_the_network_is_not_a_missing_schema(site, folder, requests):
+@pytest.mark.parametrize(("place", "requests"), [("down", 2), ("silent", 1)])
+def test_a_fault_of_the_network_is_not_a_missing_schema(site, place, requests):
     manifests = f"{kite()}---\n{kite(kind='Yoyo')}"
-    report = check(manifests, "--ignore-missing-crds", location=f"{site.url}/{folder}?token=secret")
+    report = check(manifests, "--ignore-missing-crds", location=f"{site.url}/{place}?token=secret")
     assert (report.exit_code, report.statuses) == (2, ["unreadable"] * 2)
     assert len(site.paths) == requests
     assert "secret" not in str(report.findings)
