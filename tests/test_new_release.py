@@ -13,6 +13,8 @@ from tests.support.paths import ROOT
 from tools import kube_enforced, kube_release
 from upgradegate._kube.releases import KubeVersion
 
+pytestmark = pytest.mark.slow
+
 NEWEST = max(KubeVersion)
 NEXT = f"1.{NEWEST + 1}"
 KIND = "x-kubernetes-group-version-kind"

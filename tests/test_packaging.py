@@ -9,6 +9,8 @@ import pytest
 
 from tests.support.paths import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 def run(*command, **options):
     result = subprocess.run(command, capture_output=True, text=True, **options)

@@ -5,7 +5,11 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.paths import ROOT
+
+pytestmark = pytest.mark.slow
 
 STEPS = [line.split() for line in (ROOT / "Dockerfile").read_text().splitlines() if line]
 

@@ -106,6 +106,7 @@ def test_settings_and_the_newer_keys_reach_the_registration_and_the_server(rende
     assert loaded["nodepool"].definition.blocked_after_seconds == 8_640_000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("setting", "path", "drained"),
     [
@@ -138,6 +139,7 @@ def test_only_the_key_hold_adds_entries_and_rights(render, tmp_path, setting, pa
     assert "object[?'spec'][?'frozen'] !=" in held["matchConditions"][0]["expression"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "gate",
     [yaml.safe_load(GATE), GATE, "\ufeff" + f"--- # note\n{GATE}---\n".replace("\n", "\r\n")],

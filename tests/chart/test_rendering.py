@@ -11,6 +11,8 @@ from tests.support.paths import ROOT
 from tests.support.webhook import CHART
 from upgradegate._gates.gate import Action
 
+pytestmark = pytest.mark.slow
+
 CONFIGURATIONS = [f"{kind}WebhookConfiguration/upgradegate" for kind in ("Mutating", "Validating")]
 CA = new_authority().chain_pem()
 EVERYTHING = (

@@ -234,6 +234,7 @@ def test_a_gate_suite_can_hold_freezes(tmp_path):
     assert (result.exit_code, "4 passed" in result.output) == (0, True), result.output
 
 
+@pytest.mark.slow
 def test_our_own_tools_find_nothing_in_the_crd():
     baseline, suites = ROOT / "tests/gates/freeze-baseline.yaml", ROOT / "schemas/suites"
 

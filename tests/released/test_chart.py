@@ -9,6 +9,8 @@ import yaml
 from tests.released.holding import FILES, GUIDE, RULE_FILES, lacks, read, run
 from tests.support.webhook import CHART
 
+pytestmark = pytest.mark.slow
+
 RENDERED = read("rendered.yaml")
 
 

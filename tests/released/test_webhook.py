@@ -13,6 +13,8 @@ from tests.support.webhook import Webhook
 from upgradegate._commands.control_plane.ports import free_port
 from upgradegate._gates.config.loading import load_config
 
+pytestmark = pytest.mark.slow
+
 CLUSTER_VERSION = read("guide/rolling-out.yaml")
 UPGRADE = {"spec": read("guide/upgrade.yaml")["spec"]}
 OLM = "olm.operatorframework.io"

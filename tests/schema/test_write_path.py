@@ -110,10 +110,11 @@ def test_an_invalid_item_ratchets_only_where_it_can_be_paired(list_schema, accep
     assert not validator.update(widget([{"name": "a", "code": "also long"}]), old=old)
 
 
-def test_status_writes_ratchet_under_every_wording():
-    validator = Validator(widget_crd(TEXT, with_fields(a=SHORT, b=TEXT)), kube_version="1.32")
-    old = widget("", status={"a": "too long"})
-    assert validator.update_status(widget("", status={"a": "too long", "b": ""}), old=old)
+@pytest.mark.parametrize(("release", "accepted"), [("1.32", False), ("1.33", True)])
+def test_status_writes_ratchet_from_1_33(release, accepted):
+    validator = Validator(widget_crd(TEXT, with_fields(a=SHORT, b=TEXT)), kube_version=release)
+    old, new = widget("", status={"a": "too long"}), widget("", status={"a": "too long", "b": ""})
+    assert bool(validator.update_status(new, old=old)) is accepted
 
 
 def test_a_generated_name_is_checked_like_any_other():

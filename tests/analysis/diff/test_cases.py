@@ -65,6 +65,7 @@ def test_a_rule_may_have_the_syntax_of_the_newest_release():
     assert diff_crds(new, old, kube_version="1.37") == []
 
 
+@pytest.mark.slow
 def test_a_rule_too_long_for_a_proof_still_gets_its_witness():
     rule = " && ".join(f"self != {number}" for number in range(1500))
     old, new, _ = at_x(NUMBER, ruled(NUMBER, rule))

@@ -101,6 +101,7 @@ def test_what_is_proved_safe_breaks_no_write():
     assert proved > fuzz_cases(150) / 5
 
 
+@pytest.mark.slow
 def test_what_is_proved_of_one_schema_holds_for_every_write():
     """A pattern or a lower bound does not keep rules from running, so no proof may lean on one."""
     rng, proved = random.Random(fuzz_seed()), {always_holds: 0, never_errors: 0}
@@ -176,6 +177,7 @@ def with_one_change(rng, schema):
     return changed
 
 
+@pytest.mark.slow
 def test_no_change_to_random_keywords_breaks_a_write_unreported():
     rng, quiet = random.Random(fuzz_seed()), 0
     for _ in range(fuzz_cases(150)):

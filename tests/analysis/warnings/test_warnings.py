@@ -179,6 +179,7 @@ def test_two_rules_with_one_gap_do_not_hide_each_other():
     assert (first.code, "'a'" in first.hint, "'b'" in second.hint) == ("UnguardedField", True, True)
 
 
+@pytest.mark.slow
 def test_each_of_a_thousand_reads_gets_its_guard():
     rule = " && ".join(f"self.port != {number}" for number in range(1000))
     spec = with_fields(port={"type": "integer"}) | {"x-kubernetes-validations": [{"rule": rule}]}

@@ -19,6 +19,7 @@ from upgradegate._analysis.witness.patterns import matching
 SET = {"x-kubernetes-list-type": "set"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "wrap",
     [

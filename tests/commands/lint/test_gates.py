@@ -62,6 +62,7 @@ def remarks(result):
     return [line for line in lines if "with no CRD" not in line]
 
 
+@pytest.mark.slow
 def test_built_in_and_released_rules_are_clean():
     result = invoke(*RULES)
 
@@ -85,6 +86,7 @@ def test_a_gate_of_a_built_in_kind_is_typed(right, wrong, says):
     assert says in invoke("-", stdin=text.replace(right, wrong)).output
 
 
+@pytest.mark.slow
 def test_they_are_clean_against_the_real_crds(corpus):
     versions = corpus.glob("openshift-api/config/v1/zz_generated.crd-manifests/*_clusterversions*")
     crds = [*versions, *(corpus / name for name in ("controllers", "hypershift", "olm"))]

@@ -155,7 +155,7 @@ def test_a_terminal_gets_a_progress_bar_and_the_report_stays_clean():
     os.close(terminal)
     with os.fdopen(reader, "rb") as screen:
         assert b"Running suites" in screen.read1()
-    assert json.loads(done.stdout)["summary"]["passed"] == 6
+    assert json.loads(done.stdout)["summary"]["passed"] == 7
 
 
 def test_it_needs_no_server_or_terminal_library():

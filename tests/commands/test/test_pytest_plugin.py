@@ -6,6 +6,8 @@ import pytest
 
 from tests.commands.test.samples import EXAMPLE_CRD, backup, save, suite_of
 
+pytestmark = pytest.mark.slow
+
 GOOD = {"name": "Good", "initial": backup()}
 BAD = {"name": "Bad", "initial": backup(), "expected": backup(copies=4)}
 

@@ -27,6 +27,8 @@ from tests.support.traffic import SteadyLoad
 from tests.support.waiting import eventually
 from tests.support.webhook import Webhook
 
+pytestmark = pytest.mark.slow
+
 AUTHORITY = new_authority()
 
 

@@ -3,8 +3,12 @@ import random
 import subprocess
 from collections import Counter
 
+import pytest
+
 from tests.server.http.reviews import DENIED, assert_denied
 from tests.support.fuzzing import fuzz_cases, fuzz_seed
+
+pytestmark = pytest.mark.slow
 
 MIB = 2**20
 ODD_VALUES = [

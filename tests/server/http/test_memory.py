@@ -16,6 +16,8 @@ from tests.support.webhook import Webhook
 from upgradegate._server.admission.review import MAX_BODY_BYTES, MAX_VALUES, BadReview, count_values
 from upgradegate._server.http.intake import MemoryBudget
 
+pytestmark = pytest.mark.slow
+
 LARGEST = DENIED.ljust(MAX_BODY_BYTES)
 
 

@@ -18,6 +18,8 @@ from upgradegate._gates.config.settings import ServerSettings
 from upgradegate._server.http.server import GunicornApp
 from upgradegate._server.tls.reloading import ReloadingContext
 
+pytestmark = pytest.mark.slow
+
 
 def while_booting(address):
     os.kill(os.getppid(), signal.SIGQUIT)

@@ -10,6 +10,8 @@ from tests.support.webhook import Webhook
 from upgradegate._gates.config.settings import ServerSettings
 from upgradegate._server.http.server import MAX_CONNECTIONS
 
+pytestmark = pytest.mark.slow
+
 HEAD = b"POST /validate HTTP/1.1\r\nHost: a\r\nContent-Length: 100\r\n\r\n"
 PROBE = b"GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n"
 # Whether each kind of client shakes hands, and what it sends before it stalls.

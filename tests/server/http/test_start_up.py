@@ -11,6 +11,8 @@ from tests.server.http.reviews import DENIED, assert_denied
 from tests.support.certificates import files_of, mount, new_authority, new_pair
 from tests.support.webhook import Webhook
 
+pytestmark = pytest.mark.slow
+
 
 def failure_of(folder, *flags):
     command = [sys.executable, "-m", "upgradegate", "serve", "--bind=127.0.0.1:0", *flags]

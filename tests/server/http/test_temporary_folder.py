@@ -12,6 +12,8 @@ from tests.support.certificates import DAY, files_of, mount, new_authority, new_
 from tests.support.waiting import eventually
 from tests.support.webhook import Webhook
 
+pytestmark = pytest.mark.slow
+
 AUTHORITY = new_authority()
 OWN_MOUNTS = ("unshare", "--map-root-user", "--mount")
 

@@ -41,6 +41,7 @@ def test_nothing_changes_until_a_third_of_the_life_is_left(first):
     assert renewed.trusted == first.trusted
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(apiserver_lag=st.integers(0, 4), replica_lag=st.integers(0, 4))
 def test_no_lag_within_the_overlap_breaks_a_call(apiserver_lag, replica_lag):
