@@ -12,8 +12,8 @@ HELM, ARGO, FLUX = "helm.sh/hook", "argocd.argoproj.io/", "kustomize.toolkit.flu
 FORCED = f"name: one, annotations: {{{FLUX}force: enabled}}"
 
 
-def outcome(old, new):
-    (result,) = check(new, "--old", write("old.yaml", old)).results
+def outcome(old, new, *flags):
+    (result,) = check(new, "--old", write("old.yaml", old), *flags).results
     return result["status"], result["checkedAs"]
 
 
@@ -38,14 +38,14 @@ def annotated(annotations, image):
 )
 def test_a_job_may_get_another_image_if_it_is_recreated(annotations, is_recreated):
     expected = ("passed", "create") if is_recreated else ("failed", "update")
-    assert outcome(annotated({}, "a"), annotated(annotations, "b")) == expected
+    old, new = annotated({}, "a"), annotated(annotations, "b")
+    assert outcome(old, new) == expected
+    assert outcome(old, new, "--literal") == ("failed", "update")
 
 
-@pytest.mark.parametrize(("uid", "status"), [(None, "passed"), ("1", "failed")])
-def test_a_job_expires_unless_an_export_shows_it(uid, status):
+def test_a_job_that_expires_is_still_updated():
     old, new = (with_value(job("a", image=e), ("spec", "ttlSecondsAfterFinished"), 0) for e in "ab")
-    old = with_value(old, ("metadata", "uid"), uid)
-    assert outcome(json.dumps(old), json.dumps(new))[0] == status
+    assert outcome(json.dumps(old), json.dumps(new)) == ("failed", "update")
 
 
 @pytest.mark.parametrize(

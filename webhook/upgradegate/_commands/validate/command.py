@@ -82,7 +82,8 @@ def _schema_location(given: Any) -> Any:
 @click.option(
     "--literal",
     is_flag=True,
-    help="Judge ${VAR}, encrypted values and fields that Kustomize patches as they are written.",
+    help="Judge ${VAR}, encrypted values and fields that Kustomize patches as they are written, "
+    "and an object that a deployer would recreate as an update.",
 )
 @server_option
 @click.option(

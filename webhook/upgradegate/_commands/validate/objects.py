@@ -198,7 +198,8 @@ class ObjectChecker(NamedTuple):
         """Return the object that the write replaces, if it does, and the answer to that write."""
         outcome = subject.write(lambda data: write(data, old.data if old else None))
         is_forced = isinstance(subject.file, BuiltInput) and subject.file.is_forced
-        if old and (is_forced or may_be_recreated(subject.document.data, old.data)):
+        new, literal = subject.document.data, self.options.literal
+        if old and not literal and (is_forced or may_be_recreated(new, old.data)):
             created = subject.write(lambda data: write(data, None))
             # The server knows more immutable fields than we do, so it is asked about the create.
             if outcome.errors or (self.server and not created.errors):
@@ -242,7 +243,8 @@ class ObjectChecker(NamedTuple):
             doubt = f"it has moved from {found[0].origin}, perhaps to another namespace"
             hint = "Kustomize sets its namespace; compare the output of both builds with --old"
         else:
-            kept = (e for e in found if not is_always_recreated(subject.document.data, e.data))
+            new, literal = subject.document.data, self.options.literal
+            kept = (old for old in found if literal or not is_always_recreated(new, old.data))
             return next(kept, None), []
         message, path = f"checked as a create: {doubt}", ("metadata", "name")
         return None, [warning_at(subject.document, path, "AmbiguousOld", message, hint=hint)]

@@ -1,6 +1,6 @@
 """The objects that a deployer deletes and creates again, so that any field may change."""
 
-from upgradegate._kube.objects import JsonObject, is_exported, metadata_of, value_at
+from upgradegate._kube.objects import JsonObject, value_at
 
 _HOOKS = ("helm.sh/hook", "argocd.argoproj.io/hook")
 # Under any other policy, and under none, a hook is gone before its next run.
@@ -9,17 +9,17 @@ _ARGO_OPTIONS = "argocd.argoproj.io/sync-options"
 
 
 def is_always_recreated(new: JsonObject, old: JsonObject) -> bool:
-    """Whether it is a hook, is replaced by force in Argo CD, or is a Job that has expired."""
+    """Whether it is a hook, or is replaced by force in Argo CD.
+
+    A Job's time to live does not count: Flux and Argo CD put an expired Job back.
+    """
     if new["kind"] == "CustomResourceDefinition":
         return False
     policies = set().union(*(_listed(new, f"{hook}-delete-policy") for hook in _HOOKS))
     is_hook = any(_listed(new, hook) - {"crd-install"} for hook in _HOOKS)
     options = _listed(new, _ARGO_OPTIONS) | _listed(old, _ARGO_OPTIONS)
-    return (
-        (is_hook and not (policies and policies <= _KEEP_A_HOOK))
-        or {"Replace=true", "Force=true"} <= options
-        or _has_expired(old)
-    )
+    is_kept = policies and policies <= _KEEP_A_HOOK
+    return (is_hook and not is_kept) or {"Replace=true", "Force=true"} <= options
 
 
 def may_be_recreated(new: JsonObject, old: JsonObject) -> bool:
@@ -29,13 +29,6 @@ def may_be_recreated(new: JsonObject, old: JsonObject) -> bool:
         or _tells_flux(old, "force", "enabled")
         or _tells_flux(new, "ssa", "ifnotpresent")
     )
-
-
-def _has_expired(old: JsonObject) -> bool:
-    """An export shows that its Job is still there."""
-    is_job = (old.get("apiVersion"), old.get("kind")) == ("batch/v1", "Job")
-    has_ttl = value_at(old, ("spec", "ttlSecondsAfterFinished")) is not None
-    return is_job and has_ttl and not is_exported(metadata_of(old))
 
 
 def _listed(obj: JsonObject, annotation: str) -> set[str]:
