@@ -121,8 +121,25 @@ UnguardedField:
       required: [low]
       properties: {low: *whole, high: *whole}
       x-kubernetes-validations: [{rule: self.low <= self.high}]
+  a range with an end that is called optional:
+    witness: [refused]
+    field:
+      type: object
+      properties: {low: *whole, high: {<<: *whole, description: "If omitted, there is no limit."}}
+      x-kubernetes-validations: &ordered [{rule: self.low <= self.high}]
+  a range with one required end:
+    witness: [refused]
+    field: {type: object, required: [low], properties: {low: *whole, high: *whole}, x-kubernetes-validations: *ordered}
 
 DemandedField:
+  half a range:
+    witness: [refused]
+    field: {type: object, properties: {low: *whole, high: *whole}, x-kubernetes-validations: *ordered}
+  a block that may not be empty, where nothing is required:
+    witness: [refused]
+    spec:
+      properties: {chart: {type: object, required: [name], properties: {name: *text, path: *text}}}
+      x-kubernetes-validations: [{rule: "!has(self.chart.path)"}]
   the only field tested:
     witness: [refused]
     spec:
@@ -152,6 +169,10 @@ EscapableRule:
   optional field of an optional parent:
     witness: *escape
     field: {type: object, properties: {disk-id: *immutable}}
+  a block that is held whole:
+    witness: *escape
+    field: {<<: [*block, {x-kubernetes-validations: [{rule: self == oldSelf}]}], description: It cannot be removed.}
+  described as optional: {witness: *escape, field: {<<: *immutable, description: It may be unset.}}
   only grows:
     witness: *escape
     field: {type: integer, x-kubernetes-validations: [{rule: self >= oldSelf}]}
@@ -184,6 +205,20 @@ RuleInTemplate:
             spec: {type: object, properties: {zone: *text}, x-kubernetes-validations: [{rule: "self.zone != 'a'"}]}
 
 EscapableByParent:
+  a block of which one field is held:
+    witness: *escape
+    field:
+      type: object
+      required: [region]
+      properties: {region: *text, secret: *text}
+      x-kubernetes-validations: [{rule: self.region == oldSelf.region}]
+  a list whose items keep their names:
+    witness: *escape
+    field:
+      type: array
+      maxItems: 4
+      items: {type: object, required: [name], properties: {name: *text}}
+      x-kubernetes-validations: [{rule: "oldSelf.all(old, self.exists(new, new.name == old.name))"}]
   optional parent:
     witness: *escape
     field: {type: object, required: [id, zone], properties: {id: *immutable, zone: *immutable}}
@@ -254,8 +289,14 @@ NoValidValue:
   undeclared required field: {witness: [refused], field: {type: object, required: [id], properties: {name: *text}}}
   bound outside its format, in a later release: {field: &wide {type: integer, format: int32, maximum: 4294967295}}
   bound outside its format: {witness: [refused], release: "1.36", field: *wide}
+  maximum that overflows: {field: {type: integer, format: int64, maximum: 9223372036854775807}}
+  maximum of a number that overflows: {field: {type: number, maximum: 1.0e+19}}
 
 IgnoredKeyword:
+  minimum that overflows: {field: {type: number, minimum: 1.0e+19}}
+  format that its examples have:
+    witness: [accepted]
+    field: {type: array, format: ipv4, items: *text, description: "Servers, for example, 192.0.2.1."}
   maxLength on a list: {witness: [accepted], field: {type: array, maxLength: 2, items: *text}}
   maxItems on a map: {witness: [accepted], field: {type: object, maxItems: 2, additionalProperties: *text}}
   minimum on a string: {witness: [accepted], field: {type: string, minimum: 1}}
@@ -275,6 +316,9 @@ UnknownFormat:
   too new: {witness: [accepted], field: {type: string, format: k8s-short-name}}
 
 IdleKeyword:
+  format that would refuse an example:
+    field: {type: array, format: ipv6, items: *text, description: "Addresses, for example, 192.0.2.1/24."}
+  pattern that would refuse a default: {field: {type: array, pattern: ^a$, items: *text, default: [b]}}
   unknown format: {witness: [accepted], field: {type: string, format: dns-name}}
   format of a number: {release: "1.36", field: {type: integer, format: uint32}}
   items that are not limited: {field: {type: object, items: {type: string}}}
@@ -350,6 +394,11 @@ Nothing:
       x-kubernetes-validations: [{rule: has(self.id) == has(oldSelf.id)}]
   may be cleared:
     field: {type: string, x-kubernetes-validations: [{rule: self == oldSelf, message: is immutable but may be cleared}]}
+  described as removable: {field: {<<: *immutable, description: "Immutable, but can be\nremoved."}}
+  a described way out: {field: {<<: *immutable, description: Unset this field to detach the disk.}}
+  a parent that is described as removable:
+    field: {type: object, description: It may be removed., required: [id], properties: {id: *immutable}}
+  the largest maximum that does not overflow: {field: {type: integer, maximum: 9223372036854775295}}
   only spares old values:
     field: {type: string, x-kubernetes-validations: [{rule: self == oldSelf || size(self) < 4}]}
   a retired value: {field: {<<: *mode, x-kubernetes-validations: [{rule: "self != 'Push'"}]}}

@@ -27,7 +27,7 @@ def with_hint_applied(crd, finding):
         entry["rule"] = said[1]
     elif said := re.match('write "(.*)" in place of "(.*?)"', hint):
         entry["rule"] = entry["rule"].replace(said[2], said[1])
-    elif said := re.match("add the rule `(.*)` to (.*)", hint):
+    elif said := re.search("add the rule `(.*)` to (.*)", hint):
         holder = raw_at("" if said[2] == "the root of the schema" else said[2])
         holder.setdefault(RULES, []).append({"rule": said[1]})
     elif said := re.match(r'add "(.*)" to the enum of self(\S+),', hint):

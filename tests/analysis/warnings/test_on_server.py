@@ -1,11 +1,13 @@
 """The server and kubectl judge what lint warns of."""
 
 import json
+import platform
 
+import pytest
 from click.testing import CliRunner
 
 from tests.analysis.warnings.samples import CASES, crd_around, warnings_of
-from tests.support.crds import loaded
+from tests.support.crds import loaded, with_fields
 from tests.support.other_releases import release_of
 from tests.support.witnesses import Replayer
 from upgradegate._analysis.codes import OFF_BY_DEFAULT
@@ -40,6 +42,16 @@ def test_each_warning_of_the_server_is_one_of_ours(control_plane):
             assert any(warning in each.message for each in warnings_of(case.crd, release)), warning
         said += reply.warnings
     assert bool(said) == (release >= KubeVersion.V1_34)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the overflow is that of amd64")
+@pytest.mark.parametrize(("maximum", "overflows"), [(2**63 - 513, False), (2**63 - 512, True)])
+def test_a_maximum_overflows_from_the_same_number(control_plane, maximum, overflows):
+    field = {"type": "integer", "maximum": maximum}
+    assert bool(warnings_of(crd_around(with_fields(size=field)))) == overflows
+    # The server checks a default as it does any value.
+    crd = crd_around(with_fields(size=field | {"default": 1}))
+    assert control_plane.request("POST", f"{CRDS}?dryRun=All", crd).ok != overflows
 
 
 def test_client_side_apply_fails_from_the_same_byte(control_plane):

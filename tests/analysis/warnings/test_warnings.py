@@ -179,6 +179,38 @@ def test_two_rules_with_one_gap_do_not_hide_each_other():
     assert (first.code, "'a'" in first.hint, "'b'" in second.hint) == ("UnguardedField", True, True)
 
 
+@pytest.mark.parametrize(
+    ("rule", "named"),
+    [
+        ("self.protocol == 'grpc' ? has(self.tls) : true", "`protocol`"),
+        ("self.low <= self.high", "`low` or `high`"),
+        ("self.protocol != 'grpc' || size(self.zone) == 0", "`protocol`"),
+        ("!has(self.tls.key)", None),
+        ("self.zone == '' || has(self.tls)", None),
+        ("self.zone == oldSelf.zone", None),
+    ],
+)
+def test_a_guard_that_may_void_the_rule_comes_after_required_and_default(rule, named):
+    text, whole = {"type": "string", "maxLength": 9}, {"type": "integer"}
+    spec = with_fields(protocol=text, zone=text, low=whole, high=whole, tls=with_fields(key=text))
+    (finding,) = warnings_of(crd_around(spec | {"x-kubernetes-validations": [{"rule": rule}]}))
+    others = finding.hint.partition("write the rule as")[0]
+    if named:
+        assert others.startswith(f"if {named} must always be set, make it `required`; ")
+        assert "`default`" in others
+    else:
+        assert others == ""
+
+
+def test_a_keyword_is_not_moved_to_where_it_would_refuse_an_example():
+    addresses = {"type": "array", "items": {"type": "string"}, "format": "ipv6"}
+    spec = with_fields(a=addresses | {"description": "Such as 192.0.2.1."}, b=addresses)
+    assert {each.cause.field: each.hint for each in warnings_of(crd_around(spec))} == {
+        "spec.a": 'remove it: under `items` it would refuse "192.0.2.1"',
+        "spec.b": "move it under `items`",
+    }
+
+
 @pytest.mark.slow
 def test_each_of_a_thousand_reads_gets_its_guard():
     rule = " && ".join(f"self.port != {number}" for number in range(1000))

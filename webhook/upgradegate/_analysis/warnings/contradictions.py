@@ -19,6 +19,11 @@ from upgradegate._schema.write import ABSENT, Formats, check_openapi, check_rule
 _WITH_RANGES = min(each for each in KubeVersion if each.has(Feature.NUMBER_FORMATS))
 # An enum of strings with no other keyword than these cannot contradict itself.
 _HARMLESS = frozenset({"type", "enum", "description", "default", "nullable"})
+# The server keeps a bound as a float and casts it for a whole value. On amd64 that gives -2**63.
+_OVERFLOWS = {
+    "maximum": (CrdWarningCode.NO_VALID_VALUE, "refuses every whole number"),
+    "minimum": (CrdWarningCode.IGNORED_KEYWORD, "lets whole numbers below it pass"),
+}
 
 
 def suspects(site: Site) -> Iterator[Suspicion]:
@@ -36,6 +41,10 @@ def suspects(site: Site) -> Iterator[Suspicion]:
     ):
         examine = partial(_no_valid_value, site, cause, hint, changes)
         yield Suspicion(CrdWarningCode.NO_VALID_VALUE, cause, node.at(keyword), examine)
+    for keyword, (code, _) in _OVERFLOWS.items():
+        if _overflows(node, keyword):
+            examine = partial(_overflow, keyword, node.raw[keyword])
+            yield Suspicion(code, (keyword, node.raw[keyword]), node.at(keyword), examine)
 
 
 def _dead_values(site: Site) -> list[tuple[Any, list[Violation]]]:
@@ -133,7 +142,7 @@ def _out_of_range(node: Schema, release: KubeVersion) -> Iterator[_Conflict]:
     """Yield each bound that the node's number format cannot hold."""
     # Older releases are told too, as a CRD outlives the release that it was written for.
     for keyword in ("minimum", "maximum", "multipleOf"):
-        if (bound := node.raw.get(keyword)) is None:
+        if (bound := node.raw.get(keyword)) is None or _overflows(node, keyword):
             continue
         room = Formats(max(release, _WITH_RANGES)).number_range(node)
         if room and not room.holds(float(bound)):
@@ -146,6 +155,19 @@ def _out_of_range(node: Schema, release: KubeVersion) -> Iterator[_Conflict]:
                 else "remove it, or make it a whole number in range"
             )
             yield keyword, cause, hint, {keyword: None}
+
+
+def _overflows(node: Schema, keyword: str) -> bool:
+    is_numeric = node.type in ("integer", "number") or node.int_or_string
+    return is_numeric and keyword in _OVERFLOWS and float(node.raw.get(keyword) or 0) >= 2**63
+
+
+def _overflow(keyword: str, bound: float) -> CrdWarning:
+    """There is no witness, as the answer depends on the server's processor."""
+    return CrdWarning(
+        f"{keyword} {bound} overflows in the server, which on amd64 {_OVERFLOWS[keyword][1]}",
+        f"remove it, or lower it to {2**53} or less",
+    )
 
 
 def _no_valid_value(site: Site, cause: str, hint: str, changes: JsonObject) -> CrdWarning:

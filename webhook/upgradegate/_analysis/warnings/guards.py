@@ -3,6 +3,9 @@
 An error is no fault where the object would be refused even with a guard, where the test asks for
 the field, or where nobody wants the object: one with no `spec`, or with an empty list item. Where
 the rule only seems to demand the field, the warning has a code that is off by default.
+
+A guard can void a rule, and only the author knows what an absent field means. So the hint puts
+`required` and `default` first, unless the rule only asks whether the field is set or has changed.
 """
 
 import re
@@ -33,10 +36,13 @@ from upgradegate._analysis.warnings.sites import (
     Example,
     Site,
     Suspicion,
+    description_of,
 )
 from upgradegate._kube.cel import Call, Comprehension, Literal, Node, Token, children, tokenize
 from upgradegate._kube.objects import DataPath, JsonObject
+from upgradegate._schema.errors import ROOT
 from upgradegate._schema.tree import RULES, Schema
+from upgradegate._schema.write import ABSENT, Formats, check_openapi, check_rules
 
 _ZEROS = {"string": "", "integer": 0, "number": 0.0, "boolean": False}
 _DEMANDS = re.compile(
@@ -44,6 +50,8 @@ _DEMANDS = re.compile(
     r"|must (be )?(set|specif|provid|defin|present|have|contain)",
     re.I,
 )
+_MAY_BE_ABSENT = re.compile(r"optional|omit|default|unset|not (set|specified|provided|given)", re.I)
+_FIELD_GUARD = re.compile(r"has\((?!oldSelf\b)(?:self\.)?(.+)\)")
 # A rule with no fault uses up all of these steps, and a far higher limit finds few more faults.
 _STEPS = 400
 
@@ -60,7 +68,11 @@ def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicio
     rule = entry["rule"]
     code = CrdWarningCode.UNGUARDED_FIELD
     rewrites = _rewrites(rule, reads, [_as_if_empty, _in_favour])
-    if _is_discriminator(site.node, unguarded):
+    if (
+        _is_discriminator(site.node, unguarded)
+        or _is_half_a_range(site.node, unguarded)
+        or _is_the_content(site, gaps)
+    ):
         code = CrdWarningCode.DEMANDED_FIELD
     elif _seems_to_demand(entry, reads, gaps):
         # Even so, it is a fault to refuse an absent field where an empty one would pass.
@@ -114,6 +126,31 @@ def _is_discriminator(node: Schema, unguarded: Sequence[Read]) -> bool:
         field.parent is node
         and any(str(value).lower() in members for value in field.raw.get("enum") or ())
         for field in fields
+    )
+
+
+def _is_half_a_range(node: Schema, unguarded: Sequence[Read]) -> bool:
+    """Whether the node is only two ends that the rule orders, and neither is called optional."""
+    ends = {read.value.declared.node.key: read.value.declared.node for read in unguarded}
+    return (
+        len(node.lineage()) > 2
+        and len(ends) == len(node.properties) == 2
+        and all(end.parent is node for end in ends.values())
+        and all(is_call(read.test.node, "_<_", "_<=_", "_>_", "_>=_") for read in unguarded)
+        and not any(_MAY_BE_ABSENT.search(description_of(end)) for end in ends.values())
+    )
+
+
+def _is_the_content(site: Site, gaps: Sequence[str]) -> bool:
+    """Whether all that may be absent is a block that may not be empty, and nothing is required."""
+    node = site.node
+    block = next((it for key, it in node.properties.items() if gaps == [f"has(self.{key})"]), None)
+    if not block or not block.properties or node.raw.get("required"):
+        return False
+    # With defaults, the server would not see an empty block.
+    return all(each.default is None for each in block.properties.values()) and bool(
+        check_openapi(block, {}, formats=Formats(site.release))
+        or check_rules(block, {}, ABSENT, path=ROOT, version=site.release)
     )
 
 
@@ -177,15 +214,44 @@ def _examine(
         errors = witness[-1].result.errors if witness else ()
         if own := [error for error in errors if rule and error.constraint == rule.location]:
             absent = own[0].detail.partition(" evaluating rule")[0]
-            proviso = "if it may be absent, " * (code is CrdWarningCode.DEMANDED_FIELD)
             return CrdWarning(
                 "the rule reads what may be absent, and then refuses the object",
-                f"{proviso}write the rule as `{on_one_line(source)}`",
+                f"{_other_mends(reads, code)}write the rule as `{on_one_line(source)}`",
                 Example(witness, _fields_read(site.node, reads, witness)),
                 # Several rules, in several kinds, often forget the same optional field.
                 cause=absent,
             )
     return None
+
+
+def _other_mends(reads: Sequence[Read], code: CrdWarningCode) -> str:
+    """The start of a hint: what to do instead where a guard would let the wrong objects pass."""
+    is_demanded = code is CrdWarningCode.DEMANDED_FIELD
+    names = dict.fromkeys(
+        f"`{field[1]}`"
+        for test, own in _by_test(_unguarded(reads)).items()
+        if is_demanded or not (_asks_if_set(test.node) or _compares_unguarded_pair(test, own))
+        for read in own
+        if read.value.declared.node.keyword == "properties"
+        for field in map(_FIELD_GUARD.fullmatch, read.missing_guards)
+        if field
+    )
+    if not names:
+        return "if it may be absent, " * is_demanded
+    return (
+        f"if {' or '.join(names)} must always be set, make it `required`; if leaving it out stands "
+        "for a value, make that its `default`; if the rule need not hold without it, "
+    )
+
+
+def _asks_if_set(node: Node) -> bool:
+    """Whether it is like `has(self.a.b)`, `self.a == ''` or `size(self.a) > 0`."""
+    match node:
+        case Call(function="_==_" | "_!=_", args=[_, Literal(value="" | None)]):
+            return True
+        case Call(args=[Call(function="size"), Literal(value=0)]):
+            return True
+    return is_has(node)
 
 
 def _fields_read(node: Schema, reads: Sequence[Read], witness: Witness) -> list[DataPath]:

@@ -5,10 +5,12 @@ from functools import partial
 
 from upgradegate._analysis.automata import covers
 from upgradegate._analysis.codes import CrdWarningCode
+from upgradegate._analysis.messages import quoted
 from upgradegate._analysis.pairs import types_of
+from upgradegate._analysis.warnings.intended import intended_texts
 from upgradegate._analysis.warnings.sites import CrdWarning, Site, Suspicion
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.write import is_known_format
+from upgradegate._schema.write import Formats, check_openapi, is_known_format
 
 _NUMBERS = ("integer", "number")
 _TYPES_BY_KEYWORD = {
@@ -36,8 +38,11 @@ def suspects(site: Site) -> Iterator[Suspicion]:
             examine = partial(_without_bound, keyword)
         else:
             continue
-        copy_key = node.type, keyword, repr(value)
-        is_idle = _would_limit_nothing(node, keyword)
+        wanted = _refused_example(site, keyword)
+        copy_key = node.type, keyword, repr(value), wanted
+        is_idle = _would_limit_nothing(node, keyword) or (
+            wanted is not None and not _counterpart(keyword, node)
+        )
         code = CrdWarningCode.IDLE_KEYWORD if is_idle else CrdWarningCode.IGNORED_KEYWORD
         yield Suspicion(code, copy_key, node.at(keyword), examine)
 
@@ -51,6 +56,21 @@ def _would_limit_nothing(node: Schema, keyword: str) -> bool:
         return covers(value, "")
     # As a size, every value has it.
     return (keyword, value) == ("minimum", 0) and not (inner and _applies(keyword, inner))
+
+
+def _refused_example(site: Site, keyword: str) -> str | None:
+    """A text that a list or map is meant to hold, and that the keyword would refuse inside it."""
+    node = site.node
+    inner = node.items or node.additional
+    if not inner or _TYPES_BY_KEYWORD.get(keyword) != ("string",) or not _applies(keyword, inner):
+        return None
+    moved = Schema({"type": "string", keyword: node.raw[keyword]}, inner.path)
+
+    def passes(text: str) -> bool:
+        return not check_openapi(moved, text, formats=Formats(site.release))
+
+    texts = (text for each in (inner, node) for text in intended_texts(each, passes))
+    return next((text for text in texts if not passes(text)), None)
 
 
 def _applies(keyword: str, node: Schema) -> bool:
@@ -95,7 +115,9 @@ def _ignored(site: Site, keyword: str) -> CrdWarning:
     ):
         fixes.append(f"rename it to `{counterpart}`")
         example = site.accepted_despite(site.changed({counterpart: value}), counterpart)
-    if inner and fits_inside:
+    if inner and (wanted := _refused_example(site, keyword)) is not None:
+        fixes.append(f"remove it: under `{inner.keyword}` it would refuse {quoted(wanted)}")
+    elif inner and fits_inside:
         fixes.append(f"move it under `{inner.keyword}`")
         place = (keyword, 0) if keyword == "required" else (keyword,)
         inside = Site(site.search, inner)

@@ -1,13 +1,14 @@
 """Transition rules that can be escaped: the server runs none on a value that was or is absent.
 
 What looks deliberate is left out: removing a list item, a map entry or a deprecated field, a rule
-on presence alone, `self == oldSelf || valid`, and a message that says the field "may be cleared".
-In `status`, only `self == oldSelf` on an optional field counts.
+on presence alone, `self == oldSelf || valid`, and a field whose message or description says that
+it "may be cleared". In `status`, only `self == oldSelf` on an optional field counts.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 from upgradegate._analysis.codes import CrdWarningCode
@@ -35,7 +36,11 @@ from upgradegate._kube.objects import DataPath, JsonObject, value_at
 from upgradegate._schema.declarations import escape
 from upgradegate._schema.tree import RULES, Schema
 
-_MAY_BE_REMOVED = re.compile(r"\b(may|can) be (cleared|removed|unset)", re.I)
+_MAY_BE_REMOVED = re.compile(
+    r"\b(may|can) (only |later )?be (\w+ (or|and) )?(cleared|removed|unset)"
+    r"|(?<!not )(?<!never )\b(clear|remove|unset) (it|th(is|e) field) to\b",
+    re.I,
+)
 _PROMISE = re.compile(r"immutable|can(not|'t) be (changed|updated|modified)", re.I)
 
 
@@ -49,11 +54,28 @@ def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicio
         removable = [each for each in removable if each is site.node and _is_immutable(each)]
     is_meant = bool(_MAY_BE_REMOVED.search(entry.get("message") or ""))
     is_meant = is_meant or is_deprecated(site.node)
+    # Whatever is added above a documented way out would close it.
+    removable = list(takewhile(lambda each: not _is_way_out(each), removable))
     if removable and not is_meant and not any(map(_is_immutable, site.node.lineage()[:-1])):
         path, rule = site.rule_path(index), " ".join(entry["rule"].split())
-        for code in dict.fromkeys(_code(site, each) for each in removable):
-            examine = partial(_examine, site, index, removable, code)
+        held = None if _holds_only_parts(site.node, reads) else site.node
+        codes = {each: _code(each, held) for each in removable}
+        for code in dict.fromkeys(codes.values()):
+            examine = partial(_examine, site, index, codes, code)
             yield Suspicion(code, field_name(removable[0]), path, examine, rule, _rank(site.node))
+
+
+def _is_way_out(node: Schema) -> bool:
+    """Whether the description offers removal. There, "may be unset" only means optional."""
+    offers = _MAY_BE_REMOVED.finditer(" ".join(description_of(node).split()))
+    return any(offer[0].lower() != "may be unset" for offer in offers)
+
+
+def _holds_only_parts(node: Schema, reads: Sequence[Read]) -> bool:
+    """Whether the rule is about fields within the node, which is then their parent."""
+    parts = (read.value.declared.node for read in reads)
+    has_parts = any(part is not node and part.keyword == "properties" for part in parts)
+    return has_parts and not any(is_unchanged_test(read.test.node) for read in reads)
 
 
 def _rank(node: Schema) -> tuple[int, ...]:
@@ -62,11 +84,11 @@ def _rank(node: Schema) -> tuple[int, ...]:
     return node.type != "string", len(node.lineage()), not is_promised
 
 
-def _code(site: Site, removed: Schema) -> CrdWarningCode:
+def _code(removed: Schema, held: Schema | None) -> CrdWarningCode:
     """A field is lost by a slip. Who removes its parent, or all of `spec`, mostly means to."""
     if field_name(removed) == "spec":
         return CrdWarningCode.ESCAPABLE_BY_SPEC
-    if removed is site.node:
+    if removed is held:
         return CrdWarningCode.ESCAPABLE_RULE
     return CrdWarningCode.ESCAPABLE_BY_PARENT
 
@@ -100,7 +122,7 @@ def _is_removable(node: Schema) -> bool:
 
 
 def _examine(
-    site: Site, index: int, removable: list[Schema], code: CrdWarningCode
+    site: Site, index: int, removable: dict[Schema, CrdWarningCode], code: CrdWarningCode
 ) -> CrdWarning | None:
     """Return a warning if the smallest removal that escapes the rule has this code."""
     rule = site.constraint(RULES, index)
@@ -111,13 +133,14 @@ def _examine(
     place = next(error.path.parts for error in errors if error.constraint == rule.location)
     for node in removable:
         if witness := _detour(site, direct, place[: len(node.lineage()) - 1], node):
-            if _code(site, node) is not code:
+            if removable[node] is not code:
                 return None
             is_own = code is CrdWarningCode.ESCAPABLE_RULE
             what = "the field" if is_own else field_name(node)
+            is_parent = code is CrdWarningCode.ESCAPABLE_BY_PARENT
             return CrdWarning(
                 f"the rule can be escaped by removing {what} and setting it again",
-                _hint(node),
+                f"if nobody should remove {what} once it is set, " * is_parent + _hint(node),
                 Example(witness),
                 # An author marks one optional field after another in the same way.
                 cause=what,

@@ -64,8 +64,8 @@ def lint(
 
     A CRD that installs gets a warning for each hidden fault, with writes that show it. Left out
     are a constraint whose job another does, a test that plainly asks for the field that it reads,
-    a rule escaped only by removing a list item, a map entry or a deprecated field, and a rule
-    that compares an enum with '' or oldSelf, or narrows it.
+    a rule escaped only by removing a list item, a map entry, or a field that is described as
+    deprecated or removable, and a rule that compares an enum with '' or oldSelf, or narrows it.
 
     Gates, functions, overlays, groups and configs are checked too, against the CRDs of their
     kinds. A field counts if any CRD file, listed version or supported release has it, and a gate

@@ -10,7 +10,7 @@ Known differences from a server:
 - The `email` and `ipv6` formats always follow 1.34. Before 1.32 a server refuses `a@[1.2.3.4]` and
   takes `00001::`.
 - A whole `minimum`, `maximum` or `multipleOf` past 2**53 is kept exactly. A server rounds it to a
-  float, so that 9223372036854775807 overflows before 1.36 or on a `number`.
+  float. `lint` warns where that overflows.
 - An object with a top-level list called `items` fails with `is not a list`. A server's client gets
   that error too, but the object is stored.
 - `validate` reports unknown fields with the errors that would follow, where a strict server stops.
