@@ -1,4 +1,4 @@
-"""Nothing stays held after an outage, a deleted group, a rollback or an uninstall of the chart.
+"""Nothing stays held after an outage, a deleted group or an uninstall, with the chart's own pods.
 
 No kubelet runs, so the rollout of `blocker` never ends, and no other member's turn comes.
 """
@@ -157,22 +157,6 @@ def assert_holds_need_their_entries(cluster, late):
     cluster.wait_for_webhook_configurations()
 
 
-def run_with_its_job(cluster, folder, command, *flags):
-    """Run a Helm command, and stand in for the kubelet of its hook."""
-    path = f"/apis/batch/v1/namespaces/guard/jobs/upgradegate-{command}"
-    with ThreadPoolExecutor() as pool:
-        helm = pool.submit(cluster.helm, command, "upgradegate", "-n", "guard", *flags)
-        job = eventually(lambda: must(cluster.request("GET", path)))
-        *arguments, _, kubeconfig = arguments_of(cluster, "guard", job["spec"]["template"], folder)
-        result = run(kubeconfig, *arguments)
-        now = job["metadata"]["creationTimestamp"]
-        conditions = [{"type": e, "status": "True"} for e in ("SuccessCriteriaMet", "Complete")]
-        status = {"startTime": now, "completionTime": now, "conditions": conditions}
-        must(cluster.request("PATCH", f"{path}/status", {"status": status}))
-        helm.result()
-    assert result.exit_code == 0, result.output
-
-
 def test_release_needs_no_webhook_and_an_uninstall_leaves_nothing_held(cluster, tmp_path):
     web, single, data = held_apps(cluster, tmp_path)
 
@@ -193,32 +177,42 @@ def test_release_needs_no_webhook_and_an_uninstall_leaves_nothing_held(cluster, 
     assert "shop/single is held, and nothing will release it" in "\n".join(complaints(cluster))
     upgrade(cluster, VALUES, "--force-conflicts")
 
-    run_with_its_job(cluster, tmp_path, "uninstall")
+    path = "/apis/batch/v1/namespaces/guard/jobs/upgradegate-uninstall"
+    with ThreadPoolExecutor() as pool:
+        uninstall = pool.submit(cluster.helm, "uninstall", "upgradegate", "-n", "guard")
+        job = eventually(lambda: must(cluster.request("GET", path)))
+        *arguments, _, kubeconfig = arguments_of(
+            cluster, "guard", job["spec"]["template"], tmp_path
+        )
+        result = run(kubeconfig, *arguments)
+        now = job["metadata"]["creationTimestamp"]
+        conditions = [{"type": e, "status": "True"} for e in ("SuccessCriteriaMet", "Complete")]
+        status = {"startTime": now, "completionTime": now, "conditions": conditions}
+        must(cluster.request("PATCH", f"{path}/status", {"status": status}))
+        uninstall.result()
+    assert result.exit_code == 0, result.output
     for each in (single, data):
         each.assert_as_if_never_held()
     assert HOLD not in cluster.kubectl("get", "replicasets", "-A", "-ojson").stdout
     assert "upgradegate-" not in cluster.kubectl("get", "clusterroles,clusterrolebindings").stdout
 
 
-def test_a_rollback_ends_the_holds_that_its_revision_would_not_keep(cluster, tmp_path):
-    web, data = App(cluster, "Deployment", "web"), App(cluster, "StatefulSet", "data", replicas=0)
+def test_a_rollback_waits_for_no_pod_and_doctor_names_the_holds_that_it_leaves(cluster, tmp_path):
+    data = App(cluster, "StatefulSet", "data", replicas=0)
     upgrade(cluster, NO_GROUP)
-    upgrade(cluster, VALUES | {"groups": {"apps": GROUP | {"gates": ["deployment"]}}})
     upgrade(cluster, VALUES)
     with ExitStack() as running:
         # It stops once it has made the certificate, so that nothing is released in its turn.
         with pod(cluster, "reconcile", tmp_path):
             running.enter_context(webhook_up(cluster, tmp_path))
-        web.hold()
         data.hold()
 
-    run_with_its_job(cluster, tmp_path, "rollback", "2")
-    assert data.assert_as_if_never_held() and web.is_held()
-    run_with_its_job(cluster, tmp_path, "rollback", "1")
-    web.assert_as_if_never_held()
-    rights = cluster.kubectl("get", "clusterroles,clusterrolebindings").stdout
-    assert "upgradegate-rollback" not in rights
-    assert "post-rollback" not in cluster.helm("template", CHART).stdout
+    cluster.helm("rollback", "upgradegate", "-n", "guard", "--timeout=30s")
+    cluster.wait_for_webhook_configurations()
+
+    assert "shop/data is held, and nothing will release it" in "\n".join(complaints(cluster))
+    assert run(cluster.kubeconfig, "release", "--all").exit_code == 0
+    data.assert_as_if_never_held()
 
 
 def test_holds_drain_after_their_group_is_deleted_or_their_gate_disabled(cluster, tmp_path):

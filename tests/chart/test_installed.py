@@ -30,8 +30,6 @@ NAMESPACE = "guard"
 KIND = "ClusterObjectSet"
 CONFIGURATIONS = "validatingwebhookconfigurations,mutatingwebhookconfigurations"
 CERTIFICATES = CertificateSettings(NAMESPACE, "copied-tls", ("example.svc",), ("upgradegate",))
-# No kubelet would run the Job.
-ROLLBACK = ("rollback", "upgradegate", "--no-hooks")
 
 
 @pytest.fixture(scope="module")
@@ -112,7 +110,7 @@ def test_a_first_install_converges_and_survives_upgrade_and_rollback(cluster, re
                 "--server-side=true",
                 "--set=webhook.timeoutSeconds=9",
             ),
-            (*ROLLBACK, "1"),
+            ("rollback", "upgradegate", "1"),
         ):
             helm(cluster, *change)
             assert bundles(cluster) == published
@@ -122,7 +120,7 @@ def test_a_first_install_converges_and_survives_upgrade_and_rollback(cluster, re
 
         helm(cluster, "upgrade", "upgradegate", CHART, "--set=gates.revision.action=Disabled")
         assert try_create(cluster, revision(KIND, "demo", 3, "2.2.0")).ok
-        helm(cluster, *ROLLBACK)
+        helm(cluster, "rollback", "upgradegate")
         eventually(lambda: bundles(cluster) == published)
         cluster.wait_for_webhook_configurations()
         assert_gated()
@@ -142,7 +140,7 @@ def test_an_entry_that_an_upgrade_adds_has_its_bundle_with_no_pod_running(cluste
         assert published
         assert change(*upgrade) == {published}
         assert change(*upgrade, "--set=preflight=Allow") == {published}
-        assert change(*ROLLBACK) == {published}
+        assert change("rollback", "upgradegate") == {published}
 
         cluster.kubectl("delete", "secret", CERTIFICATES.secret, "-n", NAMESPACE)
         check_certificates(connect(cluster.kubeconfig), CERTIFICATES, datetime.now(UTC))

@@ -100,10 +100,10 @@ Takes a dict of the `gate`, all `gates`, and the names of the `askers` that led 
 {{- uniq $rules | toJson -}}
 {{- end -}}
 
-{{/* The rules to end holds, as a JSON list. Takes the gates by name. */}}
+{{/* The rules to end holds, as a JSON list. */}}
 {{- define "upgradegate.releasingRules" -}}
 {{- $resources := list -}}
-{{- range . -}}
+{{- range include "upgradegate.holdingGates" . | fromJson -}}
   {{- $resources = concat $resources .resources -}}
   {{- if .hold.keepReplicaSets -}}
     {{- $resources = append $resources (dict "group" "apps" "plural" "replicasets") -}}

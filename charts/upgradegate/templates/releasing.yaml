@@ -3,7 +3,7 @@
 {{- $account := printf "%s-reconcile" (include "upgradegate.name" .) }}
 {{- $name := printf "%s-release" (include "upgradegate.name" .) }}
 {{- $metadata := dict "name" $name "labels" (include "upgradegate.labels" (dict "root" . "component" "reconcile") | fromYaml) }}
-{{- $rules := include "upgradegate.releasingRules" $gates | fromJsonArray }}
+{{- $rules := include "upgradegate.releasingRules" . | fromJsonArray }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {{- toYaml $metadata | nindent 2 }}
