@@ -2,10 +2,12 @@
 
 import json
 import re
+from dataclasses import fields
 
 import pytest
 
 from tests.support.webhook import CHART
+from upgradegate._gates.group import Group
 
 TEXT = (CHART / "values.yaml").read_text()
 SCHEMA = json.loads((CHART / "values.schema.json").read_text())
@@ -46,6 +48,13 @@ def test_the_templates_read_every_value():
         assert path.startswith(indirect) or re.search(rf'[."]{key}\b', templates), path
 
 
+def test_the_schema_has_every_key_of_a_group():
+    """`lint` reads no values file, so only Helm can check a group that is written in one."""
+    keys = SCHEMA["properties"]["groups"]["additionalProperties"]["properties"]
+    names = {re.sub("[A-Z]", r"_\g<0>", key).lower() for key in keys}
+    assert names == {"api_version", "kind", *(each.name for each in fields(Group))}
+
+
 @pytest.mark.parametrize(
     ("values", "words"),
     [
@@ -54,6 +63,8 @@ def test_the_templates_read_every_value():
         ("webhook.resources.limit.cpu=1", ["limit"]),
         ("gates.nodepool.action=Maybe", ["action"]),
         ("gates.nodpool.action=Warn", ["nodpool", "nodepool"]),
+        ("groups.a.gates={nodepool},groups.a.maxConcurent=1", ["maxConcurent"]),
+        ("groups.a.gates={nodepool},groups.a.labels.tier=1", ["tier"]),
         ("webhook.timeoutSeconds=31", ["timeoutSeconds"]),
         ("webhook.url=http://127.0.0.1", ["url"]),
         ("webhook.url=https://127.0.0.1,tls.mode=CertManager", ["webhook.url", "tls.mode"]),
