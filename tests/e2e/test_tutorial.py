@@ -1,14 +1,17 @@
 """The commands of docs/guard-a-cluster.md, in order, print what the page shows."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
+from contextlib import nullcontext
 
 import yaml
 
 from tests.e2e.cluster import ENVIRONMENT, IMAGE, PATIENCE
 from tests.support.paths import ROOT
+from tests.support.traffic import SteadyLoad
 from tests.support.waiting import eventually
 from tests.support.webhook import CHART, RELEASE
 
@@ -16,6 +19,7 @@ PAGE = (ROOT / "docs/guard-a-cluster.md").read_text()
 REPOSITORY, _, TAG = IMAGE.rpartition(":")
 PRINTED_IMAGES = sorted(set(re.findall(r"busybox:[\d.]*\d", PAGE)))
 IMAGES = os.environ.get("UPGRADEGATE_E2E_TUTORIAL_IMAGES", ",".join(PRINTED_IMAGES)).split(",")
+FINISHED = "example.com/finished"
 
 
 def with_our_images(text):
@@ -25,14 +29,17 @@ def with_our_images(text):
 
 
 def clone_into(folder):
-    """What the page uses of the repository, with this cluster's images and a shorter rollout."""
+    """What the page uses of the repository, with this cluster's images and quicker rollouts."""
     shutil.copytree(ROOT / "examples", folder / "examples")
     for file in (folder / "examples/demo").rglob("*.yaml"):
-        file.write_text(with_our_images(file.read_text()).replace("Seconds: 60", "Seconds: 25"))
+        file.write_text(with_our_images(file.read_text()))
+    file = folder / "examples/demo/templates/deployment.yaml"
+    gate = f"      readinessGates: [{{conditionType: {FINISHED}}}]\n"
+    file.write_text(file.read_text().replace("DelaySeconds: 60", "DelaySeconds: 0") + gate)
     file = shutil.copytree(CHART, folder / "charts/upgradegate") / "values.yaml"
     values = yaml.safe_load(file.read_text())
     values["image"]["tag"] = TAG
-    values["webhook"]["timeoutSeconds"] = 30
+    values["webhook"] |= {"timeoutSeconds": 30, "replicas": 1, "shutdownDelaySeconds": 0}
     file.write_text(yaml.safe_dump(values))
 
 
@@ -49,16 +56,27 @@ def shows(output, shown):
     return re.search(pattern, " ".join(output.split()))
 
 
+def finish_rollouts(cluster):
+    """Stands for the minute that the demo's pods take, which passes only while a command waits."""
+    patch = json.dumps({"status": {"conditions": [{"type": FINISHED, "status": "True"}]}})
+    for pod in cluster.request("GET", "/api/v1/namespaces/demo/pods").body["items"]:
+        if FINISHED not in (each["type"] for each in pod["status"].get("conditions", ())):
+            target = ("--namespace=demo", "pod", pod["metadata"]["name"], "--subresource=status")
+            cluster.kubectl("patch", *target, f"--patch={patch}", check=False)
+
+
 def run(command, cluster, folder, exit_code=0):
-    result = subprocess.run(
-        ["bash", "-o", "pipefail", "-c", command],
-        cwd=folder,
-        env=ENVIRONMENT | {"IMAGE": REPOSITORY},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        timeout=2 * PATIENCE,
-    )
+    waiting = SteadyLoad(lambda: finish_rollouts(cluster), pause=0.5)
+    with waiting if "--wait" in command else nullcontext():
+        result = subprocess.run(
+            ["bash", "-o", "pipefail", "-c", command],
+            cwd=folder,
+            env=ENVIRONMENT | {"IMAGE": REPOSITORY},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=2 * PATIENCE,
+        )
     print(f"$ {command}\n{result.stdout}")
     assert result.returncode == exit_code, command
     # No reader types as fast as this, so no old pod is left to answer the next command.
