@@ -130,11 +130,11 @@ UnguardedField:
   a range with one required end:
     witness: [refused]
     field: {type: object, required: [low], properties: {low: *whole, high: *whole}, x-kubernetes-validations: *ordered}
-
-DemandedField:
-  half a range:
+  a range with no required end:
     witness: [refused]
     field: {type: object, properties: {low: *whole, high: *whole}, x-kubernetes-validations: *ordered}
+
+DemandedField:
   a block that may not be empty, where nothing is required:
     witness: [refused]
     spec:

@@ -36,7 +36,6 @@ from upgradegate._analysis.warnings.sites import (
     Example,
     Site,
     Suspicion,
-    description_of,
 )
 from upgradegate._kube.cel import Call, Comprehension, Literal, Node, Token, children, tokenize
 from upgradegate._kube.objects import DataPath, JsonObject
@@ -50,7 +49,6 @@ _DEMANDS = re.compile(
     r"|must (be )?(set|specif|provid|defin|present|have|contain)",
     re.I,
 )
-_MAY_BE_ABSENT = re.compile(r"optional|omit|default|unset|not (set|specified|provided|given)", re.I)
 _FIELD_GUARD = re.compile(r"has\((?!oldSelf\b)(?:self\.)?(.+)\)")
 # A rule with no fault uses up all of these steps, and a far higher limit finds few more faults.
 _STEPS = 400
@@ -68,11 +66,7 @@ def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicio
     rule = entry["rule"]
     code = CrdWarningCode.UNGUARDED_FIELD
     rewrites = _rewrites(rule, reads, [_as_if_empty, _in_favour])
-    if (
-        _is_discriminator(site.node, unguarded)
-        or _is_half_a_range(site.node, unguarded)
-        or _is_the_content(site, gaps)
-    ):
+    if _is_discriminator(site.node, unguarded) or _is_the_content(site, gaps):
         code = CrdWarningCode.DEMANDED_FIELD
     elif _seems_to_demand(entry, reads, gaps):
         # Even so, it is a fault to refuse an absent field where an empty one would pass.
@@ -126,18 +120,6 @@ def _is_discriminator(node: Schema, unguarded: Sequence[Read]) -> bool:
         field.parent is node
         and any(str(value).lower() in members for value in field.raw.get("enum") or ())
         for field in fields
-    )
-
-
-def _is_half_a_range(node: Schema, unguarded: Sequence[Read]) -> bool:
-    """Whether the node is only two ends that the rule orders, and neither is called optional."""
-    ends = {read.value.declared.node.key: read.value.declared.node for read in unguarded}
-    return (
-        len(node.lineage()) > 2
-        and len(ends) == len(node.properties) == 2
-        and all(end.parent is node for end in ends.values())
-        and all(is_call(read.test.node, "_<_", "_<=_", "_>_", "_>=_") for read in unguarded)
-        and not any(_MAY_BE_ABSENT.search(description_of(end)) for end in ends.values())
     )
 
 
