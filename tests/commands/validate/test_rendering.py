@@ -86,6 +86,7 @@ def test_overlays_are_built_and_each_cause_is_reported_once_where_it_is_written(
     [
         ("namespace: Not_A_Name", "prod/kustomization.yaml:2 FieldValueInvalid"),
         ("components:\n- ../gone", "prod/kustomization.yaml:3 BuildFailed"),
+        ("components:\n- ../../gone", "prod/kustomization.yaml:3 BuildFailed"),
         ("namespase: a", "prod/kustomization.yaml:2 BuildFailed"),
         ("patches: [{path: other.yaml}]", "prod/other.yaml:3 BuildFailed"),
         ("patches: [{path: ops.yaml, target: {kind: Widget}}]", "prod/ops.yaml:2 BuildFailed"),
@@ -470,3 +471,92 @@ def test_a_chart_gives_its_templated_crds(programs, any_helm):
     assert "cut.tgz: error: cannot be unpacked" in invoke("--crd", cut, "a.yaml").output
     (programs / "helm").unlink()
     assert "helm: error: not installed" in invoke("--crd", "chart", "a.yaml").output
+
+
+OUTSIDE = "files outside the repository"
+WRONG_CASE = "kustomizations with a key in the wrong case"
+
+
+@pytest.fixture
+def outside(tmp_path_factory):
+    """A folder beside the repository, with a kustomization and a chart that give a bad Widget."""
+    path = tmp_path_factory.mktemp("outside")
+    files = {"kustomization.yaml": "resources: [templates/a.yaml]", "Chart.yaml": CHART}
+    (path / "templates").mkdir()
+    for name, text in (files | {"templates/a.yaml": widget("private: 1", "name: far")}).items():
+        (path / name).write_text(text)
+    return path
+
+
+def test_a_dependencys_name_cannot_place_files(outside):
+    name = f"{'../' * 20}{outside}/new"
+    needs = f"dependencies: [{{name: {name}, repository: 'file://../shop'}}]"
+    report = render(SHOP | {"charts/top/Chart.yaml": CHART + needs})
+    assert not (outside / "new").exists()
+    assert errors(report) == ["charts/top/Chart.yaml:1 BuildFailed"]
+
+
+@pytest.mark.parametrize("key", ["releaseName", "ReleaseName"])
+def test_a_releases_name_is_no_option_of_helm(outside, key):
+    settings = f"helmCharts: [{{name: shop, {key}: --output-dir={outside}/new}}]"
+    report = render(SHOP | {"kustomization.yaml": settings})
+    assert not (outside / "new").exists()
+    assert gaps(report) & {"charts whose names start with a dash", WRONG_CASE}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"charts/shop/Chart.yaml": CHART + "dependencies: [{name: shop, repository: ../../UP}]"},
+        {"kustomization.yaml": "Resources: [FAR/templates/a.yaml]"},
+        {
+            "kustomization.yaml": "transformers: [a.yaml]",
+            "a.yaml": "apiVersion: builtin\nkind: PatchTransformer\nmetadata: {name: a}\n"
+            "Path: FAR/templates/a.yaml",
+        },
+        {
+            "kustomization.yaml": "resources: [CLIMB/HERE/b]",
+            "b/kustomization.yaml": "resources: [../c]",
+            "c/kustomization.yaml": "resources: [FAR/templates/a.yaml]",
+        },
+        {
+            "kustomization.yaml": "helmGlobals: {chartHome: FAR}\nhelmCharts: [{name: .}]",
+            "./FAR/Chart.yaml": CHART,
+        },
+    ],
+)
+def test_no_path_leads_a_build_out_of_the_repository(outside, files):
+    def spelt(text):
+        text = text.replace("UP", os.path.relpath(outside)).replace("CLIMB", "../" * 20)
+        return text.replace("FAR", str(outside)).replace("HERE", str(Path.cwd()))
+
+    report = render(SHOP | {spelt(name): spelt(text) for name, text in files.items()})
+    assert "private" not in json.dumps(report.results)
+    assert gaps(report) & {OUTSIDE, WRONG_CASE}
+
+
+@pytest.mark.parametrize("name", ["templates", "templates/a.yaml"])
+def test_a_charts_link_out_of_the_repository_is_not_followed(outside, name):
+    write("chart/Chart.yaml", CHART)
+    Path("chart", name).parent.mkdir(exist_ok=True)
+    Path("chart", name).symlink_to(outside / name)
+    report = render({}, "chart/Chart.yaml")
+    assert (errors(report), gaps(report)) == ([], {OUTSIDE})
+
+
+def test_a_schema_of_values_is_not_fetched(programs, any_helm):
+    (programs / "helm").unlink()
+    (programs / "helm").symlink_to(Path(any_helm).absolute())
+    # Go sends nothing for this machine to a proxy.
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        schema = json.dumps({"$ref": f"http://127.0.0.1:{closed.getsockname()[1]}/a.json"})
+        report = render(SHOP | {"charts/shop/values.schema.json": schema})
+    assert (errors(report), gaps(report)) == ([], {"remote schemas of values"})
+    assert len(widgets(report)) == 1
+
+
+def test_a_parameter_that_no_program_can_take_fails_the_build():
+    given = 'parameters: [{name: a, value: "\\0"}]'
+    files = {"a.yaml": APPLICATION.replace("valueFiles: [/prod.yaml]", given)}
+    assert errors(render(SHOP | files)) == ["a.yaml:4 BuildFailed"]

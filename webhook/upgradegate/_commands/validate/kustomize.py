@@ -27,7 +27,7 @@ CONTENT = "the content of a generated ConfigMap or Secret"
 HELM_VALUES = "Helm values"
 
 # The keys that lead to a file's name, through any lists on the way.
-_ROLES = {
+ROLES = {
     "resources": RESOURCE,
     "bases": RESOURCE,
     "components": RESOURCE,
@@ -202,7 +202,7 @@ class Kustomizations:
 
 
 def _references(folder: str, document: Document) -> Iterator[Reference]:
-    for keys, role in _ROLES.items():
+    for keys, role in ROLES.items():
         if keys.partition(".")[0] not in document.data:
             continue
         for place, name in places_under(document.data, keys):

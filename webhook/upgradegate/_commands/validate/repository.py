@@ -42,7 +42,7 @@ class Repository:
         """The top of the repository, if there is one, by the folder of each argument."""
         arguments = {file.given: None for file in self.given.values()}
         folders = {each if is_folder(each) else each.parent: None for each in arguments}
-        return {folder: _top_of(absolute(folder)) for folder in folders}
+        return {folder: top_of(absolute(folder)) for folder in folders}
 
     @property
     def has_a_top(self) -> bool:
@@ -127,7 +127,7 @@ def is_under(folder: str, path: str) -> bool:
     return f"{path}{os.sep}".startswith(folder.rstrip(os.sep) + os.sep)
 
 
-def _top_of(folder: Path) -> Path | None:
+def top_of(folder: Path) -> Path | None:
     tops = (each for each in (folder, *folder.parents) if os.path.lexists(each / ".git"))
     return next(tops, None)
 

@@ -93,7 +93,7 @@ class Build:
 
     def _excuse(self, complaint: str) -> str:
         """Return what the build lacks, if that may be why it failed."""
-        return next(iter(self.left_out), "") if complaint else ""
+        raise NotImplementedError
 
     def ancestors(self) -> Iterator["Build"]:
         if self.parent and self.parent.build:
@@ -169,7 +169,7 @@ class KustomizeBuild(Build):
         )
         if is_locked or "ENC[" in complaint or "**SOPS**" in complaint:
             return "builds that need decrypting"
-        return super()._excuse(complaint)
+        return next(iter(self.left_out), "")
 
 
 @dataclass(eq=False, kw_only=True)
@@ -190,9 +190,7 @@ class HelmBuild(Build):
 
     @property
     def left_out(self) -> dict[str, str]:
-        return (
-            {REMOTE_CHARTS: joined(self.chart.folder, "Chart.yaml")} if self.chart.fetched else {}
-        )
+        return dict.fromkeys(self.chart.left_out, joined(self.chart.folder, "Chart.yaml"))
 
     @cached_property
     def _shared_causes(self) -> set[str]:
@@ -219,7 +217,7 @@ class HelmBuild(Build):
         texts = map(programs.content_of, self.files if is_about_values else ())
         if any(b"lookup " in text or b".APIVersions" in text for text in texts):
             return "charts that ask the cluster"
-        return super()._excuse(complaint)
+        return REMOTE_CHARTS if self.chart.fetched else ""
 
 
 def objects_in(text: str) -> list[JsonObject]:

@@ -15,7 +15,7 @@ import orjson
 from upgradegate._commands.validate.kustomize import values_under
 from upgradegate._commands.validate.rendering import programs
 from upgradegate._commands.validate.rendering.programs import BuildError, NotBuilt
-from upgradegate._commands.validate.repository import joined
+from upgradegate._commands.validate.repository import is_under, joined, top_of
 from upgradegate._kube.files import InputError, Source, is_file, iter_manifests, read_file
 from upgradegate._kube.objects import JsonObject, value_at
 from upgradegate._kube.releases import KubeVersion
@@ -23,6 +23,13 @@ from upgradegate._schema.definition import Crd
 from upgradegate._schema.registry import NO_CRD, crds_in
 
 REMOTE_CHARTS = "remote charts"
+OUTSIDE = "files outside the repository"
+_REMOTE_SCHEMAS = "remote schemas of values"
+_SCHEMA = "values.schema.json"
+# It is matched against JSON that is written anew, so that there is one spelling.
+_REFERS_ELSEWHERE = re.compile(
+    rb'"\$(ref|dynamicRef|recursiveRef)":"[^#"]|"\$schema":"(?!https?://json-schema\.org/)'
+)
 # Helm has this limit too.
 _MOST_UNPACKED_BYTES = 100 << 20
 _READ_BY_HELM = re.compile(r"(^|/)(templates/|crds/|(Chart|values)\.yaml$)")
@@ -38,26 +45,47 @@ class Chart(NamedTuple):
     """The path of each file, by its name in the chart."""
     fetched: list[JsonObject]
     """The dependencies that are not here."""
+    leaves_repository: bool = False
+    """Whether a link or a dependency leads out of the repository. Neither is followed."""
 
     @classmethod
-    def at(cls, folder: str, dependants: Sequence[str] = ()) -> "Chart":
-        settings = _data(Path(folder, "Chart.yaml"))
-        files = dict(_files_under(folder))
+    def at(cls, folder: str, top: str = "", dependants: Sequence[str] = ()) -> "Chart":
+        """Read nothing outside `top`, which is by default the chart's repository."""
+        top = top or os.path.realpath(top_of(Path(folder)) or os.sep)
+        found = dict(_files_under(folder, top)) if _stays_in(top, folder) else {".": folder}
+        files = {name: path for name, path in found.items() if _stays_in(top, path)}
+        leaves = len(files) < len(found)
+        settings, requirements = (
+            _data(Path(files[name])) if name in files else {}
+            for name in ("Chart.yaml", "requirements.yaml")
+        )
         fetched = []
-        declared = [settings, _data(Path(folder, "requirements.yaml"))]
-        for each in values_under(declared, "dependencies"):
+        for each in values_under([settings, requirements], "dependencies"):
             name, repository = (str(value_at(each, [key])) for key in ("name", "repository"))
             vendored = re.compile(rf"charts/{re.escape(name)}(/|-v?[0-9].*\.tgz$)")
             if each is None or any(map(vendored.match, files)):
                 continue
             path = joined(folder, repository.removeprefix("file://"))
             if is_file(Path(path, "Chart.yaml")) and path not in (folder, *dependants):
-                inner = cls.at(path, [*dependants, folder])
+                inner = cls.at(path, top, [*dependants, folder])
+                leaves |= inner.leaves_repository
                 if not inner.fetched:
                     files |= {f"charts/{name}/{key}": file for key, file in inner.files.items()}
                     continue
             fetched.append(each)
-        return cls(folder, settings, files, fetched)
+        return cls(folder, settings, files, fetched, leaves)
+
+    @property
+    def left_out(self) -> list[str]:
+        """What its copy goes without."""
+        gaps = {REMOTE_CHARTS: self.fetched, _REMOTE_SCHEMAS: self._remote_schemas}
+        return [what for what in gaps if gaps[what]]
+
+    @property
+    def _remote_schemas(self) -> list[str]:
+        """The schemas for which Helm would fetch a URL, or read a file anywhere."""
+        schemas = (name for name in self.files if name.endswith(_SCHEMA))
+        return [name for name in schemas if _refers_elsewhere(self.files[name])]
 
     @property
     def bystanders(self) -> set[str]:
@@ -65,8 +93,12 @@ class Chart(NamedTuple):
         return {path for name, path in self.files.items() if not _READ_BY_HELM.search(name)}
 
     def copy(self) -> dict[str, bytes]:
-        """Return the content of each file, by its name in the chart."""
+        """Return the content of each file, by its name in the chart. Raises NotBuilt."""
+        if self.leaves_repository:
+            raise NotBuilt(OUTSIDE)
         contents = {name: programs.content_of(path) for name, path in self.files.items()}
+        for name in self._remote_schemas:
+            del contents[name]
         for name in ("Chart.yaml", "requirements.yaml") if self.fetched else ():
             if data := _data(Path(self.folder, name)):
                 kept = [e for e in values_under(data, "dependencies") if e not in self.fetched]
@@ -81,15 +113,31 @@ def _data(path: Path) -> JsonObject:
     return {}
 
 
-def _files_under(top: str) -> Iterator[tuple[str, str]]:
-    for folder, subfolders, names in os.walk(top):
+def _refers_elsewhere(schema: str) -> bool:
+    try:
+        text = orjson.dumps(orjson.loads(programs.content_of(schema)))
+    except (BuildError, orjson.JSONDecodeError, orjson.JSONEncodeError):
+        # Helm may make more of it.
+        return True
+    return bool(_REFERS_ELSEWHERE.search(text))
+
+
+def _stays_in(top: str, path: str) -> bool:
+    return is_under(top, os.path.realpath(path))
+
+
+def _files_under(chart: str, top: str) -> Iterator[tuple[str, str]]:
+    """Yield the name and path of each file, and of each link to a folder outside `top`."""
+    for folder, subfolders, names in os.walk(chart):
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         # A chart may link to a folder that others have too, such as their CRDs.
         links = [f"{folder}/{name}" for name in subfolders if Path(folder, name).is_symlink()]
-        linked = [str(path) for link in links for path in sorted(Path(link).rglob("*"))]
+        inside = [link for link in links if _stays_in(top, link)]
+        yield from ((os.path.relpath(link, chart), link) for link in links if link not in inside)
+        linked = [str(path) for link in inside for path in sorted(Path(link).rglob("*"))]
         for path in (*(f"{folder}/{name}" for name in sorted(names)), *linked):
             if is_file(Path(path)):
-                yield os.path.relpath(path, top), path
+                yield os.path.relpath(path, chart), path
 
 
 def template(
@@ -116,13 +164,13 @@ def template(
 def crds_of_chart(path: Path, release: KubeVersion) -> list[Crd]:
     """Return a chart's CRDs, with any value that switches them on set. Raises InputError."""
     if not is_file(path):
-        return _crds_in_folder(path, path, release)
+        return _crds_of(Chart.at(str(path.resolve())), path, release)
     with TemporaryDirectory(prefix="upgradegate-") as scratch:
         try:
             _unpack(path, scratch)
         except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
             raise InputError(str(path), f"cannot be unpacked: {error}") from None
-        return _crds_in_folder(Path(scratch), path, release)
+        return _crds_of(Chart.at(scratch, os.path.realpath(scratch)), path, release)
 
 
 def _unpack(archive: Path, folder: str) -> None:
@@ -140,13 +188,14 @@ def _unpack(archive: Path, folder: str) -> None:
                 path.write_bytes(content.read())
 
 
-def _crds_in_folder(folder: Path, path: Path, release: KubeVersion) -> list[Crd]:
+def _crds_of(whole: Chart, path: Path, release: KubeVersion) -> list[Crd]:
     """`path` is what messages call the chart."""
-    whole = Chart.at(str(folder))
+    if whole.leaves_repository:
+        raise InputError(str(path), f"it needs {OUTSIDE}")
     # Another template may need a value that only an installation has.
     files = {name: file for name, file in whole.files.items() if _bears_on_crds(name, file)}
     chart = whole._replace(files=files)
-    switches = _switches(_data(folder / "values.yaml"), is_about_crds=False)
+    switches = _switches(_data(Path(whole.folder, "values.yaml")), is_about_crds=False)
     if not any(map(_is_template, chart.files)):
         texts = [
             (name, Source.from_file(Path(chart.files[name])).text)
@@ -176,7 +225,7 @@ def _is_in_crds(name: str) -> bool:
 
 
 def _bears_on_crds(name: str, path: str) -> bool:
-    if name.endswith("values.schema.json"):
+    if name.endswith(_SCHEMA):
         return False
     if name.endswith(".tgz") or not _is_template(name):
         return True

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ import orjson
 from upgradegate._commands.manifests import identify
 from upgradegate._commands.validate.kustomize import (
     RESOURCE,
+    ROLES,
     Reference,
     is_inline,
     places_under,
@@ -23,7 +25,7 @@ from upgradegate._commands.validate.kustomize import (
 )
 from upgradegate._commands.validate.patches import all_patches, inline_documents, targets_of
 from upgradegate._commands.validate.rendering import programs
-from upgradegate._commands.validate.rendering.charts import REMOTE_CHARTS, Chart
+from upgradegate._commands.validate.rendering.charts import OUTSIDE, REMOTE_CHARTS, Chart
 from upgradegate._commands.validate.repository import folder_of, folders_above, joined
 from upgradegate._commands.validate.tree import Tree
 from upgradegate._kube.files import Document, is_file, is_folder
@@ -32,7 +34,6 @@ from upgradegate._kube.objects import DataPath, JsonObject, deep_copy, value_at
 REMOTE_BASES = "remote bases"
 SUBMODULES = "submodules that are not checked out"
 _PLUGINS = "Kustomize plugins"
-_OUTSIDE = "files outside the repository"
 _PLUGIN_KEYS = ("generators", "transformers", "validators")
 # Without one of these, a build has fewer objects. Without any other, it has different ones.
 _DISPENSABLE = (
@@ -43,6 +44,24 @@ _DISPENSABLE = (
     "helmCharts",
     "helmChartInflationGenerator",
 )
+# Kustomize gives these to Helm as they are, so a leading dash would make an option.
+_HELM_ARGUMENTS = ("helmCharts.name", "helmCharts.releaseName")
+_HELM_HOMES = ("helmGlobals.chartHome", "helmGlobals.configHome")
+_IN_BUILT_INS = ("path", "paths", "files", "envs", "replacements.path", "targetFilePath")
+_KEYS_READ = {
+    key.casefold(): key
+    for keys in (
+        *ROLES,
+        *_DISPENSABLE,
+        *_HELM_ARGUMENTS,
+        *_HELM_HOMES,
+        *_IN_BUILT_INS,
+        "repo",
+        "version",
+    )
+    for key in keys.split(".")
+}
+_HOLD_PATHS = {keys.partition(".")[0] for keys in (*ROLES, *_HELM_HOMES) if "." in keys}
 _REMOTE = re.compile(r"(git::|[\w+]+://|[\w.-]+@[\w.-]+[:/]|([\w-]+\.)+[a-z]+[:/][^/]+/)", re.I)
 
 
@@ -77,7 +96,7 @@ class Plan:
         """Add a file of objects, or the folder of a kustomization with all that it names."""
         self.included_by.setdefault(path, set()).update(filter(None, [includer]))
         if not self._tree.repository.holds(path):
-            self.obstacle = _OUTSIDE
+            self.obstacle = OUTSIDE
         elif not is_folder(Path(path)):
             self.resources[path] = None
         elif file := self._tree.kustomizations.file_in(path):
@@ -87,6 +106,8 @@ class Plan:
                 self.kustomizations[path] = document
 
     def _add_kustomization(self, folder: str, file: str, document: Document) -> None:
+        if obstacle := self._why_unsafe(folder, document.data):
+            self.obstacle = obstacle
         absent: dict[DataPath, str] = {}
         for each in self._tree.kustomizations.references_from(folder):
             if each.place[0] != "helmCharts" or self._chart_folder(
@@ -103,10 +124,32 @@ class Plan:
             if chart := self._chart_folder(folder, document, place):
                 self.charts[chart] = Chart.at(chart)
                 self.settings[folder].update(self.charts[chart].files.values())
-            if not chart or self.charts[chart].fetched:
-                self.left_out.setdefault(REMOTE_CHARTS, file)
+            for what in self.charts[chart].left_out if chart else [REMOTE_CHARTS]:
+                self.left_out.setdefault(what, file)
             absent[place] = "" if chart else REMOTE_CHARTS
         self._leave_out(folder, file, document, absent)
+
+    def _why_unsafe(self, folder: str, settings: JsonObject) -> str:
+        """Return what in a kustomization would lead Kustomize or Helm away from the copy."""
+        # Kustomize takes a key in any case.
+        lists = (values_under(settings, key) for key in _HOLD_PATHS)
+        holders = (each for each in chain([settings], *lists) if isinstance(each, dict))
+        if any(_KEYS_READ.get(key.casefold(), key) != key for each in holders for key in each):
+            return "kustomizations with a key in the wrong case"
+        arguments = (each for keys in _HELM_ARGUMENTS for each in values_under(settings, keys))
+        if any(str(each).startswith("-") for each in arguments):
+            return "charts whose names start with a dash"
+        home = str(value_at(settings, ["helmGlobals", "chartHome"]) or "charts")
+        charts = (f"{home}/{name}" for name in values_under(settings, "helmCharts.name"))
+        paths = (*charts, *map(str, values_under(settings, "helmGlobals.configHome")))
+        return OUTSIDE if any(self._leaves_the_copy(folder, each) for each in paths) else ""
+
+    def _leaves_the_copy(self, folder: str, name: str) -> bool:
+        """Whether a path starts or passes above the repository, even if it comes back."""
+        repository = self._tree.repository
+        way = os.path.normpath(f"{os.path.relpath(folder, repository.root)}/{name}")
+        is_copied_alone = repository.has_a_top and repository.is_below_root(folder)
+        return Path(name).is_absolute() or (is_copied_alone and way.partition(os.sep)[0] == "..")
 
     def _leave_out(
         self, folder: str, file: str, document: Document, absent: dict[DataPath, str]
@@ -125,11 +168,15 @@ class Plan:
         """Add what a reference names, or return why that is not here."""
         folder, path = reference.folder, _followed(reference.folder, reference.path)
         if Path(reference.name).is_absolute():
-            self.obstacle = _OUTSIDE
+            self.obstacle = OUTSIDE
+        elif "://" in reference.name:
+            return REMOTE_BASES
         elif not is_file(Path(path)) and not self._tree.kustomizations.file_in(path):
             if not (what := _why_absent(reference)):
                 self.missing.append(reference)
             return what
+        elif self._leaves_the_copy(folder, reference.name):
+            self.obstacle = OUTSIDE
         elif reference.role != RESOURCE:
             if reference.place[0] not in _PLUGIN_KEYS:
                 self._add_setting(folder, reference.path)
@@ -185,7 +232,7 @@ class Plan:
 
     def _add_setting(self, folder: str, path: str) -> None:
         if not self._tree.repository.holds(path):
-            self.obstacle = _OUTSIDE
+            self.obstacle = OUTSIDE
         elif is_file(Path(path)):
             self.settings[folder].add(path)
 
@@ -207,12 +254,14 @@ class Plan:
         self.obstacle = self.obstacle or inner.obstacle or next(iter(inner.left_out), "")
         for path in inner.files:
             self._add_setting(folder, path)
-        for key in ("path", "paths", "files", "envs", "replacements.path", "targetFilePath"):
+        for each in configs:
+            self.obstacle = self.obstacle or self._why_unsafe(folder, each.data)
+        for key in _IN_BUILT_INS:
             for _, name in places_under([each.data for each in configs], key):
                 if _REMOTE.match(name := str(name).split("=", 1)[-1]):
                     self.obstacle = REMOTE_BASES
-                elif Path(name).is_absolute():
-                    self.obstacle = _OUTSIDE
+                elif self._leaves_the_copy(folder, name):
+                    self.obstacle = OUTSIDE
                 elif not is_inline(name):
                     self._add_setting(folder, joined(folder, name))
         return True

@@ -90,15 +90,26 @@ def run(files: Mapping[str, bytes], *command: str) -> str:
             home, stage = (Path(scratch, name).resolve() for name in ("home", "stage"))
             home.mkdir()
             stage.mkdir()
-            for name, content in files.items():
-                (stage / name).parent.mkdir(parents=True, exist_ok=True)
-                (stage / name).write_bytes(content)
+            _write(files, stage)
             try:
                 _printed[key] = _run_in(stage, home, command)
             except (BuildError, NotBuilt):
                 _require_it_runs(home, command[0])
                 raise
     return _printed[key]
+
+
+def _write(files: Mapping[str, bytes], stage: Path) -> None:
+    """Raises BuildError. A name may come from the files, as that of a chart's dependency does."""
+    for name, content in files.items():
+        path = Path(os.path.normpath(stage / name))
+        if stage not in path.parents or "\0" in name:
+            raise BuildError(f"{name!r} is no name for a file")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+        except OSError as error:
+            raise BuildError(f"cannot copy {name}: {error.strerror}") from None
 
 
 def _require_it_runs(home: Path, program: str) -> None:
@@ -127,6 +138,8 @@ def _run_in(stage: Path, home: Path, command: Sequence[str]) -> str:
         )
     except subprocess.TimeoutExpired:
         raise BuildError(f"{name} did not finish in {_SECONDS} seconds") from None
+    except ValueError as error:
+        raise BuildError(f"{name} cannot be given an argument: {error}") from None
     except OSError as error:
         raise InputError(command[0], f"does not start: {error.strerror}") from None
     if not done.returncode:
