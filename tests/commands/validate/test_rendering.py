@@ -560,3 +560,14 @@ def test_a_parameter_that_no_program_can_take_fails_the_build():
     given = 'parameters: [{name: a, value: "\\0"}]'
     files = {"a.yaml": APPLICATION.replace("valueFiles: [/prod.yaml]", given)}
     assert errors(render(SHOP | files)) == ["a.yaml:4 BuildFailed"]
+
+
+@pytest.mark.parametrize(
+    "settings", ["secretGenerator: [{name: a, literals: [hunter2]}]", "resources: [a.yaml]"]
+)
+def test_a_broken_build_does_not_show_a_secret(settings):
+    write("kustomization.yaml", settings)
+    write("a.yaml", "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\ndata: {a: b, a: hunter2}")
+    output = invoke("--render", ".").output
+    assert "cannot be built" in output
+    assert "hunter2" not in output

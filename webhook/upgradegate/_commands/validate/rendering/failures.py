@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from upgradegate._commands.findings import CheckResult, Finding
+from upgradegate._commands.manifests import is_secret
+from upgradegate._commands.validate.kustomize import values_under
 from upgradegate._commands.validate.rendering.builds import Build, HelmBuild, KustomizeBuild
 from upgradegate._commands.validate.rendering.tracing import Line, Place, Tracer
 from upgradegate._commands.validate.repository import joined
@@ -13,6 +16,7 @@ from upgradegate._kube.files import START, InputError, Position
 from upgradegate._kube.objects import value_at
 
 _LONGEST_COMPLAINT = 400
+_MAY_HOLD_A_SECRET = re.compile(r"""kind"?: *["']?Secret\b|\bliterals"?:""")
 
 
 def failure_of(build: Build, tree: Tree) -> CheckResult:
@@ -28,11 +32,27 @@ def failure_of(build: Build, tree: Tree) -> CheckResult:
     elif isinstance(build, HelmBuild):
         line = _in_chart(build, tracer)
     source, position = line or _start_of(build, tree, tracer)
+    for value in sorted(set(_secret_values(build, tree)) - {""}, key=len, reverse=True):
+        complaint = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", "***", complaint)
     # Kustomize tells the whole way down to a fault, which comes last.
     if len(complaint) > _LONGEST_COMPLAINT:
         complaint = f"...{complaint[-_LONGEST_COMPLAINT:]}"
     finding = Finding.at(source, position, "BuildFailed", f"cannot be built: {complaint}")
+    if _MAY_HOLD_A_SECRET.search(source.text):
+        finding = replace(finding, source_line="")
     return CheckResult.judged(source.name, build.title, [finding])
+
+
+def _secret_values(build: Build, tree: Tree) -> Iterator[str]:
+    """Yield what a complaint must not repeat."""
+    if isinstance(build, KustomizeBuild):
+        settings = [each.data for each in build.plan.kustomizations.values()]
+        literals = values_under(settings, "secretGenerator.literals")
+        yield from (str(each).split("=", 1)[-1] for each in literals)
+        data = (each.data for path in build.files for each in tree.repository.documents(path))
+        for secret in filter(is_secret, data):
+            for part in (secret.get("data"), secret.get("stringData")):
+                yield from map(str, part.values() if isinstance(part, dict) else ())
 
 
 def _start_of(build: Build, tree: Tree, tracer: Tracer) -> Line:
