@@ -554,6 +554,11 @@ def test_a_schema_of_values_is_not_fetched(programs, any_helm):
         report = render(SHOP | {"charts/shop/values.schema.json": schema})
     assert (errors(report), gaps(report)) == ([], {"remote schemas of values"})
     assert len(widgets(report)) == 1
+    write("top/Chart.yaml", CHART)
+    Path("top/charts").mkdir()
+    with tarfile.open("top/charts/shop-1.0.0.tgz", "w:gz") as archive:
+        archive.add("charts/shop", "shop")
+    assert gaps(render({}, "top")) == {"remote schemas of values"}
 
 
 def test_a_parameter_that_no_program_can_take_fails_the_build():

@@ -6,9 +6,10 @@ import tarfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import orjson
 
@@ -32,6 +33,8 @@ _REFERS_ELSEWHERE = re.compile(
 )
 # Helm has this limit too.
 _MOST_UNPACKED_BYTES = 100 << 20
+_DEEPEST_ARCHIVE = 5
+_BAD_ARCHIVE = (OSError, EOFError, tarfile.TarError, zlib.error)
 _READ_BY_HELM = re.compile(r"(^|/)(templates/|crds/|(Chart|values)\.yaml$)")
 _SOURCE = re.compile(r"^---\n# Source: [^/\n]*/(.*)\n", re.MULTILINE)
 
@@ -85,7 +88,9 @@ class Chart(NamedTuple):
     def _remote_schemas(self) -> list[str]:
         """The schemas for which Helm would fetch a URL, or read a file anywhere."""
         schemas = (name for name in self.files if name.endswith(_SCHEMA))
-        return [name for name in schemas if _refers_elsewhere(self.files[name])]
+        with suppress(BuildError):
+            return [e for e in schemas if _refers_elsewhere(programs.content_of(self.files[e]))]
+        return []
 
     @property
     def bystanders(self) -> set[str]:
@@ -99,6 +104,8 @@ class Chart(NamedTuple):
         contents = {name: programs.content_of(path) for name, path in self.files.items()}
         for name in self._remote_schemas:
             del contents[name]
+        if any(_packs_a_remote_schema(name, each) for name, each in contents.items()):
+            raise NotBuilt(_REMOTE_SCHEMAS)
         for name in ("Chart.yaml", "requirements.yaml") if self.fetched else ():
             if data := _data(Path(self.folder, name)):
                 kept = [e for e in values_under(data, "dependencies") if e not in self.fetched]
@@ -113,13 +120,27 @@ def _data(path: Path) -> JsonObject:
     return {}
 
 
-def _refers_elsewhere(schema: str) -> bool:
+def _refers_elsewhere(schema: bytes) -> bool:
     try:
-        text = orjson.dumps(orjson.loads(programs.content_of(schema)))
-    except (BuildError, orjson.JSONDecodeError, orjson.JSONEncodeError):
+        text = orjson.dumps(orjson.loads(schema))
+    except (orjson.JSONDecodeError, orjson.JSONEncodeError):
         # Helm may make more of it.
         return True
     return bool(_REFERS_ELSEWHERE.search(text))
+
+
+def _packs_a_remote_schema(name: str, content: bytes, depth: int = 0) -> bool:
+    """Whether a file is an archive with such a schema, or is nested too deeply to tell."""
+    if not name.endswith(".tgz") or depth > _DEEPEST_ARCHIVE:
+        return depth > _DEEPEST_ARCHIVE
+    # Helm reports one that is broken.
+    with suppress(*_BAD_ARCHIVE):
+        for inner, each in _members(BytesIO(content)):
+            if inner.endswith(_SCHEMA) and _refers_elsewhere(each):
+                return True
+            if _packs_a_remote_schema(inner, each, depth + 1):
+                return True
+    return False
 
 
 def _stays_in(top: str, path: str) -> bool:
@@ -168,24 +189,31 @@ def crds_of_chart(path: Path, release: KubeVersion) -> list[Crd]:
     with TemporaryDirectory(prefix="upgradegate-") as scratch:
         try:
             _unpack(path, scratch)
-        except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
+        except _BAD_ARCHIVE as error:
             raise InputError(str(path), f"cannot be unpacked: {error}") from None
         return _crds_of(Chart.at(scratch, os.path.realpath(scratch)), path, release)
 
 
 def _unpack(archive: Path, folder: str) -> None:
     """Write the plain files of an archive's one folder."""
+    with archive.open("rb") as stream:
+        for name, content in _members(stream):
+            path = Path(joined(folder, name.removeprefix("./").partition("/")[2]))
+            if Path(folder) in path.parents:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
+
+
+def _members(archive: BinaryIO) -> Iterator[tuple[str, bytes]]:
+    """Yield the name and content of each plain file."""
     size = 0
-    with tarfile.open(archive, "r:gz") as members:
+    with tarfile.open(fileobj=archive, mode="r:gz") as members:
         for each in members:
             size += each.size + tarfile.BLOCKSIZE
             if size > _MOST_UNPACKED_BYTES:
                 raise tarfile.TarError("it is too large")
-            path = Path(joined(folder, each.name.removeprefix("./").partition("/")[2]))
-            content = members.extractfile(each) if each.isfile() else None
-            if content and Path(folder) in path.parents:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(content.read())
+            if each.isfile() and (content := members.extractfile(each)):
+                yield each.name, content.read()
 
 
 def _crds_of(whole: Chart, path: Path, release: KubeVersion) -> list[Crd]:
