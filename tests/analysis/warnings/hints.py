@@ -32,7 +32,7 @@ def with_hint_applied(crd, finding):
         holder.setdefault(RULES, []).append({"rule": said[1]})
     elif said := re.match(r'add "(.*)" to the enum of self(\S+),', hint):
         raw_at(field + said[2])["enum"].append(said[1])
-    elif said := re.match("write the (pattern) as `(.*)`$", hint) or re.match(
+    elif said := re.match("write the (pattern) as `(.*)`", hint) or re.match(
         "write `(.*): (.*)`", hint
     ):
         raw[said[1]] = said[2]

@@ -134,6 +134,33 @@ def test_no_pattern_is_proposed_that_may_refuse_what_is_wanted(keywords, advice)
     assert "write the pattern" not in finding.hint
 
 
+@pytest.mark.parametrize(
+    ("name", "pattern", "form"),
+    [
+        ("sidecarImage", r"[a-z0-9./-]+", ":5000/my_team"),
+        ("urls", r"[a-z]+", "https://"),
+        ("schedule", r"^(@daily)|((\d+|\*) ?){5}$", "0-30/5"),
+    ],
+)
+def test_nor_one_that_refuses_a_form_of_what_the_field_is_named_for(name, pattern, form):
+    (finding,) = warnings_of(
+        crd_around(with_fields(**{name: {"type": "string", "pattern": pattern}}))
+    )
+    assert (finding.code, form in finding.hint) == ("LaxPattern", True)
+
+
+def test_a_status_inside_the_spec_is_a_status():
+    spec = with_fields(status=with_fields(mac={"type": "string", "pattern": "[a-f]+"}))
+    assert [each.code for each in warnings_of(crd_around(spec))] == ["LaxStatus"]
+
+
+def test_a_hint_leaves_the_removal_of_a_parent_to_the_author():
+    held = {"type": "string", "x-kubernetes-validations": [{"rule": "self == oldSelf"}]}
+    (finding,) = warnings_of(crd_around(with_fields(disk=with_fields(id=held))))
+    near = "if spec.disk may be removed whole, give it the rule `!has(oldSelf.id) || has(self.id)`"
+    assert finding.hint.startswith(f"{near}; otherwise add the rule")
+
+
 def test_an_unguarded_field_and_an_unknown_format_matter_less_in_a_status():
     status = with_fields(at={"type": "string", "format": "dateTim"})
     status["x-kubernetes-validations"] = [{"rule": "self.at != 'a'"}]

@@ -194,13 +194,13 @@ def _examine(
         found = rule and probe.search.breaking(rule, changed.search.resource, steps=_STEPS)
         witness = replay(site.search.resource, found) if found else ()
         errors = witness[-1].result.errors if witness else ()
-        if own := [error for error in errors if rule and error.constraint == rule.location]:
-            absent = own[0].detail.partition(" evaluating rule")[0]
+        if any(rule and error.constraint == rule.location for error in errors):
+            absent = errors[0].detail.partition(" evaluating rule")[0]
             return CrdWarning(
                 "the rule reads what may be absent, and then refuses the object",
                 f"{_other_mends(reads, code)}write the rule as `{on_one_line(source)}`",
                 Example(witness, _fields_read(site.node, reads, witness)),
-                # Several rules, in several kinds, often forget the same optional field.
+                # Several rules, in several kinds, often refuse the same omission.
                 cause=absent,
             )
     return None

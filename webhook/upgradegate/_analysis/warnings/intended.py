@@ -13,16 +13,24 @@ _EXAMPLES = re.compile(
 )
 _QUOTED = re.compile(r"""(?<!\w)(["'`])(.+?)\1""")
 _WORD = re.compile(r"[^\s,;()]+")
+# What these names stand for has more forms than a pattern usually spells out.
+_FORMS_BY_NAME = {
+    re.compile(r"(?i)(image|repository|registry)$"): ("registry.example.com:5000/my_team/app",),
+    re.compile(r"(?i)(url|uri)s?$"): ("https://example.com:8443/a?b=c",),
+    re.compile(r"(?i)(schedule|cron)$"): ("0-30/5 * * * *", "0 0 * * MON,WED"),
+}
 
 
 def intended_texts(node: Schema, is_match: Callable[[str], bool]) -> Iterator[str]:
-    """Yield the field's default and examples, and a longer form of what the pattern matches."""
+    """Yield the field's default and examples, and the longer forms of what it holds."""
     # The items of a list are described on the list.
     for each in (node, node.parent) if node.parent and node.keyword == "items" else (node,):
         for value in (each.default, each.raw.get("example")):
             values = value if isinstance(value, list) else [value]
             yield from (text for text in values if isinstance(text, str))
         yield from _examples_in(description_of(each))
+        for name, forms in _FORMS_BY_NAME.items():
+            yield from forms if name.search(str(each.key)) else ()
     if all(map(is_match, ("1h", "30m", "5s"))):
         yield "1h30m"
 

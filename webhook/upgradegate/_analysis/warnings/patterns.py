@@ -239,7 +239,7 @@ def _loose(site: Site, slip: PatternSlip, doubt: str) -> CrdWarning | None:
         text for text in _near_misses(slip) if written.matches(text) and not meant.matches(text)
     )
     if example := site.accepted_with(islice(candidates, _TRIES)):
-        hint = doubt or f"write the pattern as `{slip.meant}`"
+        hint = doubt or f"write the pattern as `{slip.meant}`, if the values in use all match that"
         mend = slip.cause if slip.strays else "anchors"
         return CrdWarning(slip.cause, hint, example, cause=mend)
     return None

@@ -60,6 +60,11 @@ class Site:
         return field_name(self.node)
 
     @property
+    def is_in_a_status(self) -> bool:
+        """Whether it is below a `status`: the object's own, or one kept in its `spec`."""
+        return self.field == "status" or "status" in self.field.split(".")[:-1]
+
+    @property
     def release(self) -> KubeVersion:
         return self.search.resource.kube_version
 

@@ -66,7 +66,7 @@ def find_warnings(crd: Crd, release: KubeVersion, ignored: Collection[str] = ())
     copies: defaultdict[Hashable, list[_Copy]] = defaultdict(list)
     for site in _sites(crd, release):
         for suspect in _suspects(site):
-            if (code := _code_at(site.field, suspect.code)) not in ignored:
+            if (code := _code_at(site, suspect.code)) not in ignored:
                 copies[code, suspect.code, suspect.copy_key].append(
                     (site, suspect._replace(code=code))
                 )
@@ -77,11 +77,11 @@ def find_warnings(crd: Crd, release: KubeVersion, ignored: Collection[str] = ())
                 break
 
 
-def _code_at(field: str, code: CrdWarningCode) -> CrdWarningCode:
+def _code_at(site: Site, code: CrdWarningCode) -> CrdWarningCode:
     """Return a code that is off by default, where the place makes a fault matter little."""
-    if code in _MILD_IN_STATUS and field.split(".")[0] == "status":
+    if code in _MILD_IN_STATUS and site.is_in_a_status:
         return CrdWarningCode.LAX_STATUS
-    if code in _OF_RULES and _TEMPLATE.search(field):
+    if code in _OF_RULES and _TEMPLATE.search(site.field):
         return CrdWarningCode.RULE_IN_TEMPLATE
     return code
 

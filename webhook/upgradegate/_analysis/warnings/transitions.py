@@ -49,7 +49,7 @@ def suspects(site: Site, index: int, reads: Sequence[Read]) -> Iterator[Suspicio
     if entry.get("optionalOldSelf") or not _holds_a_value(syntax_tree(entry["rule"]), reads):
         return
     removable = [each for each in _fields_up(site.node) if _is_removable(each)]
-    if site.field.split(".")[0] == "status":
+    if site.is_in_a_status:
         # Its one writer is a controller, which clears no parent to get around its own rule.
         removable = [each for each in removable if each is site.node and _is_immutable(each)]
     is_meant = bool(_MAY_BE_REMOVED.search(entry.get("message") or ""))
@@ -172,10 +172,12 @@ def _hint(removed: Schema) -> str:
     while fields[1:] and not _is_removable(fields[-1]):
         fields.pop()
     names = [escape(each.key) for each in reversed(fields)]
+    holder = field_name(fields[-1].lineage()[-2]) or "the root of the schema"
+    near = f"!has(oldSelf.{names[-1]}) || has(self.{names[-1]})"
     if len(names) == 1:
-        guard = f"!has(oldSelf.{names[0]}) || has(self.{names[0]})"
-    else:
-        chain = "".join(f".?{each}" for each in names)
-        guard = f"!oldSelf{chain}.hasValue() || self{chain}.hasValue()"
-    holder = field_name(fields[-1].lineage()[-2])
-    return f"add the rule `{guard}` to {holder or 'the root of the schema'}"
+        return f"add the rule `{near}` to {holder}"
+    chain = "".join(f".?{each}" for each in names)
+    far = f"add the rule `!oldSelf{chain}.hasValue() || self{chain}.hasValue()` to {holder}"
+    if (parent := field_name(fields[1])) == "spec":
+        return far
+    return f"if {parent} may be removed whole, give it the rule `{near}`; otherwise {far}"
