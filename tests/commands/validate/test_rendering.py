@@ -576,3 +576,10 @@ def test_a_broken_build_does_not_show_a_secret(settings):
     output = invoke("--render", ".").output
     assert "cannot be built" in output
     assert "hunter2" not in output
+
+
+def test_kustomizations_that_include_each_other_fail():
+    write("a/kustomization.yaml", "resources: [../b]")
+    write("b/kustomization.yaml", "resources: [../a]")
+    result = invoke("--render", ".")
+    assert (result.exit_code, "cycle detected" in result.output) == (1, True)

@@ -148,10 +148,11 @@ class Deployment:
         document = self._tree.kustomizations.at(folder)
         if not document or document.data.get("kind") == "Component":
             return False
-        is_used = any(
-            each.folder != folder for each in self._tree.kustomizations.references_to(folder)
-        )
-        return not is_used and not self._tree.chart_of_template(joined(folder, "any"))
+        kustomizations = self._tree.kustomizations
+        is_used = any(each.folder != folder for each in kustomizations.references_to(folder))
+        # A cycle may have no root, and only a build reports it.
+        is_top = not is_used or folder in kustomizations.building(folder)
+        return is_top and not self._tree.chart_of_template(joined(folder, "any"))
 
     def _written_in(self, path: str) -> list[FluxBuild]:
         """Return the builds of a file's Flux Kustomizations, as if nothing patched those."""
