@@ -5,7 +5,6 @@ import socket
 
 # Below the range from which the kernel gives ports to outgoing connections.
 _PORTS = range(20_000, 32_000)
-_claims: list[socket.socket] = []
 
 
 def free_port() -> int:
@@ -22,6 +21,6 @@ def free_port() -> int:
         except OSError:
             claim.close()
         else:
-            _claims.append(claim)
+            claim.detach()  # it stays open
             return port
     raise OSError(f"no free port in {_PORTS}")
