@@ -193,7 +193,7 @@ def _examine(
         rule = probe.constraint(RULES, index)
         found = rule and probe.search.breaking(rule, changed.search.resource, steps=_STEPS)
         witness = replay(site.search.resource, found) if found else ()
-        errors = witness[-1].result.errors if witness else ()
+        errors = witness[-1].result.errors if witness else []
         if any(rule and error.constraint == rule.location for error in errors):
             absent = errors[0].detail.partition(" evaluating rule")[0]
             return CrdWarning(
