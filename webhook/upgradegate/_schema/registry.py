@@ -13,6 +13,7 @@ from upgradegate._kube.files import (
     InputError,
     Source,
     absolute,
+    cache_with_errors,
     expand_lists,
     find_manifests,
     iter_manifests,
@@ -50,7 +51,7 @@ class CrdRegistry:
         for crd in chain.from_iterable(self._by_kind.values()):
             self._by_name.setdefault(crd.name, []).append(crd)
         self._kube_version = kube_version
-        self._matches: dict[tuple[str, str], CrdMatch | InputError | None] = {}
+        self._match = cache_with_errors(self._find_match)
         self._by_folder = cache(self._split_by_folder)
 
     def kinds(self) -> list[tuple[str, str]]:
@@ -72,16 +73,7 @@ class CrdRegistry:
 
     def match(self, api_version: str, kind: str) -> CrdMatch | None:
         """The last CRD that serves this version, if any. Raises InputError if it is unusable."""
-        key = api_version, kind
-        if key not in self._matches:
-            try:
-                self._matches[key] = self._find_match(api_version, kind)
-            except InputError as error:
-                self._matches[key] = error
-        found = self._matches[key]
-        if isinstance(found, InputError):
-            raise found.with_traceback(None)
-        return found
+        return self._match(api_version, kind)
 
     def match_near(self, file: str, api_version: str, kind: str) -> CrdMatch | None:
         """Return the match for an object in `file`.

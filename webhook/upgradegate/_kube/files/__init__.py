@@ -35,6 +35,7 @@ from upgradegate._kube.files.records import (
     suggest,
     unknown_keys,
 )
+from upgradegate._kube.files.remembering import cache_with_errors
 from upgradegate._kube.files.replacing import replace_file
 from upgradegate._kube.files.scalars import DATE, OLD_BOOLEANS, plain_scalar
 from upgradegate._kube.files.source import (

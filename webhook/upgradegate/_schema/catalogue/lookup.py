@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from upgradegate._kube.files import InputError
+from upgradegate._kube.files import cache_with_errors
 from upgradegate._kube.files.downloads import Unreachable
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.catalogue.locations import Location
@@ -16,23 +16,17 @@ class Catalogues:
     def __init__(self, locations: Sequence[Location], release: KubeVersion) -> None:
         self._locations = locations
         self._release = release
-        self._found: dict[tuple[str, str], JsonSchema | InputError | None] = {}
+        self._find = cache_with_errors(self._in_first_location)
         # Each further try could take a whole timeout.
         self._unreachable: dict[Location, Unreachable] = {}
 
     def find(self, api_version: str, kind: str) -> "JsonSchema | None":
         """A kind's schema, if any. Raises InputError if a location cannot say, or it is broken."""
-        key = api_version, kind
-        if key not in self._found:
-            try:
-                schemas = (self._in_location(each, *key) for each in self._locations)
-                self._found[key] = next(filter(None, schemas), None)
-            except InputError as error:
-                self._found[key] = error
-        found = self._found[key]
-        if isinstance(found, InputError):
-            raise found.with_traceback(None)
-        return found
+        return self._find(api_version, kind)
+
+    def _in_first_location(self, api_version: str, kind: str) -> "JsonSchema | None":
+        schemas = (self._in_location(each, api_version, kind) for each in self._locations)
+        return next(filter(None, schemas), None)
 
     def _in_location(self, location: Location, api_version: str, kind: str) -> "JsonSchema | None":
         from upgradegate._schema.catalogue.json_schema import JsonSchema
