@@ -70,8 +70,8 @@ def is_patch_directive(key: object) -> bool:
     return str(key).startswith(DIRECTIVES)
 
 
-def is_flux_kustomization(document: Document) -> bool:
-    match document.data:
+def is_flux_kustomization(data: object) -> bool:
+    match data:
         case {"apiVersion": str(version), "kind": "Kustomization", "spec": dict()}:
             return version.startswith(f"{FLUX_GROUP}/")
     return False

@@ -114,7 +114,7 @@ class Tree:
             else:
                 reread = with_annotations_as_text(with_words_as_text(each))
                 yield reread if reread is not each and self.is_read_by_kustomize(file) else each
-                if is_flux_kustomization(each):
+                if is_flux_kustomization(each.data):
                     yield from inline_patches(each.child("spec"))
 
     def _targets(self, path: str) -> list[JsonObject]:
@@ -165,7 +165,7 @@ class Tree:
     def flux_kustomizations(self) -> list[Document]:
         files = self.repository.mentioning(FLUX_GROUP)
         documents = (each for path in files for each in self.repository.documents(path))
-        return list(filter(is_flux_kustomization, documents))
+        return [each for each in documents if is_flux_kustomization(each.data)]
 
     def replaces_namespace(self, file: Input, identity: Identity, error: Violation) -> bool:
         """Whether the error is in a namespace, or a Namespace's name, that a build overwrites."""

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 
-from upgradegate._commands.validate.kustomize import FLUX_GROUP, RESOURCE
+from upgradegate._commands.validate.kustomize import RESOURCE, is_flux_kustomization
 from upgradegate._commands.validate.rendering.builds import Build, Built, KustomizeBuild
 from upgradegate._commands.validate.rendering.flux import Flux, FluxBuild
 from upgradegate._commands.validate.rendering.plans import Plan
@@ -92,7 +92,7 @@ class Deployment:
                 yield self._releases.by_flux(each, build.cluster)
             elif each.identity.qualified_kind == "Application.argoproj.io":
                 yield from self._releases.by_argo(each, build.cluster)
-            elif with_flux and _is_flux_kustomization(each):
+            elif with_flux and is_flux_kustomization(each.data):
                 yield self._flux.build_for(each, build.cluster)
 
     @cached_property
@@ -294,11 +294,6 @@ def _outermost(reaches: dict[str, set[str]]) -> list[str]:
 
 def _first(build: Build) -> Build:
     return [build, *build.ancestors()][-1]
-
-
-def _is_flux_kustomization(built: Built) -> bool:
-    is_one = built.identity.qualified_kind == f"Kustomization.{FLUX_GROUP}"
-    return is_one and isinstance(built.data.get("spec"), dict)
 
 
 def _name(built: Built) -> tuple[str, str, str]:
