@@ -19,7 +19,7 @@ from upgradegate._commands.live.enforcement import Enforcement
 from upgradegate._gates.config.loading import load_config
 from upgradegate._gates.lookup import Reader
 from upgradegate._kube.client.rest import ApiError
-from upgradegate._schema.write.metadata import LAST_APPLIED
+from upgradegate._schema.metadata import LAST_APPLIED
 from upgradegate._server.admission.offline import ObjectsLookup
 
 WEB = Manifest(deployment("web", "2"), "default")

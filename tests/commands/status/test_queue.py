@@ -18,6 +18,7 @@ from tests.support.commands import (
     new_user,
     read_deployment,
     run,
+    wait_until_rolling,
 )
 from tests.support.gated import must
 from tests.support.waiting import eventually
@@ -40,6 +41,7 @@ LIMITS = {
     | {"after": [{"group": "database"}]},
     "shared": {"hold": True, "maxConcurrent": 1},
     "single": {"maxConcurrent": 1},
+    "lone": {"maxConcurrent": 1, "perNamespace": True},
     "strict": {"onFailure": "Halt"},
 }
 GROUPS = {
@@ -179,6 +181,24 @@ def test_a_halt_ends_a_wait_and_names_no_other_namespace(plane, config):
     assert not team.is_resumed("plain")
     finish(plane, other.namespace, "secret", "hidden")
     assert team.is_resumed("plain")
+
+
+def test_a_member_whose_pods_are_unreadable_is_not_guessed_at(plane, config):
+    team = Team(plane, config, "guessed", a="lone", b="lone")
+    team.upgrade("a")
+    wait_until_rolling(plane, team.namespace, "a")
+    leases = ("coordination.k8s.io", "leases", "get")
+    freezes = ("policy.upgradegate", "freezes", "list")
+    new_user(plane, "default", "reader", leases, freezes)
+    subject = f"--serviceaccount={team.namespace}:viewer"
+    plane.kubectl("create", "rolebinding", "guessed", "-n", "default", "--role=reader", subject)
+    viewer = new_user(plane, team.namespace, "viewer", TEAM[0], freezes)
+
+    result = run(viewer, "status", "deploy/b", "-ojson", "--config", config)
+
+    [found] = json.loads(result.stdout)["objects"]
+    assert (found["state"], found["upgrade"]) == ("Complete", "unknown")
+    assert "pods is forbidden" in found["reason"]
 
 
 def test_a_claim_that_is_never_stored_is_seen(plane, config):

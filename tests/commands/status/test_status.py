@@ -15,6 +15,7 @@ from tests.support.commands import (
     register_patiently,
     run,
     start_rollout,
+    wait_until_rolling,
 )
 from tests.support.crds import crd_of, served_open
 from tests.support.gated import installed, must
@@ -123,6 +124,44 @@ def test_what_a_viewer_cannot_know_is_said(plane):
     ]
     assert "you may not see whether an upgradegate webhook is registered" in report["warnings"][0]
     assert "assumes the built-in gates" in report["warnings"][1]
+
+
+def test_a_state_that_depends_on_unreadable_pods_is_told_or_else_in_doubt(plane):
+    namespace = new_namespace(plane, "podless")
+    start_rollout(plane, namespace, "api")
+    editor = new_user(plane, namespace, "editor", VIEW, EDIT)
+    viewer = new_user(plane, namespace, "viewer", VIEW)
+    pods = f"/api/v1/namespaces/{namespace}/pods"
+    listed = must(plane.request("GET", pods))["items"]
+    [new] = (each for each in listed if each["spec"]["containers"][0]["image"].endswith(":2"))
+    waiting = {"name": "main", "state": {"waiting": {"reason": "ImagePullBackOff"}}}
+    path = f"{pods}/{new['metadata']['name']}/status"
+    must(plane.request("PATCH", path, {"status": {"containerStatuses": [waiting]}}))
+
+    def seen_by(kubeconfig, *arguments):
+        [found] = status(kubeconfig, "deploy/api", "-n", namespace, *arguments)["objects"]
+        return found["state"], found["upgrade"], "may be wrong" in found["reason"]
+
+    assert seen_by(plane.kubeconfig) == ("Blocked", "admitted", False)
+    assert seen_by(editor, "--wait=1h") == ("Blocked", "admitted", False)
+    assert seen_by(viewer) == ("RollingOut", "unknown", True)
+
+
+def test_a_guess_is_not_complete(plane):
+    """A restart counts as Complete unless its pods have failed."""
+    namespace = new_namespace(plane, "restarted")
+    apply(plane, namespace, deployment("api"))
+    finish(plane, namespace, "api")
+    plane.kubectl("rollout", "restart", "-n", namespace, "deploy/api")
+    wait_until_rolling(plane, namespace, "api")
+
+    def seen_by(name, *rules):
+        report = status(new_user(plane, namespace, name, *rules), "deploy/api", "--wait=1ms")
+        return report["objects"][0]["state"], report["objects"][0]["waitingFor"], report["code"]
+
+    assert seen_by("editor", VIEW, EDIT) == ("Complete", None, 0)
+    state, cause, code = seen_by("viewer", VIEW)
+    assert (state, "pods is forbidden" in cause, code) == ("Unknown", True, 1)
 
 
 def test_waiting_ends_with_the_rollout_or_the_time(plane):

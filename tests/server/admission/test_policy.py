@@ -185,6 +185,7 @@ def _damaged(draw, value):
     return copy
 
 
+@pytest.mark.slow
 @hypothesis_settings(max_examples=fuzz_cases(500))
 @given(st.data())
 def test_no_shape_of_object_crashes_a_rule(data):

@@ -77,7 +77,7 @@ from upgradegate._gates.permissions import (
 from upgradegate._gates.record import RECORD_ANNOTATION, Record, annotation_for
 from upgradegate._gates.replica_sets import as_allowed, needed_change
 from upgradegate._gates.restarts import RestartMarkers
-from upgradegate._gates.state import Write, WriteScope
+from upgradegate._gates.state import Rollout, Write, WriteScope
 from upgradegate._gates.surveying import survey
 from upgradegate._gates.table import Answer, Change, State
 from upgradegate._gates.target import (

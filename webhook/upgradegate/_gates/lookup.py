@@ -78,6 +78,8 @@ class Reader:
         self._timeout = timeout
         self._deadline = time.monotonic() + timeout
         self._answers: dict[Hashable, Any] = {}
+        # The failed lookups that members of groups were judged without.
+        self.unread_of_members: list[LookupFailed] = []
 
     def find(self, query: Query) -> Sequence[JsonObject]:
         """Read objects, or raise LookupFailed. A name that no object can have finds nothing."""

@@ -35,6 +35,8 @@ class GatedObject(NamedTuple):
     soaks_until: float | None = None
     # The failure, its own or another's, that keeps its group from going on.
     halt: Wait | None = None
+    # A failed lookup that the state of a member of its groups may depend on.
+    unread_of_members: LookupFailed | None = None
 
     @property
     def namespace(self) -> str:
@@ -119,6 +121,7 @@ def look_at(
         hold.since if hold else None,
         soaks_until,
         halt,
+        next(iter(reader.unread_of_members), None) if groups else None,
     )
 
 

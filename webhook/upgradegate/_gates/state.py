@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from upgradegate._gates.authorship import managers_of
 from upgradegate._gates.coverage import in_any_version
@@ -42,6 +42,13 @@ class Rollout(NamedTuple):
     requested_by: str = ""
     # It is Blocked by someone's choice.
     is_paused: bool = False
+    # A lookup that the state depends on, and that failed.
+    unread: LookupFailed | None = None
+
+    @classmethod
+    def unreadable(cls, failure: LookupFailed) -> Self:
+        cause = f"a related object is unreadable: {failure}"
+        return cls(State.UNKNOWN, waiting_for=cause, unread=failure)
 
 
 class WriteScope(Scope):
@@ -112,19 +119,22 @@ def assess(scope: WriteScope, *, only_its_own: bool = False) -> Rollout:
         except LookupFailed as failure:
             if scope.record.restarted and not rule.only_waits:
                 continue
-            return Rollout(State.UNKNOWN, waiting_for=f"a related object is unreadable: {failure}")
+            return Rollout.unreadable(failure)
         except EvaluationError as error:
             place = f"states[{index}] of gate {scope.gate.name}"
             cause = f"the status does not have the expected shape: {error}, in {place}"
             return Rollout(State.UNKNOWN, waiting_for=cause)
         if holds:
+            # What only the texts go on to look up does not change the state.
+            unread = scope.trace.failed_lookup
             subject, since, waiting_for = map(
                 scope.text, (rule.subject, rule.since, rule.waiting_for)
             )
             rollout = Rollout(rule.state, subject, since, waiting_for, is_paused=rule.paused)
             rollout = _blocked_if_overdue(rollout, scope)
-            return rollout if rule.only_waits else _as_recorded(rollout, scope)
-    return Rollout(State.COMPLETE)
+            rollout = rollout if rule.only_waits else _as_recorded(rollout, scope)
+            return rollout._replace(unread=unread)
+    return Rollout(State.COMPLETE, unread=scope.trace.failed_lookup)
 
 
 def installed_in(scope: WriteScope) -> str:

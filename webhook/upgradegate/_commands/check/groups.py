@@ -106,10 +106,8 @@ def _start(gate: Gate, resource: Resource, run: DryRun, reader: Reader) -> _Star
         return None
     is_strict = gate.action_in(run.manifest.namespace) is Action.DENY
     can_be_denied = is_strict and not hold_of(gate, run.written)
-    if decision.rollout.state is State.UNKNOWN and decision.trace.failed_lookup:
-        return _StartedRollout(
-            run, Upgrade(gate, write, can_be_denied), str(decision.trace.failed_lookup)
-        )
+    if failure := decision.rollout.unread:
+        return _StartedRollout(run, Upgrade(gate, write, can_be_denied), str(failure))
     is_plain = decision.starts_a_rollout and decision.change is Change.OTHER
     is_idle = decision.rollout.state in (State.COMPLETE, State.HELD, State.BLOCKED)
     return _StartedRollout(
@@ -170,7 +168,8 @@ def _places_taken(
             holders = list(
                 place_holders(group, namespace, Members(upgrade.gate, reader, time.time()))
             )
-            if all(each.state is not State.UNKNOWN for each in holders):
+            is_unknown = any(each.state is State.UNKNOWN for each in holders)
+            if not (is_unknown or reader.unread_of_members):
                 return len(holders), holders
         except LookupFailed as own:
             failure = own

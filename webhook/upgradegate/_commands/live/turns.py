@@ -1,17 +1,17 @@
-"""Completing outlooks with what only the webhook can see: other members, claims and Freezes."""
+"""Completing outlooks with what only the webhook can read, such as pods, members and Freezes."""
 
 from collections.abc import Sequence
 
 from upgradegate._commands.live.enforcement import Enforcement
 from upgradegate._commands.live.probing import ask_for_turns
-from upgradegate._gates import Answer, GatedObject, LookupFailed, Wait
+from upgradegate._gates import Answer, GatedObject, LookupFailed, Rollout, State, Wait
 from upgradegate._kube.client import ApiError, Client
 
 
 def with_told_turns(
     client: Client, enforcement: Enforcement, objects: Sequence[GatedObject], namespace: str
 ) -> list[GatedObject]:
-    """Ask, in `namespace`, about each object whose waits the caller could not work out.
+    """Ask, in `namespace`, about each object whose state or waits the caller could not work out.
 
     If the webhook does not tell, the object waits for a failed lookup, which reads as "unknown".
     """
@@ -27,20 +27,38 @@ def with_told_turns(
     def completed(gated: GatedObject) -> GatedObject:
         if turn := told.get(gated.member):
             return turn.applied_to(gated)
+        if failure := gated.rollout.unread:
+            return _in_doubt(gated, failure)
         upgrade = gated.upgrade
-        is_denied = upgrade.answer is Answer.DENY
-        if gated.gate.leases or is_denied or not upgrade.starts_a_rollout:
+        if not (is_asked and upgrade.starts_a_rollout) or (upgrade.wait and upgrade.wait.freeze):
             return gated
-        wait = Wait(
-            "its groups and Freezes cannot be checked, because", failure=LookupFailed(cause)
-        )
+        if failure := gated.unread_of_members:
+            wait = Wait("the members of its groups cannot be checked, because", failure=failure)
+        elif gated.gate.leases or upgrade.answer is Answer.DENY:
+            return gated
+        else:
+            failure = LookupFailed(cause)
+            wait = Wait("its groups and Freezes cannot be checked, because", failure=failure)
         return gated._replace(upgrade=upgrade._replace(answer=Answer.DENY, wait=wait))
 
     is_asked = unsure and not enforcement.is_down
-    return list(map(completed, objects) if is_asked else objects)
+    return list(map(completed, objects))
+
+
+def _in_doubt(gated: GatedObject, failure: LookupFailed) -> GatedObject:
+    """Say that a state was found without a lookup. Nothing counts as Complete on a guess."""
+    rollout, notes = gated.rollout, gated.upgrade.notes
+    if rollout.state is State.COMPLETE:
+        rollout = Rollout.unreadable(failure)
+    elif rollout.state is not State.UNKNOWN:
+        notes += (f"this state may be wrong, because a related object is unreadable: {failure}",)
+    upgrade = gated.upgrade._replace(rollout=rollout, answer=Answer.DENY, wait=None, notes=notes)
+    return gated._replace(rollout=rollout, upgrade=upgrade)
 
 
 def _is_unsure(gated: GatedObject) -> bool:
+    if gated.rollout.unread or gated.unread_of_members:
+        return True
     wait = gated.upgrade.wait
     # Without the installation's namespace, neither its Leases nor its Freezes can be found.
     is_blind = gated.gate.leases is None or bool(wait and wait.failure)

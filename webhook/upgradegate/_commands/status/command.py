@@ -85,7 +85,9 @@ def status(
     halted    It is held behind a failure.
 
     If you cannot read the installed config, it uses the built-in gates, asks the webhook for one
-    namespace's settings and groups, and warns of what it had to assume.
+    namespace's settings and groups, and warns of what it had to assume. It also asks for a state
+    that depends on objects that you cannot read, such as pods. With no answer, it says that the
+    state may be wrong, and shows Unknown in place of Complete.
 
     -o json prints the lists objects, warnings and errors. An object has the keys gate, kind,
     namespace, name, groups, installed, target, preflight, state, since, waitingFor, notes, queue,

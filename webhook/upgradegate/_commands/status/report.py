@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from upgradegate._commands.live import Enforcement
 from upgradegate._commands.status.queue import Standing, reasons, standing_of
-from upgradegate._gates import Action, Answer, FailurePolicy, GatedObject, State, messages
+from upgradegate._gates import Action, Answer, FailurePolicy, GatedObject, messages
 from upgradegate._kube.objects import JsonObject, timestamp
 from upgradegate._kube.text import loggable
 
@@ -45,8 +45,7 @@ def predict_upgrade(
     if action is not Action.DENY:
         return Prediction(f"admitted ({action})", True)
     # The lookup that failed was the caller's. The webhook makes its own.
-    is_unknown = gated.rollout.state is State.UNKNOWN and upgrade.trace.failed_lookup
-    if is_unknown or (upgrade.wait and upgrade.wait.failure):
+    if gated.rollout.unread or (upgrade.wait and upgrade.wait.failure):
         return Prediction("unknown", None)
     if upgrade.wait and upgrade.wait.freeze:
         opening = _time(upgrade.wait.until)

@@ -151,6 +151,7 @@ class Members(NamedTuple):
             if scope.trace.failed_lookup:
                 # With the time up, every later member would be Unknown too, and get the blame.
                 self.reader.remaining()
+                self.reader.unread_of_members.append(scope.trace.failed_lookup)
             return observation
 
         member, version = (

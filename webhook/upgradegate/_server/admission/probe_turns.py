@@ -1,7 +1,7 @@
-"""What the server tells a caller about the waits of objects that the caller can read.
+"""What the server tells a caller about the states and waits of objects that the caller can read.
 
-The caller may be unable to read other members, claims, the roster or Freezes. An object's uid shows
-that the caller has read it, and no object of another namespace is named.
+The caller may be unable to read pods, other members, claims, the roster or Freezes. An object's uid
+shows that the caller has read it, and no object of another namespace is named.
 """
 
 import hmac
@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from upgradegate._gates import (
+    Advice,
     Answer,
     ClaimsSeenOnce,
     ClaimStore,
@@ -21,7 +22,9 @@ from upgradegate._gates import (
     LookupFailed,
     Member,
     Reader,
+    Rollout,
     Snapshot,
+    State,
     Wait,
     in_any_version,
     is_covered,
@@ -34,6 +37,7 @@ from upgradegate._server.admission.disclosure import naming_only_in
 MOST_OBJECTS = 25
 _PREFIX = "upgradegate turns: "
 _LONGEST_WORDS = 500
+_NOT_TOLD = "something in related objects that you cannot read"
 
 
 class Turn(NamedTuple):
@@ -43,12 +47,23 @@ class Turn(NamedTuple):
     wait: Wait | None
     halt: Wait | None
     soaks_until: float | None
+    state: State
+    is_paused: bool
 
     def applied_to(self, gated: GatedObject) -> GatedObject:
-        upgrade = gated.upgrade
-        if upgrade.starts_a_rollout:
+        upgrade, rollout = gated.upgrade, gated.rollout
+        if rollout.unread and rollout.state is not self.state:
+            cause = "" if self.state is State.COMPLETE else _NOT_TOLD
+            rollout = Rollout(self.state, rollout.subject, "", cause, is_paused=self.is_paused)
+            upgrade = upgrade._replace(rollout=rollout, installed="", advice=Advice())
+        if gated.rollout.unread or upgrade.starts_a_rollout:
             upgrade = upgrade._replace(answer=self.answer, wait=self.wait)
-        return gated._replace(upgrade=upgrade, halt=self.halt, soaks_until=self.soaks_until)
+        return gated._replace(
+            upgrade=upgrade,
+            rollout=rollout._replace(unread=None),
+            halt=self.halt,
+            soaks_until=self.soaks_until,
+        )
 
 
 def write_question(objects: Iterable[GatedObject]) -> str:
@@ -132,13 +147,20 @@ def _told(gated: GatedObject, here: str) -> list[object]:
         text = messages.waiting(public)[:_LONGEST_WORDS]
         return [text, wait.group and wait.group.name, wait.freeze, wait.until, bool(wait.failure)]
 
-    return [gated.upgrade.answer, words(gated.upgrade.wait), words(gated.halt), gated.soaks_until]
+    waits = words(gated.upgrade.wait), words(gated.halt), gated.soaks_until
+    return [gated.upgrade.answer, *waits, gated.rollout.state, gated.rollout.is_paused]
 
 
-def _turn(answer: str, wait: list[Any] | None, halt: list[Any] | None, soak: float | None) -> Turn:
-    return Turn(
-        Answer(answer), _wait(*wait) if wait else None, _wait(*halt) if halt else None, soak
-    )
+def _turn(
+    answer: str,
+    wait: list[Any] | None,
+    halt: list[Any] | None,
+    soak: float | None,
+    state: str,
+    is_paused: bool,
+) -> Turn:
+    waits = _wait(*wait) if wait else None, _wait(*halt) if halt else None
+    return Turn(Answer(answer), *waits, soak, State(state), is_paused)
 
 
 def _wait(text: str, group: str | None, freeze: str, until: float | None, has_failed: bool) -> Wait:
