@@ -68,6 +68,7 @@ def test_a_helm_release(state, change, denied):
         ("denied a manual sync", {}, None),
         ("denied and terminated", {}, None),
         ("invalid", {}, None),
+        ("denied a diff", {"spec": {"syncPolicy": {"automated": None}}}, ()),
         ("denied", {"spec": {"syncPolicy": {"automated": None}}}, None),
         ("denied", {"spec": {"syncPolicy": {"automated": {"enabled": False}}}}, None),
         (

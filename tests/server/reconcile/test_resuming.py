@@ -142,6 +142,33 @@ def test_an_application_is_refreshed_after_it_has_forgotten_a_refused_diff(plane
     assert must(plane.request("GET", path))["status"] == synced
 
 
+def test_a_refused_diff_that_nothing_saw_is_found_at_the_start(plane):
+    def synced(name, *changes):
+        resources = [{"kind": "Deployment", "namespace": "default", "name": name}]
+        return put(
+            plane, application("falsely synced", {"status": {"resources": resources}}, *changes)
+        )
+
+    gated, ungated = App(plane), App(plane)
+    must(ungated.write({"metadata": {"labels": {"upgradegate/gate": None}}}, user="admin"))
+    options = {"argocd.argoproj.io/compare-options": "ServerSideDiff=false"}
+    path = synced(gated.name)
+    others = [
+        synced(ungated.name),
+        synced("absent"),
+        synced(gated.name, {"metadata": {"annotations": options}}),
+        synced(gated.name, {"spec": {"destination": {"server": "https://other.example"}}}),
+    ]
+    resumer = resumer_of(plane, APPLICATIONS)
+    look(resumer, 0, 1000)
+    assert [each for each in (path, *others) if annotation(plane, each, REFRESH)] == [path]
+
+    resumer.read_all()
+    must(plane.request("PATCH", path, {"metadata": {"annotations": {REFRESH: None}}}))
+    look(resumer, 2000, 3000)
+    assert not annotation(plane, path, REFRESH)
+
+
 def test_one_that_is_suspended_after_it_was_read_is_left_alone(plane):
     path, resumer = put(plane, release("denied")), resumer_of(plane, HELM_RELEASES)
     look(resumer, 0)

@@ -27,6 +27,7 @@ _HELMS_SUBJECT = re.compile(
 )
 _THIS_CLUSTER = "https://kubernetes.default.svc", "in-cluster"
 _REFRESH = "argocd.argoproj.io/refresh"
+_COMPARE_OPTIONS = "argocd.argoproj.io/compare-options"
 
 
 class Denied(NamedTuple):
@@ -75,6 +76,8 @@ class Deployer(NamedTuple):
     stall_of: Callable[[JsonObject, Stall | None], Stall | None]
     # The annotations that ask for another try, given a text that no earlier request had.
     request: Callable[[str], dict[str, str]]
+    # The objects whose denial would have left no sign on it by now.
+    may_hide: Callable[[JsonObject], list[Denied]] = lambda _: []
 
     def patch(self, source: JsonObject, stall: Stall, token: str) -> list[JsonObject]:
         """The patch that resumes it. It conflicts with any write since `source`, as a suspend."""
@@ -108,7 +111,7 @@ def _stall_of_release(release: JsonObject, _earlier: Stall | None) -> Stall | No
 
 
 def _stall_of_application(application: JsonObject, earlier: Stall | None) -> Stall | None:
-    if not _syncs_by_itself(application):
+    if not _is_reconciled(application):
         return None
     return _failed_diff(application, earlier) or _failed_sync(application)
 
@@ -125,6 +128,23 @@ def _failed_diff(application: JsonObject, earlier: Stall | None) -> Stall | None
     return earlier if earlier and not earlier.fields_to_remove else None
 
 
+def _diffs_taken_for_synced(application: JsonObject) -> list[Denied]:
+    """The objects of one that reports Synced. The controller's own setting does not show in it."""
+    options = metadata_entry(application, "annotations", _COMPARE_OPTIONS) or ""
+    if not (
+        _at(application, "status.sync.status") == "Synced"
+        and "ServerSideDiff=false" not in options
+        and not metadata_entry(application, "annotations", _REFRESH)
+        and _is_reconciled(application)
+        and _deploys_here(application)
+    ):
+        return []
+    return [
+        Denied(each.get("kind", ""), each.get("namespace", ""), each.get("name", ""))
+        for each in _at(application, "status.resources") or ()
+    ]
+
+
 def _failed_sync(application: JsonObject) -> Stall | None:
     sync = _at(application, "status.operationState") or {}
     results = _at(sync, "syncResult.resources") or ()
@@ -138,6 +158,7 @@ def _failed_sync(application: JsonObject) -> Stall | None:
         and (not ending.startswith("Operation terminat") or "controller sync timeout" in ending)
         and _at(application, "status.sync.status") == "OutOfSync"
         and not application.get("operation")
+        and _syncs_by_itself(application)
     ):
         return None
     denied = tuple(
@@ -145,21 +166,23 @@ def _failed_sync(application: JsonObject) -> Stall | None:
         for each in failures
         if is_denial(each.get("message", ""))
     )
-    places = (_at(application, f"spec.destination.{key}") for key in ("server", "name"))
-    is_here = any(place in _THIS_CLUSTER for place in places)
-    revisions = _revisions(sync, "syncResult")
+    revisions, is_here = _revisions(sync, "syncResult"), _deploys_here(application)
     return Stall(revisions, message, denied if is_here else (), ("/status/operationState",))
+
+
+def _deploys_here(application: JsonObject) -> bool:
+    places = (_at(application, f"spec.destination.{key}") for key in ("server", "name"))
+    return any(place in _THIS_CLUSTER for place in places)
 
 
 def _syncs_by_itself(application: JsonObject) -> bool:
     automated = _at(application, "spec.syncPolicy.automated")
+    return automated is not None and automated.get("enabled") is not False
+
+
+def _is_reconciled(application: JsonObject) -> bool:
     skip = metadata_entry(application, "annotations", "argocd.argoproj.io/skip-reconcile")
-    return (
-        automated is not None
-        and automated.get("enabled") is not False
-        and skip in (None, "false")
-        and not _at(application, "metadata.deletionTimestamp")
-    )
+    return skip in (None, "false") and not _at(application, "metadata.deletionTimestamp")
 
 
 def _revisions(source: JsonObject, path: str) -> str:
@@ -185,5 +208,6 @@ APPLICATIONS = Deployer(
     "applications",
     _stall_of_application,
     lambda _: {_REFRESH: "normal"},
+    _diffs_taken_for_synced,
 )
 DEPLOYERS = HELM_RELEASES, APPLICATIONS

@@ -4,13 +4,16 @@ Each try runs the deployer's hooks again, so it waits until a denied object coul
 tries are ever further apart. Only that delay applies where the error names no object that can be
 read here: after a failed call, for another cluster, and for a HelmRelease with `upgrade.force`.
 
+A refused server-side diff soon leaves no sign, so each Application with a gated object is refreshed
+once at the start. A stored note would miss a refusal that came while nothing was watching.
+
 The only other way to lose no change would be to admit the overlap, even of a cluster upgrade.
 """
 
 import logging
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -32,6 +35,7 @@ from upgradegate._gates import (
     Write,
     decide,
     in_any_version,
+    is_covered,
     override_of,
 )
 from upgradegate._kube.client import ApiError, Client, resource_path
@@ -80,6 +84,7 @@ class Resumer:
         self._stalled: dict[str, _Stalled] = {}
         self._backoffs: dict[tuple[str, ...], _Backoff] = {}
         self._were_stalled: set[tuple[str, ...]] = set()
+        self._has_listed = False
 
     def watch(self, stop: Event) -> None:
         def on_event(event: JsonObject) -> None:
@@ -104,7 +109,7 @@ class Resumer:
         since = list_each(
             self._client, self._path(), _PAGE_SIZE, partial(self._note, found=stalled)
         )
-        self._stalled = stalled
+        self._stalled, self._has_listed = stalled, True
         return since
 
     def resume_due(self, now: float) -> None:
@@ -128,12 +133,24 @@ class Resumer:
         path = self._path(source["metadata"]["namespace"], source["metadata"]["name"])
         earlier = self._stalled.get(path)
         stall = self._deployer.stall_of(source, earlier.stall if earlier else None)
+        if not (stall or self._has_listed) and self._may_hide_a_denial(source):
+            stall = Stall("", "")
         if stall and not is_gone:
             # An outage can stall every deployer at once, so only what the patch needs is kept.
             kept = {k: v for k, v in source["metadata"].items() if k != "managedFields"}
             found[path] = _Stalled({"metadata": kept}, stall)
         else:
             found.pop(path, None)
+
+    def _may_hide_a_denial(self, source: JsonObject) -> bool:
+        try:
+            return any(
+                is_covered(gate, write.old)
+                for each in self._deployer.may_hide(source)
+                for gate, write in _upgrades_of(each, self._gates, self._lookup)
+            )
+        except LookupFailed:
+            return True
 
     def _resume(self, path: str, stalled: _Stalled) -> bool:
         """Ask for another try, unless every object would be denied again. True if it asked."""
@@ -166,26 +183,28 @@ def is_still_denied(denied: Denied, message: str, gates: Sequence[Gate], lookup:
 
     `message` holds the denial, and so the override that it offered.
     """
-    find = partial(lookup.find, timeout=_TIMEOUT_SECONDS)
     offered = re.findall(rf"{OVERRIDE_ANNOTATION}=([^\s,]+)", message)
-    candidates = [
-        (gate, resource)
-        for gate in gates
-        for resource in gate.definition.resources
-        if resource.kind == denied.kind
-    ]
-    for gate, resource in candidates:
-        with suppress(LookupFailed):
+    with suppress(LookupFailed):
+        for gate, write in _upgrades_of(denied, gates, lookup):
+            denies = gate.action_in(namespace_of(write.old)) is Action.DENY
+            if denies and override_of(write.old) not in offered:
+                upgrade = decide(gate, write, Reader(lookup, _TIMEOUT_SECONDS), time.time())
+                if upgrade and _admits_no_upgrade(upgrade):
+                    return True
+    return False
+
+
+def _upgrades_of(
+    denied: Denied, gates: Sequence[Gate], lookup: Lookup
+) -> Iterator[tuple[Gate, Write]]:
+    """Read the object for each gate of its kind. Raises LookupFailed."""
+    find = partial(lookup.find, timeout=_TIMEOUT_SECONDS)
+    for gate in gates:
+        for resource in (each for each in gate.definition.resources if each.kind == denied.kind):
             named = partial(in_any_version, gate, resource, find, name=denied.name)
             # A deployer gives its own namespace for an object that has none.
             for stored in named(denied.namespace) or named(""):
-                denies = gate.action_in(namespace_of(stored)) is Action.DENY
-                if denies and override_of(stored) not in offered:
-                    reader = Reader(lookup, _TIMEOUT_SECONDS)
-                    upgrade = decide(gate, Write(resource, stored), reader, time.time())
-                    if upgrade and _admits_no_upgrade(upgrade):
-                        return True
-    return False
+                yield gate, Write(resource, stored)
 
 
 def _admits_no_upgrade(upgrade: Decision) -> bool:
