@@ -18,6 +18,10 @@ LOADED_ON_DEMAND = (
     "upgradegate._kube.cel.library.quantity",
     "upgradegate._kube.cel.library.semver",
     "upgradegate._kube.files.downloads",
+    "upgradegate._kube.files.layout",
+    "upgradegate._kube.files.records",
+    "upgradegate._kube.files.replacing",
+    "upgradegate._schema.install.explained_error",
     "upgradegate._schema.install.verdict",
     "upgradegate._server.http.health",
 )

@@ -15,7 +15,7 @@ from upgradegate._commands.reporters import json as json_format
 from upgradegate._commands.reporters.totals import Run
 from upgradegate._kube.files.source import InputError, Position, Source
 from upgradegate._schema.errors import ROOT, invalid
-from upgradegate._schema.write.resource import WriteResult
+from upgradegate._schema.outcome import WriteResult
 
 SOURCE = Source("a b,c.yaml", "spec:\n  size: 11\n")
 ERROR = Finding.at(SOURCE, Position(2, 9), "TooBig", "100% too big", hint="use 10")

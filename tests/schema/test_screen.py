@@ -6,7 +6,6 @@ import random
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import replace
 from functools import partial
 from unittest import mock
 
@@ -26,13 +25,13 @@ from upgradegate._kube.files.folders import find_manifests
 from upgradegate._kube.files.reading import read_file
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
+from upgradegate._schema.outcome import FieldValidation
 from upgradegate._schema.tree import Schema
+from upgradegate._schema.unknown import marked
 from upgradegate._schema.write.openapi import check_openapi
 from upgradegate._schema.write.openapi.formats import Formats
 from upgradegate._schema.write.openapi.screen import Screen, screen_for
-from upgradegate._schema.write.resource import FieldValidation
 from upgradegate._schema.write.rules import check
-from upgradegate._schema.write.unknown import marked
 
 NAMED = with_fields(name={"type": "string", "pattern": "[^x]$"})
 ROOT_KEYWORDS = [
@@ -117,7 +116,7 @@ def random_write_path(rng):
             node.raw["x-kubernetes-validations"] = [{"rule": rng.choice(RULES)}]
     crd = crd_with(served("v1", schema, subresources=rng.choice([{}, {"status": {}}])))
     write_path = crd.resource("v1", rng.choice(list(KubeVersion)))
-    return replace(write_path, is_unknown=is_unknown) if rng.random() < 0.1 else write_path
+    return write_path._replace(is_unknown=is_unknown) if rng.random() < 0.1 else write_path
 
 
 def random_object(rng, schema):
@@ -157,7 +156,7 @@ def test_each_value_in_each_kind_of_leaf_gets_one_answer(leaf):
         ({"type": "array", "items": leaf}, lambda value: [value]),
     ):
         path = crd_with(served("v1", with_fields(spec=spec))).resource("v1")
-        for write in (path.create, replace(path, is_unknown=is_unknown).create):
+        for write in (path.create, path._replace(is_unknown=is_unknown).create):
             for value in VALUES:
                 assert_one_answer(write, widget(holding(value)), path.schema.raw)
 

@@ -5,7 +5,6 @@ Mutations are made in the text of the schema, and know nothing of how suites are
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
 from upgradegate._analysis.automata import Undecidable, counterexample
@@ -52,7 +51,7 @@ class Mutant(NamedTuple):
         node = root = Schema(raw, resource.schema.path)
         for step in steps:
             node = node.child(step.keyword, step.key)
-        return replace(resource, schema=root), node
+        return resource._replace(schema=root), node
 
 
 def _enums(node):

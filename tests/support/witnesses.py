@@ -2,7 +2,7 @@
 
 from tests.support.control_plane import collection_path
 from upgradegate._commands.test.real_server import RealServer
-from upgradegate._schema.write.resource import FieldValidation
+from upgradegate._schema.outcome import FieldValidation
 
 
 class Replayer:

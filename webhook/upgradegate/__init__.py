@@ -3,8 +3,8 @@
 The names in `__all__` are the whole public API. Everything else is private.
 """
 
-from typing import TYPE_CHECKING
-
+# Not from `typing`, which would then load before `__main__` can pause the garbage collector.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from upgradegate._api import CrdChange, FieldError, Result, Validator, diff_crds, read_objects
     from upgradegate._kube.files import InputError

@@ -20,8 +20,9 @@ from upgradegate._kube.objects import JsonObject, deep_copy
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.install import require_usable
+from upgradegate._schema.outcome import FieldValidation, WriteResult
 from upgradegate._schema.registry import CrdRegistry, crds_in, load_crds
-from upgradegate._schema.write import FieldValidation, WritePath, WriteResult
+from upgradegate._schema.write import WritePath
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +102,7 @@ class Validator:
     def _write_path(self, obj: JsonObject) -> WritePath:
         api_version, kind = str(obj.get("apiVersion", "")), str(obj.get("kind", ""))
         if match := self._crds.match(api_version, kind):
-            return match.write_path
+            return match.write_path._replace(is_bare_request=True)
         raise LookupError(f"no CRD serves kind {kind!r} in version {api_version!r}")
 
     def _result(self, outcome: WriteResult) -> Result:

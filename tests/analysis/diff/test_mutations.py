@@ -41,6 +41,7 @@ def count_outcomes(crds, kinds, expected):
     return counts
 
 
+@pytest.mark.slow
 def test_tightenings_are_proved_to_break_a_write(crds):
     counts = count_outcomes(crds, TIGHTENINGS, "broken")
     assert counts["broken"] >= 0.95 * counts.total()

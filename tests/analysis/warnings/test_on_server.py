@@ -15,7 +15,7 @@ from upgradegate._analysis.warnings.size import applied_size
 from upgradegate._commands.control_plane.crds import CRDS
 from upgradegate._commands.main import main
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.write.metadata import MAX_ANNOTATION_BYTES
+from upgradegate._schema.metadata import MAX_ANNOTATION_BYTES
 
 
 def test_each_witness_behaves_as_the_json_report_says(control_plane):

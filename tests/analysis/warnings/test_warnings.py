@@ -11,7 +11,7 @@ from upgradegate._kube.cel.patterns import compile_pattern
 from upgradegate._kube.files.reading import read_file
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.install.verdict import lint_crd
-from upgradegate._schema.write.metadata import MAX_ANNOTATION_BYTES
+from upgradegate._schema.metadata import MAX_ANNOTATION_BYTES
 
 
 def each(cases):

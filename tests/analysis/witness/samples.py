@@ -6,7 +6,7 @@ from upgradegate._analysis.witness.search import Search
 from upgradegate._kube.files.reading import read_text
 from upgradegate._kube.files.writing import dump_yaml
 from upgradegate._schema.definition import Crd
-from upgradegate._schema.write.resource import RULES_NOT_CHECKED
+from upgradegate._schema.outcome import RULES_NOT_CHECKED
 
 
 def ruled(schema, *rules, **options):

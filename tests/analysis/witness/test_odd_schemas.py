@@ -34,6 +34,7 @@ def test_the_deepest_field_that_a_file_can_hold_is_reached(wrap):
     assert len(search.reaching(deepest).path) == 186
 
 
+@pytest.mark.slow
 def test_a_deep_rule_is_followed():
     rule = "self.a == 1" + " == true" * 200
     search = search_of(ruled(TRIO | {"required": ["a"]}, rule))

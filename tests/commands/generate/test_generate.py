@@ -72,6 +72,7 @@ def test_a_case_fails_once_its_constraint_is_gone(run):
     ]
 
 
+@pytest.mark.slow
 def test_the_suite_finds_its_crd_from_where_it_is_saved_and_is_always_the_same(run):
     save("config/crd.yaml", crd_with_every_constraint())
     texts = {redirect("a/b/c.testsuite.yaml", "config/crd.yaml", seed=seed) for seed in "12"}

@@ -34,6 +34,20 @@ PASSING = {
         "updated": backup(metadata={"name": "b"}, volume="logs"),
         "expectedError": '"a" is invalid: spec.volume',
     },
+    "a create sends a resourceVersion": {
+        "initial": backup(metadata={"resourceVersion": "5"}),
+        "expectedError": "resourceVersion should not be set on objects to be created",
+    },
+    "an update sends the uid that the create lost": {
+        "initial": backup(metadata={"uid": "1"}),
+        "updated": backup(metadata={"uid": "1"}),
+        "expectedError": "Precondition failed: UID in precondition: 1, UID in object meta: ",
+    },
+    "an update starts a deletion": {
+        "initial": backup(),
+        "updated": backup(metadata={"deletionGracePeriodSeconds": 30}),
+        "expectedError": "deletionGracePeriodSeconds: Invalid value: 30: field is immutable",
+    },
     "a status error": {
         "initial": backup(),
         "updated": backup(status=PAUSED),

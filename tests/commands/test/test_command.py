@@ -133,6 +133,7 @@ def test_junit_counts_case_runs_and_keeps_text_as_text(run):
     assert 'unknown key "typo"' in root.findtext(".//system-out")
 
 
+@pytest.mark.slow
 def test_several_processes_report_what_one_does(folder):
     for index in range(4):
         save(f"{index}.testsuite.yaml", suite_of(*[GOOD] * 250, BAD))

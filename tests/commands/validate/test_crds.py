@@ -14,7 +14,8 @@ from tests.kube.files.samples import SLIPS, with_slips
 from tests.support.fuzzing import fuzz_cases, fuzz_seed
 from upgradegate._commands.validate import crds
 from upgradegate._kube.files.document import expand_lists
-from upgradegate._kube.files.reading import documents_mentioning, iter_manifests, read_text
+from upgradegate._kube.files.reading import iter_manifests, read_text
+from upgradegate._kube.files.selecting import documents_mentioning
 from upgradegate._kube.files.source import InputError, Source
 from upgradegate._kube.objects import value_at
 
@@ -179,7 +180,10 @@ def test_a_crd_that_is_a_helm_template_defines_nothing():
             for each in ("Widget # a", "&a Widget", "'Widget'", "\n  Widget")
         ),
         *((each, True) for each in ("{kind: Widget, a: b}", "kind: >-\n  Widget\n")),
+        *((each, True) for each in ("kind: # a\n\n  # b\n  Widget", '{kind: "Widget"}')),
+        ("kind:" + "\n" * 1000 + "  Widget", True),
         *((f"note: {each}", False) for each in ("Widget parts", "any Widget, if so", "MyWidget")),
+        *((f"note: |\n  Such as\n  {each}", False) for each in ("Widget", '"Widget"', "* Widget")),
     ],
 )
 def test_a_document_that_has_the_kind_only_in_a_sentence_is_not_built(text, is_built):

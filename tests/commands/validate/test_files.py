@@ -16,6 +16,7 @@ from tests.commands.validate.running import (
     widget,
     write,
 )
+from upgradegate._commands.manifests import inputs
 from upgradegate._kube.files.source import MAX_DEPTH, MAX_FILE_BYTES
 
 
@@ -154,6 +155,7 @@ def run_in_a_process(*arguments, python=()):
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
+@pytest.mark.slow
 def test_several_processes_report_what_one_does():
     for number in range(12):
         write(f"{number}.yaml", widget(f"size: {number}\nnote: {'x' * 30_000}"))
@@ -163,9 +165,51 @@ def test_several_processes_report_what_one_does():
     assert shared.stdout.endswith("12 passed, 1 failed, 1 unreadable\n")
 
 
+def test_crds_that_other_processes_parse_keep_their_findings_and_places(monkeypatch):
+    monkeypatch.setattr(inputs, "_BYTES_WORTH_A_PROCESS", 10_000)
+    padded = WIDGET_CRD + "#" * 20_000
+    write("in/a.yaml", f"{padded}\n---\n{widget('size: 11')}")
+    write("in/b.yaml", padded.replace("widget", "gadget").replace("integer", "whole") + "\n---\n[")
+    alone, shared = (validate("--jobs", jobs, "in") for jobs in "12")
+    assert shared == alone
+    assert shared.statuses[-2:] == ["failed", "unreadable"]
+    assert all(":" in place for place in shared.places)
+
+
+@pytest.mark.parametrize("spec", ['note: "a\\/b"', "anything: [https://a/b?c=d]"])
+def test_an_object_that_no_deployer_can_parse_is_unreadable(spec):
+    report = check(f"{widget()}---\n{widget(spec, 'name: two')}")
+    assert (report.exit_code, report.statuses) == (2, ["passed", "unreadable"])
+    assert "invalid YAML for kubectl, Kustomize and Helm" in report.finding["message"]
+    assert report.finding["line"] == 11
+
+
+def test_another_tools_yaml_may_have_what_kubectl_refuses():
+    assert check("%YAML 1.1\n---\nurls: [https://a/b?c=d]").statuses == ["skipped"]
+
+
+def loaded_by(*arguments):
+    run = run_in_a_process(*arguments, python=["-X", "importtime"])
+    assert run.returncode == 0
+    return {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+
+
+def test_a_built_in_kind_loads_nothing_that_only_a_crd_needs():
+    imported = loaded_by(write("web.yaml", DEPLOYMENT))
+    assert "upgradegate._schema.built_in" in imported
+    assert not imported & {"re2", "upgradegate._schema.write", "upgradegate._kube.cel.checker"}
+
+
+def test_a_sound_patch_that_lacks_a_required_field_loads_no_jsonschema():
+    write("crd.yaml", WIDGET_CRD.replace("[colour]", "[version]"))
+    write("in/kustomization.yaml", "patches: [{path: a.yaml}]")
+    imported = loaded_by("--crd=crd.yaml", write("in/a.yaml", widget()))
+    assert "upgradegate._commands.validate.patch_checks" in imported
+    assert "jsonschema" not in imported
+
+
 def test_a_run_loads_nothing_of_the_server():
-    run = run_in_a_process("crd.yaml", write("w.yaml", widget()), python=["-X", "importtime"])
-    imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
+    imported = loaded_by("crd.yaml", write("w.yaml", widget()))
     assert "yaml" in imported
     assert not imported & {"flask", "gunicorn", "kubernetes", "cryptography", "rich"}
 

@@ -39,8 +39,20 @@ def a_crd_in_each_folder(count):
     return ["--skip-kind=CustomResourceDefinition", "in"], f"{count} passed, 0 failed"
 
 
+def spare_bases(count):
+    write("in/.git", "")
+    write("strict.yaml", WIDGET_CRD.replace("[colour]", "[version]"))
+    patch = {"target": {"kind": "Widget"}, "patch": "[{op: add, path: /spec/version, value: a}]"}
+    for number in range(count):
+        write(f"in/base/b{number}/kustomization.yaml", "resources: [a.yaml]")
+        write(f"in/base/b{number}/a.yaml", widget())
+        write(f"in/prod/p{number}/kustomization.yaml", json.dumps({"patches": [patch]}))
+        write(f"in/argo/{number}.yaml", f"# argoproj.io\npath: prod/p{number}")
+    return ["--crd=strict.yaml", "in/base"], f"0 failed, {count} partly checked"
+
+
 @pytest.mark.parametrize(
-    "case", [renamed_files, scattered_files, copied_files, a_crd_in_each_folder]
+    "case", [renamed_files, scattered_files, copied_files, a_crd_in_each_folder, spare_bases]
 )
 def test_work_grows_in_step_with_the_input(case):
     def work(count):
@@ -91,7 +103,9 @@ def test_json_with_too_many_values_to_place_has_its_findings_at_its_start(monkey
 
 def test_a_tree_that_passes_is_parsed_once_and_no_place_is_worked_out(monkeypatch):
     parsed, parser = [], yaml_data._parser
-    monkeypatch.setattr(yaml_data, "_parser", lambda text: parsed.append(text) or parser(text))
+    monkeypatch.setattr(
+        yaml_data, "_parser", lambda text, *more: parsed.append(text) or parser(text, *more)
+    )
     texts = {
         "kustomization.yaml": "resources: [w.yaml, crd.yaml]\n",
         "w.yaml": widget("note: |\n  yes or no\nanything: true"),

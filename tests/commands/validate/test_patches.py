@@ -36,6 +36,13 @@ def test_a_patch_file_gets_its_fields_and_types_checked_and_does_not_count_as_pa
     assert (result["status"], result["notChecked"][0]["flag"]) == ("partial", "--render")
 
 
+@pytest.mark.parametrize(("start", "status"), [("", "partial"), ("\n", "unreadable")])
+def test_a_json_patch_may_escape_a_slash_if_kustomize_takes_it_for_json(start, status):
+    write("kustomization.yaml", "patches: [{path: a.json, target: {kind: ConfigMap}}]")
+    Path("a.json").write_text(start + r'[{"op": "add", "path": "/data/a", "value": "b\/c"}]')
+    assert validate("a.json").statuses == [status]
+
+
 @pytest.mark.parametrize(
     ("target", "patch", "expected"),
     [

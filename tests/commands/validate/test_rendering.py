@@ -1,10 +1,13 @@
 """`--render`, and CRDs from charts, with the real kubectl, flux and Helm."""
 
+import base64
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
+import sys
 import tarfile
 from pathlib import Path
 
@@ -12,6 +15,13 @@ import pytest
 
 from tests.commands.validate import bases
 from tests.commands.validate.running import DEPLOYMENT, WIDGET_CRD, invoke, validate, widget, write
+from tests.support.waiting import eventually
+from tests.support.work import calls_made
+from upgradegate._commands.manifests.inputs import find_inputs
+from upgradegate._commands.validate.rendering.builds import Built
+from upgradegate._commands.validate.rendering.flux import Flux
+from upgradegate._commands.validate.rendering.sources import Sources
+from upgradegate._commands.validate.tree import Tree
 
 pytestmark = pytest.mark.slow
 
@@ -228,6 +238,7 @@ def test_a_repeated_key_fails_only_if_kustomize_refuses_it(metadata, exit_code):
         ("base/spare", "image", "base/spare-two", "partial"),
         ("base/spare", "image", "base/spare", "failed"),
         ("base/spare", "image", "base/*", "failed"),
+        ("base/spare", "image", "base/**", "failed"),
         ("base/spare", "workingDir", "prod", "failed"),
         ("apps/spare", "image", "prod", "failed"),
     ],
@@ -567,15 +578,155 @@ def test_a_parameter_that_no_program_can_take_fails_the_build():
     assert errors(render(SHOP | files)) == ["a.yaml:4 BuildFailed"]
 
 
-@pytest.mark.parametrize(
-    "settings", ["secretGenerator: [{name: a, literals: [hunter2]}]", "resources: [a.yaml]"]
-)
-def test_a_broken_build_does_not_show_a_secret(settings):
-    write("kustomization.yaml", settings)
-    write("a.yaml", "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\ndata: {a: b, a: hunter2}")
-    output = invoke("--render", ".").output
+SECRET = "apiVersion: v1\nkind: Secret\nmetadata: {name: a}\n"
+PASSWORD = "swordfishery"
+TO_SECRET = "resources: [a.yaml]\npatches: [{path: p.yaml, target: {kind: Secret}}]"
+
+
+def installed_with(settings):
+    return APPLICATION.replace("valueFiles: [/prod.yaml]", settings).replace("charts/shop", "chart")
+
+
+def secret_chart(template, more=None):
+    return {
+        "chart/Chart.yaml": CHART,
+        "chart/values.yaml": f"password: {PASSWORD}",
+        "chart/templates/secret.yaml": f"{SECRET}stringData:\n  a: {template}",
+        "a.yaml": installed_with(""),
+    } | (more or {})
+
+
+def generated(settings, content=""):
+    return {"kustomization.yaml": f"secretGenerator: [{{name: a, {settings}}}]", "a.env": content}
+
+
+def patched_inline(patch, target="{kind: Secret}"):
+    settings = f"resources: [a.yaml]\npatches: [{{target: {target}, patch: {json.dumps(patch)}}}]"
+    return {"kustomization.yaml": settings, "a.yaml": SECRET}
+
+
+LEAKS = {
+    "a literal": (generated(f"literals: [{PASSWORD}]"), "invalid literal source"),
+    "a literal beside a bad one": (generated(f"literals: ['a={PASSWORD} x', b]"), "literal"),
+    "base64 with no key": (generated(f"literals: [{PASSWORD}==, b]"), "invalid literal source"),
+    "an env file": (generated("envs: [a.env]", PASSWORD.encode() + b"\xff"), "line *** has"),
+    "a repeated key": (
+        {
+            "kustomization.yaml": "resources: [a.yaml]",
+            "a.yaml": f"{SECRET}data: {{a: b, a: {PASSWORD}}}",
+        },
+        "already defined",
+    ),
+    "a Secret with no name": (
+        {
+            "kustomization.yaml": "resources: [a.yaml]",
+            "a.yaml": f'apiVersion: v1\nkind: Secret\nstringData: {{a: "x\\n{PASSWORD}"}}',
+        },
+        "missing metadata.name",
+    ),
+    "a JSON patch": (
+        {
+            "kustomization.yaml": TO_SECRET,
+            "a.yaml": SECRET,
+            "p.yaml": f"- {{op: replace, path: /data/a, value: {PASSWORD}}}",
+        },
+        "/data/a",
+    ),
+    "operations that do not parse": (
+        patched_inline(f"- op: add\n  path: /stringData/a\n value: {PASSWORD}"),
+        "unable to parse",
+    ),
+    "a patch that does not parse": (
+        patched_inline(f"stringData:\n  a: {PASSWORD}\n b: c", "{name: a}"),
+        "unable to parse",
+    ),
+    "a patch with no header": (patched_inline(f"data: {{a: {PASSWORD}}}"), "unable to parse"),
+    "an operation that is in no list": (
+        patched_inline(f"{{path: /data/a, value: {PASSWORD}}}"),
+        "/data/a",
+    ),
+    "a Flux patch": (
+        {
+            "sync.yaml": sync(
+                "a",
+                "./apps",
+                f"  patches: [{{patch: '{{kind: Secret, stringData: {{a: {PASSWORD}}}}}'}}]",
+            ),
+            "apps/a.yaml": SECRET,
+        },
+        "unable to parse",
+    ),
+    "a chart's message": (
+        secret_chart('{{ fail (printf "too weak: %s" .Values.password) }}'),
+        "secret.yaml:5:8): too weak: ***",
+    ),
+    "a changed value": (secret_chart("{{ fail (.Values.password | b64enc | trunc 9) }}"), "***"),
+    "a part of a value": (secret_chart("{{ fail (.Values.password | trunc 9) }}"), "***"),
+    "a function's error": (secret_chart("{{ semver .Values.password }}{{ fail `a` }}"), "semver"),
+    "a schema of values": (
+        secret_chart(
+            "a", {"chart/values.schema.json": '{"properties":{"password":{"pattern":"^a"}}}'}
+        ),
+        "does not match pattern",
+    ),
+    "a release's values": (
+        secret_chart(
+            "{{ fail .Values.other }}",
+            {"a.yaml": installed_with("parameters: [{name: other, value: swordfishes}]")},
+        ),
+        "execution error",
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "shown"), LEAKS.values(), ids=LEAKS)
+def test_a_broken_build_does_not_show_a_secret(files, shown):
+    for name, text in files.items():
+        write(name, text)
+    output = invoke("--render", "--ignore-missing-crds", "--jobs=1", ".").output
     assert "cannot be built" in output
-    assert "hunter2" not in output
+    assert shown in output
+    start = PASSWORD[:6].encode()
+    for form in (start.decode(), base64.b64encode(start).decode(), " ".join(map(str, start))):
+        assert form not in output
+
+
+def test_a_broken_patch_of_another_kind_is_shown():
+    files = patched_inline(f"data:\n  a: {PASSWORD}\n b: c", "{kind: ConfigMap}")
+    report = render(files | {"a.yaml": SECRET.replace("Secret", "ConfigMap")})
+    assert PASSWORD in report.finding["message"]
+
+
+def test_a_chart_that_is_asked_for_its_crds_does_not_show_a_secret():
+    crds = {"chart/templates/crds.yaml": "{{ fail .Values.password }}"}
+    for name, text in secret_chart("{{ .Values.password }}", crds).items():
+        write(name, text)
+    assert "crds.yaml:1:3): ***" in invoke("--crd", "chart", write("b.yaml", widget())).output
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_a_killed_run_leaves_no_copy_behind(number, programs, tmp_path_factory):
+    scratch, pipe = tmp_path_factory.mktemp("scratch"), programs / "pipe"
+    os.mkfifo(pipe)
+    # The first build is real. The second is that of the commit, and waits to be let go.
+    (programs / "kustomize").write_text(
+        f"#!/bin/sh\n[ -e old.yaml ] && read line < {pipe}\n"
+        f'shift; exec {programs}/kubectl kustomize "$@"\n'
+    )
+    (programs / "kustomize").chmod(0o755)
+    write("kustomization.yaml", f"resources: [{write('old.yaml', widget())}]")
+    git("add", ".")
+    git("commit", "-m", "a")
+    write("kustomization.yaml", f"resources: [{write('new.yaml', widget())}]")
+    command = [sys.executable, "-m", "upgradegate", "validate", "--render", "--base=HEAD", "."]
+    with (
+        subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)}) as run,
+        pipe.open("w"),
+    ):
+        assert len(list(scratch.rglob("old.yaml"))) == 2
+        run.send_signal(number)
+        assert run.wait() == -number
+        eventually(lambda: not any(scratch.iterdir()))
 
 
 def test_kustomizations_that_include_each_other_fail():
@@ -583,3 +734,26 @@ def test_kustomizations_that_include_each_other_fail():
     write("b/kustomization.yaml", "resources: [../a]")
     result = invoke("--render", ".")
     assert (result.exit_code, "cycle detected" in result.output) == (1, True)
+
+
+def test_finding_the_variables_of_many_clusters_takes_work_in_step_with_their_number():
+    def work(count):
+        for number in range(count):
+            sources = (f"{{kind: ConfigMap, name: {name}}}" for name in ("all", f"own{number}"))
+            more = f"  postBuild: {{substituteFrom: [{', '.join(sources)}]}}"
+            write(f"c{number}/sync.yaml", sync("a", "./apps", more))
+            for name, key in (("all", "A"), (f"own{number}", "B")):
+                head = f"apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: {name}}}"
+                write(f"c{number}/vars/{name}.yaml", f"{head}\ndata: {{{key}: '{number}'}}")
+        tree = Tree(find_inputs([Path()]))
+        flux, builds = Flux(tree, Sources(tree), {}), []
+        for number in range(count):
+            path = Path(f"c{number}/sync.yaml").absolute()
+            parent = Built(tree.repository.documents(str(path))[0].data, str(path))
+            builds.append(flux.build_for(parent, str(path.parent)))
+        calls = calls_made(lambda: list(map(flux.set_variables, builds)))
+        assert [e.variables for e in builds] == [dict.fromkeys("AB", str(n)) for n in range(count)]
+        return calls
+
+    write("apps/a.yaml", widget())
+    assert work(10) * 4.1 > work(40)

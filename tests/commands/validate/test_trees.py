@@ -196,6 +196,29 @@ def test_a_fault_in_the_very_field_that_a_patch_writes_is_a_warning(settings, se
     assert (report.finding["severity"], report.finding["field"]) == (severity, "spec.size")
 
 
+@pytest.mark.parametrize(
+    ("deployed", "severity"),
+    [
+        ("./apps/prod", "warning"),
+        ("./apps/base/spare-too", "warning"),
+        ("./apps/base/spare", "error"),
+        ("'apps/base/spare/'", "error"),
+        ("apps/base/*", "error"),
+    ],
+)
+def test_a_base_that_nothing_deploys_may_lack_what_overlays_give_others(deployed, severity):
+    write("tree/.git", "")
+    write("crd.yaml", WIDGET_CRD.replace("[colour]", "[version]"))
+    write("tree/apps/prod/kustomization.yaml", patching({"spec": {"version": "a"}}, kind="Widget"))
+    write("tree/apps/base/spare/kustomization.yaml", "resources: [a.yaml]")
+    write("tree/argo.yaml", f"# argoproj.io\nsource: {{path: {deployed}}}")
+    report = validate("--crd", "crd.yaml", write("tree/apps/base/spare/a.yaml", widget()))
+    assert (report.findings[0]["severity"], report.findings[0]["field"]) == (
+        severity,
+        "spec.version",
+    )
+
+
 def test_the_summary_counts_what_was_skipped_and_names_the_kinds_with_no_crd():
     other = widget().replace("example.com", "other.example")
     write("tree/a.yaml", f"{other}---\n{other}---\n{widget()}---\na: 1")

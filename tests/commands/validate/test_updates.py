@@ -279,3 +279,45 @@ def test_the_action_fetches_the_base_of_a_shallow_checkout_and_keeps_inputs_as_t
     assert (done.returncode, done.stderr) == (1, "")
     assert done.stdout.startswith(f"::error file={name},line=5,")
     assert "owner is immutable" in done.stdout
+
+
+TIME = "'2020-01-01T00:00:00Z'"
+EXPORTED = "uid: a, resourceVersion: '1'"
+
+
+@pytest.mark.parametrize("head", ["example.com/v1\nkind: Widget", "v1\nkind: ConfigMap"])
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (EXPORTED, EXPORTED, []),
+        ("labels: {}", EXPORTED, []),
+        (EXPORTED, "uid: '${UID}'", []),
+        (EXPORTED, "uid: b", ["error metadata.uid"]),
+        (EXPORTED, "resourceVersion: '2'", ["warning metadata.resourceVersion"]),
+        (EXPORTED, f"deletionTimestamp: {TIME}", ["error metadata.deletionTimestamp"]),
+        (f"deletionTimestamp: {TIME}", "deletionTimestamp: '2021-01-01T00:00:00Z'", []),
+        (EXPORTED, "deletionGracePeriodSeconds: 0", ["error metadata.deletionGracePeriodSeconds"]),
+        (
+            EXPORTED,
+            "uid: b, labels: {kustomize.toolkit.fluxcd.io/ssa: IfNotPresent}",
+            ["warning metadata.uid"],
+        ),
+    ],
+)
+def test_an_update_cannot_change_what_the_server_sets(head, old, new, expected):
+    old, new = (f"apiVersion: {head}\nmetadata: {{name: a, {each}}}" for each in (old, new))
+    assert ["{severity} {field}".format(**e) for e in update(old, new).findings] == expected
+
+
+def test_an_export_may_be_created_and_its_past_does_not_tell_the_cluster_s_uid(commit):
+    export = widget(metadata=f"name: a, {EXPORTED}, deletionTimestamp: {TIME}")
+    assert (check(export).statuses, check(export).findings) == (["passed"], [])
+    commit()
+    report = check(export.replace("uid: a", "uid: b"), "--base", "main")
+    assert (report.exit_code, report.finding["code"]) == (0, "MayBeRefused")
+
+
+def test_a_maximum_that_overflows_is_explained(folder):
+    crd = folder / "crd.yaml"
+    crd.write_text(crd.read_text().replace("maximum: 10", f"maximum: {2**63 - 1}"))
+    assert "overflows in a server on amd64" in check(widget("size: 1")).finding["hint"]

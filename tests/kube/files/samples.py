@@ -48,6 +48,20 @@ BAD_SEPARATORS = {
     f"--- !!map\n{SAMPLE}1\n": ([], 1),
     f'{SAMPLE}1\n--- # note\n{SAMPLE}"x\n-----BEGIN-----\n  y"\n': ([1], 10),
 }
+# Each file that libyaml reads, and where kubectl stops if it does.
+ODD_SPELLINGS = {
+    SAMPLE + r'"a\/b"': (4, 4),
+    SAMPLE + r"""["a\\/b", 'a\/b', a\/b]""": None,
+    SAMPLE + "[https://a/b?c=d]": (4, 5),
+    SAMPLE + "{a: [b], c: d ? e}": (4, 16),
+    SAMPLE + "\n  a: {b?: c}": (5, 7),
+    SAMPLE + """{? a: "b?", c: 'd?'}""": None,
+    SAMPLE + "\n  a: [b]\n  c: d?e": None,
+    f"%YAML 1.1\n---\n{SAMPLE}1": (1, 1),
+    f"# note\n%TAG !a! tag:a,2000:\n---\n{SAMPLE}1": (2, 1),
+    f"{SAMPLE}1\n...\n%YAML 1.1\n---\n{SAMPLE}2": None,
+    r'{"apiVersion": "example.com\/v1", "kind": "Sample", "metadata": {"name": "a"}}': None,
+}
 SLIPS = [
     *" \n\t\r\x00\x85\xa0\u2028\ufeff-:#?,[]{}&*!|>'\"%@`\\",
     *("\n", "  ", "- ", ": ", " #", "\r\n", "\n\n", "\n# c\n", "\n  a\n", "\n- a\n", "\na: 1\n"),

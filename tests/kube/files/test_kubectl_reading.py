@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.kube.files.samples import BAD_SEPARATORS, KEYS, SCALARS, STREAMS
+from tests.kube.files.samples import BAD_SEPARATORS, KEYS, ODD_SPELLINGS, SCALARS, STREAMS
 from upgradegate._kube.files.reading import read_text
 
 
@@ -39,3 +39,13 @@ def test_kubectl_refuses_the_separators_that_we_expect(control_plane, text):
     )
     assert "invalid Yaml document separator" in done.stderr
     assert [each.data["v"] for each in read_text(done.stdout, "kubectl")] == BAD_SEPARATORS[text][0]
+
+
+@pytest.mark.parametrize("text", ODD_SPELLINGS)
+def test_kubectl_refuses_the_odd_spellings_that_we_note(control_plane, text):
+    done = control_plane.kubectl(
+        "label", "--local", "-f-", "a=b", "-ojson", stdin=text, check=False
+    )
+    error = read_text(text, "ours")[-1].go_yaml_error
+    assert ("error converting YAML" in done.stderr) is bool(error)
+    assert (error and error.position) == ODD_SPELLINGS[text]

@@ -75,6 +75,10 @@ def many_rules(count):
 
 ACCEPTED = {
     "nulls": crd_with_spec({**TEXT, "maxLength": None, "default": None}, subresources=None),
+    "an empty keyword that alone sets a second version apart": with_second_version(
+        schema={"openAPIV3Schema": record(spec=TEXT) | {"definitions": {}}},
+        subresources={"status": {}},
+    ),
     "a namespace": with_metadata(namespace="Dropped Anyway"),
     "a group outside the protected ones": with_spec_fields(group="apps.x-k8s.io"),
     "a conversion service": with_webhook({"service": {**SERVICE, "path": "/convert/"}}),

@@ -17,8 +17,8 @@ from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.install.usability import require_usable, require_usable_schema
 from upgradegate._schema.install.verdict import lint_crd
+from upgradegate._schema.outcome import FieldValidation
 from upgradegate._schema.registry import load_crds
-from upgradegate._schema.write.resource import FieldValidation
 
 
 def document(data):
@@ -76,6 +76,7 @@ def test_a_bare_schema_may_have_no_unknown_keyword():
         require_usable_schema(document(record(a=array({**TEXT, "enmu": []}))))
 
 
+@pytest.mark.slow
 def test_whatever_passes_the_guard_can_check_objects_and_lint_accepts_nothing_else():
     bundled = [crd.document.data for crd in load_crds([ROOT / "schemas" / "crds"])]
     small = [crd for crd in ACCEPTED.values() if len(json.dumps(crd)) < 2000]

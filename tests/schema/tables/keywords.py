@@ -133,6 +133,17 @@ NUMBERS = by_field(
         (1, AS_SENT),
         (1.25, in_body("cutBound", 1.25, "should be greater than or equal to 1.5")),
     ],
+    # A bound is kept as a float.
+    roundedMaximum=[
+        INTEGER | {"maximum": 2**53 + 1},
+        (2**53, AS_SENT),
+        (
+            2**53 + 1,
+            in_body("roundedMaximum", 2**53 + 1, f"should be less than or equal to {2**53}"),
+        ),
+    ],
+    roundedMinimum=[INTEGER | {"minimum": 2**53 + 1}, (2**53, AS_SENT)],
+    roundedFactor=[INTEGER | {"multipleOf": 2**53 + 1}, (2**53, AS_SENT)],
 )
 
 COLLECTIONS = by_field(

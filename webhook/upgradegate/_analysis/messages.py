@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import Violation
+from upgradegate._schema.outcome import RULES_NOT_CHECKED
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.write import RULES_NOT_CHECKED
 
 
 def field_name(node: Schema) -> str:

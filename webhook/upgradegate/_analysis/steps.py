@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from upgradegate._kube.objects import JsonObject
-from upgradegate._schema.write import WritePath, WriteResult
+from upgradegate._schema.outcome import WriteResult
+from upgradegate._schema.write import WritePath
 
 WriteKind: TypeAlias = Literal["create", "update", "status"]
 CrdSide: TypeAlias = Literal["", "old", "new"]

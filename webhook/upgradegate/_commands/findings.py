@@ -1,15 +1,17 @@
 """The results of `validate`, `test`, `lint` and `diff`, before they are given an output format."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from dataclasses import field as dataclass_field
 from enum import StrEnum
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from upgradegate._analysis.causes import Cause
-from upgradegate._analysis.steps import Witness
 from upgradegate._kube.files import InputError, Position, Source
 from upgradegate._kube.objects import DataPath, JsonObject
+
+if TYPE_CHECKING:
+    from upgradegate._analysis.causes import Cause
+    from upgradegate._analysis.steps import Witness
 
 
 class Severity(StrEnum):
@@ -41,7 +43,7 @@ class Finding:
     detail: str = ""
     """Lines to show under the message, such as a diff."""
     source_line: str = ""
-    witness: Witness = dataclass_field(default=(), hash=False)
+    witness: "Witness" = dataclass_field(default=(), hash=False)
     """Writes on one object that show the problem."""
     focus: Sequence[DataPath] = dataclass_field(default=(), hash=False)
     """Fields of that object to show, besides those that change or are refused."""
@@ -49,7 +51,7 @@ class Finding:
     """The place in its document's data, by which a built object's finding is traced to a file."""
     was_warning: bool = False
     """It is an error only because the run is strict."""
-    cause: Cause | None = None
+    cause: "Cause | None" = None
     repeats: Sequence["Repeat"] = dataclass_field(default=(), hash=False)
     """The findings that are merged into this one."""
     same_as: "Repeat | None" = None
@@ -121,6 +123,23 @@ class CheckResult(NamedTuple):
         """Return this result with a gap that is too wide for it to count as passed."""
         status = Status.PARTIAL if self.status is Status.PASSED else self.status
         return self.apart_from(gap)._replace(status=status)
+
+    def excusing(
+        self, is_excused: Callable[[Finding], bool], gap: Unchecked, **changes: Any
+    ) -> Self:
+        """Return this result with warnings for the errors that what `gap` leaves out may mend.
+
+        `changes` are other fields of those findings.
+        """
+        if not any(map(is_excused, self.findings)):
+            return self
+        findings = [
+            replace(each, severity=Severity.WARNING, **changes) if is_excused(each) else each
+            for each in self.findings
+        ]
+        has_error = any(each.severity is Severity.ERROR for each in findings)
+        status = self.status if has_error else Status.PARTIAL
+        return self._replace(findings=findings, status=status).apart_from(gap)
 
     def ignoring(self, codes: Collection[str]) -> Self:
         """Return this result without the warnings that have these codes."""

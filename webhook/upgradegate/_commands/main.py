@@ -22,7 +22,7 @@ def _collect_garbage_less_often() -> None:
 
     Scanning modules and parsed files finds no garbage, and takes a fifth of a short run.
     """
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000, 50)
     atexit.register(gc.freeze)
 
 

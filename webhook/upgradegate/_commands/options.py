@@ -9,9 +9,16 @@ import click
 
 from upgradegate._analysis.codes import CrdWarningCode, Effect
 from upgradegate._commands.reporters import FORMATS
-from upgradegate._kube.files import STANDARD_INPUT, Glob, did_you_mean, is_url
+from upgradegate._kube.files import (
+    PROJECT_FILE,
+    STANDARD_INPUT,
+    Glob,
+    did_you_mean,
+    find_project,
+    is_url,
+)
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
-from upgradegate._schema.write import FieldValidation
+from upgradegate._schema.outcome import FieldValidation
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -160,4 +167,21 @@ installed_config_option = click.option(
     "config_file",
     type=EXISTING_FILE,
     help="The config file that `serve` is given.  [default: the installed one]",
+)
+
+
+def _use_project(context: click.Context, _: click.Parameter, is_declined: bool) -> None:
+    if not is_declined and (path := find_project(Path())):
+        from upgradegate._commands.project import option_defaults
+
+        context.default_map = option_defaults(path)
+
+
+project_option = click.option(
+    "--no-project",
+    is_flag=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_use_project,
+    help=f"Take no defaults from a {PROJECT_FILE} in this folder or above it.",
 )

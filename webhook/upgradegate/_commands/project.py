@@ -5,22 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import click
-
 from upgradegate._commands.options import Only, warning_code
-from upgradegate._kube.files import (
-    PROJECT_FILE,
-    Document,
-    Glob,
-    find_project,
-    is_url,
-    kind_of,
-    read_file,
-    read_record,
-)
+from upgradegate._kube.files import Document, Glob, is_url, read_file
 from upgradegate._kube.files.downloads import PinnedUrl
+from upgradegate._kube.files.records import kind_of, read_record
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.write import FieldValidation
+from upgradegate._schema.outcome import FieldValidation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +84,7 @@ def _with_header_and_release(document: Document) -> Document:
     data = {"apiVersion": "upgradegate/v1", "kind": "Project"} | document.data
     if isinstance(data.get("kubeVersion"), float):
         data["kubeVersion"] = document.spelling(["kubeVersion"])
-    return replace(document, data=data)
+    return document.with_data(data)
 
 
 def _crd_source(entry: Document, folder: Path) -> str:
@@ -116,7 +106,7 @@ def _schema_location(text: str, folder: Path) -> object:
     return Location.parse(text, folder)
 
 
-def _defaults(path: Path) -> dict[str, Any]:
+def option_defaults(path: Path) -> dict[str, Any]:
     """Return the file's settings by parameter name. A command takes those that it has."""
     project = read_project(path)
     defaults = {
@@ -140,18 +130,3 @@ def _defaults(path: Path) -> dict[str, Any]:
         "walks_embedded": project.generate_embedded,
     }
     return {name: value for name, value in defaults.items() if value is not None}
-
-
-def _use_project(context: click.Context, _: click.Parameter, is_declined: bool) -> None:
-    if not is_declined and (path := find_project(Path())):
-        context.default_map = _defaults(path)
-
-
-project_option = click.option(
-    "--no-project",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_use_project,
-    help=f"Take no defaults from a {PROJECT_FILE} in this folder or above it.",
-)

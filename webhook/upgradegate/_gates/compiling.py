@@ -6,7 +6,8 @@ from graphlib import CycleError, TopologicalSorter
 from upgradegate._gates.definition import Expression, GateDefinition, expressions_in
 from upgradegate._gates.gate import Gate
 from upgradegate._kube.cel import CompileError, HostFunction, Program
-from upgradegate._kube.files import Document, read_record
+from upgradegate._kube.files import Document
+from upgradegate._kube.files.records import read_record
 from upgradegate._kube.objects import DataPath
 
 _RESERVED_NAMES = ("self", "status", "conditions", "generation", "current", "requested")

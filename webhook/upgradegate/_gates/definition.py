@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from upgradegate._gates.table import State
 from upgradegate._kube.cel import Program
-from upgradegate._kube.files import Between, Matching, Name, key_of
+from upgradegate._kube.files.records import Between, Matching, Name, key_of
 from upgradegate._kube.objects import DataPath
 
 Identifier = Annotated[str, Matching(r"[A-Za-z_][A-Za-z0-9_]*", "a CEL identifier")]

@@ -8,7 +8,8 @@ from typing import Any
 from upgradegate._gates.compiling import find_cycle
 from upgradegate._gates.definition import Identifier
 from upgradegate._kube.cel import CompileError, HostFunction, Program
-from upgradegate._kube.files import Document, read_record
+from upgradegate._kube.files import Document
+from upgradegate._kube.files.records import read_record
 
 
 @dataclass(frozen=True)

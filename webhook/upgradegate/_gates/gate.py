@@ -15,7 +15,8 @@ from upgradegate._gates.definition import (
 )
 from upgradegate._gates.group import Group
 from upgradegate._gates.restarts import RestartMarkers
-from upgradegate._kube.files import Between, Document
+from upgradegate._kube.files import Document
+from upgradegate._kube.files.records import Between
 from upgradegate._kube.objects import JsonObject
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Annotated
 
 from upgradegate._gates.lookup import LABEL_VALUE, NAMESPACE
-from upgradegate._kube.files import Between, Matching, Name
+from upgradegate._kube.files.records import Between, Matching, Name
 from upgradegate._kube.go.times import parse_duration
 from upgradegate._kube.objects import JsonObject, metadata_entry, namespace_of
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from upgradegate._kube.files import Matching
+from upgradegate._kube.files.records import Matching
 from upgradegate._kube.objects import JsonObject
 
 _Marker = Annotated[str, Matching(r"[-./A-Za-z0-9_]+\*?", "a name, or the start of one and then *")]

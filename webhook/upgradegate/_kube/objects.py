@@ -32,6 +32,8 @@ def same(left: Any, right: Any) -> bool:
 
 def _has_same_booleans(left: Any, right: Any) -> bool:
     """For values that Python already takes to be equal."""
+    if left is right:
+        return True
     if type(left) is dict:
         return all(map(_has_same_booleans, left.values(), map(right.get, left)))
     if type(left) is list:

@@ -33,7 +33,7 @@ _ESCAPES = {"__": "__underscores__", ".": "__dot__", "-": "__dash__", "/": "__sl
 
 
 _QUOTED = r"'(?:[^'\\]|\\[abfnrtv'\\])*'"
-_STEP = re.compile(rf"\.(?P<bare>[^.\[\]]+)|\[(?P<quoted>{_QUOTED})\]")
+_STEP = rf"\.(?P<bare>[^.\[\]]+)|\[(?P<quoted>{_QUOTED})\]"
 _CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 
 
@@ -139,7 +139,7 @@ def resolve_field_path(text: str, schema: Schema) -> FieldPath | None:
     """The path from the rule's own value, or None if the text names no field of the schema."""
     path, position = ROOT, 0
     node: Schema | None = schema
-    while node and (step := _STEP.match(text, position)):
+    while node and (step := re.compile(_STEP).match(text, position)):
         name = step["bare"] or _unquote(step["quoted"])
         path = path.child(name) if node.properties else path.key(name)
         node, position = node.field(name), step.end()

@@ -1,14 +1,16 @@
 """A CustomResourceDefinition: its names and the versions that it serves."""
 
 import re
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from upgradegate._kube.files import Document
 from upgradegate._kube.objects import DataPath, JsonObject, value_at
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.errors import ROOT
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.write import WritePath
+
+if TYPE_CHECKING:
+    from upgradegate._schema.write import WritePath
 
 _API_GROUP = "apiextensions.k8s.io"
 SEE_LINT = "; `upgradegate lint` tells more"
@@ -66,8 +68,11 @@ class Crd:
     def has_conversion_webhook(self) -> bool:
         return bool(value_at(self.document.data, ("spec", "conversion", "strategy")) == "Webhook")
 
-    def resource(self, version: str, kube_version: KubeVersion = DEFAULT_RELEASE) -> WritePath:
+    def resource(self, version: str, kube_version: KubeVersion = DEFAULT_RELEASE) -> "WritePath":
         """The endpoint of one of `versions`, whether or not the CRD marks it as served."""
+        # A run on built-in kinds alone loads no stage of this.
+        from upgradegate._schema.write import WritePath
+
         entry = self.versions[version]
         subresources = entry.get("subresources") or {}
         return WritePath(

@@ -11,8 +11,7 @@ from upgradegate._kube.objects import DataPath
 from upgradegate._kube.releases import Feature, KubeVersion
 
 
-@dataclass(frozen=True, slots=True)
-class FieldPath:
+class FieldPath(NamedTuple):
     """A field as the server spells it (`text`), and where it is in the data (`parts`)."""
 
     text: str = ""
@@ -22,7 +21,7 @@ class FieldPath:
         text = ".".join((self.text, *names) if self.text else names)
         return FieldPath(text, (*self.parts, *names))
 
-    def index(self, index: int) -> "FieldPath":
+    def index(self, index: int) -> "FieldPath":  # type: ignore[override]
         return FieldPath(f"{self.text}[{index}]", (*self.parts, index))
 
     def key(self, key: str) -> "FieldPath":

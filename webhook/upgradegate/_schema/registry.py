@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from upgradegate._kube.bundled import bundled_folder
 from upgradegate._kube.files import (
@@ -21,14 +21,16 @@ from upgradegate._kube.files import (
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
 from upgradegate._schema.definition import Crd, is_crd
-from upgradegate._schema.write import WritePath
+
+if TYPE_CHECKING:
+    from upgradegate._schema.write import WritePath
 
 NO_CRD = "no CustomResourceDefinition is here"
 
 
 class CrdMatch(NamedTuple):
     crd: Crd
-    write_path: WritePath
+    write_path: "WritePath"
     passed_over: Crd | None
     """An earlier CRD that serves the same version, and differs."""
 

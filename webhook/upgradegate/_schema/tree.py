@@ -22,7 +22,7 @@ JUNCTORS: Final = ("anyOf", "oneOf", "allOf", "not")
 RESOURCE_FIELDS: Final = ("apiVersion", "kind", "metadata")
 _STRUCTURE = frozenset({"properties", "items", "additionalProperties"})
 _BY_NAME = frozenset({"properties", "definitions", "dependencies"})
-_HOLDERS = _STRUCTURE.union(JUNCTORS, _BY_NAME)
+HOLDERS: Final = _STRUCTURE.union(JUNCTORS, _BY_NAME)
 
 
 Trait = Callable[[JsonObject], bool]
@@ -57,7 +57,7 @@ class Schema:
         self.map_keys: Sequence[str] = raw.get(MAP_KEYS) or ()
         self.rules: Sequence[JsonObject] = raw.get(RULES) or ()
         self._results: dict[object, Any] = {}  # for `once_per_schema` alone
-        if _HOLDERS.isdisjoint(raw):
+        if HOLDERS.isdisjoint(raw):
             # Most nodes are leaves, and have nothing to build.
             vars(self).update(children=(), properties={}, items=None, additional=None)
 
@@ -65,7 +65,7 @@ class Schema:
     def children(self) -> Sequence[Schema]:
         found = []
         for keyword, held in self.raw.items():
-            if keyword not in _HOLDERS or type(held) not in (dict, list):
+            if keyword not in HOLDERS or type(held) not in (dict, list):
                 continue
             entries = enumerate(held) if type(held) is list else [(None, held)]
             for key, raw in held.items() if keyword in _BY_NAME else entries:
@@ -236,7 +236,22 @@ def reaches(schema: Schema, trait: Trait) -> bool:
     return _occurs_in(trait, schema.raw)
 
 
-def _occurs_in(trait: Trait, raw: JsonObject) -> bool:
-    children = [raw.get("items"), raw.get("additionalProperties")]
-    children += (raw.get("properties") or {}).values()
-    return trait(raw) or any(type(child) is dict and _occurs_in(trait, child) for child in children)
+def _occurs_in(trait: Trait, root: JsonObject) -> bool:
+    pending: list[Any] = [root]
+    # A decoded CRD shares the fields that repeat.
+    seen = set()
+    for raw in pending:
+        if type(raw) is not dict:
+            continue
+        if trait(raw):
+            return True
+        if (fields := raw.get("properties")) and id(fields) not in seen:
+            seen.add(id(fields))
+            pending += fields.values()
+        if "items" in raw or "additionalProperties" in raw:
+            pending += raw.get("items"), raw.get("additionalProperties")
+    return False
+
+
+def has_rules(raw: JsonObject) -> bool:
+    return bool(raw.get(RULES))

@@ -21,8 +21,9 @@ from upgradegate._analysis.steps import Witness, replay, send
 from upgradegate._analysis.witness import Constraint, Placed, Search
 from upgradegate._kube.objects import DataPath, JsonObject, deep_copy, value_at
 from upgradegate._schema.errors import Violation
+from upgradegate._schema.outcome import FieldValidation
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.write import ABSENT, FieldValidation
+from upgradegate._schema.write import ABSENT
 
 _MOST_VARIATIONS = 60
 
@@ -58,13 +59,13 @@ class WitnessFinder:
         # It must not mend an object with a field that the old CRD would refuse.
         old, new, _ = self.upgrade
         shared = NodePair(old.schema, new.schema).without_added_fields()
-        return Search(replace(new, schema=Schema(shared, new.schema.path)))
+        return Search(new._replace(schema=Schema(shared, new.schema.path)))
 
     @cached_property
     def _in_new_with_spec(self) -> Search:
         resource = self._in_new.resource
         schema = Schema(requiring_spec(resource.schema.raw), resource.schema.path)
-        return Search(replace(resource, schema=schema))
+        return Search(resource._replace(schema=schema))
 
     def evidence(self, suspect: Suspect, *, may_have_spec: bool = True) -> Evidence | None:
         """Return the first evidence found, whose object has a `spec` if it can."""

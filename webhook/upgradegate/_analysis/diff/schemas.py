@@ -21,8 +21,8 @@ from upgradegate._analysis.steps import Witness
 from upgradegate._kube.objects import DataPath
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.errors import ROOT, aggregate
+from upgradegate._schema.outcome import RULES_NOT_CHECKED
 from upgradegate._schema.tree import LIST_TYPE
-from upgradegate._schema.write import RULES_NOT_CHECKED
 
 # A Go type that is used in many fields changes in all of them at once. The rules around one
 # field can shield it, and must not make a break at the next look undecided.

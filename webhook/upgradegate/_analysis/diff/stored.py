@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from upgradegate._analysis.codes import Effect
@@ -13,7 +12,8 @@ from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.errors import ROOT, Violation
-from upgradegate._schema.write import RULES_NOT_CHECKED, FieldValidation, WritePath
+from upgradegate._schema.outcome import RULES_NOT_CHECKED, FieldValidation
+from upgradegate._schema.write import WritePath
 
 _FINALIZER = "example.com/cleanup"
 _STUCK = "The object is stuck: even the removal of a finalizer is refused."
@@ -36,7 +36,7 @@ class EndpointPair(NamedTuple):
         if new.has_conversion_webhook or stored_as not in new.schemas:
             return cls(before, now, now)
         schema = None if stored_as == version else new.schemas[stored_as]
-        return cls(before, now, replace(now, storage_schema=schema))
+        return cls(before, now, now._replace(storage_schema=schema))
 
 
 def with_finalizer(obj: JsonObject) -> JsonObject:
@@ -101,12 +101,12 @@ def _unappliable(pair: NodePair, value: Any, path: DataPath = ()) -> Iterator[Da
             yield from _unappliable(child, item, (*path, key))
 
 
-def _errors_afresh(resource: WritePath, stored: JsonObject) -> list[Violation]:
+def _errors_afresh(resource: WritePath, stored: JsonObject) -> Sequence[Violation]:
     """Return the errors of a restore from a backup, unknown fields aside."""
     errors = resource.create(stored, FieldValidation.IGNORE).errors
     if resource.has_status and "status" in stored:
         bare = without_status(stored)
-        errors = errors + resource.update_status(stored, bare, FieldValidation.IGNORE).errors
+        errors = [*errors, *resource.update_status(stored, bare, FieldValidation.IGNORE).errors]
     return errors
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from upgradegate._analysis.codes import CrdWarningCode
@@ -84,7 +84,7 @@ class Site:
         node = schema = Schema(replaced(root.raw, place, raw), root.path)
         for step in below:
             node = node.child(step.keyword, step.key) or node
-        return Site(Search(replace(self.search.resource, schema=schema)), node)
+        return Site(Search(self.search.resource._replace(schema=schema)), node)
 
     def with_rule(self, index: int, source: str) -> "Site":
         return self.changed({RULES: replaced(list(self.node.rules), (index, "rule"), source)})

@@ -9,7 +9,7 @@ from upgradegate._analysis.warnings.sites import CrdWarning
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import ROOT, too_long
-from upgradegate._schema.write import LAST_APPLIED, MAX_ANNOTATION_BYTES
+from upgradegate._schema.metadata import LAST_APPLIED, MAX_ANNOTATION_BYTES
 
 # Go writes each of these as a six-byte escape.
 _ESCAPED = [character.encode() for character in "<>&\u2028\u2029"]

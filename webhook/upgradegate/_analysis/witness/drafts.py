@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, TypeAlias
 from upgradegate._kube.objects import DataPath, deep_copy
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import Violation
+from upgradegate._schema.outcome import RULES_NOT_CHECKED
 from upgradegate._schema.tree import JUNCTORS, PRESERVES_UNKNOWN, Schema, once_per_schema
 from upgradegate._schema.write import (
     ABSENT,
-    RULES_NOT_CHECKED,
     Formats,
     apply_defaults,
     check_list_types,

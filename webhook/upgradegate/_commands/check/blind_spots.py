@@ -16,7 +16,7 @@ from upgradegate._gates import (
 )
 from upgradegate._kube.client import Client
 from upgradegate._kube.objects import JsonObject, metadata_of
-from upgradegate._schema.write import LAST_APPLIED
+from upgradegate._schema.metadata import LAST_APPLIED
 
 NOT_TOGETHER = "it was not checked together with the release's other writes"
 

@@ -16,7 +16,7 @@ from upgradegate._gates import managers_of
 from upgradegate._kube.client import ApiError, Client, resource_path
 from upgradegate._kube.files import InputError, read_text
 from upgradegate._kube.objects import JsonObject, merge_patch, metadata_entry
-from upgradegate._schema.write import LAST_APPLIED, MAX_ANNOTATION_BYTES
+from upgradegate._schema.metadata import LAST_APPLIED, MAX_ANNOTATION_BYTES
 from upgradegate._server.admission import RELEASE_NAME, RELEASE_NAMESPACE
 
 

@@ -8,16 +8,19 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from upgradegate._kube.files import InputError
 
 # The programs are still writing during the first try. Once the folder is gone, they cannot.
 _KEEPER = """
-import os, shutil, signal, sys
+import os, signal, sys
 for number in signal.SIGHUP, signal.SIGINT, signal.SIGTERM:
     signal.signal(number, signal.SIG_IGN)
 sys.stdin.read()
+import shutil
 for _ in range(10):
     shutil.rmtree(sys.argv[1], ignore_errors=True)
 os.killpg(0, signal.SIGKILL)
@@ -26,8 +29,8 @@ _LOG_LINES = 3
 
 
 class Workspace:
-    def __init__(self) -> None:
-        self.folder = Path(tempfile.mkdtemp(prefix="upgradegate-server-")).absolute()
+    def __init__(self, prefix: str = "upgradegate-server-") -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix=prefix)).absolute()
         self.running: dict[str, subprocess.Popen[bytes]] = {}
         self._keeper = subprocess.Popen(
             [sys.executable, "-I", "-S", "-c", _KEEPER, self.folder],
@@ -75,3 +78,10 @@ class Workspace:
 
     def _log(self, name: str) -> Path:
         return self.folder / f"{name}.log"
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """Give a private folder, with no link in its path, that goes even if this process is killed."""
+    with closing(Workspace("upgradegate-")) as workspace:
+        yield workspace.folder.resolve()

@@ -22,11 +22,12 @@ from upgradegate._commands.options import (
     Only,
     jobs_option,
     kube_version_option,
+    project_option,
 )
-from upgradegate._commands.project import project_option
 from upgradegate._commands.reporters import echo, line_start
 from upgradegate._commands.test.discovery import find_suites
-from upgradegate._kube.files import MANIFEST_SUFFIXES, InputError, Source, is_file, suggest
+from upgradegate._kube.files import MANIFEST_SUFFIXES, InputError, Source, is_file
+from upgradegate._kube.files.records import suggest
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._kube.text import loggable
 from upgradegate._schema.definition import SEE_LINT, Crd

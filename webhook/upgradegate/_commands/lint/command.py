@@ -14,11 +14,11 @@ from upgradegate._commands.options import (
     ignore_warning_option,
     kube_version_option,
     output_option,
+    project_option,
     read_standard_input_once,
     strict_option,
     warning_code,
 )
-from upgradegate._commands.project import project_option
 from upgradegate._commands.triage.review import Review, accepted_option, write_accepted_option
 from upgradegate._kube.files import Glob
 from upgradegate._kube.releases import KubeVersion

@@ -16,7 +16,7 @@ from upgradegate._kube.files import Document, Glob, InputError
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.errors import Violation
-from upgradegate._schema.install import ExplainedError
+from upgradegate._schema.install.explained_error import ExplainedError
 from upgradegate._schema.install.verdict import is_meant_as_crd, lint_crd
 from upgradegate._schema.registry import NO_CRD, CrdRegistry, crds_in, load_crds
 

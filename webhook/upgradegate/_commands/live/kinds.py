@@ -9,7 +9,7 @@ import click
 from upgradegate._commands.live.discovery import served_as
 from upgradegate._gates import Gate, Resource
 from upgradegate._kube.client import Client
-from upgradegate._kube.files import suggest
+from upgradegate._kube.files.records import suggest
 from upgradegate._kube.objects import JsonObject
 
 _KIND_AND_NAME = re.compile(r"([^/]+)(?:/((?!\.\.?$)[^/%]+))?")

@@ -11,4 +11,4 @@ from upgradegate._commands.manifests.document_findings import (
     warning_at,
 )
 from upgradegate._commands.manifests.identity import Identity, identify
-from upgradegate._commands.manifests.inputs import Input, find_inputs
+from upgradegate._commands.manifests.inputs import Input, find_inputs, read_ahead

@@ -11,7 +11,7 @@ from upgradegate._kube.go import text as go_text
 from upgradegate._kube.objects import DataPath, value_at
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import Reason, UnknownField, Violation
-from upgradegate._schema.write import RULES_NOT_CHECKED, WriteResult
+from upgradegate._schema.outcome import RULES_NOT_CHECKED, WriteResult
 
 
 def finding_at(
@@ -48,11 +48,13 @@ def skipped(document: Document, name: str, reason: str) -> CheckResult:
 
 
 def repeated_keys(document: Document) -> list[Finding]:
+    if not (notices := document.warnings):
+        return []
     findings = (
         Finding.at(
             document.source, each.position, "RepeatedKey", each.message, severity=Severity.WARNING
         )
-        for each in document.warnings
+        for each in notices
     )
     return [_discreet(document, each) for each in findings]
 
@@ -99,6 +101,8 @@ def _hint(document: Document, error: Violation, crd: Document | None) -> str:
             return f"the value is read as {read_as}; quote it"
         spelling = document.spelling(error.path.parts)
         return f'{spelling} is read as {read_as}; quote it: "{spelling}"'
+    if error.detail.endswith(str(-(2**63))):
+        return "a bound of about 2**63 overflows in a server on amd64; remove it from the CRD"
     if (
         isinstance(written, str)
         and error.reason is Reason.NOT_SUPPORTED

@@ -9,7 +9,6 @@ import subprocess
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -20,10 +19,12 @@ from upgradegate._kube.files import MANIFEST_SUFFIXES, MAX_FILE_BYTES, InputErro
 _NO_COMMIT = "git knows no commit by this name; a shallow clone must fetch it first"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
 class EarlierFile(Input):
-    now: Input
-    """The same file today. It cannot be read if it has gone."""
+    """`now` is the same file today. It cannot be read if it has gone."""
+
+    def __init__(self, path: Path, source: Source, now: Input) -> None:
+        super().__init__(str(path), path, source)
+        self.now = now
 
 
 class _Staged(NamedTuple):
@@ -49,10 +50,10 @@ def files_at(ref: str, paths: Sequence[Path], files: Sequence[Input]) -> list[Ea
 @contextmanager
 def checked_out(ref: str, root: Path) -> Iterator[Path]:
     """Put a commit's files in a temporary folder, with no change to the repository."""
-    from tempfile import TemporaryDirectory
+    from upgradegate._commands.control_plane.workspace import scratch_folder
 
-    with TemporaryDirectory(prefix="upgradegate-") as scratch:
-        copy = Path(scratch, "commit").resolve()
+    with scratch_folder() as scratch:
+        copy = scratch / "commit"
         (copy / ".git").mkdir(parents=True)
         if commit := _commit(root, ref):
             off = (f"core.{name}=false" for name in ("sparseCheckout", "splitIndex", "fsmonitor"))
@@ -113,7 +114,7 @@ def _read_commit(root: Path, commit: str, ref: str, wanted: set[str]) -> Iterato
             # A file that could not be read then had no objects, and may be mended by now.
             with suppress(InputError):
                 now = Input(str(path), path, Source.from_bytes(today, name) if today else None)
-                yield EarlierFile(str(path), path, Source.from_bytes(content, origin), now=now)
+                yield EarlierFile(path, Source.from_bytes(content, origin), now)
 
 
 def _index(root: Path) -> Iterator[tuple[str, _Staged]]:

@@ -6,10 +6,11 @@ stays flat. So are those with CRDs, whose data the run holds anyway.
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from upgradegate._commands.processes import map_in_processes
 from upgradegate._kube.files import (
     STANDARD_INPUT,
     Document,
@@ -24,16 +25,20 @@ from upgradegate._kube.files import (
 
 _SMALL_FILE_BYTES = 16_000
 _BYTES_REMEMBERED = 2_000_000
+_BYTES_WORTH_A_PROCESS = 1_500_000
+_STARTS_A_CRD = "\nkind: CustomResourceDefinition"
 
 
-@dataclass(frozen=True, slots=True)
 class Input:
-    """A file, which can be read again, or what came of reading a pipe, which cannot."""
+    """A file, which can be read again, or what came of reading a pipe, which cannot.
 
-    name: str
-    given: Path
-    """The argument that led to it: the file itself, or a folder."""
-    piped: Source | InputError | None = None
+    `given` is the argument that led to it: the file itself, or a folder.
+    """
+
+    def __init__(self, name: str, given: Path, piped: Source | InputError | None = None) -> None:
+        self.name = name
+        self.given = given
+        self.piped = piped
 
     def source(self) -> Source:
         if isinstance(self.piped, InputError):
@@ -50,6 +55,11 @@ class Input:
             yield error
 
     @property
+    def is_at_hand(self) -> bool:
+        """Whether `source` needs no disk."""
+        return self.piped is not None
+
+    @property
     def is_named(self) -> bool:
         return self.name == str(self.given)
 
@@ -64,23 +74,36 @@ class Input:
         return 0 if self.piped else os.path.getsize(self.name)  # noqa: PTH202
 
 
-@dataclass(frozen=True)
 class _File(Input):
-    is_small: bool = False
-    _remembered: list[Source] = field(default_factory=list, init=False, compare=False)
+    def __init__(self, name: str, given: Path, size: int, *, is_small: bool) -> None:
+        super().__init__(name, given)
+        self._size = size
+        self._is_small = is_small
+        self._remembered: Source | None = None
+
+    @property
+    def is_at_hand(self) -> bool:
+        return self._remembered is not None
+
+    @property
+    def size(self) -> int:
+        return self._size
 
     def source(self) -> Source:
-        if self._remembered:
-            return self._remembered[0]
-        source = super().source()
-        if self.is_small or "\nkind: CustomResourceDefinition" in source.text:
-            self._remembered.append(source)
+        source = self._remembered or super().source()
+        if not self._remembered and (self._is_small or _STARTS_A_CRD in source.text):
+            self._remembered = source
         return source
 
     def documents(self, *, containing: str = "") -> Iterator[Document | InputError]:
-        if containing or not (self.is_small or self._remembered):
+        if containing or not (self._is_small or self._remembered):
             return super().documents(containing=containing)
         return iter(self._documents)
+
+    def is_large_with_crds(self) -> bool:
+        with suppress(InputError):
+            return not self._is_small and self.source() is self._remembered
+        return False
 
     @cached_property
     def _documents(self) -> list[Document | InputError]:
@@ -103,8 +126,18 @@ def find_inputs(paths: Iterable[Path], excludes: Sequence[Glob] = ()) -> list[In
         size = path.stat().st_size
         is_small = size <= min(room, _SMALL_FILE_BYTES)
         room -= size * is_small
-        files.append(_File(name, given, is_small=is_small))
+        files.append(_File(name, given, size, is_small=is_small))
     return files
+
+
+def read_ahead(files: Iterable[Input], jobs: int | None) -> None:
+    """Parse the large files that hold CRDs on several cores, if there are enough of them."""
+    large = [file for file in files if isinstance(file, _File) and file.is_large_with_crds()]
+    worthwhile = sum(file.size for file in large) // _BYTES_WORTH_A_PROCESS
+    if worthwhile > 1:
+        parsed = map_in_processes(lambda file: file._documents, large, jobs, worthwhile=worthwhile)
+        for file, documents in zip(large, parsed, strict=True):
+            file._documents = documents
 
 
 def _piped(path: Path, given: Path) -> Input:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 
 from upgradegate._commands.findings import Accepted, CheckResult, Severity, Status, Unchecked
 from upgradegate._kube.objects import JsonObject
@@ -15,21 +14,34 @@ def gap_as_json(gap: Unchecked) -> JsonObject:
     return {key: value for key, value in gap._asdict().items() if value}
 
 
-@dataclass
 class Run:
-    results: Iterable[CheckResult]
-    strict: bool = False
-    ignorable: Collection[str] = ()
-    """The codes that the command's `--ignore-warning` takes."""
-    is_itemized: bool = False
-    """Whether the totals say why documents were skipped, and how the others were checked."""
-    has_old_objects: bool = False
-    may_be_empty: bool = True
-    is_ranked: bool = False
-    """Whether findings wait for the last result, to be listed in order of harm."""
-    remarks: Sequence[str] = ()
+    """The results of one command, and how to report them.
 
-    def __post_init__(self) -> None:
+    `ignorable` are the codes that its `--ignore-warning` takes. With `is_itemized`, the totals say
+    why documents were skipped, and how the others were checked. With `is_ranked`, findings wait for
+    the last result, to be listed in order of harm.
+    """
+
+    def __init__(
+        self,
+        results: Iterable[CheckResult],
+        *,
+        strict: bool = False,
+        ignorable: Collection[str] = (),
+        is_itemized: bool = False,
+        has_old_objects: bool = False,
+        may_be_empty: bool = True,
+        is_ranked: bool = False,
+        remarks: Sequence[str] = (),
+    ) -> None:
+        self.results = results
+        self.strict = strict
+        self.ignorable = ignorable
+        self.is_itemized = is_itemized
+        self.has_old_objects = has_old_objects
+        self.may_be_empty = may_be_empty
+        self.is_ranked = is_ranked
+        self.remarks = remarks
         self.counts = dict.fromkeys(Status, 0)
         self._skip_reasons: Counter[str] = Counter()
         self._missing_crds: Counter[str] = Counter()

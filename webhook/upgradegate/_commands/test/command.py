@@ -16,10 +16,10 @@ from upgradegate._commands.options import (
     jobs_option,
     kube_version_option,
     output_option,
+    project_option,
     server_option,
     unknown_fields_option,
 )
-from upgradegate._commands.project import project_option
 from upgradegate._commands.reporters import echo, line_start, report
 from upgradegate._commands.test.coverage import (
     Coverage,
@@ -34,7 +34,7 @@ from upgradegate._commands.test.discovery import find_suites
 from upgradegate._commands.test.session import SuiteOptions, SuiteReport, run_suites, run_suites_on
 from upgradegate._kube.files import InputError
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.write import FieldValidation
+from upgradegate._schema.outcome import FieldValidation
 
 
 @click.command()

@@ -9,7 +9,8 @@ from upgradegate._commands.test.suite import Case
 from upgradegate._kube.files import Position, did_you_mean
 from upgradegate._kube.objects import DataPath, JsonObject
 from upgradegate._schema.errors import Reason, UnknownField
-from upgradegate._schema.write import FieldValidation, prune
+from upgradegate._schema.outcome import FieldValidation
+from upgradegate._schema.write import prune
 
 
 def dropped_fields(runs: Sequence[CaseRun], mode: FieldValidation) -> Iterator[Finding]:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from upgradegate._commands.test.expectations import Expectation
 from upgradegate._commands.test.suite import EXPECTATIONS, Case
-from upgradegate._kube.files import InputError, Position, Span, dump_yaml, dump_yaml_line, read_text
+from upgradegate._kube.files import InputError, Position, dump_yaml, dump_yaml_line, read_text
+from upgradegate._kube.files.layout import Span
 
 _BLOCK_HEADER = re.compile(r"(?:[&!]\S*\s+)*[|>](?P<flags>[-+0-9]*)(?P<comment>.*?)\r?\n?$")
 # YAML's line breaks, by which positions are counted.

@@ -12,7 +12,8 @@ from upgradegate._commands.test.writes import NAME_PREFIX, CaseStep, StepResult
 from upgradegate._kube.files import dump_yaml
 from upgradegate._kube.objects import JsonObject, same
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.write import GENERATED_SUFFIX, RULES_NOT_CHECKED
+from upgradegate._schema.outcome import RULES_NOT_CHECKED
+from upgradegate._schema.prepare import GENERATED_SUFFIX
 
 END_OF_ERROR = "$end"
 _GENERATED_METADATA = {

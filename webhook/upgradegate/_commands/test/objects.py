@@ -8,7 +8,8 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from upgradegate._commands.test.shorthand import PartError, expanded, patched
-from upgradegate._kube.files import Document, InputError, Position, read_text, suggest
+from upgradegate._kube.files import Document, InputError, Position, read_text
+from upgradegate._kube.files.records import suggest
 from upgradegate._kube.go.text import quote
 from upgradegate._kube.objects import DataPath, JsonObject, value_at
 

@@ -17,7 +17,7 @@ from upgradegate._commands.test.suite import Case, is_gate_suite, only_document,
 from upgradegate._kube.files import Document, InputError, Source, find_project, is_url
 from upgradegate._kube.files.downloads import PinnedUrl
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
-from upgradegate._schema.write import FieldValidation
+from upgradegate._schema.outcome import FieldValidation
 
 
 class _Check(NamedTuple):

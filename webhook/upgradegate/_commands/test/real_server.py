@@ -6,7 +6,7 @@ from upgradegate._commands.control_plane.crds import erase_crd, is_marker, serve
 from upgradegate._commands.control_plane.plane import ThrowawayPlane, api_path
 from upgradegate._kube.objects import JsonObject
 from upgradegate._schema.definition import Crd
-from upgradegate._schema.write import FieldValidation, WriteResult
+from upgradegate._schema.outcome import FieldValidation, WriteResult
 
 
 class RealServer:

@@ -17,7 +17,7 @@ from upgradegate._commands.test.updating import update_suite
 from upgradegate._commands.test.writes import ApiServer
 from upgradegate._kube.files import Document, InputError, Source, is_file
 from upgradegate._kube.releases import DEFAULT_RELEASE, KubeVersion
-from upgradegate._schema.write import FieldValidation
+from upgradegate._schema.outcome import FieldValidation
 
 if TYPE_CHECKING:
     from upgradegate._commands.control_plane.plane import ThrowawayPlane

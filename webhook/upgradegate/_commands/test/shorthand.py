@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 
 from upgradegate._kube.objects import DataPath, JsonObject, merge_patch, same
-from upgradegate._schema.write import MAX_REQUEST_BYTES
+from upgradegate._schema.outcome import MAX_REQUEST_BYTES
 
 _ITEM = re.compile(r"\$[0-9]{1,9}")
 

@@ -13,14 +13,8 @@ from upgradegate._commands.test.objects import (
     parts_of,
     read_yaml,
 )
-from upgradegate._kube.files import (
-    Document,
-    InputError,
-    Source,
-    iter_documents,
-    optional,
-    unknown_keys,
-)
+from upgradegate._kube.files import Document, InputError, Source, iter_documents
+from upgradegate._kube.files.records import optional, unknown_keys
 from upgradegate._kube.objects import JsonObject
 
 EXPECTATIONS = ("expected", "expectedError", "expectedStatusError")

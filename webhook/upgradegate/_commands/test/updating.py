@@ -8,7 +8,8 @@ from upgradegate._commands.test.editing import with_expectations
 from upgradegate._commands.test.expectations import Expectation, observed
 from upgradegate._commands.test.runner import CaseRun, by_case
 from upgradegate._commands.test.suite import Case, Suite, only_document, read_suite
-from upgradegate._kube.files import InputError, Source, replace_file
+from upgradegate._kube.files import InputError, Source
+from upgradegate._kube.files.replacing import replace_file
 from upgradegate._kube.releases import KubeVersion
 
 _CaseUpdate = tuple[Case, Expectation]

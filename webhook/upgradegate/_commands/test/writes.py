@@ -6,7 +6,6 @@ if the object has one and the CRD has the subresource. If a write of `initial` i
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from enum import Enum
 from pathlib import Path
 from typing import NamedTuple, ParamSpec, Protocol
@@ -16,11 +15,12 @@ import orjson
 from upgradegate._commands.test.crd_choice import GENERATED_CRDS
 from upgradegate._commands.test.suite import Case
 from upgradegate._kube.files import InputError
-from upgradegate._kube.objects import JsonObject, deep_copy
+from upgradegate._kube.objects import JsonObject, deep_copy, value_at
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.definition import Crd
 from upgradegate._schema.install import require_usable
-from upgradegate._schema.write import MAX_REQUEST_BYTES, FieldValidation, WritePath, WriteResult
+from upgradegate._schema.outcome import MAX_REQUEST_BYTES, FieldValidation, WriteResult
+from upgradegate._schema.write import WritePath
 
 _Request = ParamSpec("_Request")
 
@@ -67,7 +67,9 @@ class Engine:
 def served_alone(crd: Crd, version: str, kube_version: KubeVersion) -> WritePath:
     """Return the write path of a version, as if it were the only one and so the stored one."""
     resource = crd.resource(version, kube_version)
-    return replace(resource, storage_schema=None, always_ratchets=_is_openshift_s(crd))
+    return resource._replace(
+        storage_schema=None, is_bare_request=True, always_ratchets=_is_openshift_s(crd)
+    )
 
 
 def _is_openshift_s(crd: Crd) -> bool:
@@ -137,6 +139,9 @@ def store_initial(endpoint: CrdApi, initial: JsonObject) -> StepResult:
 def write_update(endpoint: CrdApi, updated: JsonObject, previous: StepResult) -> StepResult:
     old = previous.outcome.stored or {}
     sent = _with_metadata(updated, {"name": old["metadata"]["name"]})
+    if value_at(sent, ("metadata", "uid")):
+        # Offline the stored object has none, and no case can know the one that a server gives.
+        old = old | {"metadata": {"uid": "random", **old["metadata"]}}
     written = StepResult(CaseStep.UPDATE, endpoint.update(sent, old, _FIELDS), sent, previous)
     return _then_status(endpoint, written, updated, CaseStep.UPDATE_STATUS)
 
@@ -169,7 +174,7 @@ def serve_patched(server: ApiServer, crd: Crd, version: str, case: Case) -> CrdA
     for index in range(len(case.patches)):
         data = _apply(data, case, index)
     try:
-        patched = Crd(replace(crd.document, data=data))
+        patched = Crd(crd.document.with_data(data))
         if version in patched.versions:
             return server.serve(patched, version)
         cause = f"they remove the version {version}"

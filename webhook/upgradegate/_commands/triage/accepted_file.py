@@ -8,17 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal, TypeAlias
 
-from upgradegate._kube.files import (
-    API_VERSION,
-    Document,
-    InputError,
-    Matching,
-    dump_yaml,
-    kind_of,
-    read_file,
-    read_record,
-    replace_file,
-)
+from upgradegate._kube.files import Document, InputError, dump_yaml, read_file
+from upgradegate._kube.files.records import API_VERSION, Matching, kind_of, read_record
+from upgradegate._kube.files.replacing import replace_file
 from upgradegate._kube.objects import JsonObject
 
 Command: TypeAlias = Literal["diff", "lint"]

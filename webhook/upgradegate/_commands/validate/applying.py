@@ -1,7 +1,7 @@
 """What a create accepts, and server-side apply refuses. Flux and Helm 4 write by the second."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING
 
 import orjson
 
@@ -10,19 +10,22 @@ from upgradegate._commands.manifests import warning_at
 from upgradegate._kube.files import Document
 from upgradegate._kube.objects import DataPath, JsonObject, value_at
 from upgradegate._schema.errors import ROOT
-from upgradegate._schema.tree import LIST_TYPE, Schema, follow, values_with
-from upgradegate._schema.write import WritePath
+from upgradegate._schema.nulls import dropped_nulls
+from upgradegate._schema.tree import LIST_TYPE, follow, values_with
+
+if TYPE_CHECKING:
+    from upgradegate._schema.write import WritePath
 
 _FINALIZERS = ("metadata", "finalizers")
 
 
-def unappliable(document: Document, write_path: WritePath) -> Iterator[Finding]:
+def unappliable(document: Document, write_path: "WritePath") -> Iterator[Finding]:
     """Yield the warnings of a custom resource."""
     schema, data = write_path.schema, document.data
     if write_path.has_status and "status" in data:
         # A status that has its own subresource is discarded before anything is checked.
         data = {name: value for name, value in data.items() if name != "status"}
-    for path in _nulls(schema, data, ()) if b":null" in orjson.dumps(data) else ():
+    for path in dropped_nulls(schema.raw, data) if b":null" in orjson.dumps(data) else ():
         yield dropped_null(document, path)
     for _, items, crumbs in values_with(_is_set_of_non_scalars, schema, data):
         if type(items) is list and items:
@@ -56,19 +59,3 @@ def _warning(
 
 def _is_set_of_non_scalars(raw: JsonObject) -> bool:
     return raw.get(LIST_TYPE) == "set" and value_at(raw, ("items", "type")) in ("object", "array")
-
-
-def _nulls(schema: Schema, value: Any, path: DataPath) -> Iterator[DataPath]:
-    if type(value) is list and schema.items:
-        for index, item in enumerate(value):
-            yield from _nulls(schema.items, item, (*path, index))
-    elif type(value) is dict:
-        for name, item in value.items():
-            if not (child := schema.properties.get(name) or schema.additional):
-                continue
-            if item is not None:
-                yield from _nulls(child, item, (*path, name))
-            elif (
-                (child.type or child.int_or_string) and not child.nullable and child.default is None
-            ):
-                yield *path, name

@@ -11,7 +11,7 @@ from upgradegate._kube.files import Document
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.built_in_groups import GROUPS
-from upgradegate._schema.write import WriteResult
+from upgradegate._schema.outcome import WriteResult
 
 if TYPE_CHECKING:
     from upgradegate._schema.built_in import BuiltInKind
@@ -80,10 +80,6 @@ def write_built_in(
 def built_in_warnings(
     document: Document, outcome: WriteResult, release: KubeVersion
 ) -> Iterator[Finding]:
-    from upgradegate._schema.built_in import BuiltInResult
-
-    if not isinstance(outcome, BuiltInResult):
-        return
     for error, why in outcome.doubtful:
         path, message = error.path, error.render(release)
         yield warning_at(document, path.parts, "MayBeRefused", message, field=path.text, hint=why)

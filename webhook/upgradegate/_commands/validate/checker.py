@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from upgradegate._commands.findings import CheckResult, Finding, Unchecked
+from upgradegate._commands.findings import CheckResult, Finding, Status, Unchecked
 from upgradegate._commands.manifests import Input, finding_at, identify, judged, skipped
 from upgradegate._commands.validate.built_in import (
     configures_a_tool,
@@ -15,7 +14,7 @@ from upgradegate._commands.validate.built_in import (
     served_kind,
     why_never_served,
 )
-from upgradegate._commands.validate.objects import ObjectChecker, Subject, ValidateOptions
+from upgradegate._commands.validate.objects import ObjectChecker, Subject
 from upgradegate._commands.validate.patches import Patch
 from upgradegate._commands.validate.tree import BuiltInput, PassedOver, is_local_config
 from upgradegate._commands.validate.unknown_values import (
@@ -50,11 +49,11 @@ _SHORTEST_MISSPELT = 5
 _MOST_COMPARED = 20
 
 
-@dataclass(frozen=True)
 class Checker:
-    crds: CrdRegistry
-    objects: ObjectChecker
-    options: ValidateOptions
+    def __init__(self, crds: CrdRegistry, objects: ObjectChecker) -> None:
+        self.crds = crds
+        self.objects = objects
+        self.options = objects.options
 
     def check_file(self, file: Input) -> Iterator[CheckResult]:
         has_unknowns = False if self.options.literal else None
@@ -67,11 +66,14 @@ class Checker:
                 from upgradegate._commands.validate.patch_checks import PatchChecker
 
                 catalogues = self._catalogues if self.options.schema_locations else None
-                yield PatchChecker(self.crds, self.objects, catalogues).check(file, each)
+                result = PatchChecker(self.crds, self.objects, catalogues).check(file, each)
+                # Kustomize gives such a file to a JSON parser, which reads an escaped slash.
+                is_json = each.document.source.text.startswith("[")
+                yield result if is_json else _unless_unreadable(each.document, result)
             else:
                 if has_unknowns is None:
                     has_unknowns = may_hold_unknown_values(each.source.text)
-                yield self._check_document(file, each, has_unknowns)
+                yield _unless_unreadable(each, self._check_document(file, each, has_unknowns))
 
     def _check_document(self, file: Input, document: Document, has_unknowns: bool) -> CheckResult:
         identity = identify(document.data)
@@ -183,6 +185,13 @@ class Checker:
     @cached_property
     def _known_kinds(self) -> "KnownKinds":
         return KnownKinds(self.crds.kinds())
+
+
+def _unless_unreadable(document: Document, result: CheckResult) -> CheckResult:
+    """Refuse what no deployer could parse. What is skipped may be for a tool that can."""
+    if document.go_yaml_error and result.status is not Status.SKIPPED:
+        return CheckResult.unreadable(document.go_yaml_error)._replace(name=result.name)
+    return result
 
 
 def _unusable(subject: Subject, error: InputError) -> CheckResult:

@@ -18,17 +18,17 @@ from upgradegate._commands.options import (
     jobs_option,
     kube_version_option,
     output_option,
+    project_option,
     read_standard_input_once,
     server_option,
     strict_option,
     unknown_fields_option,
 )
-from upgradegate._commands.project import project_option
 from upgradegate._commands.reporters import echo, report
 from upgradegate._commands.validate.objects import ValidateOptions
 from upgradegate._commands.validate.validation import validate_paths
 from upgradegate._kube.files import STANDARD_INPUT, dump_yaml
-from upgradegate._schema.write import FieldValidation
+from upgradegate._schema.outcome import FieldValidation
 
 
 def _schema_location(given: Any) -> Any:

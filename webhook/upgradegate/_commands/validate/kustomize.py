@@ -4,7 +4,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -116,6 +116,7 @@ class Kustomizations:
         self._from: dict[str, list[Reference]] = {}
         self._to: dict[str, list[Reference]] = defaultdict(list)
         self._asked: set[str] = set()
+        self._roles_in = cache(self._find_roles_in)
 
     @cached_property
     def files(self) -> dict[str, str]:
@@ -185,8 +186,18 @@ class Kustomizations:
         folder = folder_of(file)
         if folder in self.files or self.references_to(file):
             return False
-        beside = (path for path in self._repository.paths if folder_of(path) == folder)
-        return {each.role for path in beside for each in self.references_to(path)} == {PATCH}
+        return self._roles_in(folder) == {PATCH}
+
+    def _find_roles_in(self, folder: str) -> set[str]:
+        paths = self._paths_by_folder[folder]
+        return {each.role for path in paths for each in self.references_to(path)}
+
+    @cached_property
+    def _paths_by_folder(self) -> dict[str, list[str]]:
+        by_folder = defaultdict(list)
+        for path in self._repository.paths:
+            by_folder[folder_of(path)].append(path)
+        return by_folder
 
     def including(self, path: str) -> set[str]:
         return {each.folder for each in self.references_to(path) if each.role == RESOURCE}

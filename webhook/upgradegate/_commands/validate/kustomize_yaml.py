@@ -1,6 +1,5 @@
 """A document as Kustomize passes it on. It reads YAML 1.2, where kubectl reads 1.1."""
 
-from dataclasses import replace
 from typing import Any
 
 from upgradegate._kube.files import DATE, OLD_BOOLEANS, Document, Position
@@ -14,7 +13,7 @@ def with_words_as_text(document: Document) -> Document:
     if not document.has_a_loose_scalar:
         return document
     data = _reread(document, document.data, ())
-    return document if data == document.data else replace(document, data=data)
+    return document if data == document.data else document.with_data(data)
 
 
 def with_annotations_as_text(document: Document) -> Document:
@@ -22,7 +21,7 @@ def with_annotations_as_text(document: Document) -> Document:
     if not isinstance(annotations, dict) or all(type(v) is str for v in annotations.values()):
         return document
     texts = {key: _as_text(document, key, value) for key, value in annotations.items()}
-    return replace(document, data=with_value(document.data, _ANNOTATIONS, texts))
+    return document.with_data(with_value(document.data, _ANNOTATIONS, texts))
 
 
 def keys_that_kustomize_refuses(document: Document) -> set[Position]:

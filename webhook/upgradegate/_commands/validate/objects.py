@@ -1,7 +1,7 @@
 """The server's answer to one object, as a create or as an update of its counterpart."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,6 +12,7 @@ from upgradegate._commands.findings import CheckResult, Finding, Severity, Statu
 from upgradegate._commands.manifests import (
     Identity,
     Input,
+    finding_at,
     judged,
     server_findings,
     skipped,
@@ -31,18 +32,13 @@ from upgradegate._commands.validate.recreation import is_always_recreated, may_b
 from upgradegate._commands.validate.tree import BuiltInput, Tree
 from upgradegate._commands.validate.unknown_values import UnknownValues
 from upgradegate._kube.files import Document, Glob, Position
-from upgradegate._kube.objects import DataPath, JsonObject
+from upgradegate._kube.objects import DataPath, JsonObject, metadata_of
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import Reason, Violation
+from upgradegate._schema.metadata import path_segment_problems, subdomain_problems
+from upgradegate._schema.outcome import RULES_NOT_CHECKED, FieldValidation, WriteResult
 from upgradegate._schema.registry import CrdMatch
-from upgradegate._schema.write import (
-    RULES_NOT_CHECKED,
-    FieldValidation,
-    WriteResult,
-    marked,
-    path_segment_problems,
-    subdomain_problems,
-)
+from upgradegate._schema.unknown import marked
 
 if TYPE_CHECKING:
     from upgradegate._commands.validate.server.verdicts import ServerVerdicts
@@ -56,6 +52,7 @@ PATCHED = Unchecked("the result of patches", "--render")
 _BUILT = Unchecked("what Kustomize makes of its resources", "--render")
 _UNKNOWN_VALUES = Unchecked("encrypted and ${VAR} values")
 _LEFT_TO_PATCH = "LeftToPatch"
+_SENT_BY_EXPORTS = {"uid", "resourceVersion", "deletionTimestamp", "deletionGracePeriodSeconds"}
 _ETCD_REQUEST_BYTES = 3 * 2**19
 # Unknown fields that are worth a warning even where the others are ignored.
 _DANGERS_OF_PRUNING: dict[DataPath, str] = {
@@ -65,8 +62,7 @@ _DANGERS_OF_PRUNING: dict[DataPath, str] = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
-class ValidateOptions:
+class ValidateOptions(NamedTuple):
     crd_paths: Sequence[Path]
     schema_locations: Sequence["Location"]
     old_paths: Sequence[Path]
@@ -111,7 +107,7 @@ class ObjectChecker(NamedTuple):
         if old and not (unknown or self.options.literal):
             unknown = UnknownValues.of(old.data)
         if unknown:
-            write_path = replace(write_path, is_unknown=unknown.is_unknown)
+            write_path = write_path._replace(is_unknown=unknown.is_unknown)
 
         def write(data: JsonObject, stored: JsonObject | None) -> WriteResult:
             # Under Strict the server would stop at the unknown fields; we report the rest as well.
@@ -210,6 +206,11 @@ class ObjectChecker(NamedTuple):
         self, subject: Subject, old: OldObject | None, outcome: WriteResult, findings: list[Finding]
     ) -> CheckResult:
         document, name = subject.document, str(subject.identity)
+        if old and not _SENT_BY_EXPORTS.isdisjoint(metadata_of(document.data)):
+            from upgradegate._commands.validate.exports import server_set_fields
+
+            release, is_history = self.options.kube_version, self.options.base is not None
+            findings += server_set_fields(document, old.data, release, is_history=is_history)
         result = judged(
             document,
             name,
@@ -222,7 +223,7 @@ class ObjectChecker(NamedTuple):
         if subject.unknown:
             result = result.apart_from(_UNKNOWN_VALUES)
         if any(finding.code == _LEFT_TO_PATCH for finding in findings):
-            return result.short_of(PATCHED)
+            return result.excusing(lambda finding: finding.code == _LEFT_TO_PATCH, PATCHED)
         if self.tree.is_a_resource(subject.file):
             result = result.apart_from(_BUILT)
         refused = keys_that_kustomize_refuses(document)
@@ -286,12 +287,12 @@ class ObjectChecker(NamedTuple):
                     yield self._left_to_a_patch(document, error, why)
                 else:
                     errors.append(error)
-            outcome = replace(outcome, errors=[] if errors == [RULES_NOT_CHECKED] else errors)
+            outcome = outcome._replace(errors=[] if errors == [RULES_NOT_CHECKED] else errors)
         yield from server_findings(document, outcome, self.options.kube_version, crd)
 
     def _left_to_a_patch(self, document: Document, error: Violation, hint: str) -> Finding:
         path, message = error.path, error.render(self.options.kube_version)
-        return warning_at(document, path.parts, _LEFT_TO_PATCH, message, field=path.text, hint=hint)
+        return finding_at(document, path.parts, _LEFT_TO_PATCH, message, field=path.text, hint=hint)
 
     def unknown_fields(self, subject: Subject, outcome: WriteResult) -> Iterator[Finding]:
         document, identity = subject.document, subject.identity

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -17,8 +16,9 @@ from upgradegate._kube.files import Document, InputError
 from upgradegate._kube.objects import JsonObject, value_at
 from upgradegate._schema.built_in import releases_by_kind
 from upgradegate._schema.errors import Reason
+from upgradegate._schema.metadata import subdomain_problems
+from upgradegate._schema.outcome import FieldValidation, WriteResult
 from upgradegate._schema.registry import CrdRegistry
-from upgradegate._schema.write import FieldValidation, WriteResult, subdomain_problems
 
 if TYPE_CHECKING:
     from upgradegate._schema.catalogue.lookup import Catalogues
@@ -71,8 +71,8 @@ class PatchChecker(NamedTuple):
             # A CRD that cannot be used is reported with its objects.
             with suppress(InputError):
                 if match := self.crds.match_near(file.name, identity.api_version, identity.kind):
-                    create = partial(match.write_path.create, fields=FieldValidation.IGNORE)
-                    yield _Endpoint(identity, create)
+                    create = match.write_path._replace(is_for_patches=True).create
+                    yield _Endpoint(identity, partial(create, fields=FieldValidation.IGNORE))
                 elif self.catalogues and (schema := self.catalogues.find(*identity[:2])):
                     check = partial(schema.check, old=None, name_rule=subdomain_problems)
                     yield _Endpoint(identity, check)
@@ -108,7 +108,7 @@ class PatchChecker(NamedTuple):
         data = part.data | {"apiVersion": identity.api_version, "kind": identity.kind}
         if isinstance(metadata := data.get("metadata", {}), dict):
             data["metadata"] = metadata | {"name": "any", "namespace": "any"}
-        part = replace(part, data=data)
+        part = part.with_data(data)
         subject = Subject(file, part, identity, None if options.literal else UnknownValues.of(data))
         outcome = subject.write(endpoint.write)
         errors = [

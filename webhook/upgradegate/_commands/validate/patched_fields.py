@@ -1,8 +1,8 @@
 """The fields that a tree's patches write. A base may leave those for an overlay to fill in."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -85,13 +85,20 @@ class PatchedFields:
 
     def patch_for_its_kind(self, identity: Identity, data: JsonObject, error: Violation) -> str:
         """The file with a patch that writes the field for any object of the same kind, if any."""
+        for field, origin in self._origins_by_kind[identity.kind].items():
+            if _mends(field, data, error):
+                return origin
+        return ""
+
+    @cached_property
+    def _origins_by_kind(self) -> dict[str, dict[_Field, str]]:
+        """For each kind, the first file that patches each field."""
+        origins: dict[str, dict[_Field, str]] = defaultdict(dict)
         folders = self._kustomizations_with("patch")
         for writer in (each for folder in folders for each in self._writers_in(folder)):
-            if value_at(writer.selector, ["kind"]) == identity.kind and any(
-                _mends(field, data, error) for field in writer.fields - {_DELETED}
-            ):
-                return writer.origin
-        return ""
+            for field in writer.fields - {_DELETED}:
+                origins[str(value_at(writer.selector, ["kind"]))].setdefault(field, writer.origin)
+        return origins
 
     def _kustomizations_with(self, word: str) -> dict[str, Document]:
         files, text = self._kustomizations.files, self._repository.text
@@ -171,7 +178,7 @@ class PatchedFields:
                         "namespace": data.get("kind") == "NamespaceTransformer",
                         "replacements": data.get("replacements"),
                     }
-                    yield replace(each, data=same)
+                    yield each.with_data(same)
 
 
 def _writers(patch: Patch) -> Iterator[_Writer]:

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from upgradegate._commands.validate.kustomize import is_inline, is_patch_directive, places_under
 from upgradegate._commands.validate.kustomize_yaml import (
@@ -13,25 +12,36 @@ from upgradegate._commands.validate.kustomize_yaml import (
 )
 from upgradegate._commands.validate.repository import Repository, joined
 from upgradegate._commands.validate.unknown_values import without_sops_metadata
-from upgradegate._kube.files import MAX_DEPTH, Document, InputError, Position, read_text
+from upgradegate._kube.files import MAX_DEPTH, Document, InputError, Position, Source, read_text
 from upgradegate._kube.objects import DataPath, JsonObject, value_at
 
+if TYPE_CHECKING:
+    from upgradegate._kube.files.layout import Layout
+
 _KEYS = ("patches", "patchesStrategicMerge", "patchesJson6902")
-_INDEX = re.compile("[0-9]{1,3}|-")
+_INDEX = "[0-9]{1,3}|-"
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class _View(Document):
     """Data that is written in another document, in another shape."""
 
-    place_of: Callable[[DataPath, bool], Position]
-    spelling_of: Callable[[DataPath], str]
+    def __init__(
+        self,
+        source: Source,
+        data: Any,
+        layout: Callable[[], "Layout"],
+        place_of: Callable[[DataPath, bool], Position],
+        spelling_of: Callable[[DataPath], str],
+    ) -> None:
+        super().__init__(source, data, layout)
+        self._place_of = place_of
+        self._spelling_of = spelling_of
 
     def locate(self, path: Sequence[str | int] = (), *, key: bool = False) -> Position:
-        return self.place_of((*self._prefix, *path), key)
+        return self._place_of((*self._prefix, *path), key)
 
     def spelling(self, path: Sequence[str | int]) -> str:
-        return self.spelling_of((*self._prefix, *path))
+        return self._spelling_of((*self._prefix, *path))
 
 
 class Patch(NamedTuple):
@@ -56,7 +66,7 @@ class Patch(NamedTuple):
         data = self.document.data
         if isinstance(data, dict):
             document = with_words_as_text(without_sops_metadata(self.document))
-            yield [with_annotations_as_text(replace(document, data=_values(document.data)))]
+            yield [with_annotations_as_text(document.with_data(_values(document.data)))]
             return
         operations = data if isinstance(data, list) else []
         moved = {str(value_at(each, ["from"])) for each in operations}
@@ -71,7 +81,7 @@ class Patch(NamedTuple):
 
 
 def _as_index(step: str) -> str | int:
-    return int(step.replace("-", "0")) if _INDEX.fullmatch(step) else step
+    return int(step.replace("-", "0")) if re.fullmatch(_INDEX, step) else step
 
 
 def _values(value: Any) -> Any:
@@ -106,9 +116,7 @@ def _set_by(operation: Document, place: DataPath) -> Document:
     def spelling_of(path: DataPath) -> str:
         return operation.spelling(("value", *path[depth:])) if path[depth:] else str(value).lower()
 
-    view = _View(
-        operation.source, data, operation._layout, place_of=place_of, spelling_of=spelling_of
-    )
+    view = _View(operation.source, data, operation._layout, place_of, spelling_of)
     return with_annotations_as_text(view)
 
 
@@ -129,9 +137,7 @@ def inline_documents(holder: Document, place: DataPath) -> list[Document]:
             line, column = inner.locate(path, key=key)
             return Position(start.line + line, indent + column) if is_a_block else start
 
-        return _View(
-            source, inner.data, inner._layout, place_of=place_of, spelling_of=inner.spelling
-        )
+        return _View(source, inner.data, inner._layout, place_of, inner.spelling)
 
     with suppress(InputError):
         return list(map(view, read_text(text, source.name)))

@@ -81,7 +81,7 @@ class Repository:
     def text(self, path: str) -> str:
         """Return a file's text, to be searched. It is empty if the file cannot be read."""
         with suppress(InputError, OSError):
-            if (file := self.given.get(path)) and file.piped:
+            if (file := self.given.get(path)) and file.is_at_hand:
                 return file.source().text
             # Every file of a repository may be searched, and this way costs the least.
             with open(path, "rb", buffering=0) as stream:  # noqa: PTH123

@@ -1,10 +1,11 @@
 """A repository as it is: which of its files hold objects, and which only lead to some."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -32,7 +33,14 @@ from upgradegate._commands.validate.repository import (
     path_of,
 )
 from upgradegate._commands.validate.unknown_values import GIT_CRYPT
-from upgradegate._kube.files import Document, Glob, InputError, absolute, is_file, parts_below
+from upgradegate._kube.files import (
+    Document,
+    Glob,
+    InputError,
+    Source,
+    is_file,
+    parts_below,
+)
 from upgradegate._kube.objects import JsonObject, value_at
 from upgradegate._schema.errors import Reason, Violation
 
@@ -41,16 +49,23 @@ if TYPE_CHECKING:
 
 _HELM_TEMPLATE = "a Helm template"
 _BASES = {"base", "bases"}
+_MOST_STEPS = 20
+_PATH = r"""[^\s"',:\[\]{}]+"""
 
 
-@dataclass(frozen=True, slots=True)
 class BuiltInput(Input):
-    """An object as a build printed it."""
+    """An object as a build printed it.
 
-    is_final: bool = True
-    """False if a Flux Kustomization that was not built may still patch it."""
-    is_forced: bool = False
-    """Its Flux Kustomization has `force`, and so recreates what it cannot update."""
+    It is not final if a Flux Kustomization that was not built may still patch it. It is forced if
+    its Flux Kustomization has `force`, and so recreates what it cannot update.
+    """
+
+    def __init__(
+        self, name: str, given: Path, source: Source, is_final: bool = True, is_forced: bool = False
+    ) -> None:
+        super().__init__(name, given, source)
+        self.is_final = is_final
+        self.is_forced = is_forced
 
 
 class PassedOver(NamedTuple):
@@ -83,29 +98,28 @@ class Tree:
         self.repository = Repository(files, excludes)
         self.kustomizations = Kustomizations(self.repository)
         self._literal = literal
+        self._is_included = cache(lambda file: bool(self.kustomizations.including(path_of(file))))
         self._is_chart = cache(lambda folder: is_file(folder / "Chart.yaml"))
 
     def contents(self, file: Input) -> Iterator[Document | Patch | PassedOver | InputError]:
         if isinstance(file, BuiltInput):
             yield from file.documents()
             return
-        path = absolute(Path(file.name))
+        path = path_of(file)
         role = "" if file.is_standard_input else self._role(file, path)
         if role in (_HELM_TEMPLATE, kustomize.CONTENT):
             yield PassedOver(role)
             return
-        # The whole text is searched once, and not for each document.
-        has_directives = cache(lambda text: any(word in text for word in DIRECTIVES))
         for each in file.documents():
             if isinstance(each, InputError):
-                reason = self._why_it_need_not_parse(file, path)
+                reason = self._why_it_need_not_parse(file, Path(path))
                 yield PassedOver(reason) if reason else each
             elif role == kustomize.PATCH or (
                 not role
-                and ("patches" in path.parts or has_directives(each.source.text))
+                and ("patches" in path or _mentions_a_directive(each.source))
                 and self._is_stray_patch(file, each)
             ):
-                yield from with_nested(Patch(each, self._targets(str(path))))
+                yield from with_nested(Patch(each, self._targets(path)))
             elif configures_kustomize(each):
                 yield PassedOver(kustomize.CONFIGURATION, each)
                 yield from inline_patches(each)
@@ -136,7 +150,7 @@ class Tree:
 
     def is_a_resource(self, file: Input) -> bool:
         is_a_file = not (file.is_standard_input or isinstance(file, BuiltInput))
-        return is_a_file and bool(self.kustomizations.including(path_of(file)))
+        return is_a_file and self._is_included(file)
 
     def is_read_by_kustomize(self, file: Input) -> bool:
         """Whether a kustomization lists a file, or Flux writes one that does."""
@@ -210,10 +224,17 @@ class Tree:
         parts = parts_below(Path(self.repository.root), Path(folder, "any"))[:-1]
         if _BASES.isdisjoint(parts):
             return False
-        names = ("/".join(parts), *("/".join((*parts[:at], "*")) for at in range(1, len(parts))))
-        named = re.compile(rf"({'|'.join(map(re.escape, names))})/?(?![\w./-])")
-        deployers = map(self.repository.mentioning, (FLUX_GROUP, "argoproj.io"))
-        return not any(named.search(self.repository.text(p)) for each in deployers for p in each)
+        wildcards = ("/".join((*parts[:at], "*")) for at in range(1, len(parts)))
+        return self._deployers_paths.isdisjoint(("/".join(parts), *wildcards))
+
+    @cached_property
+    def _deployers_paths(self) -> set[str]:
+        """Every word in the files of Flux and Argo CD, and what follows each slash in it."""
+        files = chain(*map(self.repository.mentioning, (FLUX_GROUP, "argoproj.io")))
+        words = {word for path in files for word in re.findall(_PATH, self.repository.text(path))}
+        paths = (word.removesuffix("/").replace("**", "*") for word in words)
+        steps = (path.split("/")[-_MOST_STEPS:] for path in paths)
+        return {"/".join(each[at:]) for each in steps for at in range(len(each))}
 
     @cached_property
     def _patched_fields(self) -> "PatchedFields":
@@ -228,12 +249,12 @@ class Tree:
         charts = (folder.parent for folder in above if folder.name == "templates")
         return str(next(filter(self._is_chart, charts), ""))
 
-    def _role(self, file: Input, path: Path) -> str:
-        if self.chart_of_template(str(path)) and "{{" in text_of(file):
+    def _role(self, file: Input, path: str) -> str:
+        if self.chart_of_template(path) and "{{" in text_of(file):
             return _HELM_TEMPLATE
-        if path.name.startswith("values") and self._is_chart(path.parent):
+        if path.rpartition(os.sep)[2].startswith("values") and self._is_chart(Path(path).parent):
             return kustomize.HELM_VALUES
-        return self.kustomizations.role_of(str(path))
+        return self.kustomizations.role_of(path)
 
     def _why_it_need_not_parse(self, file: Input, path: Path) -> str:
         """Return the reason to skip a file that does not parse, or "".
@@ -255,6 +276,12 @@ class Tree:
                 return "another tool's template"
         is_json = path.suffix.lower() == ".json"
         return "another tool's JSON" if is_json and text and not may_be_an_object else ""
+
+
+@lru_cache(maxsize=1)
+def _mentions_a_directive(source: Source) -> bool:
+    """Search a file's text once, and not for each of its documents."""
+    return any(word in source.text for word in DIRECTIVES)
 
 
 def _has_a_directive(value: object) -> bool:

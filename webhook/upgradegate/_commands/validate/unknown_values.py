@@ -12,7 +12,6 @@ To CEL it is unreadable, so only the rules that need it give no answer. The limi
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple, Self
 
 import orjson
@@ -20,13 +19,8 @@ import orjson
 from upgradegate._kube.files import Document
 from upgradegate._kube.objects import DataPath, JsonObject, deep_copy, value_at
 from upgradegate._schema.errors import ROOT, Reason, Violation
-from upgradegate._schema.write import (
-    IsUnknown,
-    WriteResult,
-    is_about_unknown,
-    marked,
-    unknown_places,
-)
+from upgradegate._schema.outcome import WriteResult
+from upgradegate._schema.unknown import IsUnknown, is_about_unknown, marked, unknown_places
 
 # `$${VAR}` is how to write those characters themselves.
 _VARIABLE = r"(?<!\$)\$\{#?[A-Za-z_][^{}]*[{}]"
@@ -52,7 +46,7 @@ def _is_encrypted_or_variable(text: str) -> bool:
 def without_sops_metadata(document: Document) -> Document:
     match document.data:
         case {"sops": dict(sops), **rest} if sops.keys() & {"mac", "version", "lastmodified"}:
-            return replace(document, data=rest)
+            return document.with_data(rest)
     return document
 
 
@@ -103,8 +97,7 @@ class UnknownValues(NamedTuple):
             for place in stops:
                 value_at(data, place[:-1])[place[-1]] = None
             outcome = write(data)
-        return replace(
-            outcome,
+        return outcome._replace(
             errors=[error for error in outcome.errors if not self.explains(error)],
             unknown_fields=[
                 field

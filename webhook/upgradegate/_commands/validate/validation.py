@@ -2,13 +2,12 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from upgradegate._commands.findings import CheckResult, Status
-from upgradegate._commands.manifests import Input, find_inputs, identify
+from upgradegate._commands.manifests import Input, find_inputs, identify, read_ahead
 from upgradegate._commands.processes import map_in_processes
 from upgradegate._commands.validate.checker import Checker
 from upgradegate._commands.validate.crds import crds_around, given_crds
@@ -34,6 +33,7 @@ def validate_paths(paths: Sequence[Path], options: ValidateOptions) -> Iterator[
     An unreadable file is one more result. A bad config or `base` raises InputError at once.
     """
     files = find_inputs(paths, options.excludes)
+    read_ahead(files, options.jobs)
     tree = Tree(files, options.excludes, literal=options.literal)
     rendered = None
     if options.render:
@@ -55,7 +55,7 @@ def validate_paths(paths: Sequence[Path], options: ValidateOptions) -> Iterator[
         webhook = Webhook(options.config, old.objects)
     around = crds_around(files, tree, named_crds, options.kube_version)
     crds = CrdRegistry(named_crds, around, options.kube_version)
-    checker = Checker(crds, ObjectChecker(tree, old, webhook, options), options)
+    checker = Checker(crds, ObjectChecker(tree, old, webhook, options))
     if options.server:
         checker = _with_server(checker, files)
     # The webhook's verdict on an object can depend on the objects before it.
@@ -73,27 +73,37 @@ def _with_server(checker: Checker, files: Sequence[Input]) -> Checker:
 
     server = ServerVerdicts(checker.options)
     objects = checker.objects._replace(server=server)
-    gatherer = replace(checker, objects=objects._replace(webhook=None))
+    gatherer = Checker(checker.crds, objects._replace(webhook=None))
     deque(_check_files(gatherer, files, 1), maxlen=0)
     server.ask()
-    return replace(checker, objects=objects)
+    return Checker(checker.crds, objects)
 
 
 def _check_files(
     checker: Checker, files: Sequence[Input], jobs: int | None
 ) -> Iterator[CheckResult]:
-    sizes = [file.size for file in files]
-    size = max(sum(sizes), 1)
     # A small first file is checked here, so that the workers inherit what it compiles.
-    first = int(bool(files) and sizes[0] <= _BYTES_IN_A_BATCH)
-    by_file = map_in_processes(
-        lambda file: list(checker.check_file(file)),
-        files[first:],
+    first = int(bool(files) and files[0].size <= _BYTES_IN_A_BATCH)
+    by_batch = map_in_processes(
+        lambda batch: [result for file in batch for result in checker.check_file(file)],
+        list(_batches(files[first:])),
         jobs,
-        worthwhile=1 + size // _BYTES_WORTH_SHARING,
-        chunk=1 + len(files) * _BYTES_IN_A_BATCH // size,
+        worthwhile=1 + sum(file.size for file in files) // _BYTES_WORTH_SHARING,
     )
-    return chain(*map(checker.check_file, files[:first]), chain.from_iterable(by_file))
+    return chain(*map(checker.check_file, files[:first]), chain.from_iterable(by_batch))
+
+
+def _batches(files: Sequence[Input]) -> Iterator[list[Input]]:
+    """Yield the files in runs of about one size, so that large ones do not meet in one worker."""
+    batch, size = [], 0
+    for file in files:
+        batch.append(file)
+        size += file.size
+        if size >= _BYTES_IN_A_BATCH:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _old_documents(

@@ -8,7 +8,8 @@ from upgradegate._gates.definition import Operation
 from upgradegate._gates.gate import Gate
 from upgradegate._gates.group import Group, Predecessor
 from upgradegate._gates.lookup import LABEL_KEY
-from upgradegate._kube.files import Document, read_record, require_known
+from upgradegate._kube.files import Document
+from upgradegate._kube.files.records import read_record, require_known
 
 
 def read_groups(documents: Iterable[Document], gates: Mapping[str, Gate]) -> dict[str, Group]:

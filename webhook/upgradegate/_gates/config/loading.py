@@ -24,11 +24,9 @@ from upgradegate._kube.files import (
     find_manifests,
     is_file,
     is_folder,
-    kind_of,
     read_file,
-    read_record,
-    require_known,
 )
+from upgradegate._kube.files.records import kind_of, read_record, require_known
 
 RULE_KINDS = ("Gate", "Functions", "Overlay", "Group")
 _Rule = TypeVar("_Rule", Gate, Overlay)

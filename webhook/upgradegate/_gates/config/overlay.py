@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from upgradegate._gates.definition import Resource
-from upgradegate._kube.files import Document, Matching, Name, read_record
+from upgradegate._kube.files import Document
+from upgradegate._kube.files.records import Matching, Name, read_record
 from upgradegate._kube.objects import JsonObject
 from upgradegate._schema.errors import ROOT
 from upgradegate._schema.install import require_usable_schema

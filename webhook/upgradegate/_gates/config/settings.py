@@ -8,7 +8,7 @@ from typing import Annotated
 from upgradegate._gates.definition import BlockedAfterSeconds, FailurePolicy
 from upgradegate._gates.gate import Action, LeaseSettings, NamespaceSettings
 from upgradegate._gates.restarts import RestartMarkers
-from upgradegate._kube.files import Between
+from upgradegate._kube.files.records import Between
 
 _YEAR = 365 * 24 * 3600
 

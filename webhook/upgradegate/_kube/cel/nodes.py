@@ -21,27 +21,33 @@ class UInt(int):
     __slots__ = ()
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Literal:
+    """A number, a string, bytes, a boolean or null."""
+
     offset: int
     value: bool | int | UInt | float | str | bytes | None
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Ident:
+    """The name of a variable or a type."""
+
     offset: int
     name: str
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Select:
+    """`operand.field`."""
+
     offset: int
     operand: Node
     field: str
     test_only: bool = False  # has(operand.field)
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Call:
     """A call. In `sets.contains(a, b)` the parser takes `sets` for the target."""
 
@@ -56,8 +62,10 @@ class Element(NamedTuple):
     optional: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class ListLiteral:
+    """`[a, ?b]`."""
+
     offset: int
     elements: Sequence[Element]
 
@@ -69,13 +77,15 @@ class Entry(NamedTuple):
     optional: bool = False
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class MapLiteral:
+    """`{a: b, ?c: d}`."""
+
     offset: int
     entries: Sequence[Entry]
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class MessageLiteral:
     """`Name{field: value}`, with each field's name as a string literal."""
 
@@ -84,7 +94,7 @@ class MessageLiteral:
     entries: Sequence[Entry]
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Comprehension:
     """A macro, expanded to the fold that the specification defines for it.
 

@@ -4,14 +4,9 @@ RE2 has that dialect. Python's `re` does not: its `$` also matches before a fina
 """
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
-import re2
-
-_OPTIONS = re2.Options()
-_OPTIONS.log_errors = False
-_OPTIONS.never_capture = True
-_OPTIONS.max_mem = 64 << 20
 _LONGEST_REMEMBERED = 63
 
 # RE2's words for a fault, where Go has others.
@@ -32,11 +27,24 @@ class PatternError(ValueError):
     """A pattern that does not compile, in Go's words."""
 
 
+@cache
+def _options() -> Any:
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    options.never_capture = True
+    options.max_mem = 64 << 20
+    return options
+
+
 class Pattern:
     # Matching bytes spares the binding from translating every offset.
     def __init__(self, source: str) -> None:
+        import re2
+
         try:
-            self._search = re2.compile(source.encode(), _OPTIONS).search
+            self._search = re2.compile(source.encode(), _options()).search
         except re2.error as error:
             fault, _, text = error.args[0].decode(errors="replace").partition(": ")
             words = _GO_WORDS.get(fault, fault)

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from upgradegate._kube.files import InputError, read_file, suggest
+from upgradegate._kube.files import InputError, read_file
+from upgradegate._kube.files.records import suggest
 from upgradegate._kube.objects import JsonObject
 
 if TYPE_CHECKING:

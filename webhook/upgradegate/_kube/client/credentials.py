@@ -24,7 +24,7 @@ from kubernetes.config.config_exception import ConfigException
 from urllib3 import HTTPHeaderDict
 
 from upgradegate._kube.client.rest import ApiError
-from upgradegate._kube.files import replace_file
+from upgradegate._kube.files.replacing import replace_file
 from upgradegate._kube.memory_files import path_to
 from upgradegate._kube.objects import JsonObject
 

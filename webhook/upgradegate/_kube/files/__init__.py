@@ -13,31 +13,15 @@ from upgradegate._kube.files.folders import (
     is_folder,
     parts_below,
 )
-from upgradegate._kube.files.layout import Span
 from upgradegate._kube.files.reading import (
-    documents_mentioning,
     iter_documents,
     iter_manifests,
     read_file,
     read_text,
 )
-from upgradegate._kube.files.records import (
-    API_VERSION,
-    Between,
-    Matching,
-    Name,
-    key_of,
-    kind_of,
-    optional,
-    read_part,
-    read_record,
-    require_known,
-    suggest,
-    unknown_keys,
-)
 from upgradegate._kube.files.remembering import cache_with_errors
-from upgradegate._kube.files.replacing import replace_file
 from upgradegate._kube.files.scalars import DATE, OLD_BOOLEANS, plain_scalar
+from upgradegate._kube.files.selecting import documents_mentioning
 from upgradegate._kube.files.source import (
     MAX_DEPTH,
     MAX_FILE_BYTES,

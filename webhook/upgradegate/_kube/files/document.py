@@ -2,25 +2,39 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from copy import copy
+from typing import TYPE_CHECKING, Any, Self
 
-from upgradegate._kube.files.layout import Layout, Span
 from upgradegate._kube.files.source import InputError, Notice, Position, Source
 from upgradegate._kube.objects import DataPath
 
+if TYPE_CHECKING:
+    from upgradegate._kube.files.layout import Layout, Span
 
-@dataclass(frozen=True, eq=False)
+
 class Document:
-    """A YAML or JSON document, or a part of one. `data` may share values: do not change it."""
+    """A YAML or JSON document, or a part of one. `data` may share values: do not change it.
 
-    source: Source
-    data: Any
-    _layout: Callable[[], Layout]
-    _repeats_a_key: bool = False
-    has_a_loose_scalar: bool = False
-    """The whole document may have an unquoted `yes`, `off` or date, on which readers differ."""
-    _prefix: DataPath = ()
+    With `has_a_loose_scalar`, the whole document may have an unquoted `yes`, `off` or date, on
+    which readers differ. `go_yaml_error` is for a spelling in it that Go's readers refuse.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        data: Any,
+        layout: Callable[[], "Layout"],
+        repeats_a_key: bool = False,
+        has_a_loose_scalar: bool = False,
+        go_yaml_error: InputError | None = None,
+    ) -> None:
+        self.source = source
+        self.data = data
+        self.has_a_loose_scalar = has_a_loose_scalar
+        self.go_yaml_error = go_yaml_error
+        self._layout = layout
+        self._repeats_a_key = repeats_a_key
+        self._prefix: DataPath = ()
 
     @property
     def warnings(self) -> list[Notice]:
@@ -38,9 +52,17 @@ class Document:
         data = self.data
         for part in path:
             data = data[part]
-        return replace(self, data=data, _prefix=(*self._prefix, *path))
+        part_of_it = self.with_data(data)
+        part_of_it._prefix += path
+        return part_of_it
 
-    def node(self, path: Sequence[str | int] = ()) -> Span:
+    def with_data(self, data: Any) -> Self:
+        """Return other data that counts as written in the same place."""
+        changed = copy(self)
+        changed.data = data
+        return changed
+
+    def node(self, path: Sequence[str | int] = ()) -> "Span":
         """The layout of the value at `path`, which must exist."""
         node = self._layout().root
         for part in (*self._prefix, *path):
@@ -99,4 +121,4 @@ def _item(listing: Document, index: int) -> Document:
     if not isinstance(item.data, dict) or item.data.keys() & {"apiVersion", "kind"} or not kind:
         return item
     inferred = {"apiVersion": listing.data.get("apiVersion"), "kind": kind}
-    return replace(item, data=inferred | item.data)
+    return item.with_data(inferred | item.data)

@@ -23,13 +23,15 @@ KEYWORDS = {
 OLD_BOOLEANS = frozenset(_spellings(None, "y", "yes", "on", "n", "no", "off"))
 DATE = re.compile("[0-9]{4}-[0-9]{2}-[0-9]{2}")
 NUMBER_STARTS = frozenset("0123456789+-.")
-_SMALL_NUMBER = re.compile(r"[1-9][0-9]{0,17}")
-_NOT_FINITE = re.compile(r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)")
-_PREFIXED = re.compile(r"[-+]?0([xX][0-9a-fA-F]+|[oO][0-7]+|[bB][01]+)")
-_OCTAL = re.compile(r"[-+]?0[0-7]+")
-_BETWEEN_DIGITS = re.compile(r"(?<=[0-9])_(?=[0-9])")
-_INTEGER = re.compile(r"[-+]?[0-9]{1,20}")
-_FLOAT = re.compile(r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?")
+_SMALL_NUMBER = re.compile("0|[1-9][0-9]{0,17}")
+# Most text that starts like a number is a quantity, a duration, a version or an address.
+_MAY_BE_A_NUMBER = re.compile(r"[-+_]*+(0_*+[xXoObB].*|\.[iInN].*|[0-9_]*+\.?[0-9_]*+([eE].*)?)")
+_NOT_FINITE = r"[-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN)"
+_PREFIXED = r"[-+]?0([xX][0-9a-fA-F]+|[oO][0-7]+|[bB][01]+)"
+_OCTAL = r"[-+]?0[0-7]+"
+_BETWEEN_DIGITS = r"(?<=[0-9])_(?=[0-9])"
+_INTEGER = r"[-+]?[0-9]{1,20}"
+_FLOAT = r"[-+]?(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?"
 
 
 def json_number(number: int | float) -> int | float:
@@ -54,19 +56,21 @@ def plain_scalar(text: str) -> Scalar:
         return text
     if _SMALL_NUMBER.fullmatch(text):
         return int(text)
-    if _NOT_FINITE.fullmatch(text):
+    if not _MAY_BE_A_NUMBER.fullmatch(text):
+        return text
+    if re.fullmatch(_NOT_FINITE, text):
         raise ValueError(f"{text} is a number that JSON cannot hold; quote it if it is text")
-    number = _number(_BETWEEN_DIGITS.sub("", text) if text[0] == "." else text.replace("_", ""))
+    number = _number(re.sub(_BETWEEN_DIGITS, "", text) if text[0] == "." else text.replace("_", ""))
     return text if number is None else json_number(number)
 
 
 def _number(digits: str) -> int | float | None:
     for form, base in ((_PREFIXED, 0), (_OCTAL, 8), (_INTEGER, 10)):
-        if form.fullmatch(digits):
+        if re.fullmatch(form, digits):
             if -(2**63) <= (integer := int(digits, base)) < 2**64:
                 return integer
             break
-    if _FLOAT.fullmatch(digits) and math.isfinite(number := float(digits)):
+    if re.fullmatch(_FLOAT, digits) and math.isfinite(number := float(digits)):
         return number
     return None
 

@@ -3,7 +3,6 @@
 import codecs
 import re
 import sys
-from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO
 from pathlib import Path
@@ -19,7 +18,7 @@ TOO_LARGE = f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB
 MAX_DEPTH = 200
 _UTF_16 = "the file is not UTF-8 text but UTF-16, as `>` writes in Windows PowerShell; convert it"
 # As libyaml counts lines.
-_LINE_END = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
+_LINE_END = "\r\n|[\n\r\x85\u2028\u2029]"
 
 
 def is_url(text: str) -> bool:
@@ -35,7 +34,7 @@ class Position(NamedTuple):
     @classmethod
     def after(cls, text: str) -> Self:
         """The position of the character that follows `text`."""
-        lines = _LINE_END.split(text)
+        lines = re.split(_LINE_END, text)
         return cls(len(lines), len(lines[-1]) + 1)
 
     def within(self, origin: "Position") -> "Position":
@@ -71,12 +70,12 @@ class Notice(NamedTuple):
     message: str
 
 
-@dataclass(frozen=True)
 class Source:
     """The text of one file, under the name that messages call it."""
 
-    name: str
-    text: str
+    def __init__(self, name: str, text: str) -> None:
+        self.name = name
+        self.text = text
 
     @classmethod
     def from_file(cls, path: Path) -> Self:
@@ -111,7 +110,7 @@ class Source:
 
     @cached_property
     def _lines(self) -> list[str]:
-        return _LINE_END.split(self.text)
+        return re.split(_LINE_END, self.text)
 
 
 def _content(stream: BinaryIO, name: str) -> bytes:

@@ -32,10 +32,15 @@ TOO_DEEP = f"values are nested deeper than the limit of {MAX_DEPTH} levels"
 MAX_EVENTS = 2_500_000
 
 
-_ESCAPED_APOSTROPHE = "\\'"
-_BACKSLASH_PAIR = re.compile(r"\\[\\']")
+_DIRECTIVE = "a directive such as %YAML at the top of a file; remove it"
+_ESCAPED_SLASH = "\\/ between double quotes; write / alone"
+_QUESTION_MARK = "an unquoted ? between brackets or braces; quote the value"
+
+_BACKSLASH_PAIR = r"\\[\\'/]"
 # A noncharacter, which Unicode reserves for a program's own use.
 _PLACEHOLDER = "\ufdd0"
+
+_Listener = Callable[[ScalarEvent], None]
 
 
 class _TooManyValues(yaml.MarkedYAMLError):
@@ -62,15 +67,25 @@ def depth_of(value: object) -> int:
     return 1 + max(map(depth_of, value), default=0) if isinstance(value, list) else 0
 
 
-def yaml_documents(source: Source) -> Iterator[tuple[Any, bool, bool]]:
-    """Yield each document's data, whether it repeats a key, and whether it has a loose scalar."""
-    next_event = event_reader(source.text)
+def yaml_documents(source: Source) -> Iterator[tuple[Any, bool, bool, InputError | None]]:
+    """Yield each document's data, and what `Document` keeps of its text."""
+    slashes: list[ScalarEvent] = []
+    next_event = event_reader(source.text, slashes.append)
+    # Nearly every key is a word that stands for itself, and a large file has few of them.
+    words: dict[str, str] = {}
     try:
+        is_first = True
         while event := next_event():
             if type(event) is yaml.DocumentStartEvent:
-                builder = _DataBuilder(source.name, next_event)
+                builder = _DataBuilder(source.name, next_event, words)
+                if is_first and (event.version or event.tags):
+                    builder.note_for_go_yaml(event, _DIRECTIVE)
                 data = builder.value(next_event(), 0)
-                yield data, builder.repeats_a_key, builder.has_a_loose_scalar
+                if slashes:
+                    builder.note_for_go_yaml(slashes[0], _ESCAPED_SLASH)
+                    slashes.clear()
+                yield data, builder.repeats_a_key, builder.has_a_loose_scalar, builder.go_yaml_error
+                is_first = False
     except _TooManyValues as error:
         cause = f"the file has more than the limit of {MAX_EVENTS:,} keys and values"
         raise InputError(source.name, cause, mark_position(error.problem_mark)) from None
@@ -90,12 +105,14 @@ def yaml_documents(source: Source) -> Iterator[tuple[Any, bool, bool]]:
 class _DataBuilder:
     """Builds one document. An alias shares its anchor's data, so readers must not change it."""
 
-    def __init__(self, file: str, next_event: Callable[[], Any]) -> None:
+    def __init__(self, file: str, next_event: Callable[[], Any], words: dict[str, str]) -> None:
         self.repeats_a_key = self.has_a_loose_scalar = False
+        self.go_yaml_error: InputError | None = None
         self._file = file
-        self._next_event = next_event
+        self._next_event = self._parse = next_event
         self._anchors: dict[str, tuple[Any, int]] = {}
         self._expansion = 0
+        self._words = words
 
     def value(self, event: Any, depth: int) -> Any:
         kind = type(event)
@@ -112,45 +129,69 @@ class _DataBuilder:
                 self.has_a_loose_scalar = True
         elif depth >= MAX_DEPTH:
             raise self._error(event, TOO_DEEP)
-        elif kind is MappingStartEvent:
-            value, last = self._mapping(depth + 1)
         else:
-            value = []
-            while type(last := self._next_event()) is not SequenceEndEvent:
-                value.append(self.value(last, depth + 1))
+            outer = self._next_event
+            if event.flow_style:
+                self._next_event = self._next_in_flow
+            if kind is MappingStartEvent:
+                value, last = self._mapping(depth + 1)
+            else:
+                value = []
+                while type(last := self._next_event()) is not SequenceEndEvent:
+                    value.append(self.value(last, depth + 1))
+            self._next_event = outer
         if event.anchor:
             written = last.end_mark.index - event.start_mark.index
             self._anchors[event.anchor] = value, written + self._expansion - expansion_before
         return value
 
+    def _next_in_flow(self) -> Any:
+        event = self._parse()
+        if type(event) is ScalarEvent and not event.style and "?" in event.value:
+            self.note_for_go_yaml(event, _QUESTION_MARK)
+        return event
+
+    def note_for_go_yaml(self, event: Any, spelling: str) -> None:
+        cause = f"invalid YAML for kubectl, Kustomize and Helm: {spelling}"
+        self.go_yaml_error = self.go_yaml_error or self._error(event, cause)
+
     def _mapping(self, depth: int) -> tuple[JsonObject, Any]:
         mapping: JsonObject = {}
         merged: set[str] = set()
-        next_event, value = self._next_event, self.value
+        next_event, value, words = self._next_event, self.value, self._words
         while type(event := next_event()) is not MappingEndEvent:
-            # Nearly every key, and most values, are words that stand for themselves.
-            key: Any = event.value if type(event) is ScalarEvent else ""
-            if not key[:1].isalpha() or key in KEYWORDS or event.anchor or event.tag:
-                key = value(event, depth)
-            if type(key) is not str:
-                key = self._key(key, event)
-            elif key == "<<" and is_merge_key(event):
-                merged |= self._merge(mapping, value(next_event(), depth), event)
-                continue
-            if key in merged:
-                merged.remove(key)
-            elif key in mapping:
-                self.repeats_a_key = True
+            is_bare = type(event) is ScalarEvent and not (event.anchor or event.tag)
+            if not (is_bare and (key := words.get(event.value))):
+                key = self._key(event, depth)
+                if is_merge_key(event) and key == "<<":
+                    merged |= self._merge(mapping, value(next_event(), depth), event)
+                    continue
+            if key in mapping:
+                self.repeats_a_key |= key not in merged
+                merged.discard(key)
             event = next_event()
-            if type(event) is ScalarEvent and not (event.anchor or event.tag):
+            kind = type(event)
+            if kind is ScalarEvent and not (event.anchor or event.tag):
                 text = event.value
                 if event.style or (text[:1] not in NUMBER_STARTS and text not in KEYWORDS):
                     mapping[key] = text
                     continue
+            elif (
+                kind is MappingStartEvent
+                and not (event.anchor or event.flow_style)
+                and depth < MAX_DEPTH
+            ):
+                mapping[key] = self._mapping(depth + 1)[0]
+                continue
             mapping[key] = value(event, depth)
         return mapping, event
 
-    def _key(self, key: object, event: Any) -> str:
+    def _key(self, event: Any, depth: int) -> str:
+        if type(event) is ScalarEvent and not (event.anchor or event.tag):
+            word: str = event.value
+            if word[:1].isalpha() and word not in KEYWORDS:
+                return self._words.setdefault(word, word)
+        key = self.value(event, depth)
         try:
             return key_text(key)
         except ValueError as error:
@@ -186,9 +227,12 @@ class _DataBuilder:
         return InputError(self._file, cause, mark_position(event.start_mark))
 
 
-def event_reader(text: str) -> Callable[[], Any]:
-    """A function that returns the next event, or None at the end."""
-    next_event = _parser(text)
+def event_reader(text: str, on_slash: _Listener = lambda _: None) -> Callable[[], Any]:
+    """A function that returns the next event, or None at the end.
+
+    `on_slash` is told of each scalar that escapes a slash.
+    """
+    next_event = _parser(text, on_slash)
     # No character gives more than four events.
     if len(text) * 4 < MAX_EVENTS:
         return next_event
@@ -200,24 +244,32 @@ def event_reader(text: str) -> Callable[[], Any]:
     return chain(starmap(next_event, repeat((), MAX_EVENTS)), starmap(refuse, repeat(()))).__next__
 
 
-def _parser(text: str) -> Callable[[], Any]:
+def _parser(text: str, on_slash: _Listener) -> Callable[[], Any]:
     """Return libyaml's `get_event` for a text.
 
-    go-yaml reads `\\'` between double quotes as an apostrophe, and libyaml refuses it. Only the
-    parser knows the quoting, so one placeholder character replaces the backslash until then.
+    Between double quotes, only go-yaml reads `\\'` and only libyaml reads `\\/`. Only the parser
+    knows the quoting, so one placeholder character replaces the backslash until then.
     """
-    if _ESCAPED_APOSTROPHE not in text or _PLACEHOLDER in text:
+    if not _may_have_an_odd_escape(text) or _PLACEHOLDER in text:
         return yaml.CBaseLoader(text).get_event
-    next_event = yaml.CBaseLoader(_BACKSLASH_PAIR.sub(_hide_backslash, text)).get_event
+    next_event = yaml.CBaseLoader(re.sub(_BACKSLASH_PAIR, _hide_backslash, text)).get_event
 
     def next_restored() -> Any:
         event = next_event()
-        if type(event) is yaml.ScalarEvent:
+        if type(event) is yaml.ScalarEvent and _PLACEHOLDER in event.value:
+            if event.style == '"' and f"{_PLACEHOLDER}/" in event.value:
+                on_slash(event)
             event.value = event.value.replace(_PLACEHOLDER, "" if event.style == '"' else "\\")
         return event
 
     return next_restored
 
 
+def _may_have_an_odd_escape(text: str) -> bool:
+    """Unquoted patterns often have `\\/`, so one counts only after a quote on its own line."""
+    *before_slashes, _ = text.split("\\/")
+    return "\\'" in text or any('"' in each.rpartition("\n")[2] for each in before_slashes)
+
+
 def _hide_backslash(pair: re.Match[str]) -> str:
-    return f"{_PLACEHOLDER}'" if pair[0] == _ESCAPED_APOSTROPHE else pair[0]
+    return pair[0] if pair[0] == "\\\\" else _PLACEHOLDER + pair[0][1]

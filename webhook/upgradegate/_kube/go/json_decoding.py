@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, Final, NamedTuple, TypeAlias
 
+import orjson
+
 from upgradegate._kube.go.text import marshal
 
 _Parts: TypeAlias = tuple[str | int, ...]
@@ -26,6 +28,8 @@ class Container(NamedTuple):
     name: str
     accepts: type
     element: GoType
+    often_repeats: bool = False
+    """Whether equal values are worth finding. They are decoded once, and share their copy."""
 
 
 class Struct(NamedTuple):
@@ -107,23 +111,25 @@ class _Decoder:
         self._root = root
         self.extra: list[ExtraField] = []
         self.errors: list[DecodeError] = []
+        self._faultless: dict[tuple[int, int], tuple[Any, Any]] = {}
 
     def read(self, go_type: GoType, value: Any, parts: _Parts) -> Any:
+        if type(go_type) is Struct and (type(value) is dict or value is None):
+            return self._struct(go_type, value or {}, parts)
+        if type(go_type) is Container and type(value) is go_type.accepts:
+            read = self._shared if go_type.often_repeats else self._elements
+            return read(go_type.element, value, parts)
         try:
-            return self._read(go_type, value, parts)
+            return self._other(go_type, value, parts)
         except DecodeError as error:
             self.errors.append(error.with_traceback(None))
-            return self._read(go_type, None, parts)
+            return self.read(go_type, None, parts)
 
-    def _read(self, go_type: GoType, value: Any, parts: _Parts) -> Any:
-        if type(go_type) is Struct and (value is None or type(value) is dict):
-            return self._struct(go_type, value or {}, parts)
+    def _other(self, go_type: GoType, value: Any, parts: _Parts) -> Any:
         if value is None:
             return go_type.zero if type(go_type) is Scalar else None
         if type(go_type) is Scalar and type(value) in go_type.accepts:
             return self._scalar(go_type, value, parts)
-        if type(go_type) is Container and type(value) is go_type.accepts:
-            return self._elements(go_type.element, value, parts)
         if type(go_type) is not Either:
             raise self._mismatch(go_type, value, parts)
         if choice := go_type.choices.get(type(value)):
@@ -131,6 +137,17 @@ class _Decoder:
         if go_type.complaint:
             raise DecodeError(parts, go_type.complaint)
         return []
+
+    def _shared(self, element: GoType, value: Any, parts: _Parts) -> Any:
+        text = orjson.dumps(value)
+        key = id(element), hash(text)
+        if (earlier := self._faultless.get(key)) and orjson.dumps(earlier[0]) == text:
+            return earlier[1]
+        faults = len(self.extra) + len(self.errors)
+        copy = self._elements(element, value, parts)
+        if faults == len(self.extra) + len(self.errors):
+            self._faultless[key] = value, copy
+        return copy
 
     def _elements(self, element: GoType, value: Any, parts: _Parts) -> Any:
         if type(value) is dict:
@@ -143,12 +160,13 @@ class _Decoder:
             copy[name] = self.read(fields[name], None, parts)
         for name, item in value.items():
             go_type = fields.get(name)
-            if go_type is None:
+            if go_type is STRING and type(item) is str and item:
+                copy[name] = item
+            elif go_type is None:
                 is_reported = Either not in map(type, self._types_along((*parts, name)))
                 self.extra.append(ExtraField((*parts, name), fields, is_reported))
             elif item is not None:
-                if go_type is not STRING or type(item) is not str:
-                    item = self.read(go_type, item, (*parts, name))
+                item = self.read(go_type, item, (*parts, name))
                 if item or name not in struct.dropped_if_empty:
                     copy[name] = item
         return copy

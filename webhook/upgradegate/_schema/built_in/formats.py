@@ -10,7 +10,7 @@ from upgradegate._kube.go.addresses import parse_address, parse_prefix
 from upgradegate._schema.built_in.changes import bytes_of, thousandths
 from upgradegate._schema.built_in.places import UNKNOWN
 from upgradegate._schema.built_in.schedules import schedule_problems, time_zone_problems
-from upgradegate._schema.write import path_segment_problems
+from upgradegate._schema.metadata import path_segment_problems
 
 _Format = Callable[[Any], list[str]]
 

@@ -1,7 +1,5 @@
 """Why a release does not serve a kind, and what to write in its place."""
 
-from difflib import SequenceMatcher
-
 from upgradegate._kube.files import did_you_mean
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.built_in.table import KindName, history, releases_by_kind
@@ -102,6 +100,8 @@ def _is_slip(written: str, group: str) -> bool:
     """
     if written in GROUPS or set(written.split(".")) < set(group.split(".")):
         return True
+    from difflib import SequenceMatcher
+
     is_close = SequenceMatcher(None, written.lower(), group).ratio() >= 0.92
     return is_close and not written.endswith(".x-k8s.io")
 

@@ -1,7 +1,6 @@
 """A write of a built-in kind: the decoder, its rules for names and finalizers, and the rest."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
@@ -11,22 +10,21 @@ from upgradegate._kube.go.json_decoding import decode_past_errors
 from upgradegate._kube.go.text import quote
 from upgradegate._kube.objects import DataPath, JsonObject, value_at
 from upgradegate._kube.releases import Feature
+from upgradegate._schema import prepare
 from upgradegate._schema.built_in.judging import Judgement
 from upgradegate._schema.built_in.list_keys import repeated_keys
 from upgradegate._schema.built_in.places import Reading
 from upgradegate._schema.built_in.table import BuiltInKind, field_history
 from upgradegate._schema.errors import ROOT, UnknownField, Violation, bad_request, invalid
-from upgradegate._schema.write import (
+from upgradegate._schema.metadata import (
     BUILT_IN_FINALIZERS,
     METADATA,
     NameCheck,
-    WriteResult,
     check_metadata,
     path_segment_problems,
-    prepare,
-    refusal_by_size,
     subdomain_problems,
 )
+from upgradegate._schema.outcome import WriteResult, refusal_by_size
 
 # The server answers these and stores nothing, so it does not check their metadata.
 _NEVER_STORED = {
@@ -62,14 +60,6 @@ class Written(NamedTuple):
     unknown: Collection[DataPath] = ()
 
 
-@dataclass(frozen=True)
-class BuiltInResult(WriteResult):
-    doubtful: list[tuple[Violation, str]] = field(default_factory=list)
-    """The errors that a server may let through, each with why."""
-    repeated: list[tuple[DataPath, str]] = field(default_factory=list)
-    """The list items that server-side apply refuses, each with its key."""
-
-
 def check_write(kind: BuiltInKind, new: Written, old: Written | None = None) -> WriteResult:
     """Return the server's answer to a write of a built-in kind.
 
@@ -92,7 +82,7 @@ def check_write(kind: BuiltInKind, new: Written, old: Written | None = None) -> 
     reading = Reading(kind, obj, new.unknown)
     judgement = Judgement(reading, _read_old(kind, old) if old else None, kind.release)
     errors += (each.error for each in judgement.refused)
-    return BuiltInResult(
+    return WriteResult(
         None,
         errors,
         unknown_fields=unknown,

@@ -13,19 +13,20 @@ from referencing.jsonschema import specification_with
 from upgradegate._kube.files import InputError, Source
 from upgradegate._kube.objects import DataPath, JsonObject, same, value_at
 from upgradegate._kube.releases import KubeVersion
-from upgradegate._schema.catalogue.keywords import Dialect, as_violation, nulls
+from upgradegate._schema import prepare
+from upgradegate._schema.catalogue.keywords import Dialect, as_violation
 from upgradegate._schema.catalogue.locations import Location
 from upgradegate._schema.errors import ROOT, UnknownField, Violation, bad_request
-from upgradegate._schema.write import (
-    ABSENT,
+from upgradegate._schema.metadata import (
     METADATA,
     MalformedMetadata,
     NameCheck,
-    WriteResult,
     check_metadata,
     decode_metadata,
-    prepare,
 )
+from upgradegate._schema.nulls import dropped_nulls
+from upgradegate._schema.outcome import WriteResult
+from upgradegate._schema.write import ABSENT
 
 _JUNCTORS = ("allOf", "anyOf", "oneOf", "not")
 # How jsonschema meets a keyword whose setting has the wrong shape.
@@ -70,7 +71,9 @@ class JsonSchema:
 
     def dropped_nulls(self, obj: JsonObject) -> list[DataPath]:
         """The nulls that a create drops, and that server-side apply refuses."""
-        return [path for path in nulls(self._root, obj) if path[0] not in ("metadata", "status")]
+        return [
+            path for path in dropped_nulls(self._root, obj) if path[0] not in ("metadata", "status")
+        ]
 
     def _check_metadata(
         self, obj: JsonObject, name_rule: NameCheck

@@ -12,10 +12,12 @@ from jsonschema import Draft7Validator, ValidationError, validators
 
 from upgradegate._kube.cel import compile_pattern
 from upgradegate._kube.go import text as go_text
-from upgradegate._kube.objects import DataPath, JsonObject, identity, value_at
+from upgradegate._kube.objects import JsonObject, identity, value_at
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import ROOT, Reason, Violation, invalid, not_supported, required
-from upgradegate._schema.write import Formats, UnknownText, type_name, unknown_places
+from upgradegate._schema.nulls import declared_types
+from upgradegate._schema.unknown import UnknownText, unknown_places
+from upgradegate._schema.write import Formats, type_name
 
 _Found = Iterator[ValidationError]
 _Keyword = Callable[[Any, Any, Any, JsonObject], _Found]
@@ -58,30 +60,8 @@ class Dialect:
                 yield failure
 
 
-def _types(schema: Any) -> list[str]:
-    declared = value_at(schema, ["type"], [])
-    types = list(declared) if isinstance(declared, list) else [declared]
-    if value_at(schema, ["x-kubernetes-int-or-string"]) or (
-        value_at(schema, ["format"]) == "int-or-string"
-    ):
-        types += ["integer", "string"]
-    return [*types, "null"] if value_at(schema, ["nullable"]) else types
-
-
-def nulls(schema: Any, value: Any, path: DataPath = ()) -> Iterator[DataPath]:
-    """Yield the null fields that have a type and no default. References are not followed."""
-    for index, item in enumerate(value) if type(value) is list else ():
-        yield from nulls(value_at(schema, ["items"]), item, (*path, index))
-    for name, item in value.items() if type(value) is dict and schema else ():
-        field = value_at(schema, ["properties", name], value_at(schema, ["additionalProperties"]))
-        if item is not None:
-            yield from nulls(field, item, (*path, name))
-        elif "null" not in (_types(field) or ["null"]) and value_at(field, ["default"]) is None:
-            yield *path, name
-
-
 def _type(validator: Any, _: Any, value: Any, schema: JsonObject) -> _Found:
-    types = _types(schema)
+    types = declared_types(schema)
     if not any(validator.is_type(value, each) for each in types):
         wanted = ",".join(each for each in dict.fromkeys(types) if each != "null")
         yield ValidationError(f"must be of type {wanted or 'null'}")
@@ -133,7 +113,9 @@ def _required(_: Any, names: list[str], value: Any, schema: JsonObject) -> _Foun
         return
     for name in names:
         field = value_at(schema, ["properties", name])
-        is_there = value.get(name) is not None or (name in value and "null" in _types(field))
+        is_there = value.get(name) is not None or (
+            name in value and "null" in declared_types(field)
+        )
         if not is_there and value_at(field, ["default"]) is None:
             yield ValidationError(name)
 

@@ -16,5 +16,4 @@ wording:
   undeclared.
 """
 
-from upgradegate._schema.install.crd_errors import ExplainedError
 from upgradegate._schema.install.usability import require_usable, require_usable_schema

@@ -12,10 +12,10 @@ from upgradegate._kube.cel.estimate import CEILING, ELEMENTS, KEYS, Unsized, est
 from upgradegate._kube.releases import Feature, KubeVersion
 from upgradegate._schema.declarations import Declaration, is_implied
 from upgradegate._schema.errors import FieldPath, Reason, Violation
-from upgradegate._schema.install.crd_errors import ExplainedError
+from upgradegate._schema.install.explained_error import ExplainedError
 from upgradegate._schema.install.rules import Expression
+from upgradegate._schema.outcome import MAX_REQUEST_BYTES
 from upgradegate._schema.tree import Schema
-from upgradegate._schema.write import MAX_REQUEST_BYTES
 
 _CONTENT_BYTES = MAX_REQUEST_BYTES - 2  # less the quotes or brackets
 _BYTES_PER_CHARACTER = 4

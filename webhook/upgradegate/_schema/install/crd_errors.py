@@ -1,20 +1,12 @@
 """The errors that only lint makes, with values printed as the server's Go types print."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 
 from upgradegate._kube.go import text as go_text
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import Feature
 from upgradegate._schema.errors import FieldPath, GoValue, Violation, invalid, required
-
-
-@dataclass(frozen=True, slots=True)
-class ExplainedError(Violation):
-    """An error with more to say than the server's words."""
-
-    notes: Sequence[str] = ()
-    hint: str = ""
 
 
 def shortened(error: Violation, detail: str) -> Violation:

@@ -4,14 +4,16 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
+import orjson
+
 from upgradegate._kube.objects import deep_copy
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import Violation, aggregate, bad_request, invalid
+from upgradegate._schema.metadata import MalformedMetadata
 from upgradegate._schema.tree import EMBEDDED, INT_OR_STRING, Schema
 from upgradegate._schema.write import (
     ABSENT,
     Formats,
-    MalformedMetadata,
     check_embedded,
     check_openapi,
     check_rules,
@@ -54,13 +56,15 @@ def _keyword_errors(node: Schema, value: Any, version: KubeVersion) -> Iterator[
 
     The server checks a default almost as it does an object, but gives int-or-string no type.
     """
-    copy = Schema(deep_copy(node.raw))
-    for below in copy.subtree():
-        below.raw.pop(INT_OR_STRING, None)
+    raw = node.raw
+    if INT_OR_STRING.encode() in orjson.dumps(raw):
+        raw = deep_copy(raw)
+        for below in Schema(raw).subtree():
+            below.raw.pop(INT_OR_STRING, None)
     path, formats = node.at("default"), Formats(version, in_default=True)
-    for error in check_openapi(Schema(copy.raw), value, formats=formats, path=path):
+    for error in check_openapi(Schema(raw), value, formats=formats, path=path):
         if (rest := error.path.text.removeprefix(path.text)).startswith("["):
-            error = replace(error, path=replace(error.path, text=f"{path.text}.{rest}"))
+            error = replace(error, path=error.path._replace(text=f"{path.text}.{rest}"))
         yield error
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import dropwhile
 
+from upgradegate._kube.objects import JsonObject, same
 from upgradegate._schema.errors import (
     OMITTED,
     Violation,
@@ -15,6 +16,7 @@ from upgradegate._schema.errors import (
 from upgradegate._schema.install.crd_errors import missing_or_invalid
 from upgradegate._schema.tree import (
     EMBEDDED,
+    HOLDERS,
     LIST_TYPE,
     MAP_KEYS,
     MAP_TYPE,
@@ -48,6 +50,26 @@ _IF_PARENT_IS_MAP = f"if parent array's {LIST_TYPE} is map"
 
 def is_set(node: Schema, keyword: str) -> bool:
     return keyword in node.raw and (keyword in _SET_EVEN_IF_EMPTY or bool(node.raw[keyword]))
+
+
+def are_alike(left: Schema, right: Schema) -> bool:
+    """Whether two schemas are equal in Go, where most empty keywords are as good as none."""
+    if same(left.raw, right.raw):
+        return True
+    ours, theirs = ({(e.keyword, e.key): e for e in side.children} for side in (left, right))
+    return (
+        same(_own_settings(left), _own_settings(right))
+        and ours.keys() == theirs.keys()
+        and all(are_alike(child, theirs[place]) for place, child in ours.items())
+    )
+
+
+def _own_settings(node: Schema) -> JsonObject:
+    return {
+        keyword: value
+        for keyword, value in node.raw.items()
+        if is_set(node, keyword) and (keyword not in HOLDERS or type(value) is bool)
+    }
 
 
 def unsupported_keywords(node: Schema) -> Iterator[Violation]:

@@ -8,7 +8,7 @@ from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import ROOT, Violation, invalid, not_supported, required
 from upgradegate._schema.install.crd_errors import all_in_one
-from upgradegate._schema.write import check_metadata, subdomain_problems
+from upgradegate._schema.metadata import check_metadata, subdomain_problems
 
 _APPROVAL = "api-approved.kubernetes.io"
 _SEE_POLICY = "see https://github.com/kubernetes/enhancements/pull/1111"

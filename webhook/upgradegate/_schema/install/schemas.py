@@ -7,6 +7,7 @@ from upgradegate._schema.errors import Violation
 from upgradegate._schema.install import keywords
 from upgradegate._schema.install.budget import budget_errors, estimate
 from upgradegate._schema.install.defaults import default_errors
+from upgradegate._schema.install.repeats import distinct_nodes
 from upgradegate._schema.install.rules import (
     Expression,
     compile_rules,
@@ -26,11 +27,18 @@ _NODE_CHECKS = (
 
 
 def schema_errors(root: Schema, version: KubeVersion, *, has_status: bool) -> list[Violation]:
-    nodes = root.subtree()
+    errors = _errors_among(distinct_nodes(root), version, has_status)
+    return errors and _errors_among(root.subtree(), version, has_status)
+
+
+def _errors_among(
+    nodes: Sequence[Schema], version: KubeVersion, has_status: bool
+) -> list[Violation]:
+    root = nodes[0]
     by_node = {node: [error for check in _NODE_CHECKS for error in check(node)] for node in nodes}
     errors = [*keywords.root_errors(root, has_status=has_status)]
     errors += (error for found in by_node.values() for error in found)
-    if any(map(keywords.is_never_structural, nodes)):
+    if any(keywords.is_never_structural(e) for e in nodes if by_node[e] or "$schema" in e.raw):
         return errors or [error for node in nodes for error in keywords.declared_dialect(node)]
     if not_structural := list(structure_errors(nodes, version)):
         return errors + not_structural

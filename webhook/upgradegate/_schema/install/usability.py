@@ -21,6 +21,7 @@ from upgradegate._schema.install.keywords import (
     unknown_type,
     unsupported_keywords,
 )
+from upgradegate._schema.install.repeats import distinct_nodes
 from upgradegate._schema.install.rules import compile_rules, typing_fault
 from upgradegate._schema.install.structure import structure_errors
 from upgradegate._schema.tree import Schema
@@ -72,7 +73,7 @@ def _obstacles(root: Schema, features: CelFeatures) -> Iterator[Violation]:
 
     Only the first counts, since each check relies on those before it.
     """
-    nodes = root.subtree()
+    nodes = distinct_nodes(root)
     for node in nodes:
         yield from unknown_type(node)
         yield from unsupported_keywords(node)
@@ -81,7 +82,6 @@ def _obstacles(root: Schema, features: CelFeatures) -> Iterator[Violation]:
     for node in nodes:
         if "default" in node.raw and _holds_resource_fields(node):
             yield from default_errors(node, DEFAULT_RELEASE, unrunnable=[node])
-    # One Go type often stands in many fields.
     distinct: dict[object, Schema] = {}
     for node in (each for each in nodes if each.rules):
         distinct.setdefault(node if _has_its_own_types(node) else orjson.dumps(node.raw), node)

@@ -9,7 +9,7 @@ from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import ROOT, Reason, UnknownField, Violation, bad_request, invalid
 from upgradegate._schema.install.conversion import conversion_errors
-from upgradegate._schema.install.crd_errors import ExplainedError
+from upgradegate._schema.install.explained_error import ExplainedError
 from upgradegate._schema.install.go_types import CRD_METADATA, crd_type
 from upgradegate._schema.install.naming import naming_errors
 from upgradegate._schema.install.version_list import version_errors

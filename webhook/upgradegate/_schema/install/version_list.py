@@ -26,6 +26,7 @@ from upgradegate._schema.install.crd_errors import (
     renamed,
     shortened,
 )
+from upgradegate._schema.install.keywords import are_alike
 from upgradegate._schema.install.schemas import schema_errors
 from upgradegate._schema.tree import Schema
 
@@ -57,7 +58,7 @@ def _sections(versions: Sequence[JsonObject], field: str, shared_name: str = "")
     Where all versions agree on a field, the server checks it once, as a field of `spec`.
     """
     values = [entry.get(field) for entry in versions]
-    if values and all(same(value, values[0]) for value in values):
+    if values and all(_agree(value, values[0]) for value in values):
         path = FieldPath(f"spec.{shared_name or field}", (*_VERSIONS.parts, 0, field))
         return [_Section(values[0], path, versions)] if values[0] else []
     return [
@@ -65,6 +66,13 @@ def _sections(versions: Sequence[JsonObject], field: str, shared_name: str = "")
         for index, value in enumerate(values)
         if value
     ]
+
+
+def _agree(left: Any, right: Any) -> bool:
+    match left, right:
+        case {"openAPIV3Schema": ours}, {"openAPIV3Schema": theirs}:
+            return are_alike(Schema(ours), Schema(theirs))
+    return same(left, right)
 
 
 def version_errors(versions: Sequence[JsonObject], release: KubeVersion) -> Iterator[Violation]:

@@ -5,6 +5,8 @@ from typing import Any
 from upgradegate._kube.objects import JsonObject, deep_copy
 from upgradegate._schema.tree import Schema, Subtree, subtree_with
 
+_SCALARS = frozenset({str, int, float, bool})
+
 
 def apply_defaults(schema: Schema, value: Any) -> Any:
     """Change `value` in place, and return it or the default that replaces it."""
@@ -25,7 +27,7 @@ def _fill(node: Subtree, value: Any) -> Any:
                 value[name] = default if type(default) is str else deep_copy(default)
         properties, additional = node.properties, node.additional
         for name, item in value.items():
-            if type(item) is not str and (child := properties.get(name, additional)):
+            if type(item) not in _SCALARS and (child := properties.get(name, additional)):
                 value[name] = _fill(child, item)
     elif type(value) is list and (items := node.items):
         for index, item in enumerate(value):

@@ -14,13 +14,13 @@ from upgradegate._schema.errors import (
     invalid,
     required,
 )
-from upgradegate._schema.tree import EMBEDDED, Schema, follow, values_with
-from upgradegate._schema.write.metadata import (
+from upgradegate._schema.metadata import (
     MalformedMetadata,
     check_metadata,
     decode_metadata,
     path_segment_problems,
 )
+from upgradegate._schema.tree import EMBEDDED, Schema, follow, values_with
 
 _TYPE_FIELDS = ("apiVersion", "kind")
 _EMPTY = "must not be empty"

@@ -1,74 +1,51 @@
 """Create, update and status update: decode, prepare, validate, run the rules, read back."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from enum import StrEnum
 from functools import partial
-from typing import Any
-
-import orjson
+from typing import Any, NamedTuple
 
 from upgradegate._kube.go.text import quote
 from upgradegate._kube.objects import JsonObject
 from upgradegate._kube.releases import Feature, KubeVersion
+from upgradegate._schema import prepare
 from upgradegate._schema.errors import (
     ROOT,
     BadRequest,
-    FieldPath,
     Reason,
     UnknownField,
     Violation,
     aggregate,
-    bad_request,
     invalid,
 )
-from upgradegate._schema.tree import Schema, reaches
-from upgradegate._schema.write import prepare
-from upgradegate._schema.write.defaulting import apply_defaults
-from upgradegate._schema.write.embedded import check_embedded, decode_embedded
-from upgradegate._schema.write.list_types import check_list_types
-from upgradegate._schema.write.metadata import (
+from upgradegate._schema.metadata import (
     METADATA,
     MalformedMetadata,
+    changed_deletion,
     check_metadata_write,
     decode_metadata,
     finalizer_warnings,
 )
+from upgradegate._schema.outcome import (
+    RULES_NOT_CHECKED,
+    FieldValidation,
+    WriteResult,
+    refusal,
+    refusal_by_size,
+)
+from upgradegate._schema.tree import Schema, has_rules, reaches
+from upgradegate._schema.unknown import IsUnknown, is_about_unknown, marked
+from upgradegate._schema.write.defaulting import apply_defaults
+from upgradegate._schema.write.embedded import check_embedded, decode_embedded
+from upgradegate._schema.write.list_types import check_list_types
 from upgradegate._schema.write.openapi import check_openapi
 from upgradegate._schema.write.openapi.formats import Formats
 from upgradegate._schema.write.pruning import prune
 from upgradegate._schema.write.ratchet import ABSENT, old_field
-from upgradegate._schema.write.rules.check import check_rules, has_rules
+from upgradegate._schema.write.rules.check import check_rules
 from upgradegate._schema.write.scale import check_scale
-from upgradegate._schema.write.unknown import IsUnknown, is_about_unknown, marked
 
-
-class FieldValidation(StrEnum):
-    """What becomes of a write with unknown fields. They are never stored."""
-
-    STRICT = "strict"
-    WARN = "warn"
-    IGNORE = "ignore"
-
-
-@dataclass(frozen=True)
-class WriteResult:
-    """The server's answer to one write.
-
-    `stored` is the object as it reads back, or None if the write is refused with `message`.
-
-    `unknown_fields` lists the pruned fields whatever the field validation was.
-    """
-
-    stored: JsonObject | None
-    errors: list[Violation] = field(default_factory=list)
-    message: str = ""
-    unknown_fields: list[UnknownField] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-
-
-MAX_REQUEST_BYTES = 3 * 2**20
 _Check = Callable[[JsonObject, Any], list[Violation]]
+_VERSION_ON_CREATE = "resourceVersion should not be set on objects to be created"
 _TAKEN_FOR_A_LIST = "*unstructured.Unstructured is not a list: no Items field in this object"
 
 
@@ -80,16 +57,9 @@ _STOPS_RULES = {
     Reason.NOT_SUPPORTED,
     Reason.REQUIRED,
 }
-RULES_NOT_CHECKED = invalid(
-    ROOT,
-    None,
-    "some validation rules were not checked because the object was invalid; "
-    "correct the existing errors to complete validation",
-)
 
 
-@dataclass(frozen=True, kw_only=True)
-class WritePath:
+class WritePath(NamedTuple):
     """The endpoint of one version of a custom resource.
 
     No method changes its arguments. `old` is a stored object; it need not be valid.
@@ -112,6 +82,10 @@ class WritePath:
     """Tells the text that only stands for a value."""
     always_ratchets: bool = False
     """Whether a status write ratchets even in a release whose server's does not."""
+    is_bare_request: bool = False
+    """Whether a sent `uid`, `resourceVersion` or deletion field is judged, and not cleared."""
+    is_for_patches: bool = False
+    """Whether required fields and rules go unchecked, as a patch is only a part of an object."""
 
     @property
     def api_version(self) -> str:
@@ -137,7 +111,7 @@ class WritePath:
         if not self.has_status:
             name = quote(old["metadata"].get("name", ""))
             missing = f"{self.plural}.{self.group} {name} not found"
-            return _refusal(ROOT.child("status"), missing)
+            return refusal(ROOT.child("status"), missing)
         ready = partial(prepare.for_status_update, old=old)
         ratchets = self._ratchets_status
         return self._write(obj, old, fields, ready, self._check_status, ratchets=ratchets)
@@ -166,18 +140,21 @@ class WritePath:
         *,
         ratchets: bool = True,
     ) -> WriteResult:
-        if refusal := refusal_by_size(sent):
-            return refusal
+        if too_large := refusal_by_size(sent):
+            return too_large
         try:
             prepare.require_type(sent, self.api_version)
             obj, unknown = self._decode(sent)
             if unknown and fields is FieldValidation.STRICT:
                 return self._refuse_unknown(unknown)
+            metadata = obj["metadata"] if self.is_bare_request else {}
             obj = ready(obj)
+            if metadata and old is not ABSENT:
+                prepare.require_current(metadata, old["metadata"], self.group, self.plural)
         except MalformedMetadata as error:
-            return _refusal(error.path, self._cannot_handle(str(error)))
+            return refusal(error.path, self._cannot_handle(str(error)))
         except BadRequest as error:
-            return _refusal(error.path, str(error))
+            return refusal(error.path, str(error))
 
         warnings = [self.deprecation] if self.deprecation else []
         if fields is FieldValidation.WARN:
@@ -185,14 +162,18 @@ class WritePath:
         warnings += prepare.drop_repeated_owners(obj["metadata"])
 
         errors, ratcheted = self._validate(obj, old, check)
+        if metadata and old is not ABSENT and check == self._check_object:
+            errors = [*changed_deletion(metadata, old["metadata"]), *errors]
         if not ratchets:
             errors, ratcheted = errors + ratcheted, []
         warnings += dict.fromkeys(error.render(self.kube_version) for error in ratcheted)
         if errors:
             return WriteResult(None, errors, self._invalid(obj, errors), unknown, warnings)
+        if metadata and old is ABSENT and prepare.has_resource_version(metadata):
+            return refusal(METADATA.child("resourceVersion"), _VERSION_ON_CREATE)
         if type(obj.get("items")) is list:
             # The server stores the object, and then fails on its own answer.
-            return _refusal(ROOT.child("items"), _TAKEN_FOR_A_LIST)
+            return refusal(ROOT.child("items"), _TAKEN_FOR_A_LIST)
         if "finalizers" in obj["metadata"]:
             old_metadata = {} if old is ABSENT else old["metadata"]
             warnings += finalizer_warnings(obj["metadata"], old_metadata, self.kube_version)
@@ -210,14 +191,17 @@ class WritePath:
             errors = [invalid(ROOT.child("kind"), obj["kind"], f"must be {self.kind}")]
         if is_unknown:
             errors = [error for error in errors if not is_about_unknown(error, obj, is_unknown)]
+        if self.is_for_patches:
+            return errors, []
         rule_errors, ratcheted = run_rules(self.schema, obj, old, errors, self.kube_version)
         return errors + rule_errors, ratcheted
 
     def _check_object(self, obj: JsonObject, old: Any) -> list[Violation]:
         version, old_metadata = self.kube_version, None if old is ABSENT else old["metadata"]
+        formats = Formats(version, in_patch=self.is_for_patches)
         return [
             *check_metadata_write(obj["metadata"], old_metadata, version),
-            *check_openapi(self.schema, obj, old, formats=Formats(version)),
+            *check_openapi(self.schema, obj, old, formats=formats),
             *(check_scale(self.scale, obj, status_only=False) if self.scale else ()),
             *check_embedded(self.schema, obj, version),
             *_check_lists(self.schema, obj, old),
@@ -273,16 +257,6 @@ class WritePath:
     def _cannot_handle(self, cause: str) -> str:
         sent = f"{self.kind} in version {quote(self.version)}"
         return f"{sent} cannot be handled as a {self.kind}: {cause}"
-
-
-def refusal_by_size(sent: JsonObject) -> WriteResult | None:
-    if len(orjson.dumps(sent)) > MAX_REQUEST_BYTES:
-        return _refusal(ROOT, f"Request entity too large: limit is {MAX_REQUEST_BYTES}")
-    return None
-
-
-def _refusal(path: FieldPath, message: str) -> WriteResult:
-    return WriteResult(None, [bad_request(path, message)], message)
 
 
 def run_rules(

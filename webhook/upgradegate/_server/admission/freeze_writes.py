@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from upgradegate._gates import FREEZE_KIND, FREEZES, gates_named_by, read_freeze
-from upgradegate._kube.files import suggest
+from upgradegate._kube.files.records import suggest
 from upgradegate._server.admission.review import Request
 from upgradegate._server.admission.verdict import Outcome, Verdict
 

@@ -8,7 +8,8 @@ from upgradegate._gates import Overlay
 from upgradegate._kube.objects import metadata_entry, value_at
 from upgradegate._kube.releases import DEFAULT_RELEASE
 from upgradegate._schema.errors import aggregate
-from upgradegate._schema.write import LAST_APPLIED, check_overlay
+from upgradegate._schema.metadata import LAST_APPLIED
+from upgradegate._schema.write import check_overlay
 from upgradegate._server.admission.review import Request
 from upgradegate._server.admission.verdict import Outcome, Verdict
 

@@ -22,7 +22,8 @@ from upgradegate._gates import (
 from upgradegate._kube.bundled import bundled_folder
 from upgradegate._kube.cel.checker import DYN
 from upgradegate._kube.cel.checker.lenient import infer_leniently
-from upgradegate._kube.files import Document, InputError, kind_of, read_record
+from upgradegate._kube.files import Document, InputError
+from upgradegate._kube.files.records import kind_of, read_record
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.registry import CrdRegistry
 

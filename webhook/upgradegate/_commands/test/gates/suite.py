@@ -1,7 +1,7 @@
 """From a `GateSuite` document to cases whose objects are whole and whose gate is loaded."""
 
 import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
@@ -29,15 +29,8 @@ from upgradegate._gates import (
     read_included,
     stored_target,
 )
-from upgradegate._kube.files import (
-    API_VERSION,
-    Document,
-    InputError,
-    kind_of,
-    read_part,
-    read_record,
-    suggest,
-)
+from upgradegate._kube.files import Document, InputError
+from upgradegate._kube.files.records import API_VERSION, kind_of, read_part, read_record, suggest
 from upgradegate._kube.objects import JsonObject, metadata_of, with_value
 
 
@@ -156,11 +149,11 @@ def _own_documents(case: Document, definition: CaseDefinition, gate: Gate) -> li
     documents = []
     if definition.config is not None:
         data = {**definition.config, "apiVersion": API_VERSION, "kind": "Config"}
-        documents.append(replace(case.child("config"), data=data))
+        documents.append(case.child("config").with_data(data))
     for name, keys in definition.groups.items():
         data = {"name": name, "gates": [gate.name], **keys}
         data |= {"apiVersion": API_VERSION, "kind": "Group"}
-        documents.append(replace(case.child("groups", name), data=data))
+        documents.append(case.child("groups", name).with_data(data))
     return documents
 
 

@@ -8,13 +8,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO, NamedTuple
 
 import orjson
 
+from upgradegate._commands.control_plane.workspace import scratch_folder
 from upgradegate._commands.validate.kustomize import values_under
 from upgradegate._commands.validate.rendering import programs
+from upgradegate._commands.validate.rendering.masking import Secrets
 from upgradegate._commands.validate.rendering.programs import BuildError, NotBuilt
 from upgradegate._commands.validate.repository import is_under, joined, top_of
 from upgradegate._kube.files import InputError, Source, is_file, iter_manifests, read_file
@@ -186,12 +187,12 @@ def crds_of_chart(path: Path, release: KubeVersion) -> list[Crd]:
     """Return a chart's CRDs, with any value that switches them on set. Raises InputError."""
     if not is_file(path):
         return _crds_of(Chart.at(str(path.resolve())), path, release)
-    with TemporaryDirectory(prefix="upgradegate-") as scratch:
+    with scratch_folder() as scratch:
         try:
-            _unpack(path, scratch)
+            _unpack(path, str(scratch))
         except _BAD_ARCHIVE as error:
             raise InputError(str(path), f"cannot be unpacked: {error}") from None
-        return _crds_of(Chart.at(scratch, os.path.realpath(scratch)), path, release)
+        return _crds_of(Chart.at(str(scratch), str(scratch)), path, release)
 
 
 def _unpack(archive: Path, folder: str) -> None:
@@ -236,11 +237,23 @@ def _crds_of(whole: Chart, path: Path, release: KubeVersion) -> list[Crd]:
         except NotBuilt as error:
             raise InputError(str(path), f"its CRDs are among {error}") from None
         except BuildError as error:
-            raise InputError(str(path), f"helm cannot render this chart: {error}") from None
+            raise InputError(
+                str(path), f"helm cannot render this chart: {_masked(error, whole)}"
+            ) from None
     sources = (Source(str(path / name), text) for name, text in texts)
     if crds := crds_in(each for source in sources for each in iter_manifests(source)):
         return crds
     raise InputError(str(path), NO_CRD)
+
+
+def _masked(error: BuildError, chart: Chart) -> str:
+    texts = {}
+    for path in chart.files.values():
+        with suppress(BuildError):
+            texts[path] = programs.content_of(path).decode(errors="replace")
+    secrets = Secrets(texts)
+    secrets.add_chart({name: path for name, path in chart.files.items() if path in texts}, [])
+    return secrets.masked(str(error))
 
 
 def _is_template(name: str) -> bool:

@@ -15,6 +15,7 @@ from upgradegate._commands.validate.kustomize import RESOURCE, is_flux_kustomiza
 from upgradegate._commands.validate.rendering.builds import Build, Built, KustomizeBuild
 from upgradegate._commands.validate.rendering.flux import Flux, FluxBuild
 from upgradegate._commands.validate.rendering.plans import Plan
+from upgradegate._commands.validate.rendering.programs import sharing_a_folder
 from upgradegate._commands.validate.rendering.releases import Releases, by_hand, is_helm_release
 from upgradegate._commands.validate.rendering.sources import Sources
 from upgradegate._commands.validate.repository import folder_of, folders_above, is_under, joined
@@ -45,6 +46,7 @@ class Deployment:
         """The files of the builds so far, even of those that were not needed."""
         self._as_written: dict[str, list[FluxBuild]] = {}
 
+    @sharing_a_folder()
     def builds(self) -> list[Build]:
         pending = {start: reach for start in self._flux_starts() if (reach := self._reach(start))}
         while pending:

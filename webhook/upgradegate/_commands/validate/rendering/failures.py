@@ -6,17 +6,17 @@ from dataclasses import replace
 from pathlib import Path
 
 from upgradegate._commands.findings import CheckResult, Finding
-from upgradegate._commands.manifests import is_secret
-from upgradegate._commands.validate.kustomize import values_under
+from upgradegate._commands.validate.kustomize import HELM_VALUES, values_under
 from upgradegate._commands.validate.rendering.builds import Build, HelmBuild, KustomizeBuild
+from upgradegate._commands.validate.rendering.flux import FluxBuild
+from upgradegate._commands.validate.rendering.masking import MAY_HOLD_A_SECRET, Secrets
 from upgradegate._commands.validate.rendering.tracing import Line, Place, Tracer
 from upgradegate._commands.validate.repository import joined
 from upgradegate._commands.validate.tree import Tree
-from upgradegate._kube.files import START, InputError, Position
+from upgradegate._kube.files import START, Document, InputError, Position
 from upgradegate._kube.objects import value_at
 
 _LONGEST_COMPLAINT = 400
-_MAY_HOLD_A_SECRET = re.compile(r"""kind"?: *["']?Secret\b|\bliterals"?:""")
 
 
 def failure_of(build: Build, tree: Tree) -> CheckResult:
@@ -32,27 +32,40 @@ def failure_of(build: Build, tree: Tree) -> CheckResult:
     elif isinstance(build, HelmBuild):
         line = _in_chart(build, tracer)
     source, position = line or _start_of(build, tree, tracer)
-    for value in sorted(set(_secret_values(build, tree)) - {""}, key=len, reverse=True):
-        complaint = re.sub(rf"(?<!\w){re.escape(value)}(?!\w)", "***", complaint)
+    secrets = _secrets_of(build, tree)
+    complaint = secrets.masked(complaint)
     # Kustomize tells the whole way down to a fault, which comes last.
     if len(complaint) > _LONGEST_COMPLAINT:
         complaint = f"...{complaint[-_LONGEST_COMPLAINT:]}"
     finding = Finding.at(source, position, "BuildFailed", f"cannot be built: {complaint}")
-    if _MAY_HOLD_A_SECRET.search(source.text):
+    if MAY_HOLD_A_SECRET.search(source.text) or secrets.are_in(finding.source_line):
         finding = replace(finding, source_line="")
     return CheckResult.judged(source.name, build.title, [finding])
 
 
-def _secret_values(build: Build, tree: Tree) -> Iterator[str]:
-    """Yield what a complaint must not repeat."""
-    if isinstance(build, KustomizeBuild):
-        settings = [each.data for each in build.plan.kustomizations.values()]
-        literals = values_under(settings, "secretGenerator.literals")
-        yield from (str(each).split("=", 1)[-1] for each in literals)
-        data = (each.data for path in build.files for each in tree.repository.documents(path))
-        for secret in filter(is_secret, data):
-            for part in (secret.get("data"), secret.get("stringData")):
-                yield from map(str, part.values() if isinstance(part, dict) else ())
+def _secrets_of(build: Build, tree: Tree) -> Secrets:
+    secrets = Secrets({path: tree.repository.text(path) for path in build.files})
+    if isinstance(build, HelmBuild):
+        layers = [each.data if isinstance(each, Document) else each for each in build.values]
+        parameters = [each.split("=", 2)[2:] for each in build.options]
+        secrets.add_chart(build.chart.files, [layers, parameters])
+    elif isinstance(build, KustomizeBuild):
+        plan = build.plan
+        secrets.add_manifests(
+            build.files.difference(*(e.files.values() for e in plan.charts.values()))
+        )
+        values = [
+            [*values_under(each.data, "helmCharts.valuesInline")]
+            for each in plan.kustomizations.values()
+        ]
+        paths = (path for path in build.files if tree.kustomizations.role_of(path) == HELM_VALUES)
+        values += ([each.data for each in tree.repository.documents(path)] for path in paths)
+        for chart in plan.charts.values():
+            secrets.add_chart(chart.files, values)
+    if isinstance(build, FluxBuild):
+        secrets.add_settings({key: each for key, each in build.spec.items() if "patches" in key})
+        secrets.add_variables(build.variables)
+    return secrets
 
 
 def _start_of(build: Build, tree: Tree, tracer: Tracer) -> Line:

@@ -5,7 +5,8 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from os.path import commonpath
+from functools import cache, cached_property
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from upgradegate._commands.validate.rendering.builds import Built, KustomizeBuil
 from upgradegate._commands.validate.rendering.plans import REMOTE_BASES, Plan, scanned_by_flux
 from upgradegate._commands.validate.rendering.programs import BuildError, NotBuilt
 from upgradegate._commands.validate.rendering.sources import Sources
-from upgradegate._commands.validate.repository import joined
+from upgradegate._commands.validate.repository import folder_of, folders_above, joined
 from upgradegate._commands.validate.tree import Tree
 from upgradegate._commands.validate.unknown_values import is_encrypted
 from upgradegate._kube.files import is_folder
@@ -35,6 +36,7 @@ _CHANGE_THE_BUILD = (
     "targetNamespace",
 )
 _OWN_LABELS = ("kustomize.toolkit.fluxcd.io/name", "kustomize.toolkit.fluxcd.io/namespace")
+_NAME = re.compile(r"""name"?: +["']?([\w.-]+)""")
 _VARIABLE = re.compile(r"\$\{#?([A-Za-z_]\w*)")
 # It stands for an unknown value. It is base64, since flux decodes a Secret's data, and it has no
 # character at which `${VAR%%.*}` or the like would cut it.
@@ -112,6 +114,8 @@ class Flux:
         self._tree = tree
         self._sources = sources
         self._plans = plans
+        self._named = cache(self._config_maps_named)
+        self._by_folder = cache(self._index_by_folder)
 
     def build_for(self, kustomization: Built, cluster: str) -> FluxBuild:
         spec, identity = kustomization.data["spec"], kustomization.identity
@@ -173,20 +177,44 @@ class Flux:
 
     def _written(self, wanted: Identity, cluster: str) -> Built | None:
         """Return the ConfigMap that is nearest to a cluster's folder, unless a build changes it."""
-        repository, kustomizations = self._tree.repository, self._tree.kustomizations
-        files = repository.mentioning(f"name: {wanted.name}")
-        found = [
-            Built(each.data, path)
-            for path in files
-            for each in repository.documents(path)
-            if is_named(each.data, wanted)
+        below = self._by_folder(wanted)
+        return next((below[e] for e in (cluster, *folders_above(cluster)) if e in below), None)
+
+    def _index_by_folder(self, wanted: Identity) -> dict[str, Built | None]:
+        """Return the ConfigMap that each folder has below it, or None if it has different ones."""
+        kustomizations = self._tree.kustomizations
+        found = [each for each in self._named(wanted.name) if is_named(each.data, wanted)]
+        if any(kustomizations.role_of(each.origin) == PATCH for each in found):
+            return {}
+        below: dict[str, Built | None] = {}
+        for each in found:
+            for folder in folders_above(each.origin):
+                if (first := below.setdefault(folder, each)) and first.data != each.data:
+                    below[folder] = None
+        return below
+
+    def _config_maps_named(self, name: str) -> list[Built]:
+        """Return none if a kustomization has the name, as it may generate or patch them."""
+        files = self._files_by_name.get(name, [])
+        if any(self._tree.kustomizations.files.get(folder_of(path)) == path for path in files):
+            return []
+        documents = (
+            (each, path) for path in files for each in self._tree.repository.documents(path)
+        )
+        return [
+            Built(e.data, path)
+            for e, path in documents
+            if value_at(e.data, ["kind"]) == "ConfigMap"
         ]
-        is_changed = any(kustomizations.role_of(each.origin) == PATCH for each in found)
-        if not found or is_changed or not set(files).isdisjoint(kustomizations.files.values()):
-            return None
-        depths = {each: len(commonpath([each.origin, cluster])) for each in found}
-        first, *others = (each for each in found if depths[each] == max(depths.values()))
-        return None if any(each.data != first.data for each in others) else first
+
+    @cached_property
+    def _files_by_name(self) -> dict[str, list[str]]:
+        repository = self._tree.repository
+        files: dict[str, list[str]] = {}
+        for path in filterfalse(repository.is_excluded, repository.paths):
+            for name in set(_NAME.findall(repository.text(path))):
+                files.setdefault(name, []).append(path)
+        return files
 
 
 def is_named(data: Any, wanted: Identity) -> bool:

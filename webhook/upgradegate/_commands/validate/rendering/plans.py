@@ -7,7 +7,6 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -220,7 +219,7 @@ class Plan:
                 here |= {(kind, str(name)) for name in values_under(each.data, f"{key}.name")}
         for key in ("patches", "patchesStrategicMerge"):
             for place, entry in places_under(settings.data, key):
-                only = replace(settings, data={key: [entry]})
+                only = settings.with_data({key: [entry]})
                 patches = [] if targets_of(entry) else list(all_patches(repository, folder, only))
                 names = [identify(each.document.data) for each in patches]
                 if names and not any(

@@ -3,12 +3,14 @@
 import os
 import shutil
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from upgradegate._commands.control_plane.workspace import scratch_folder
 from upgradegate._kube.files import InputError
 
 _SECONDS = 300
@@ -17,6 +19,7 @@ _SHIM_BYTES = 1000
 _NO_PROXY = "http://127.0.0.1:99999"
 _TRIED_TO_FETCH = ("proxyconnect", "no 'git' program", '"git": executable file not found')
 _printed: dict[bytes, str] = {}
+_shared_folders: list[Path] = []
 
 
 class NotBuilt(Exception):
@@ -76,6 +79,17 @@ def content_of(path: str) -> bytes:
         raise BuildError(f"cannot read {os.path.relpath(path)}: {error.strerror}") from None
 
 
+@contextmanager
+def sharing_a_folder() -> Iterator[None]:
+    """Keep the copies of many runs in one scratch folder, since each of those costs a process."""
+    with scratch_folder() as folder:
+        _shared_folders.append(folder)
+        try:
+            yield
+        finally:
+            _shared_folders.pop()
+
+
 def run(files: Mapping[str, bytes], *command: str) -> str:
     """Return what a program prints in a folder of some files.
 
@@ -86,8 +100,9 @@ def run(files: Mapping[str, bytes], *command: str) -> str:
     for name, content in files.items():
         digest.update(repr((name, len(content))).encode() + content)
     if (key := digest.digest()) not in _printed:
-        with TemporaryDirectory(prefix="upgradegate-") as scratch:
-            home, stage = (Path(scratch, name).resolve() for name in ("home", "stage"))
+        shared = _shared_folders[-1] if _shared_folders else None
+        with TemporaryDirectory(dir=shared) if shared else scratch_folder() as scratch:
+            home, stage = Path(scratch, "home"), Path(scratch, "stage")
             home.mkdir()
             stage.mkdir()
             _write(files, stage)

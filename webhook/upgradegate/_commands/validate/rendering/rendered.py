@@ -227,15 +227,7 @@ def _allowing_for_values(result: CheckResult, built: Built, build: HelmBuild) ->
         )
         return build.has_other_values or (build.lacks_values and is_blank)
 
-    findings = [
-        replace(each, severity=Severity.WARNING, code="LeftToValues") if is_excused(each) else each
-        for each in result.findings
-    ]
-    if any(each.severity is Severity.ERROR for each in findings):
-        return result._replace(findings=findings)
-    return result._replace(findings=findings, status=Status.PASSED).short_of(
-        Unchecked(NEEDS_VALUES)
-    )
+    return result.excusing(is_excused, Unchecked(NEEDS_VALUES), code="LeftToValues")
 
 
 def _once_for_each_cause(results: Sequence[CheckResult]) -> Iterator[CheckResult]:

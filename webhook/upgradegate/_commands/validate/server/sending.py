@@ -20,14 +20,10 @@ from upgradegate._kube.objects import (
     value_at,
 )
 from upgradegate._schema.built_in import BuiltInKind
+from upgradegate._schema.metadata import METADATA, MalformedMetadata, decode_metadata
+from upgradegate._schema.prepare import SET_BY_THE_SERVER
 from upgradegate._schema.registry import CrdMatch
-from upgradegate._schema.write import (
-    METADATA,
-    SET_BY_THE_SERVER,
-    MalformedMetadata,
-    decode_metadata,
-    prune,
-)
+from upgradegate._schema.write import prune
 
 Target = BuiltInKind | CrdMatch
 _PLACEHOLDER = re.compile(r"\$\{[^{}]*[{}]+|^ENC\[.*\]$", re.DOTALL)

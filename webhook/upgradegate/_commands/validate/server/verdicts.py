@@ -11,7 +11,7 @@ from http import HTTPStatus
 
 import orjson
 
-from upgradegate._commands.findings import CheckResult, Finding, Severity, Status, Unchecked
+from upgradegate._commands.findings import CheckResult, Finding, Status, Unchecked
 from upgradegate._commands.manifests import server_findings, warning_at
 from upgradegate._commands.validate.objects import Subject, ValidateOptions
 from upgradegate._commands.validate.old_objects import OldObject
@@ -28,7 +28,7 @@ from upgradegate._commands.validate.server.sending import Target, question_for
 from upgradegate._commands.validate.server.surroundings import MUTATIONS
 from upgradegate._commands.validate.server.writes import NOT_STORED
 from upgradegate._schema.built_in import KindName, find_kind
-from upgradegate._schema.write import WriteResult
+from upgradegate._schema.outcome import WriteResult
 
 _NEEDS_VALUES = Unchecked("the server's rules for objects with encrypted or ${VAR} values")
 _APPLY = "server-side apply"
@@ -67,7 +67,7 @@ class ServerVerdicts:
         # Where the words are the same, ours has the finer place and a hint.
         same = {error.render(self._options.kube_version): error for error in ours.errors}
         errors += (same.get(words, it) for words, it in {e.detail: e for e in theirs}.items())
-        return replace(ours, errors=errors, stored=None if errors else ours.stored)
+        return ours._replace(errors=errors, stored=None if errors else ours.stored)
 
     def judge_crd(self, subject: Subject, old: OldObject | None, ours: CheckResult) -> CheckResult:
         """Add the server's errors to a CRD in which we found none."""
@@ -85,8 +85,8 @@ class ServerVerdicts:
 
     def complete(self, subject: Subject, result: CheckResult) -> CheckResult:
         """Add the server's warnings, and say what it did not check in place of what we did not."""
-        is_unbuilt = any(gap.flag == "--render" for gap in result.unchecked)
-        if result.status is Status.SKIPPED or (is_unbuilt and result.status is Status.PARTIAL):
+        unbuilt = next((gap for gap in result.unchecked if gap.flag == "--render"), None)
+        if result.status is Status.SKIPPED or (unbuilt and result.status is Status.PARTIAL):
             self._questions.pop(_key(subject), None)
         if not (found := self._find(subject)):
             return result
@@ -97,12 +97,12 @@ class ServerVerdicts:
             gaps.append(_NEEDS_VALUES)
         findings = [*map(_on_lines, result.findings), *_warnings(subject, question, answer, result)]
         result = result._replace(findings=findings, unchecked=tuple(dict.fromkeys(gaps)))
-        if is_unbuilt:
+        if unbuilt:
             hint = "Kustomize may change this; --render judges the result"
-            return _with_denial_as_warning(result, answer, hint)
+            return _with_denial_as_warning(result, answer, unbuilt, hint)
         if MUTATIONS in gaps:
             hint = "a mutating webhook or policy of the input may change this, and was not run"
-            return _with_denial_as_warning(result, answer, hint)
+            return _with_denial_as_warning(result, answer, MUTATIONS, hint)
         return result
 
     def _find(self, subject: Subject) -> tuple[Question, Answer] | None:
@@ -124,17 +124,12 @@ def _on_lines(finding: Finding) -> Finding:
     return replace(finding, message=message, detail=mark.lstrip() + diff) if mark else finding
 
 
-def _with_denial_as_warning(result: CheckResult, answer: Answer, hint: str) -> CheckResult:
+def _with_denial_as_warning(
+    result: CheckResult, answer: Answer, gap: Unchecked, hint: str
+) -> CheckResult:
     """A change may add the very label, or choose the very namespace, that a policy asks for."""
     denial = answer.verdict.message if answer.verdict and is_denial(answer) else None
-    if not any(each.message == denial for each in result.findings):
-        return result
-    findings = [
-        replace(each, severity=Severity.WARNING, hint=hint) if each.message == denial else each
-        for each in result.findings
-    ]
-    has_error = any(each.severity is Severity.ERROR for each in findings)
-    return result._replace(findings=findings, status=result.status if has_error else Status.PARTIAL)
+    return result.excusing(lambda finding: finding.message == denial, gap, hint=hint)
 
 
 def _warnings(

@@ -25,7 +25,7 @@ from upgradegate._commands.validate.server.questions import (
     Question,
 )
 from upgradegate._kube.objects import JsonObject, same, value_at, with_value
-from upgradegate._schema.write import path_segment_problems
+from upgradegate._schema.metadata import path_segment_problems
 
 NOT_SERVED = Unchecked("the rules of kinds that this server does not serve")
 NOT_STORED = Unchecked("updates of objects that the server would not store")

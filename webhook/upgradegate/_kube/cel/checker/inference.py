@@ -1,6 +1,7 @@
 """Giving every node of a syntax tree a type, and every call its overloads."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from upgradegate._kube.cel.checker import types
@@ -37,6 +38,7 @@ _LITERAL_TYPES = {
 # Each `map(x, {x: x})` doubles a type, so a short text could otherwise take for ever.
 _MAX_TYPE_PARTS = 1000
 _Scope = Mapping[str, Type]
+_Fits = tuple[Sequence[Signature], Sequence[Type]]
 
 
 class Resolved(NamedTuple):
@@ -191,13 +193,7 @@ class Inference:
         if name not in self._functions:
             return self._unknown(node, "sortBy" if name.startswith("@sortBy") else name)
         is_method = len(operands) > len(node.args)
-        overloads, results = [], []
-        for signature in self._functions[name]:
-            if signature.is_method == is_method and _may_fit(found, signature.params):
-                result, *params = self._solution.instantiate([signature.result, *signature.params])
-                if self._solution.unify(found, params):
-                    overloads.append(signature)
-                    results.append(self._solution.resolve(result))
+        overloads, results = self._fitting(name, is_method, tuple(found))
         if not results:
             shown = [str(self.final(part)) for part in found]
             receiver = f"{shown.pop(0)}." if is_method else ""
@@ -206,6 +202,16 @@ class Inference:
             return self._refuse(node, message)
         self.calls[node] = Resolved(name, operands, overloads)
         return results[0] if len(set(results)) == 1 else DYN
+
+    def _fitting(self, name: str, is_method: bool, found: tuple[Type, ...]) -> _Fits:
+        """Return the overloads that take some operands, and the result of each."""
+        signatures = tuple(self._functions[name])
+        settled = _settled_fits(signatures, is_method, found)
+        if settled is None:
+            return _fits(self._solution, signatures, is_method, found)
+        # Messages name variables by their numbers.
+        self._solution.variables_made += settled[1]
+        return settled[0]
 
     def _common_type(self, parts: Iterable[tuple[Node, bool]], scope: _Scope) -> Type:
         """The type of a literal's parts, each given with whether it is marked `?`."""
@@ -257,6 +263,34 @@ class Inference:
     def _refuse(self, node: Node, message: str) -> Type:
         self.issues.append(Issue(node.offset, message))
         return ERROR
+
+
+def _fits(
+    solution: Solution, signatures: Sequence[Signature], is_method: bool, found: Sequence[Type]
+) -> _Fits:
+    overloads, results = [], []
+    for signature in signatures:
+        if signature.is_method == is_method and _may_fit(found, signature.params):
+            result, *params = solution.instantiate([signature.result, *signature.params])
+            if solution.unify(found, params):
+                overloads.append(signature)
+                results.append(solution.resolve(result))
+    return overloads, results
+
+
+@lru_cache(maxsize=1024)
+def _settled_fits(
+    signatures: tuple[Signature, ...], is_method: bool, found: tuple[Type, ...]
+) -> tuple[_Fits, int] | None:
+    """Return a call's fits and how many variables they took, unless a type in it is open.
+
+    Such a call is the same in every expression, and most are comparisons of strings.
+    """
+    if any(map(_is_open, found)):
+        return None
+    solution = Solution()
+    fits = _fits(solution, signatures, is_method, found)
+    return None if any(map(_is_open, fits[1])) else (fits, solution.variables_made)
 
 
 def mismatch(node: Node, wanted: Type, found: Type) -> Issue:

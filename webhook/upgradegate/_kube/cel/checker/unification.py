@@ -1,8 +1,7 @@
 """Deciding whether two types can be the same, and what that makes of their variables."""
 
-from collections import ChainMap
-from collections.abc import MutableMapping, Sequence
-from itertools import count
+from collections.abc import Sequence
+from itertools import starmap
 
 from upgradegate._kube.cel.checker.types import DYN, ERROR, NULL, Type, variable
 
@@ -14,10 +13,11 @@ class Solution:
 
     def __init__(self) -> None:
         self._known: dict[Type, Type] = {}
-        self._numbers = count()
+        self.variables_made = 0
 
     def fresh(self) -> Type:
-        return variable(f"_var{next(self._numbers)}")
+        self.variables_made += 1
+        return variable(f"_var{self.variables_made - 1}")
 
     def instantiate(self, generic: Sequence[Type]) -> list[Type]:
         """The same types, with a fresh variable for each of theirs."""
@@ -34,10 +34,10 @@ class Solution:
         """Whether all pairs fit. Nothing is learned from an attempt that fails."""
         if found == wanted:
             return True
-        attempt = ChainMap({}, self._known)
-        if not all(_fit(attempt, *pair) for pair in zip(found, wanted, strict=True)):
+        attempt = _Attempt(self._known)
+        if not all(starmap(attempt.fit, zip(found, wanted, strict=True))):
             return False
-        self._known.update(attempt.maps[0])
+        self._known.update(attempt.learned)
         return True
 
     def resolve(self, partial: Type, *, otherwise: Type | None = None) -> Type:
@@ -65,38 +65,46 @@ def _covers(general: Type, special: Type) -> bool:
     )
 
 
-def _fit(known: MutableMapping[Type, Type], left: Type, right: Type) -> bool:
-    if left == right:
-        return True
-    if right.is_variable and (right in known or not _occurs(known, right, left)):
-        return _bind(known, right, left)
-    if left.is_variable:
-        return _bind(known, left, right)
-    if left in (DYN, ERROR) or right in (DYN, ERROR):
-        return True
-    if NULL in (left, right):
-        return _NEVER_NULL.isdisjoint((left.name, right.name)) and not right.is_variable
-    if left.name != right.name:
-        return False
-    return left.name == "type" or all(
-        _fit(known, *pair) for pair in zip(left.params, right.params, strict=True)
-    )
+class _Attempt:
+    """Fits types together, and keeps what it learns apart from what was known."""
 
+    def __init__(self, known: dict[Type, Type]) -> None:
+        self._known = known
+        self.learned: dict[Type, Type] = {}
 
-def _bind(known: MutableMapping[Type, Type], unknown: Type, value: Type) -> bool:
-    """A variable that meets a second type widens to the more general of the two."""
-    earlier = known.get(unknown)
-    if earlier is not None:
-        if not _fit(known, value, earlier):
+    def fit(self, left: Type, right: Type) -> bool:
+        if left == right:
+            return True
+        if right.is_variable and (self._value_of(right) or not self._occurs(right, left)):
+            return self._bind(right, left)
+        if left.is_variable:
+            return self._bind(left, right)
+        if left in (DYN, ERROR) or right in (DYN, ERROR):
+            return True
+        if NULL in (left, right):
+            return _NEVER_NULL.isdisjoint((left.name, right.name)) and not right.is_variable
+        if left.name != right.name:
             return False
-        value = more_general(value, earlier)
-    if _occurs(known, unknown, value):
-        return earlier is not None
-    known[unknown] = value
-    return True
+        return left.name == "type" or all(
+            self.fit(*pair) for pair in zip(left.params, right.params, strict=True)
+        )
 
+    def _value_of(self, unknown: Type) -> Type | None:
+        return self.learned.get(unknown) or self._known.get(unknown)
 
-def _occurs(known: MutableMapping[Type, Type], unknown: Type, within: Type) -> bool:
-    if within.is_variable:
-        return within == unknown or (within in known and _occurs(known, unknown, known[within]))
-    return any(_occurs(known, unknown, param) for param in within.params)
+    def _bind(self, unknown: Type, value: Type) -> bool:
+        """A variable that meets a second type widens to the more general of the two."""
+        if earlier := self._value_of(unknown):
+            if not self.fit(value, earlier):
+                return False
+            value = more_general(value, earlier)
+        if self._occurs(unknown, value):
+            return earlier is not None
+        self.learned[unknown] = value
+        return True
+
+    def _occurs(self, unknown: Type, within: Type) -> bool:
+        if within.is_variable:
+            value = self._value_of(within)
+            return within == unknown or bool(value and self._occurs(unknown, value))
+        return bool(within.params) and any(self._occurs(unknown, each) for each in within.params)

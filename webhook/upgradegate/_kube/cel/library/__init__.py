@@ -10,10 +10,12 @@ from upgradegate._kube.cel.library.registry import Function, Overload
 
 NAMESPACES = frozenset({"format", "ip", "lists", "optional", "sets", "strings"})
 
-# Most rules need only the first group, so the others load on demand. A function's overloads
-# all lie in one group.
+# The groups load in turn, as far as a rule needs them, so the commonest come first. A function's
+# overloads all lie in one group.
 _GROUPS = (
-    ("operators", "conversions", "strings", "lists", "optionals"),
+    ("operators",),
+    ("strings", "lists"),
+    ("conversions", "optionals"),
     ("network",),
     ("times", "quantity", "semver", "formats", "interpolation"),
 )

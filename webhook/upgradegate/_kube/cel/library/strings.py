@@ -1,6 +1,5 @@
 """The standard string tests, version 2 of the strings extension, and Kubernetes' regex library."""
 
-import string
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
@@ -25,8 +24,9 @@ from upgradegate._kube.go.text import ESCAPES, plain, trim_space
 LIBRARY = Library()
 
 _QUOTING = str.maketrans(ESCAPES)
-_TO_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
-_TO_UPPER = str.maketrans(string.ascii_lowercase, string.ascii_uppercase)
+_LETTERS = "abcdefghijklmnopqrstuvwxyz"
+_TO_LOWER = str.maketrans(_LETTERS.upper(), _LETTERS)
+_TO_UPPER = str.maketrans(_LETTERS, _LETTERS.upper())
 
 for _name, _test in {"startsWith": str.startswith, "endsWith": str.endswith}.items():
     LIBRARY.method(_name, str, str, cost=lambda _, affix: scan_first(affix))(_test)

@@ -24,11 +24,11 @@ from upgradegate._schema.errors import (
     too_many,
 )
 from upgradegate._schema.tree import JUNCTORS, Schema, once_per_schema
+from upgradegate._schema.unknown import UnknownText
 from upgradegate._schema.write.openapi import leaf_keywords
 from upgradegate._schema.write.openapi.formats import Formats
 from upgradegate._schema.write.openapi.leaf_keywords import NOT_POSITIVE
 from upgradegate._schema.write.openapi.screen import Screen, looks_at_unknown, screen_for
-from upgradegate._schema.write.unknown import UnknownText
 
 Failures = list[ValidationError]
 _Found = Iterator[ValidationError]

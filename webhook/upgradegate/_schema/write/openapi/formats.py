@@ -180,6 +180,8 @@ class Formats(NamedTuple):
 
     version: KubeVersion
     in_default: bool = False
+    in_patch: bool = False
+    """No field is required, so the screen passes it without the slow wording of that error."""
 
     def test(self, name: str) -> Test | None:
         name = name.replace("-", "")

@@ -25,6 +25,10 @@ TYPE_NAMES: dict[type, str] = {
     dict: "object",
 }
 _GO_NUMBER_TYPES = {"integer": "int64", "number": "float64"}
+_FITS_EVERY_TYPE = range(-(2**31), 2**31)
+# What Go makes of a float past int64. Each keyword takes the processor that refuses more.
+_OVERFLOW_ON_AMD64 = -(2**63)
+_OVERFLOW_ON_ARM64 = 2**63 - 1
 
 
 class Complaint(NamedTuple):
@@ -62,6 +66,7 @@ def settings(node: Schema, formats: Formats) -> JsonObject:
         "range": formats.number_range(node),
         "pattern": node.raw.get("pattern") or None,
         "enum": node.raw.get("enum") or None,
+        "required": None if formats.in_patch and not node.is_nested else node.raw.get("required"),
     }
     present = {name: read[name] for name in KEYWORDS if read.get(name) is not None}
     return {**present, "node": node, "kept_format": kept_format, "version": formats.version}
@@ -156,23 +161,30 @@ def _required(names: list[str], schema: JsonObject, value: Any) -> Complaints:
     return missing
 
 
-def _like(value: Number, bound: Number) -> Number:
+def _like(value: Number, bound: Number, overflow: int = _OVERFLOW_ON_AMD64) -> Number:
     """Return a bound in the type of the value.
 
-    Against an integer, the server cuts a bound down to an integer too, with overflow.
+    The server keeps a bound as a float, and against an integer cuts it down to an integer too.
     """
-    if type(value) is int:
-        return int(bound) if abs(bound) < 2**63 else -(2**63)
-    return float(bound)
+    bound = float(bound)
+    if type(value) is not int:
+        return bound
+    return max(int(bound), -(2**63)) if bound < 2**63 else overflow
 
 
-def _limit(name: str, relation: str, sign: int) -> Any:
+def _limit(name: str, relation: str, sign: int, overflow: int) -> Any:
     role, exclusive_keyword = f"{name} boundary", f"exclusive{name}"
 
     def check(bound: Number, schema: JsonObject, value: Any) -> Complaints:
+        if (
+            type(value) is type(bound) is int
+            and bound in _FITS_EVERY_TYPE
+            and sign * value < sign * bound
+        ):
+            return []
         found = _out_of_range(role, float(bound), schema)
         value = float(value) if found else value
-        bound = _like(value, bound)
+        bound = _like(value, bound, overflow)
         exclusive = schema["node"].raw.get(exclusive_keyword)
         if sign * value > sign * bound or (exclusive and value == bound):
             wanted = f"{relation} than{'' if exclusive else ' or equal to'}"
@@ -207,6 +219,6 @@ KEYWORDS = {
     "enum": Keyword(_enum, TYPE_NAMES),
     "required": Keyword(_required, [dict]),
     "multipleOf": Keyword(_multiple_of, [int, float]),
-    "minimum": Keyword(_limit("Minimum", "greater", -1), [int, float]),
-    "maximum": Keyword(_limit("Maximum", "less", 1), [int, float]),
+    "minimum": Keyword(_limit("Minimum", "greater", -1, _OVERFLOW_ON_ARM64), [int, float]),
+    "maximum": Keyword(_limit("Maximum", "less", 1, _OVERFLOW_ON_AMD64), [int, float]),
 }

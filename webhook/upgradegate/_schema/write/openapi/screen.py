@@ -9,9 +9,9 @@ from math import inf
 from typing import Any, TypeAlias
 
 from upgradegate._schema.tree import JUNCTORS, Schema, once_per_schema
+from upgradegate._schema.unknown import UnknownText
 from upgradegate._schema.write.openapi.formats import Formats
 from upgradegate._schema.write.openapi.leaf_keywords import KEYWORDS, TYPE_NAMES, settings
-from upgradegate._schema.write.unknown import UnknownText
 
 # Gives something true for a value that breaks one keyword.
 Objection: TypeAlias = Callable[[Any], object]

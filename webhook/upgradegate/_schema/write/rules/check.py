@@ -19,14 +19,22 @@ from upgradegate._kube.cel import (
 )
 from upgradegate._kube.cel.checker import check, types
 from upgradegate._kube.go.text import quote, trim_space
-from upgradegate._kube.objects import DataPath, JsonObject
+from upgradegate._kube.objects import DataPath
 from upgradegate._kube.releases import Feature, KubeVersion
 from upgradegate._schema.declarations import Declaration, resolve_field_path
 from upgradegate._schema.errors import OMITTED, FieldPath, Reason, Violation
-from upgradegate._schema.tree import RULES, Breadcrumbs, Schema, follow, once_per_schema, reaches
+from upgradegate._schema.tree import (
+    RULES,
+    Breadcrumbs,
+    Schema,
+    follow,
+    has_rules,
+    once_per_schema,
+    reaches,
+)
+from upgradegate._schema.unknown import UnknownText, unknown_places
 from upgradegate._schema.write.ratchet import ABSENT, Comparison, old_field, old_items
 from upgradegate._schema.write.rules.typed import Converter, converter
-from upgradegate._schema.write.unknown import UnknownText, unknown_places
 
 OBJECT_BUDGET = 10_000_000
 
@@ -124,10 +132,6 @@ class Rule:
             if 0 < len(message.encode()) <= _MAX_MESSAGE_BYTES and "\n" not in message:
                 return message
         return trim_space(self._raw.get("message") or f"failed rule: {trim_space(self.source)}")
-
-
-def has_rules(raw: JsonObject) -> bool:
-    return bool(raw.get(RULES))
 
 
 class RulePlan:

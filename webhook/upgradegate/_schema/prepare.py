@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 
+from upgradegate._kube.go.text import quote
 from upgradegate._kube.objects import JsonObject, identity, same
 from upgradegate._schema.errors import ROOT, BadRequest
 
@@ -88,6 +89,36 @@ def for_update(obj: JsonObject, *, old: JsonObject, has_status: bool) -> JsonObj
 def for_status_update(obj: JsonObject, *, old: JsonObject) -> JsonObject:
     _require_same_object(obj["metadata"], old["metadata"])
     return _take_status(dict(old), obj)
+
+
+def differs(key: str, metadata: JsonObject, old: JsonObject) -> bool:
+    """Whether both have a field, and disagree. What a stored object leaves out is not known."""
+    return key in metadata and key in old and metadata[key] != old[key]
+
+
+def require_current(metadata: JsonObject, old: JsonObject, group: str, plural: str) -> None:
+    """Raise BadRequest if an update is for another life of the object, or an earlier state."""
+    conflict = f"Operation cannot be fulfilled on {plural}.{group} {quote(old.get('name', ''))}"
+    if differs("uid", metadata, old):
+        key = "/".join(filter(None, (group, plural, old.get("namespace"), old.get("name"))))
+        raise BadRequest(
+            ROOT.child("metadata", "uid"),
+            f"{conflict}: StorageError: invalid object, Code: 4, Key: /registry/{key}, "
+            "ResourceVersion: 0, AdditionalErrorMsg: Precondition failed: "
+            f"UID in precondition: {metadata['uid']}, UID in object meta: {old['uid']}",
+        )
+    if differs("resourceVersion", metadata, old):
+        raise BadRequest(
+            ROOT.child("metadata", "resourceVersion"),
+            f"{conflict}: the object has been modified; "
+            "please apply your changes to the latest version and try again",
+        )
+
+
+def has_resource_version(metadata: JsonObject) -> bool:
+    """Whether storage would find one. It takes what is no uint64 for none."""
+    digits = metadata.get("resourceVersion", "").lstrip("0")
+    return digits.isascii() and digits.isdigit() and len(digits) <= 20 and int(digits) < 2**64
 
 
 def _client_fields(metadata: JsonObject) -> JsonObject:

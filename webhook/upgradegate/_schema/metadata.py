@@ -98,6 +98,18 @@ def check_metadata_write(
         yield forbidden(METADATA.child("finalizers"), detail)
 
 
+def changed_deletion(metadata: JsonObject, old: JsonObject) -> Iterator[Violation]:
+    """Yield the errors of an update that sets what only a delete may. A stored time is kept."""
+    for key in ("deletionTimestamp", "deletionGracePeriodSeconds"):
+        is_kept = key == "deletionTimestamp" and key in old
+        if key in metadata and metadata[key] != old.get(key) and not is_kept:
+            yield immutable_field(metadata, key)
+
+
+def immutable_field(metadata: JsonObject, key: str) -> Violation:
+    return invalid(METADATA.child(key), metadata[key], "field is immutable")
+
+
 def finalizer_warnings(
     metadata: JsonObject, old_metadata: JsonObject, version: KubeVersion
 ) -> Iterator[str]:
