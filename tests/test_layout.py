@@ -13,7 +13,9 @@ TREES = {
 }
 # A front door would load these for every command.
 LOADED_ON_DEMAND = (
+    "upgradegate._commands.manifests.appliers",
     "upgradegate._commands.manifests.git_base",
+    "upgradegate._commands.manifests.merging",
     "upgradegate._kube.cel.checker.lenient",
     "upgradegate._kube.cel.library.quantity",
     "upgradegate._kube.cel.library.semver",

@@ -44,6 +44,14 @@ def test_a_config_brings_its_own_rules():
     assert "less than or equal to 3" in report.finding["message"]
 
 
+@pytest.mark.parametrize(
+    ("spec", "status"),
+    [("size: ${SIZE}", "partial"), ("size: 4\nnote: ${NOTE}", "failed")],
+)
+def test_an_overlay_judges_all_but_the_unknown_values(spec, status):
+    assert check(widget(spec), "--config", write("overlay.yaml", OVERLAY)).statuses == [status]
+
+
 def test_a_bad_config_stops_the_run():
     config = write("overlay.yaml", OVERLAY.replace("name:", "nmae:"))
     result = invoke("--config", config, "crd.yaml")
@@ -88,7 +96,7 @@ def test_a_built_in_kind_is_gated_as_written(image, status):
 
 
 @pytest.mark.parametrize(
-    ("cpu", "codes"), [(0.5, []), ("500m", []), ("600m", ["Denied"]), ("${CPU}", ["Denied"])]
+    ("cpu", "codes"), [(0.5, []), ("500m", []), ("600m", ["Denied"]), ("${CPU}", ["LeftToUnknown"])]
 )
 def test_the_defaults_in_an_export_are_no_upgrade(cpu, codes):
     def with_pod(container, **pod):
@@ -103,6 +111,18 @@ def test_the_defaults_in_an_export_are_no_upgrade(cpu, codes):
     files = write("old.json", json.dumps(export)), write("new.json", json.dumps(manifest))
 
     assert [each["code"] for each in validate("--webhook", "--old", *files).findings] == codes
+
+
+@pytest.mark.parametrize(("options", "is_kept"), [([], True), (["--literal"], False)])
+def test_an_apply_keeps_a_gates_label_that_was_set_by_hand(options, is_kept):
+    manifest = without(json.loads(deployment("web:2")), "metadata.labels")
+    rolling = {"observedGeneration": 2, "replicas": 3, "updatedReplicas": 1}
+    annotations = {"kubectl.kubernetes.io/last-applied-configuration": json.dumps(manifest)}
+    export = json.loads(deployment("web:2", status=rolling))
+    export = merged(export, {"metadata": {"uid": "u", "annotations": annotations}})
+    files = write("old.json", json.dumps(export)), write("new.json", json.dumps(manifest))
+    codes = {each["code"] for each in validate("--webhook", *options, "--old", *files).findings}
+    assert codes.isdisjoint({"Denied", "Warning"}) == is_kept
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """Gates, the state of a rollout, and the one table that decides a write."""
 
 from upgradegate._gates.advice import Advice
-from upgradegate._gates.authorship import authors_of, managers_of
+from upgradegate._gates.authorship import authors_of
 from upgradegate._gates.bulk_lookup import BulkLookup
 from upgradegate._gates.compiling import runs_in_apiserver
 from upgradegate._gates.config.loading import (

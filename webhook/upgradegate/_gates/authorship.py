@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from upgradegate._kube.objects import JsonObject, metadata_of, timestamp
+from upgradegate._kube.objects import JsonObject, managers_of, timestamp
 
 # A tree in the form of `fieldsV1`. None owns nothing, and an empty one owns all of its value.
 _Fields = JsonObject | None
@@ -29,13 +29,6 @@ class _Part(NamedTuple):
     old_owners: _Fields
     new_owners: _Fields
     author: _Fields
-
-
-def managers_of(source: JsonObject) -> list[JsonObject]:
-    """The entries of `managedFields`, apart from those of subresources."""
-    entries = metadata_of(source).get("managedFields")
-    listed = entries if isinstance(entries, list) else ()
-    return [each for each in listed if isinstance(each, dict) and not each.get("subresource")]
 
 
 def authors_of(old: JsonObject, new: JsonObject) -> list[JsonObject]:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any, NamedTuple, Self
 
-from upgradegate._gates.authorship import managers_of
 from upgradegate._gates.coverage import in_any_version
 from upgradegate._gates.definition import Collection, Expression, Resource
 from upgradegate._gates.gate import Gate
@@ -16,7 +15,7 @@ from upgradegate._gates.scope import Scope, Trace, mapping_in
 from upgradegate._gates.table import State
 from upgradegate._gates.target import Target, stored_target
 from upgradegate._kube.cel import EvaluationError, Timestamp
-from upgradegate._kube.objects import JsonObject, timestamp
+from upgradegate._kube.objects import JsonObject, managers_of, timestamp
 
 
 class Write(NamedTuple):

@@ -81,6 +81,13 @@ def namespace_of(source: JsonObject) -> str:
     return str(metadata_of(source).get("namespace") or "")
 
 
+def managers_of(source: JsonObject) -> list[JsonObject]:
+    """The entries of `managedFields`, apart from those of subresources."""
+    entries = metadata_of(source).get("managedFields")
+    listed = entries if isinstance(entries, list) else ()
+    return [each for each in listed if isinstance(each, dict) and not each.get("subresource")]
+
+
 def owner_uids(source: JsonObject) -> list[object]:
     owners = metadata_of(source).get("ownerReferences")
     listed = owners if isinstance(owners, list) else ()

@@ -6,16 +6,16 @@ from base64 import b64decode
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import orjson
 
 from upgradegate._commands.check.manifests import Manifest, read_manifests
-from upgradegate._commands.check.merging import three_way
-from upgradegate._gates import managers_of
+from upgradegate._commands.manifests.appliers import last_applied, main_manager
+from upgradegate._commands.manifests.merging import three_way
 from upgradegate._kube.client import ApiError, Client, resource_path
 from upgradegate._kube.files import InputError, read_text
-from upgradegate._kube.objects import JsonObject, merge_patch, metadata_entry
+from upgradegate._kube.objects import JsonObject, managers_of, merge_patch, metadata_entry
 from upgradegate._schema.metadata import LAST_APPLIED, MAX_ANNOTATION_BYTES
 from upgradegate._server.admission import RELEASE_NAME, RELEASE_NAMESPACE
 
@@ -46,14 +46,14 @@ def plan_update(
     managers = managers_of(live)
     release = _helm_release(live, managers)
     wanted = _as_helm_sends(manifest.data, release) if release else manifest.data
-    if applier := _server_side_applier(wanted, managers):
-        return ServerSideApply(wanted, applier)
+    if (main := main_manager(wanted, managers)).get("operation") == "Apply":
+        return ServerSideApply(wanted, main["manager"])
 
     # Only the built-in kinds have a strategic merge. A custom resource's lists are replaced.
     is_built_in = "." not in manifest.group or manifest.group.endswith(".k8s.io")
     owned = [entry.get("fieldsV1", {}) for entry in managers] if is_built_in else []
     if release is None:
-        merged = three_way(live, _last_applied(live), _as_kubectl_sends(wanted), owned)
+        merged = three_way(live, last_applied(live), _as_kubectl_sends(wanted), owned)
         return ClientSidePatch(merge_patch(live, merged))
     previous, caveat = previous_in(release, manifest), ""
     if previous is None:
@@ -65,26 +65,6 @@ def plan_update(
         # For these, Helm compares its two manifests, and leaves what others have changed.
         return ClientSidePatch(merge_patch(_as_helm_sends(previous, release), wanted))
     return ClientSidePatch(merge_patch(live, three_way(live, previous, wanted, owned)), caveat)
-
-
-def _server_side_applier(wanted: JsonObject, managers: Sequence[JsonObject]) -> str | None:
-    """The manager that owns most of the manifest, if it applies on the server's side."""
-
-    def claim(entry: JsonObject) -> tuple[int, str]:
-        return _count_owned(wanted, entry.get("fieldsV1", {})), entry.get("time", "")
-
-    deployer = max(managers, key=claim, default={})
-    return deployer["manager"] if deployer.get("operation") == "Apply" else None
-
-
-def _count_owned(value: Any, fields: JsonObject) -> int:
-    if isinstance(value, list):
-        items = [below for name, below in fields.items() if name.startswith("k:")]
-        return sum(max((_count_owned(each, below) for below in items), default=0) for each in value)
-    if isinstance(value, dict):
-        owned = ((part, fields[f"f:{key}"]) for key, part in value.items() if f"f:{key}" in fields)
-        return sum(1 + _count_owned(part, below) for part, below in owned)
-    return 0
 
 
 def _helm_release(live: JsonObject, managers: Sequence[JsonObject]) -> ReleaseName | None:
@@ -106,13 +86,6 @@ def _helm_release(live: JsonObject, managers: Sequence[JsonObject]) -> ReleaseNa
     )
     went_to_kubectl = last_write_by_owner_of(LAST_APPLIED) > last_write_by_owner_of(RELEASE_NAME)
     return ReleaseName(namespace, name) if namespace and name and not went_to_kubectl else None
-
-
-def _last_applied(live: JsonObject) -> Any:
-    try:
-        return orjson.loads(metadata_entry(live, "annotations", LAST_APPLIED) or "{}")
-    except orjson.JSONDecodeError:
-        return {}
 
 
 def _as_kubectl_sends(data: JsonObject) -> JsonObject:

@@ -32,6 +32,7 @@ _MEANINGS = {
     "LaxPattern": "A pattern is loose, but to tighten it may refuse values in use.",
     "LaxStatus": "A constraint in a status does not do what was meant.",
     "LeftToPatch": "A field is wrong or missing as written, but a Kustomize patch writes it.",
+    "LeftToUnknown": "Whether the webhook denies this write depends on an unknown value.",
     "LeftToValues": "A chart gives a wrong field with the values that are at hand.",
     "LoosePattern": "A slip in a pattern lets in values that it was meant to refuse.",
     "MayBeRefused": "Whether this write is refused depends on the cluster.",

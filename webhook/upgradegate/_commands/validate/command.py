@@ -83,7 +83,7 @@ def _schema_location(given: Any) -> Any:
     "--literal",
     is_flag=True,
     help="Judge ${VAR}, encrypted values and fields that Kustomize patches as they are written, "
-    "and an object that a deployer would recreate as an update.",
+    "and every update as a replace, even where a deployer would apply or recreate.",
 )
 @server_option
 @click.option(

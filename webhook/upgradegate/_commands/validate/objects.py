@@ -30,9 +30,9 @@ from upgradegate._commands.validate.kustomize_yaml import keys_that_kustomize_re
 from upgradegate._commands.validate.old_objects import OldObject, OldObjects
 from upgradegate._commands.validate.recreation import is_always_recreated, may_be_recreated
 from upgradegate._commands.validate.tree import BuiltInput, Tree
-from upgradegate._commands.validate.unknown_values import UnknownValues
+from upgradegate._commands.validate.unknown_values import LEFT_TO_UNKNOWN, UnknownValues
 from upgradegate._kube.files import Document, Glob, Position
-from upgradegate._kube.objects import DataPath, JsonObject, metadata_of
+from upgradegate._kube.objects import DataPath, JsonObject, is_exported, metadata_of
 from upgradegate._kube.releases import KubeVersion
 from upgradegate._schema.errors import Reason, Violation
 from upgradegate._schema.metadata import path_segment_problems, subdomain_problems
@@ -113,7 +113,9 @@ class ObjectChecker(NamedTuple):
             # Under Strict the server would stop at the unknown fields; we report the rest as well.
             if stored is None:
                 return write_path.create(data, FieldValidation.IGNORE)
-            return write_path.update(data, stored, FieldValidation.IGNORE)
+            return write_path.update(
+                self._sent(data, stored, match), stored, FieldValidation.IGNORE
+            )
 
         replaced, outcome = self._deploy(subject, match, old, write)
         findings = [
@@ -128,7 +130,7 @@ class ObjectChecker(NamedTuple):
         if self.webhook and outcome.stored:
             stored_old = write_path.read(old.data) if old else None
             findings += self.webhook.review(
-                document, outcome.stored, stored_old, namespaced=write_path.namespaced
+                subject, outcome.stored, stored_old, namespaced=write_path.namespaced
             )
         return self._result(subject, replaced, outcome, findings)
 
@@ -141,9 +143,7 @@ class ObjectChecker(NamedTuple):
         findings = [*self._findings(subject, outcome), *doubts]
         findings += built_in_warnings(subject.document, outcome, kind.release)
         if self.webhook and not outcome.errors:
-            findings += self.webhook.review_as_written(
-                subject.document, old.data if old else None, namespaced=kind.namespaced
-            )
+            findings += self._review_as_written(subject, old, namespaced=kind.namespaced)
         return self._result(subject, replaced, outcome, findings).apart_from(RARER_RULES)
 
     def check_by_schema(self, subject: Subject, schema: "JsonSchema") -> CheckResult:
@@ -160,7 +160,7 @@ class ObjectChecker(NamedTuple):
         document = subject.document
         findings += (dropped_null(document, path) for path in schema.dropped_nulls(document.data))
         if self.webhook and not outcome.errors:
-            findings += self.webhook.review_as_written(document, stored)
+            findings += self._review_as_written(subject, old)
         return self._result(subject, old, outcome, findings).short_of(_SCHEMA_ONLY)
 
     def check_crd(self, subject: Subject) -> CheckResult:
@@ -180,7 +180,7 @@ class ObjectChecker(NamedTuple):
         document, name = subject.document, str(subject.identity)
         if self.webhook:
             old, doubts = self._counterpart(subject, namespaced=True)
-            if findings := self.webhook.review_as_written(document, old.data if old else None):
+            if findings := self._review_as_written(subject, old):
                 return self._result(subject, old, WriteResult(None), findings + doubts)
         return skipped(document, name, reason)
 
@@ -200,7 +200,30 @@ class ObjectChecker(NamedTuple):
             # The server knows more immutable fields than we do, so it is asked about the create.
             if outcome.errors or (self.server and not created.errors):
                 old, outcome = None, created
-        return old, self.server.judge(subject, target, old, outcome) if self.server else outcome
+        if not self.server:
+            return old, outcome
+        sent = self._sent(new, old.data, target) if old and isinstance(target, CrdMatch) else new
+        return old, self.server.judge(subject, target, sent, old, outcome)
+
+    def _sent(self, new: JsonObject, old: JsonObject, match: CrdMatch | None = None) -> JsonObject:
+        """Return a manifest with the fields that an apply would keep of an export."""
+        if self.options.literal or not is_exported(metadata_of(old)):
+            return new
+        from upgradegate._commands.validate.kept_fields import as_applied
+
+        if match is None:
+            return as_applied(new, old, None)
+        return as_applied(new, match.write_path.read(old), match.write_path.schema)
+
+    def _review_as_written(
+        self, subject: Subject, old: OldObject | None, *, namespaced: bool = True
+    ) -> list[Finding]:
+        assert self.webhook
+        new = subject.document.data
+        if old:
+            # With no schema, only labels and annotations are sure to merge key by key.
+            new = new | {"metadata": self._sent(new, old.data).get("metadata")}
+        return self.webhook.review_as_written(subject, new, old and old.data, namespaced=namespaced)
 
     def _result(
         self, subject: Subject, old: OldObject | None, outcome: WriteResult, findings: list[Finding]
@@ -222,6 +245,8 @@ class ObjectChecker(NamedTuple):
         )
         if subject.unknown:
             result = result.apart_from(_UNKNOWN_VALUES)
+        if any(finding.code == LEFT_TO_UNKNOWN for finding in findings):
+            result = result.excusing(lambda each: each.code == LEFT_TO_UNKNOWN, _UNKNOWN_VALUES)
         if any(finding.code == _LEFT_TO_PATCH for finding in findings):
             return result.excusing(lambda finding: finding.code == _LEFT_TO_PATCH, PATCHED)
         if self.tree.is_a_resource(subject.file):

@@ -1,4 +1,4 @@
-"""The objects that a deployer deletes and creates again, so that any field may change."""
+"""The objects that a deployer does not apply: it replaces them, or deletes and creates them."""
 
 from upgradegate._kube.objects import JsonObject, value_at
 
@@ -17,18 +17,26 @@ def is_always_recreated(new: JsonObject, old: JsonObject) -> bool:
         return False
     policies = set().union(*(_listed(new, f"{hook}-delete-policy") for hook in _HOOKS))
     is_hook = any(_listed(new, hook) - {"crd-install"} for hook in _HOOKS)
-    options = _listed(new, _ARGO_OPTIONS) | _listed(old, _ARGO_OPTIONS)
     is_kept = policies and policies <= _KEEP_A_HOOK
-    return (is_hook and not is_kept) or {"Replace=true", "Force=true"} <= options
+    return (is_hook and not is_kept) or {"Replace=true", "Force=true"} <= _argo_options(new, old)
+
+
+def is_replaced(new: JsonObject, old: JsonObject) -> bool:
+    """Whether Argo CD replaces it, where it would otherwise apply it."""
+    return "Replace=true" in _argo_options(new, old)
 
 
 def may_be_recreated(new: JsonObject, old: JsonObject) -> bool:
     """Whether Flux recreates it if the server refuses the update, or else never updates it."""
     return (
-        _tells_flux(new, "force", "enabled")
-        or _tells_flux(old, "force", "enabled")
-        or _tells_flux(new, "ssa", "ifnotpresent")
+        tells_flux(new, "force", "enabled")
+        or tells_flux(old, "force", "enabled")
+        or tells_flux(new, "ssa", "ifnotpresent")
     )
+
+
+def _argo_options(new: JsonObject, old: JsonObject) -> set[str]:
+    return _listed(new, _ARGO_OPTIONS) | _listed(old, _ARGO_OPTIONS)
 
 
 def _listed(obj: JsonObject, annotation: str) -> set[str]:
@@ -36,7 +44,7 @@ def _listed(obj: JsonObject, annotation: str) -> set[str]:
     return set(map(str.strip, text.split(","))) - {""} if isinstance(text, str) else set()
 
 
-def _tells_flux(obj: JsonObject, name: str, value: str) -> bool:
+def tells_flux(obj: JsonObject, name: str, value: str) -> bool:
     key = f"kustomize.toolkit.fluxcd.io/{name}"
     written = (value_at(obj, ("metadata", part, key)) for part in ("annotations", "labels"))
     return any(str(each).lower() == value for each in written)

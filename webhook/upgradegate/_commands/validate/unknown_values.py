@@ -7,7 +7,6 @@ To CEL it is unreadable, so only the rules that need it give no answer. The limi
   an unknown value.
 - If the schema gives an unknown value no type, a rule that compares its whole parent with `oldSelf`
   compares the text.
-- With `--webhook`, gates and overlays read an unknown value as text.
 """
 
 import re
@@ -25,6 +24,7 @@ from upgradegate._schema.unknown import IsUnknown, is_about_unknown, marked, unk
 # `$${VAR}` is how to write those characters themselves.
 _VARIABLE = r"(?<!\$)\$\{#?[A-Za-z_][^{}]*[{}]"
 _VAULT_PLACEHOLDER = "<path:[^<>#]+#[^<>]+>"
+LEFT_TO_UNKNOWN = "LeftToUnknown"
 GIT_CRYPT = "\0GITCRYPT\0"
 _FLUX_SUBSTITUTE = "kustomize.toolkit.fluxcd.io/substitute"
 

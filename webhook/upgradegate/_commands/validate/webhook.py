@@ -9,10 +9,12 @@ from jsonpatch import apply_patch
 
 from upgradegate._commands.findings import Finding, Severity
 from upgradegate._commands.manifests import Identity, finding_at, identify
+from upgradegate._commands.validate.objects import Subject
+from upgradegate._commands.validate.unknown_values import LEFT_TO_UNKNOWN
 from upgradegate._gates import FREEZES, Query, canonical, load_config
-from upgradegate._kube.files import Document
 from upgradegate._kube.objects import DataPath, JsonObject, namespace_of, value_at, with_value
-from upgradegate._server.admission import ObjectsLookup, Policy, write_request
+from upgradegate._schema.unknown import IsUnknown, UnknownText
+from upgradegate._server.admission import ObjectsLookup, Policy, Verdict, write_request
 
 _SERVER_METADATA = ("namespace", "uid", "generation")
 _TEMPLATE = ("spec", "template")
@@ -52,39 +54,47 @@ class Webhook:
         self._policy = Policy(self._config, self._cluster)
 
     def review(
-        self, document: Document, new: JsonObject, old: JsonObject | None, *, namespaced: bool
+        self, subject: Subject, new: JsonObject, old: JsonObject | None, *, namespaced: bool
     ) -> list[Finding]:
-        """Judge `new`, which is what the server makes of `document`."""
+        """Judge `new`, which is what the server makes of the subject."""
+        document, unknown = subject.document, subject.unknown
         path = _first_change(new.get("spec"), (old or {}).get("spec"), ("spec",)) or ()
         self._cluster.is_in_default = namespaced and not namespace_of(new)
-        # This is where an update is held.
-        if old and (patch := self._policy.mutate(write_request(new, old)).patch):
-            new = apply_patch(new, patch)
-        verdict = self._policy.validate(write_request(new, old))
-        if verdict.allowed:
-            # A create drops the status, but a related object is given for the sake of it.
-            self._cluster.store(document.data | new)
-        refusals = (
-            [] if verdict.allowed else [finding_at(document, path, "Denied", verdict.message)]
-        )
-        return refusals + [
+        admitted, verdict = self._admit(new, old)
+        findings = [
             finding_at(document, path, "Warning", warning, severity=Severity.WARNING)
             for warning in verdict.warnings
         ]
+        if verdict.allowed:
+            # A create drops the status, but a related object is given for the sake of it.
+            self._cluster.store(document.data | admitted)
+            return findings
+        code, hint = "Denied", ""
+        if unknown and self._may_admit(_unchanged_where(unknown.is_unknown, new, old), old):
+            code, hint = LEFT_TO_UNKNOWN, "whether it is denied depends on an unknown value"
+        return [finding_at(document, path, code, verdict.message, hint=hint), *findings]
+
+    def _admit(self, new: JsonObject, old: JsonObject | None) -> tuple[JsonObject, Verdict]:
+        # This is where an update is held.
+        if old and (patch := self._policy.mutate(write_request(new, old)).patch):
+            new = apply_patch(new, patch)
+        return new, self._policy.validate(write_request(new, old))
+
+    def _may_admit(self, new: JsonObject, old: JsonObject | None) -> bool:
+        return self._admit(_with_stored_template(new, old or {}), old)[1].allowed
 
     def review_as_written(
-        self, document: Document, old: JsonObject | None, *, namespaced: bool = True
+        self, subject: Subject, new: JsonObject, old: JsonObject | None, *, namespaced: bool
     ) -> list[Finding]:
         """Judge an object that has no schema, and so no defaults.
 
         An update keeps what only the server writes.
         """
-        new = document.data
         if old and isinstance(new.get("metadata"), dict):
             kept = {key: old["metadata"][key] for key in _SERVER_METADATA if key in old["metadata"]}
             new = new | {"metadata": new["metadata"] | kept, "status": old.get("status") or {}}
             new = _with_stored_template(new, old)
-        return self.review(document, new, old, namespaced=namespaced)
+        return self.review(subject, new, old, namespaced=namespaced)
 
     def denies_pruning(self, identity: Identity, path: DataPath) -> bool:
         return ".".join(map(str, path)) in self._protected_fields(identity)
@@ -103,6 +113,17 @@ def _with_stored_template(new: JsonObject, old: JsonObject) -> JsonObject:
     if not (is_workload and isinstance(written, dict) and isinstance(stored, dict)):
         return new
     return with_value(new, _TEMPLATE, stored) if canonical(written) == canonical(stored) else new
+
+
+def _unchanged_where(is_unknown: IsUnknown, new: Any, old: Any) -> Any:
+    """Return `new` with the stored value for each unknown one, or else one that fits any schema."""
+    if isinstance(new, dict):
+        return {k: _unchanged_where(is_unknown, v, value_at(old, [k])) for k, v in new.items()}
+    if isinstance(new, list):
+        return [_unchanged_where(is_unknown, v, value_at(old, [i])) for i, v in enumerate(new)]
+    if isinstance(new, str) and is_unknown(new):
+        return UnknownText(new) if old is None else old
+    return new
 
 
 def _first_change(new: Any, old: Any, path: DataPath) -> DataPath | None:

@@ -2,8 +2,8 @@
 
 import re
 
-from upgradegate._gates import LookupFailed, Query, Reader, authors_of, managers_of
-from upgradegate._kube.objects import JsonObject, metadata_entry, value_at
+from upgradegate._gates import LookupFailed, Query, Reader, authors_of
+from upgradegate._kube.objects import JsonObject, managers_of, metadata_entry, value_at
 
 RELEASE_NAME = "meta.helm.sh/release-name"
 RELEASE_NAMESPACE = "meta.helm.sh/release-namespace"

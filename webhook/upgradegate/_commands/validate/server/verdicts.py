@@ -27,6 +27,7 @@ from upgradegate._commands.validate.server.rounds import ask_server
 from upgradegate._commands.validate.server.sending import Target, question_for
 from upgradegate._commands.validate.server.surroundings import MUTATIONS
 from upgradegate._commands.validate.server.writes import NOT_STORED
+from upgradegate._kube.objects import JsonObject
 from upgradegate._schema.built_in import KindName, find_kind
 from upgradegate._schema.outcome import WriteResult
 
@@ -46,12 +47,17 @@ class ServerVerdicts:
         self._answers = ask_server(list(self._questions.values())) if self._questions else {}
 
     def judge(
-        self, subject: Subject, target: Target, old: OldObject | None, ours: WriteResult
+        self,
+        subject: Subject,
+        target: Target,
+        sent: JsonObject,
+        old: OldObject | None,
+        ours: WriteResult,
     ) -> WriteResult:
         """Return the server's answer to a write. Our errors stay where it may have missed them."""
         if self._answers is None:
-            file, data, literal = subject.file.name, subject.document.data, self._options.literal
-            question = question_for(file, target, data, old and old.data, literal=literal)
+            file, literal = subject.file.name, self._options.literal
+            question = question_for(file, target, sent, old and old.data, literal=literal)
             self._questions[_key(subject)] = question
         if not (found := self._find(subject)) or not found[1].verdict:
             return ours
@@ -75,7 +81,7 @@ class ServerVerdicts:
         kind = find_kind(_CRD, release)
         if ours.status is Status.FAILED or not kind:
             return ours
-        outcome = self.judge(subject, kind, old, WriteResult(None))
+        outcome = self.judge(subject, kind, subject.document.data, old, WriteResult(None))
         return ours._replace(
             status=Status.FAILED if outcome.errors else ours.status,
             findings=[*ours.findings, *server_findings(subject.document, outcome, release)],
