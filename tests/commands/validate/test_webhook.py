@@ -113,16 +113,29 @@ def test_the_defaults_in_an_export_are_no_upgrade(cpu, codes):
     assert [each["code"] for each in validate("--webhook", "--old", *files).findings] == codes
 
 
-@pytest.mark.parametrize(("options", "is_kept"), [([], True), (["--literal"], False)])
-def test_an_apply_keeps_a_gates_label_that_was_set_by_hand(options, is_kept):
-    manifest = without(json.loads(deployment("web:2")), "metadata.labels")
-    rolling = {"observedGeneration": 2, "replicas": 3, "updatedReplicas": 1}
-    annotations = {"kubectl.kubernetes.io/last-applied-configuration": json.dumps(manifest)}
-    export = json.loads(deployment("web:2", status=rolling))
-    export = merged(export, {"metadata": {"uid": "u", "annotations": annotations}})
-    files = write("old.json", json.dumps(export)), write("new.json", json.dumps(manifest))
-    codes = {each["code"] for each in validate("--webhook", *options, "--old", *files).findings}
-    assert codes.isdisjoint({"Denied", "Warning"}) == is_kept
+PAUSABLE = """
+apiVersion: upgradegate/v1
+kind: Gate
+name: gadget
+resources: [{group: example.com, version: v1, kind: Gadget, plural: gadgets}]
+target: self.spec.version
+states: [{state: Complete, when: "true"}]
+warnings:
+  - when: written.metadata.?annotations.paused.hasValue()
+    text: "'it is paused'"
+"""
+
+
+@pytest.mark.parametrize(("options", "is_warned_of"), [([], True), (["--literal"], False)])
+def test_a_gate_sees_an_annotation_that_an_apply_keeps(options, is_warned_of):
+    head = {"apiVersion": "example.com/v1", "kind": "Gadget", "metadata": {"name": "a"}}
+    first, second = (head | {"spec": {"version": each}} for each in "12")
+    applied = {"kubectl.kubernetes.io/last-applied-configuration": json.dumps(first)}
+    export = merged(first, {"metadata": {"uid": "u", "annotations": applied | {"paused": ""}}})
+    files = write("old.json", json.dumps(export)), write("new.json", json.dumps(second))
+    config = "--config", write("gate.yaml", PAUSABLE)
+    report = validate(*options, *config, "--ignore-missing-crds", "--old", *files)
+    assert any("it is paused" in each["message"] for each in report.findings) == is_warned_of
 
 
 @pytest.mark.parametrize(
