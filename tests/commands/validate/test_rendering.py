@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tarfile
 from pathlib import Path
+from textwrap import dedent, indent
 
 import pytest
 
@@ -757,3 +758,108 @@ def test_finding_the_variables_of_many_clusters_takes_work_in_step_with_their_nu
 
     write("apps/a.yaml", widget())
     assert work(10) * 4.1 > work(40)
+
+
+def application(settings="{}", path="base", name="shop", url="https://example.com/a.git"):
+    """Its `kustomize` settings start on line 9."""
+    return f"""apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: {{name: {name}}}
+spec:
+  source:
+    repoURL: {url}
+    path: {path}
+    kustomize:
+{indent(settings, " " * 6)}
+"""
+
+
+def sizing(size):
+    return dedent(SIZE_PATCH).replace("SIZE", str(size))
+
+
+TOO_LARGE = BASE | {"base/a.yaml": widget("size: 99")}
+LISTED = {"apps/kustomization.yaml": "resources: [a.yaml]"}
+
+
+@pytest.mark.parametrize("more", [{}, LISTED], ids=["loose", "listed"])
+@pytest.mark.parametrize("path", [".", "base/a.yaml", "apps/a.yaml"])
+def test_an_application_completes_its_kustomization(more, path):
+    report = render(TOO_LARGE | more | {"apps/a.yaml": application(sizing(3))}, path)
+    assert [each["stored"]["spec"]["size"] for each in widgets(report)] == [3]
+    assert (errors(report), gaps(report)) == ([], set())
+    assert validate("base/a.yaml").statuses == ["partial"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        (sizing(12), "a.yaml:12 FieldValueInvalid"),
+        ("namespace: Not_A_Name", "a.yaml:9 FieldValueInvalid"),
+        ("nameSuffix: _", "a.yaml:9 FieldValueInvalid"),
+        ("commonLabels:\n  a: b c", "a.yaml:10 FieldValueInvalid"),
+        ("components:\n- ../gone", "a.yaml:10 BuildFailed"),
+        ("patches:\n- path: gone.yaml", "a.yaml:10 BuildFailed"),
+        ("images: [nginx]", "a.yaml:8 BuildFailed"),
+        ("components: [../large]", "large/kustomization.yaml:6 FieldValueInvalid"),
+    ],
+)
+def test_a_fault_in_an_applications_settings_is_placed(settings, expected):
+    component = f"apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n{sizing(12)}"
+    files = {"a.yaml": application(settings), "large/kustomization.yaml": component}
+    assert errors(render(BASE | files)) == [expected]
+
+
+def test_a_folder_is_built_for_each_of_its_applications():
+    files = {"a.yaml": application(sizing(3)), "b.yaml": application(name="bare")}
+    report = render(TOO_LARGE | files)
+    assert errors(report) == ["base/a.yaml:5 FieldValueInvalid"]
+    assert report.finding["detail"] == "built by the Application bare"
+
+
+def test_an_application_that_deploys_itself_is_built_once():
+    files = {
+        "base/kustomization.yaml": "resources: [a.yaml, self.yaml]",
+        "base/self.yaml": application(sizing(3)),
+    }
+    assert [each["status"] for each in widgets(render(TOO_LARGE | files))] == ["passed"]
+
+
+def test_a_file_in_the_folder_overrides_an_applications_settings():
+    override = f"kustomize:\n{indent(sizing(4), '  ')}"
+    files = {"a.yaml": application(sizing(12)), "base/.argocd-source-shop.yaml": override}
+    assert [each["stored"]["spec"]["size"] for each in widgets(render(BASE | files))] == [4]
+
+
+def test_another_repositorys_application_is_not_built_from_this_one():
+    others = {f"{n}.yaml": application(path=n, name=n) for n in ("one", "two")}
+    report = render(BASE | others | {"a.yaml": application("namespace: Not_A_Name")})
+    assert [each["status"] for each in widgets(report)] == ["passed"]
+
+
+def test_an_applications_variables_and_missing_components_fail_nothing():
+    settings = "commonLabels: {rev: $ARGOCD_APP_REVISION}\ncomponents: [../gone]"
+    report = render(BASE | {"a.yaml": application(f"{settings}\nignoreMissingComponents: true")})
+    assert (errors(report), gaps(report)) == ([], {"encrypted and ${VAR} values"})
+
+
+@pytest.mark.parametrize("name", ["/etc", "https://example.com/a/b"])
+def test_an_applications_component_stays_in_the_repository(name):
+    report = render(BASE | {"a.yaml": application(f"components: ['{name}']")})
+    assert not errors(report)
+    assert gaps(report) & {"remote bases", OUTSIDE}
+
+
+def test_a_kustomization_beside_a_chart_wins_unless_helm_is_named():
+    files = SHOP | {"charts/shop/kustomization.yaml": "resources: [../../base]"} | BASE
+    report = render(files | {"a.yaml": application(sizing(12), "charts/shop")})
+    assert errors(report) == ["a.yaml:12 FieldValueInvalid"]
+
+
+def test_an_applications_build_is_compared_with_its_own_past():
+    owning = sizing("a").replace("size", "owner")
+    render(BASE | {"a.yaml": application(owning)})
+    git("add", ".")
+    git("commit", "-m", "a")
+    report = render({"a.yaml": application(owning.replace(": a}", ": b}"))}, "--base=HEAD", ".")
+    assert "owner is immutable" in report.finding["message"]

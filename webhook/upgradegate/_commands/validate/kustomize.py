@@ -137,7 +137,7 @@ class Kustomizations:
     def references_from(self, folder: str) -> list[Reference]:
         if folder not in self._from:
             document = self.at(folder)
-            self._from[folder] = list(_references(folder, document)) if document else []
+            self._from[folder] = list(references_in(folder, document)) if document else []
             for each in self._from[folder]:
                 self._to[each.path].append(each)
         return self._from[folder]
@@ -212,7 +212,7 @@ class Kustomizations:
         return folders
 
 
-def _references(folder: str, document: Document) -> Iterator[Reference]:
+def references_in(folder: str, document: Document) -> Iterator[Reference]:
     for keys, role in ROLES.items():
         if keys.partition(".")[0] not in document.data:
             continue

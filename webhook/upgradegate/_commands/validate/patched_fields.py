@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
@@ -56,11 +56,17 @@ class _Writer(NamedTuple):
 
 class PatchedFields:
     def __init__(
-        self, repository: Repository, kustomizations: Kustomizations, flux: list[Document]
+        self,
+        repository: Repository,
+        kustomizations: Kustomizations,
+        flux: list[Document],
+        argo: Mapping[str, list[Document]],
     ) -> None:
+        """`argo` has what Applications write into each folder's kustomization."""
         self._repository = repository
         self._kustomizations = kustomizations
         self._flux = flux
+        self._argo = argo
         self._by_folder: dict[str, list[_Writer]] = {}
 
     def patch_that_mends(
@@ -136,6 +142,7 @@ class PatchedFields:
         if folder not in self._by_folder:
             settings = self._kustomizations.at(folder)
             every = [settings, *self._transformers(folder, settings)] if settings else []
+            every += self._argo.get(folder, ())
             self._by_folder[folder] = [w for each in every for w in self._read(folder, each)]
         return self._by_folder[folder]
 

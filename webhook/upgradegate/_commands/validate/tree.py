@@ -12,6 +12,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from upgradegate._commands.findings import CheckResult, Status, Unchecked
 from upgradegate._commands.manifests import Identity, Input, identify, skipped
 from upgradegate._commands.validate import kustomize
+from upgradegate._commands.validate.applications import (
+    ARGO_GROUP,
+    kustomize_settings_of,
+    sources_of,
+)
 from upgradegate._commands.validate.kustomize import (
     DIRECTIVES,
     FLUX_GROUP,
@@ -50,6 +55,7 @@ if TYPE_CHECKING:
 _HELM_TEMPLATE = "a Helm template"
 _BASES = {"base", "bases"}
 _MOST_STEPS = 20
+_APPLICATION = r"""kind"?: *["']?Application\b"""
 _PATH = r"""[^\s"',:\[\]{}]+"""
 
 
@@ -130,6 +136,8 @@ class Tree:
                 yield reread if reread is not each and self.is_read_by_kustomize(file) else each
                 if is_flux_kustomization(each.data):
                     yield from inline_patches(each.child("spec"))
+                for settings in kustomize_settings_of(each):
+                    yield from inline_patches(settings)
 
     def _targets(self, path: str) -> list[JsonObject]:
         uses = self.kustomizations.references_to(path)
@@ -181,6 +189,27 @@ class Tree:
         documents = (each for path in files for each in self.repository.documents(path))
         return [each for each in documents if is_flux_kustomization(each.data)]
 
+    @cached_property
+    def application_files(self) -> list[str]:
+        """The files that may hold an Argo CD Application, as a template or a patch too."""
+        files = self.repository.mentioning(ARGO_GROUP)
+        return [path for path in files if re.search(_APPLICATION, self.repository.text(path))]
+
+    def application_sources(self) -> Iterator[Document]:
+        for path in self.application_files:
+            for each in self.repository.documents(path):
+                yield from (each.child(*place) for place, _ in sources_of(each.data))
+
+    @cached_property
+    def _argo_settings(self) -> dict[str, list[Document]]:
+        """What Applications write into kustomizations, by folder."""
+        by_folder = defaultdict(list)
+        for source in self.application_sources():
+            match source.data:
+                case {"path": str(path), "kustomize": dict()}:
+                    by_folder[joined(self.repository.root, path)].append(source.child("kustomize"))
+        return dict(by_folder)
+
     def replaces_namespace(self, file: Input, identity: Identity, error: Violation) -> bool:
         """Whether the error is in a namespace, or a Namespace's name, that a build overwrites."""
         key = "name" if identity.qualified_kind == "Namespace" else "namespace"
@@ -188,8 +217,10 @@ class Tree:
         if not is_about_it or isinstance(file, BuiltInput):
             return False
         path = path_of(file)
-        builders = filter(None, map(self.kustomizations.at, self._builders(path)))
-        return any(each.data.get("namespace") for each in builders) or any(
+        folders = self._builders(path)
+        by_argo = (each for folder in folders for each in self._argo_settings.get(folder, ()))
+        settings = chain(filter(None, map(self.kustomizations.at, folders)), by_argo)
+        return any(each.data.get("namespace") for each in settings) or any(
             each.data["spec"].get("targetNamespace") for each in self._flux_building(path)
         )
 
@@ -230,7 +261,7 @@ class Tree:
     @cached_property
     def _deployers_paths(self) -> set[str]:
         """Every word in the files of Flux and Argo CD, and what follows each slash in it."""
-        files = chain(*map(self.repository.mentioning, (FLUX_GROUP, "argoproj.io")))
+        files = chain(*map(self.repository.mentioning, (FLUX_GROUP, ARGO_GROUP)))
         words = {word for path in files for word in re.findall(_PATH, self.repository.text(path))}
         paths = (word.removesuffix("/").replace("**", "*") for word in words)
         steps = (path.split("/")[-_MOST_STEPS:] for path in paths)
@@ -241,7 +272,9 @@ class Tree:
         """Read only once an object has been refused."""
         from upgradegate._commands.validate.patched_fields import PatchedFields
 
-        return PatchedFields(self.repository, self.kustomizations, self.flux_kustomizations)
+        return PatchedFields(
+            self.repository, self.kustomizations, self.flux_kustomizations, self._argo_settings
+        )
 
     def chart_of_template(self, path: str) -> str:
         """Return the folder of the chart that has a file among its templates, or nothing."""

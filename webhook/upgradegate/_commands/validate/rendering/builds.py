@@ -14,7 +14,7 @@ from upgradegate._commands.validate.rendering.programs import BuildError, NotBui
 from upgradegate._commands.validate.repository import folder_of, joined
 from upgradegate._commands.validate.unknown_values import GIT_CRYPT
 from upgradegate._kube.files import Document, InputError, expand_lists, is_folder, read_text
-from upgradegate._kube.objects import JsonObject, value_at, with_value
+from upgradegate._kube.objects import DataPath, JsonObject, value_at, with_value
 from upgradegate._kube.releases import KubeVersion
 
 NEEDS_VALUES = "charts whose values are not at hand"
@@ -104,6 +104,9 @@ class Build:
 @dataclass(eq=False, kw_only=True)
 class KustomizeBuild(Build):
     plan: Plan
+    spec: JsonObject = field(default_factory=dict)
+    """The parent's settings for this build."""
+    spec_place: DataPath = ("spec",)
 
     @cached_property
     def files(self) -> set[str]:

@@ -12,6 +12,7 @@ from functools import cached_property
 from pathlib import Path
 
 from upgradegate._commands.validate.kustomize import RESOURCE, is_flux_kustomization
+from upgradegate._commands.validate.rendering.argo import Argo, ArgoBuild
 from upgradegate._commands.validate.rendering.builds import Build, Built, KustomizeBuild
 from upgradegate._commands.validate.rendering.flux import Flux, FluxBuild
 from upgradegate._commands.validate.rendering.plans import Plan
@@ -41,6 +42,7 @@ class Deployment:
         self._plans: dict[str, Plan] = {}
         self._flux = Flux(tree, sources, self._plans)
         self._releases = Releases(tree.repository, sources)
+        self._argo = Argo(tree, sources, self._releases, self._plans)
         self._builds: list[Build] = []
         self._claimed: set[str] = set()
         """The files of the builds so far, even of those that were not needed."""
@@ -62,7 +64,7 @@ class Deployment:
         self._claimed -= self._files_of_unbuilt()
         self._make([*self._plain_roots(), *self._loose_releases()], with_flux=False)
         self._make(list(self._plain_charts()), with_flux=False)
-        return self._builds
+        return self._without_what_argo_builds()
 
     def _make(self, wave: Sequence[Build], *, with_flux: bool) -> None:
         while wave:
@@ -90,12 +92,14 @@ class Deployment:
         for each in build.objects:
             if _name(each) in above:
                 continue
-            if is_helm_release(each):
-                yield self._releases.by_flux(each, build.cluster)
-            elif each.identity.qualified_kind == "Application.argoproj.io":
-                yield from self._releases.by_argo(each, build.cluster)
-            elif with_flux and is_flux_kustomization(each.data):
+            if with_flux and is_flux_kustomization(each.data):
                 yield self._flux.build_for(each, build.cluster)
+            yield from self._released_by(each, build.cluster)
+
+    def _released_by(self, asker: Built, cluster: str) -> Iterator[Build]:
+        if is_helm_release(asker):
+            yield self._releases.by_flux(asker, cluster)
+        yield from self._argo.builds_for(asker, cluster)
 
     @cached_property
     def _flux_files(self) -> dict[str, list[Document]]:
@@ -106,18 +110,19 @@ class Deployment:
 
     @cached_property
     def _local_releases(self) -> set[str]:
-        """The files with a release that may install a wanted chart, or use wanted values."""
+        """The files with a release that may install a wanted chart, or use wanted values.
+
+        Any Application may build a wanted file, by way of a kustomization or a patch to its path.
+        """
+        files = set(self._tree.application_files)
         folders = {each for path in self._wanted for each in folders_above(path)}
         names = {Path(each).name for each in folders & self._charts}
         names |= {Path(path).name for path in self._wanted if "values" in path and self._charts}
         if not names:
-            return set()
-        files = (
-            *self._repository.mentioning("HelmRelease"),
-            *self._repository.mentioning("argoproj.io"),
-        )
+            return files
         pattern = re.compile("|".join(map(re.escape, sorted(names))))
-        return {path for path in files if pattern.search(self._repository.text(path))}
+        releases = self._repository.mentioning("HelmRelease")
+        return files.union(path for path in releases if pattern.search(self._repository.text(path)))
 
     @cached_property
     def _charts(self) -> set[str]:
@@ -210,6 +215,22 @@ class Deployment:
             if _first(each) not in dropped and (each.parent or starts[each] not in users)
         ]
 
+    def _without_what_argo_builds(self) -> list[Build]:
+        """Leave out each kustomization that an Application turned out to build, and its children.
+
+        Those stay if that Application is among them.
+        """
+        by_argo = [each for each in self._builds if isinstance(each, ArgoBuild)]
+        folders = {each.plan.folder for each in by_argo}
+        plain = (each for each in self._builds if type(each) is KustomizeBuild)
+        replaced = {each for each in plain if each.plan.folder in folders}
+        own_starts = {_first(e) for e in by_argo if _first(e).cluster == e.plan.folder}
+        return [
+            each
+            for each in self._builds
+            if _first(each) not in replaced or (each.parent and _first(each) in own_starts)
+        ]
+
     def _excuse_archives(self) -> None:
         """Let off the Flux Kustomizations of a folder in which none has a path that is here."""
         written = (each for builds in self._as_written.values() for each in builds)
@@ -259,19 +280,16 @@ class Deployment:
                 written = (
                     e.data for e in self._repository.documents(path) if isinstance(e.data, dict)
                 )
-                for each in (Built(data, path) for data in written):
-                    if is_helm_release(each):
-                        yield self._releases.by_flux(each, folder_of(path))
-                    elif each.identity.qualified_kind == "Application.argoproj.io":
-                        yield from self._releases.by_argo(each, folder_of(path))
+                for data in written:
+                    yield from self._released_by(Built(data, path), folder_of(path))
 
     def _releases_to_try(self) -> Iterable[str]:
         text = self._repository.text
-        named = (p for p in self._wanted if "HelmRelease" in text(p) or "argoproj.io" in text(p))
-        return self._local_releases.union(named)
+        return self._local_releases.union(p for p in self._wanted if "HelmRelease" in text(p))
 
     def _plain_charts(self) -> Iterator[Build]:
-        folders = {each for path in self._wanted for each in folders_above(path)}
+        paths = self._wanted.union(filter(self._tree.chart_of_template, self._local_releases))
+        folders = {each for path in paths for each in folders_above(path)}
         for folder in sorted(folders & self._charts):
             is_inner = (
                 any(each in self._charts for each in folders_above(folder))

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from upgradegate._commands.findings import CheckResult, Finding
-from upgradegate._commands.validate.kustomize import HELM_VALUES, values_under
+from upgradegate._commands.validate.kustomize import HELM_VALUES, places_under, values_under
+from upgradegate._commands.validate.rendering.argo import ArgoBuild
 from upgradegate._commands.validate.rendering.builds import Build, HelmBuild, KustomizeBuild
 from upgradegate._commands.validate.rendering.flux import FluxBuild
 from upgradegate._commands.validate.rendering.masking import MAY_HOLD_A_SECRET, Secrets
@@ -62,13 +63,15 @@ def _secrets_of(build: Build, tree: Tree) -> Secrets:
         values += ([each.data for each in tree.repository.documents(path)] for path in paths)
         for chart in plan.charts.values():
             secrets.add_chart(chart.files, values)
-    if isinstance(build, FluxBuild):
         secrets.add_settings({key: each for key, each in build.spec.items() if "patches" in key})
+    if isinstance(build, FluxBuild):
         secrets.add_variables(build.variables)
     return secrets
 
 
 def _start_of(build: Build, tree: Tree, tracer: Tracer) -> Line:
+    if isinstance(build, ArgoBuild) and build.parent:
+        return tracer.line_of(build.parent, build.spec_place, "", key=False)
     if build.parent:
         key = "path" if isinstance(build, KustomizeBuild) else "chart"
         key = "components" if "component" in build.complaint else key
@@ -80,7 +83,7 @@ def _start_of(build: Build, tree: Tree, tracer: Tracer) -> Line:
 def _suspects(build: KustomizeBuild, tree: Tree, tracer: Tracer) -> Iterator[Place]:
     """Yield what a complaint may be about, the likeliest first."""
     plan, complaint = build.plan, build.complaint
-    yield from (Place(each.kustomization, each.place) for each in plan.missing)
+    yield from _askers_of_missing(build, tracer)
     for key in re.findall(r'unknown field "(\w+)"|struct field \w+\.(\w+)', complaint):
         name = "".join(key)
         for document in plan.kustomizations.values():
@@ -114,6 +117,15 @@ def _suspects(build: KustomizeBuild, tree: Tree, tracer: Tracer) -> Iterator[Pla
     for key in ("replacements", "vars"):
         if key.removesuffix("s") in complaint or "nothing selected" in complaint:
             yield from (Place(e, (key,)) for e in plan.kustomizations.values() if key in e.data)
+
+
+def _askers_of_missing(build: KustomizeBuild, tracer: Tracer) -> Iterator[Place]:
+    asked = [*places_under(build.spec, "components"), *places_under(build.spec, "patches.path")]
+    for missing in build.plan.missing:
+        for at in (at for at, name in asked if name == missing.name):
+            if build.parent and (place := tracer.place_of(build.parent, (*build.spec_place, *at))):
+                yield place
+        yield Place(missing.kustomization, missing.place)
 
 
 def _in_chart(build: HelmBuild, tracer: Tracer) -> Line | None:

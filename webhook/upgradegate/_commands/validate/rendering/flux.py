@@ -47,7 +47,6 @@ _MASKED = {*_MASKS, *(base64.b64encode(each.encode()).decode() for each in _MASK
 
 @dataclass(eq=False, kw_only=True)
 class FluxBuild(KustomizeBuild):
-    spec: JsonObject
     scanned: list[str] = field(default_factory=list)
     variables: dict[str, Any] = field(default_factory=dict)
     has_unknown_variables: bool = False

@@ -20,6 +20,7 @@ from upgradegate._commands.validate.kustomize import (
     Reference,
     is_inline,
     places_under,
+    references_in,
     values_under,
 )
 from upgradegate._commands.validate.patches import all_patches, inline_documents, targets_of
@@ -91,8 +92,11 @@ class Plan:
     def files(self) -> set[str]:
         return set(self.resources).union(*self.settings.values())
 
-    def add(self, path: str, includer: str = "") -> None:
-        """Add a file of objects, or the folder of a kustomization with all that it names."""
+    def add(self, path: str, includer: str = "", *, edited: Document | None = None) -> None:
+        """Add a file of objects, or the folder of a kustomization with all that it names.
+
+        `edited` stands in for that kustomization.
+        """
         self.included_by.setdefault(path, set()).update(filter(None, [includer]))
         if not self._tree.repository.holds(path):
             self.obstacle = OUTSIDE
@@ -100,7 +104,7 @@ class Plan:
             self.resources[path] = None
         elif file := self._tree.kustomizations.file_in(path):
             self.settings[path] = {file}
-            if document := self._tree.kustomizations.at(path):
+            if document := edited or self._tree.kustomizations.at(path):
                 self._add_kustomization(path, file, document)
                 self.kustomizations[path] = document
 
@@ -108,7 +112,7 @@ class Plan:
         if obstacle := self._why_unsafe(folder, document.data):
             self.obstacle = obstacle
         absent: dict[DataPath, str] = {}
-        for each in self._tree.kustomizations.references_from(folder):
+        for each in references_in(folder, document):
             if each.place[0] != "helmCharts" or self._chart_folder(
                 folder, document, each.place[:2]
             ):

@@ -105,44 +105,27 @@ class Releases:
         in_files = (each for path in paths if path in holder.causes for each in documents(path))
         return next((each for each in chain(inline, in_files) if each.data == values), values)
 
-    def by_argo(self, application: Built, cluster: str) -> Iterator[HelmBuild]:
-        spec, root = application.data.get("spec"), self._repository.root
-        for source in (value_at(spec, ["source"]), *values_under(spec, "sources")):
-            path, helm = value_at(source, ["path"]), value_at(source, ["helm"])
-            folder = joined(root, str(path))
-            if not (
-                path and is_file(Path(folder, "Chart.yaml")) and self._repository.holds(folder)
-            ):
-                continue
-            helm = self._overridden(helm, folder, application.identity.name)
-            name = value_at(helm, ["releaseName"]) or application.identity.name
-            build = self._build(
-                application, cluster, name, value_at(spec, ["destination", "namespace"])
-            )
-            build.chart = Chart.at(folder)
-            # `$name/` and `/` start at the top of a repository.
-            names = (re.sub(r"^\$[\w-]+/", "/", str(e)) for e in values_under(helm, "valueFiles"))
-            files = (joined(root if name.startswith("/") else folder, name) for name in names)
-            inline = value_at(helm, ["valuesObject"]) or _parsed(value_at(helm, ["values"]) or "")
-            self._give(build, [*(self._values_in(build, path) for path in files), inline])
-            for each in values_under(helm, "parameters"):
-                is_text = value_at(each, ["forceString"]) or value_at(each, ["forcestring"])
-                flag = "--set-string" if is_text else "--set"
-                value = str(value_at(each, ["value"]) or "").replace(",", "\\,")
-                build.options = [*build.options, f"{flag}={value_at(each, ['name'])}={value}"]
-                build.has_other_values |= "$" in value
-            build.has_other_values |= bool(
-                value_at(source, ["plugin"]) or value_at(helm, ["fileParameters"])
-            )
-            yield build
-
-    def _overridden(self, helm: Any, folder: str, application: str) -> Any:
-        """Argo CD lets files in a chart's folder change the settings, as its image updater does."""
-        for name in (".argocd-source.yaml", f".argocd-source-{application}.yaml"):
-            for each in self._repository.documents(joined(folder, name)):
-                if isinstance(changes := value_at(each.data, ["helm"]), dict):
-                    helm = (helm if isinstance(helm, dict) else {}) | changes
-        return helm
+    def by_argo(self, application: Built, cluster: str, folder: str, source: Any) -> HelmBuild:
+        helm, root = value_at(source, ["helm"]), self._repository.root
+        name = value_at(helm, ["releaseName"]) or application.identity.name
+        namespace = value_at(application.data, ["spec", "destination", "namespace"])
+        build = self._build(application, cluster, name, namespace)
+        build.chart = Chart.at(folder)
+        # `$name/` and `/` start at the top of a repository.
+        names = (re.sub(r"^\$[\w-]+/", "/", str(e)) for e in values_under(helm, "valueFiles"))
+        files = (joined(root if name.startswith("/") else folder, name) for name in names)
+        inline = value_at(helm, ["valuesObject"]) or _parsed(value_at(helm, ["values"]) or "")
+        self._give(build, [*(self._values_in(build, path) for path in files), inline])
+        for each in values_under(helm, "parameters"):
+            is_text = value_at(each, ["forceString"]) or value_at(each, ["forcestring"])
+            flag = "--set-string" if is_text else "--set"
+            value = str(value_at(each, ["value"]) or "").replace(",", "\\,")
+            build.options = [*build.options, f"{flag}={value_at(each, ['name'])}={value}"]
+            build.has_other_values |= "$" in value
+        build.has_other_values |= bool(
+            value_at(source, ["plugin"]) or value_at(helm, ["fileParameters"])
+        )
+        return build
 
     def _build(self, release: Built, cluster: str, name: Any, namespace: Any) -> HelmBuild:
         # A name may hold a variable, and Flux shortens one that is too long for Helm.

@@ -13,6 +13,7 @@ import orjson
 from upgradegate._commands.findings import CheckResult, Finding, Severity, Status, Unchecked
 from upgradegate._commands.manifests import Input, find_inputs, is_secret
 from upgradegate._commands.validate.objects import PATCHED
+from upgradegate._commands.validate.rendering.argo import ArgoBuild
 from upgradegate._commands.validate.rendering.builds import (
     NEEDS_VALUES,
     Build,
@@ -72,7 +73,7 @@ class Rendered:
                     while label in self._by_source:
                         label += "'"
                     self._by_source[label] = built
-                    is_final = isinstance(build, FluxBuild | HelmBuild)
+                    is_final = isinstance(build, FluxBuild | ArgoBuild | HelmBuild)
                     is_forced = isinstance(build, FluxBuild) and build.spec.get("force") is True
                     source = Source(label, text)
                     yield BuiltInput(name, Path(repository.root), source, is_final, is_forced)
@@ -128,7 +129,7 @@ class Rendered:
 
     @cached_property
     def _built_as_written(self) -> set[str]:
-        """The files of the Flux Kustomizations that no kustomization lists."""
+        """The files of the Flux Kustomizations and Applications that no kustomization lists."""
         is_whole: dict[str, bool] = {}
         for build in self._builds:
             if build.parent and not build.parent.build:

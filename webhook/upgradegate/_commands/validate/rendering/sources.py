@@ -1,10 +1,11 @@
-"""Which folder of this repository a path in a Flux source is, if the source is this repository.
+"""Which folder of this repository a path in a source is, if the source is this repository.
 
 A URL cannot tell, since clones, forks and mirrors differ in theirs. A source is taken for this
 repository if half of the paths that are asked of it are here, or several.
 """
 
 from collections import defaultdict
+from collections.abc import Collection
 from functools import cached_property
 from os.path import commonpath, normpath
 from pathlib import Path
@@ -20,7 +21,7 @@ from upgradegate._commands.validate.rendering.programs import BuildError, NotBui
 from upgradegate._commands.validate.repository import folders_above, is_under, joined
 from upgradegate._commands.validate.tree import Tree
 from upgradegate._kube.files import Document, is_folder
-from upgradegate._kube.objects import value_at
+from upgradegate._kube.objects import JsonObject, value_at
 
 _OTHER_SOURCES = "sources that are not this repository"
 _SEVERAL = 3
@@ -40,7 +41,7 @@ class Sources:
         if key[0] == "ExternalArtifact":
             return self._in_artifact(key[1], path, asker)
         answers = self._are_here.get(key, {}).values()
-        is_ours = any(answers) and (2 * sum(answers) >= len(answers) or sum(answers) >= _SEVERAL)
+        is_ours = _is_ours(answers)
         if _is_top(path):
             if key == _BOOTSTRAPPED or (is_ours and key[0] == "GitRepository"):
                 return self._repository.root
@@ -54,6 +55,20 @@ class Sources:
         elif is_ours and key[0] == "GitRepository" and not self._has_a_source_with("include"):
             raise BuildError(f"the path {path} is not in this repository")
         raise NotBuilt(_OTHER_SOURCES)
+
+    def has_application_source(self, source: JsonObject) -> bool:
+        """Whether an Application's source, whose path is here, is this repository."""
+        answers = self._are_here_for_argo.get(_url_of(source), {}).values()
+        return _is_ours(answers) if answers else not _is_top(str(source["path"]))
+
+    @cached_property
+    def _are_here_for_argo(self) -> dict[str, dict[str, bool]]:
+        answers: dict[str, dict[str, bool]] = defaultdict(dict)
+        for source in (each.data for each in self._tree.application_sources()):
+            if isinstance(path := source.get("path"), str) and not _is_top(path):
+                folder = Path(joined(self._repository.root, path))
+                answers[_url_of(source)][normpath(path)] = is_folder(folder)
+        return answers
 
     def _existing(self, path: str, asker: str) -> str:
         """An artifact may be made of a folder, so a path may start anywhere above its file."""
@@ -125,6 +140,14 @@ class Sources:
         return {
             key for spec in values_under(ours, "spec") if isinstance(spec, dict) for key in spec
         }
+
+
+def _is_ours(are_here: Collection[bool]) -> bool:
+    return any(are_here) and (2 * sum(are_here) >= len(are_here) or sum(are_here) >= _SEVERAL)
+
+
+def _url_of(source: JsonObject) -> str:
+    return str(source.get("repoURL")).removesuffix(".git")
 
 
 def _key(source: Any) -> tuple[str, str]:

@@ -108,10 +108,10 @@ class Tracer:
         return max(likeness, key=likeness.__getitem__, default=next(iter(documents), None))
 
     def patches(self, build: KustomizeBuild, folders: list[str]) -> Iterator[Patch]:
-        """Yield the patches of a Flux Kustomization and of some folders, the last applied first."""
-        if isinstance(build, FluxBuild) and build.parent:
+        """Yield the patches of a build's parent and of some folders, the last applied first."""
+        if build.parent:
             for at, entry in reversed(list(places_under(build.spec, "patches"))):
-                place = self.place_of(build.parent, ("spec", *at, "patch"))
+                place = self.place_of(build.parent, (*build.spec_place, *at, "patch"))
                 if place and isinstance(place.value, str):
                     yield from (Patch(each, targets_of(entry)) for each in inline_documents(*place))
         for folder in folders:
@@ -156,12 +156,8 @@ class Tracer:
         """Return the setting, such as a prefix or a label, that a value comes from."""
         if not isinstance(build := built.build, KustomizeBuild):
             return None
-        if (
-            isinstance(build, FluxBuild)
-            and build.parent
-            and (path := _setting_in(build.spec, value))
-        ):
-            return self.place_of(build.parent, ("spec", *path))
+        if build.parent and (path := _setting_in(build.spec, value)):
+            return self.place_of(build.parent, (*build.spec_place, *path))
         documents = (build.plan.kustomizations[each] for each in _lineage(built, build))
         return next(
             (Place(e, path) for e in documents if (path := _setting_in(e.data, value))), None

@@ -1,0 +1,25 @@
+"""The sources of an Argo CD Application, as they are written."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from upgradegate._commands.validate.kustomize import places_under
+from upgradegate._kube.files import Document
+from upgradegate._kube.objects import DataPath, JsonObject, value_at
+
+ARGO_GROUP = "argoproj.io"
+
+
+def sources_of(data: Any) -> Iterator[tuple[DataPath, JsonObject]]:
+    """Yield each source with its place, or none if the data is no Application."""
+    match data:
+        case {"kind": "Application", "apiVersion": str(version)} if version.startswith(ARGO_GROUP):
+            key = "sources" if value_at(data, ("spec", "sources")) else "source"
+            found = places_under(data, f"spec.{key}")
+            yield from ((place, each) for place, each in found if isinstance(each, dict))
+
+
+def kustomize_settings_of(document: Document) -> Iterator[Document]:
+    for place, source in sources_of(document.data):
+        if isinstance(source.get("kustomize"), dict):
+            yield document.child(*place, "kustomize")
