@@ -863,3 +863,17 @@ def test_an_applications_build_is_compared_with_its_own_past():
     git("commit", "-m", "a")
     report = render({"a.yaml": application(owning.replace(": a}", ": b}"))}, "--base=HEAD", ".")
     assert "owner is immutable" in report.finding["message"]
+
+
+def test_a_base_in_a_submodule_has_its_past_too():
+    files = BASE | {
+        "base/a.yaml": widget("owner: a"),
+        "prod/kustomization.yaml": "bases: [../base]",
+    }
+    render(files | {".gitmodules": '[submodule "base"]\npath = base\nurl = ./base\n'})
+    for repository in ("base", "."):
+        for command in (["init"], ["add", "."], ["commit", "-m", "a"]):
+            git("-C", repository, *command)
+    report = render({"base/a.yaml": widget("owner: b")}, "--base=HEAD", ".")
+    assert errors(report) == ["base/a.yaml:5 FieldValueInvalid"]
+    assert "built by prod" in report.finding["detail"]

@@ -200,6 +200,40 @@ def test_base_follows_files_that_are_renamed_in_each_cluster(commit):
     ]
 
 
+@pytest.fixture
+def submodule(commit, folder, monkeypatch):
+    """`outer/inner/w.yaml` is two submodules deep, and has a new owner since the tag `base`."""
+
+    def commit_from_the_inside_out():
+        for each in ("outer/inner", "outer", "."):
+            monkeypatch.chdir(folder / each)
+            commit()
+
+    write("outer/inner/w.yaml", widget("owner: ann"))
+    for holder, name in ((".", "outer"), ("outer", "inner")):
+        write(f"{holder}/.gitmodules", f'[submodule "{name}"]\npath = {name}\nurl = ./{name}\n')
+    commit_from_the_inside_out()
+    git("tag", "base")
+    write("outer/inner/w.yaml", widget("owner: bob"))
+    commit_from_the_inside_out()
+
+
+@pytest.mark.usefixtures("submodule")
+def test_a_submodule_is_compared_with_its_commit_of_that_time(folder, monkeypatch):
+    monkeypatch.setenv("GIT_INDEX_FILE", str(folder / ".git" / "index"))  # as in a hook
+    assert verdicts("--base", "base", ".")[-1:] == ["failed base:outer/inner/w.yaml"]
+    assert verdicts("--base", "HEAD", ".")[-1:] == ["passed HEAD:outer/inner/w.yaml"]
+
+
+@pytest.mark.usefixtures("submodule")
+def test_a_submodule_that_lacks_its_earlier_commit_stops_the_run(folder):
+    inner = (folder / "outer" / "inner").rename(folder / ".full")
+    git("clone", "--depth=1", inner.as_uri(), "outer/inner")
+    result = invoke("--base", "base", ".")
+    assert (result.exit_code, "fetch it first" in result.stderr) == (2, True)
+    assert invoke("--base", "base", "--exclude", "inner", ".").exit_code == 0
+
+
 def test_a_sparse_clone_fetches_once_and_pairs_as_a_full_one(commit, folder, monkeypatch):
     clusters("c", unchanged="ann", edited="ann")
     for name in ("left", "deleted"):

@@ -7,7 +7,7 @@ tells which files can matter, and git is asked for those together.
 import os
 import subprocess
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from typing import NamedTuple
 from upgradegate._commands.manifests.inputs import Input
 from upgradegate._kube.files import MANIFEST_SUFFIXES, MAX_FILE_BYTES, InputError, Source, is_folder
 
+_SUBMODULE_MODE = b"160000"
 _NO_COMMIT = "git knows no commit by this name; a shallow clone must fetch it first"
 
 
@@ -42,31 +43,62 @@ def files_at(ref: str, paths: Sequence[Path], files: Sequence[Input]) -> list[Ea
         root = _repository_of(paths)
         commit = _commit(root, ref)
         wanted = {os.path.realpath(file.name) for file in files}
-        return list(_read_commit(root, commit, ref, wanted)) if commit else []
+        if not commit:
+            return []
+        files_then = list(_read_commit(root, commit, f"{ref}:", wanted, dict(_index(root))))
+        for folder, pinned in _submodules(root, commit, wanted):
+            # In a hook, git would answer for a submodule from the outer repository's index.
+            prefix = f"{ref}:{folder.relative_to(root)}/"
+            files_then += _read_commit(folder, pinned, prefix, wanted, {})
+        return files_then
     except OSError as error:
         raise InputError(f"--base {ref}", f"cannot run git: {error.strerror}") from error
 
 
 @contextmanager
-def checked_out(ref: str, root: Path) -> Iterator[Path]:
-    """Put a commit's files in a temporary folder, with no change to the repository."""
+def checked_out(ref: str, root: Path, wanted: Collection[str]) -> Iterator[Path]:
+    """Put a commit's files in a temporary folder, with no change to the repository.
+
+    The submodules that hold a `wanted` file come too.
+    """
     from upgradegate._commands.control_plane.workspace import scratch_folder
 
     with scratch_folder() as scratch:
         copy = scratch / "commit"
         (copy / ".git").mkdir(parents=True)
         if commit := _commit(root, ref):
-            off = (f"core.{name}=false" for name in ("sparseCheckout", "splitIndex", "fsmonitor"))
-            settings = [
-                part for each in (*off, f"core.hooksPath={scratch}") for part in ("-c", each)
-            ]
-            command = ["read-tree", "-u", "--reset", "--no-recurse-submodules", commit]
-            more = {"GIT_INDEX_FILE": f"{scratch}/index", "GIT_LFS_SKIP_SMUDGE": "1"}
-            done = _git(root, *settings, f"--work-tree={copy}", *command, **more)
-            if done.returncode:
-                complaint = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-                raise InputError(f"--base {ref}", f"git cannot check it out: {complaint}")
+            for folder, pinned in [(root, commit), *_submodules(root, commit, wanted)]:
+                if complaint := _check_out(
+                    folder, pinned, copy / folder.relative_to(root), scratch
+                ):
+                    raise InputError(f"--base {ref}", f"git cannot check it out: {complaint}")
         yield copy
+
+
+def _check_out(root: Path, commit: str, into: Path, scratch: Path) -> str:
+    """Return git's complaint, if it has one."""
+    off = (f"core.{name}=false" for name in ("sparseCheckout", "splitIndex", "fsmonitor"))
+    settings = [part for each in (*off, f"core.hooksPath={scratch}") for part in ("-c", each)]
+    command = ["read-tree", "-u", "--reset", "--no-recurse-submodules", commit]
+    (index := scratch / "index").unlink(missing_ok=True)
+    more = {"GIT_INDEX_FILE": str(index), "GIT_LFS_SKIP_SMUDGE": "1"}
+    done = _git(root, *settings, f"--work-tree={into}", *command, **more)
+    return _complaint(done) if done.returncode else ""
+
+
+def _submodules(root: Path, commit: str, wanted: Collection[str]) -> Iterator[tuple[Path, str]]:
+    """Yield each submodule that holds a wanted file, with its commit then, outer ones first."""
+    if not (root / ".gitmodules").exists():
+        return
+    for name, (mode, _, pinned) in _listing(root, "ls-tree", "-r", "--full-tree", commit):
+        if mode != _SUBMODULE_MODE or not ((folder := root / name) / ".git").exists():
+            continue
+        if any(path.startswith(f"{folder}{os.sep}") for path in wanted):
+            if _git(folder, "cat-file", "-e", pinned.decode()).returncode:
+                cause = f"--base needs this submodule's commit {pinned.decode()}; fetch it first"
+                raise InputError(os.path.relpath(folder), cause)
+            yield folder, pinned.decode()
+            yield from _submodules(folder, pinned.decode(), wanted)
 
 
 def _commit(root: Path, ref: str) -> str:
@@ -89,8 +121,10 @@ def _repository_of(paths: Sequence[Path]) -> Path:
     return root
 
 
-def _read_commit(root: Path, commit: str, ref: str, wanted: set[str]) -> Iterator[EarlierFile]:
-    staged = defaultdict(lambda: _Staged(b"", False), _index(root))
+def _read_commit(
+    root: Path, commit: str, prefix: str, wanted: set[str], index: dict[str, _Staged]
+) -> Iterator[EarlierFile]:
+    staged = defaultdict(lambda: _Staged(b"", False), index)
     blobs = {
         name: blob
         for name, (mode, _, blob) in _listing(root, "ls-tree", "-r", "--full-tree", commit)
@@ -105,7 +139,7 @@ def _read_commit(root: Path, commit: str, ref: str, wanted: set[str]) -> Iterato
         ["git", "cat-file", "--batch"], cwd=root, env=_environment(), stdin=pipe, stdout=pipe
     ) as git:
         for name, blob in blobs.items():
-            path, origin = root / name, f"{ref}:{name}"
+            path, origin = root / name, prefix + name
             read = partial(_content, git, origin)
             content = read(blob)
             if content is None or (str(path) not in wanted and _still_holds(path, content)):
@@ -170,9 +204,14 @@ def _still_holds(path: Path, content: bytes) -> bool:
 def _output(folder: Path, *arguments: str) -> bytes:
     done = _git(folder, *arguments)
     if done.returncode:
-        complaint = done.stderr.decode(errors="replace").strip().partition("\n")[0]
-        raise InputError(str(folder), f"--base needs a git repository, and git says: {complaint}")
+        cause = f"--base needs a git repository, and git says: {_complaint(done)}"
+        raise InputError(str(folder), cause)
     return done.stdout
+
+
+def _complaint(done: "subprocess.CompletedProcess[bytes]") -> str:
+    said = done.stderr.decode(errors="replace").strip().partition("\n")[0]
+    return said or f"status {done.returncode}"
 
 
 def _git(folder: Path, *arguments: str, **variables: str) -> "subprocess.CompletedProcess[bytes]":

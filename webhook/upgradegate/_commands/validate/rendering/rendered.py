@@ -84,7 +84,7 @@ class Rendered:
 
         root = self._tree.repository.root
         paths = self._wanted.union(*(each.files for each in self._builds))
-        with checked_out(ref, Path(root)) as copy:
+        with checked_out(ref, Path(root), paths) as copy:
             wanted = {joined(str(copy), os.path.relpath(path, root)) for path in paths}
             builds = Deployment(
                 Tree(find_inputs([copy])), wanted, self._release, self._jobs
