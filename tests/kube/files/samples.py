@@ -52,6 +52,8 @@ BAD_SEPARATORS = {
 ODD_SPELLINGS = {
     SAMPLE + r'"a\/b"': (4, 4),
     SAMPLE + r"""["a\\/b", 'a\/b', a\/b]""": None,
+    SAMPLE + '"a\n  b\\/c"': (4, 4),
+    SAMPLE + '"a\\"\n  b\\/c"': (4, 4),
     SAMPLE + "[https://a/b?c=d]": (4, 5),
     SAMPLE + "{a: [b], c: d ? e}": (4, 16),
     SAMPLE + "\n  a: {b?: c}": (5, 7),

@@ -132,7 +132,11 @@ def test_damaged_metadata_gets_the_servers_verdict(server):
     wholes = [(each, obj) for each in server.served if (obj := server.valid_object(each))]
     cases = [(*whole, change) for whole in wholes for change in damage.metadata_changes(chooser)]
     cases = chooser.sample(cases, min(len(cases), fuzz_cases(400)))
-    for served, whole, change in [*((*whole, {}) for whole in wholes), *cases]:
+    cases += [(*whole, change) for whole in wholes for change in ({}, {"generation": -1})]
+    addresses = [whole for whole in wholes if whole[0].name.kind == "IPAddress"]
+    mapped = ("::ffff:192.0.2.1", "::ffff:c000:201")
+    cases += [(*whole, {"name": name}) for whole in addresses for name in mapped]
+    for served, whole, change in cases:
         obj = damage.with_metadata(whole, change)
         reply, errors = server.create(served, obj), server.ours(served, obj).errors
         seen["accepted" if reply.ok else "refused"] += 1

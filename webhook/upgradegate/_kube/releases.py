@@ -47,6 +47,8 @@ class Feature(Enum):
     CONTAINER_RESTART_RULES = auto()
     SCALE_TARGET_HAS_GROUP = auto()
     MUTABLE_VOLUME_AFFINITY = auto()
+    POD_GENERATION = auto()
+    NO_MAPPED_IP_NAMES = auto()
 
 
 # The first Kubernetes 1.N that has each. For a CEL library, that is the first to accept it in a new
@@ -72,6 +74,8 @@ _SINCE: dict[Feature | CelFeature, int] = {
     CelFeature.COST_FOLLOWS_SIZES: 33,  # through variables, `dyn` and the lists that a rule builds
     Feature.STATUS_RATCHETS: 33,  # before, a status write may not keep what has become invalid
     Feature.STATEFULSET_SERVICE_CHECKED: 33,
+    Feature.POD_GENERATION: 33,
+    Feature.NO_MAPPED_IP_NAMES: 33,  # an IPAddress named `::ffff:192.0.2.1`
     Feature.STATEFULSET_TEMPLATES_CHECKED: 34,  # before, only the pods and claims made of them
     Feature.SCALE_TARGET_HAS_GROUP: 34,
     Feature.CONTAINER_RESTART_RULES: 34,  # before, only a sidecar has a `restartPolicy`

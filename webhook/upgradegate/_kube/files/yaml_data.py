@@ -38,6 +38,8 @@ _QUESTION_MARK = "an unquoted ? between brackets or braces; quote the value"
 
 _BACKSLASH_PAIR = r"\\[\\'/]"
 # A noncharacter, which Unicode reserves for a program's own use.
+# A backslash is among these because an escaped quote leaves its text open.
+_BEFORE_OPEN_QUOTE = " \t\r\n\x85\u2028\u2029[{,:?\\"
 _PLACEHOLDER = "\ufdd0"
 
 _Listener = Callable[[ScalarEvent], None]
@@ -266,9 +268,10 @@ def _parser(text: str, on_slash: _Listener) -> Callable[[], Any]:
 
 
 def _may_have_an_odd_escape(text: str) -> bool:
-    """Unquoted patterns often have `\\/`, so one counts only after a quote on its own line."""
+    """Unquoted patterns often have `\\/`, so one counts only if the last quote may open a text."""
     *before_slashes, _ = text.split("\\/")
-    return "\\'" in text or any('"' in each.rpartition("\n")[2] for each in before_slashes)
+    before_quotes = (each.rpartition('"')[0] for each in before_slashes if '"' in each)
+    return "\\'" in text or any(each[-1:] in _BEFORE_OPEN_QUOTE for each in before_quotes)
 
 
 def _hide_backslash(pair: re.Match[str]) -> str:

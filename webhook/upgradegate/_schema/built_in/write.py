@@ -9,7 +9,7 @@ from upgradegate._kube.go.addresses import parse_address
 from upgradegate._kube.go.json_decoding import decode_past_errors
 from upgradegate._kube.go.text import quote
 from upgradegate._kube.objects import DataPath, JsonObject, value_at
-from upgradegate._kube.releases import Feature
+from upgradegate._kube.releases import Feature, KubeVersion
 from upgradegate._schema import prepare
 from upgradegate._schema.built_in.judging import Judgement
 from upgradegate._schema.built_in.list_keys import repeated_keys
@@ -50,6 +50,15 @@ _UNTRIED = {
 }
 _ANY_NAME = {"CertificateSigningRequest", "PodDisruptionBudget", *_UNTRIED}
 _ANY_FINALIZER = {"APIService", "Lease", "LeaseCandidate", "PodDisruptionBudget", "RuntimeClass"}
+# On a create, any other kind keeps the generation that is sent.
+_SETS_GENERATION = {
+    *("CronJob", "DaemonSet", "Deployment", "Job", "ReplicaSet", "ReplicationController"),
+    *("StatefulSet", "PodDisruptionBudget", "PodTemplate", "PriorityClass"),
+    *("EndpointSlice", "Ingress", "IngressClass", "NetworkPolicy"),
+    *("DeviceClass", "DeviceTaintRule", "ResourceSlice"),
+    *("FlowSchema", "PriorityLevelConfiguration"),
+    *_UNTRIED,
+}
 _SYSTEM_PRIORITIES = ("system-cluster-critical", "system-node-critical")
 
 
@@ -103,10 +112,20 @@ def _check_metadata(
 ) -> Iterator[Violation]:
     sent = {"metadata": with_own_name(kind, obj.get("metadata", {}))}
     metadata = prepare.for_create(sent, namespaced=kind.namespaced, has_status=False)["metadata"]
+    if old is None and not _sets_generation(kind):
+        metadata["generation"] = value_at(obj, ("metadata", "generation")) or 0
     rule = name_rule(kind, obj) if old is None else path_segment_problems
     yield from check_metadata(metadata, METADATA, rule, kind.release)
     kept = value_at(old, ("metadata", "finalizers"))
     yield from unqualified_finalizers(kind, metadata, kept if isinstance(kept, list) else ())
+
+
+def _sets_generation(kind: BuiltInKind) -> bool:
+    if kind.name.kind == "Pod":
+        return kind.release.has(Feature.POD_GENERATION)
+    if kind.name == ("resource.k8s.io/v1alpha2", "ResourceSlice"):
+        return False
+    return kind.name.kind in _SETS_GENERATION or kind.name.group == "admissionregistration.k8s.io"
 
 
 def with_own_name(kind: BuiltInKind, metadata: JsonObject) -> JsonObject:
@@ -136,6 +155,8 @@ def name_rule(kind: BuiltInKind, obj: JsonObject) -> NameCheck:
             return partial(names.name_or_prefix, names.dns1035_label)
         case "Job" if not spec.get("manualSelector"):  # the name becomes a label of its pods
             return partial(_short_subdomain, 63)
+        case "IPAddress":
+            return partial(_ip_address, kind.release)
         case "APIService":
             expected = f"{spec.get('version', '')}.{spec.get('group', '')}"
             return lambda name, _: _api_service(expected, name)
@@ -187,15 +208,16 @@ def _priority_class(name: str, is_prefix: bool) -> Iterator[str]:
         yield "priority class names with 'system-' prefix are reserved for system use only"
 
 
-def _ip_address(name: str, is_prefix: bool) -> Iterable[str]:
+def _ip_address(release: KubeVersion, name: str, is_prefix: bool) -> Iterable[str]:
     try:
         address = parse_address(name)[0]
     except ValueError:
         return ["must be a valid IP address, (e.g. 10.9.8.7 or 2001:db8::ffff)"]
-    # Releases disagree about an IPv4 address inside an IPv6 one.
-    if name == str(address) or getattr(address, "ipv4_mapped", None):
-        return []
-    return [f"must be in canonical form ({quote(str(address))})"]
+    mapped = getattr(address, "ipv4_mapped", None)
+    if mapped and release.has(Feature.NO_MAPPED_IP_NAMES):
+        return ["must not be an IPv4-mapped IPv6 address"]
+    canonical = f"::ffff:{mapped}" if mapped else str(address)
+    return [] if name == canonical else [f"must be in canonical form ({quote(canonical)})"]
 
 
 def _storage_version(name: str, is_prefix: bool) -> Iterable[str]:
@@ -210,7 +232,6 @@ def _storage_version(name: str, is_prefix: bool) -> Iterable[str]:
 
 _RULES: dict[str, NameCheck] = {
     "CronJob": partial(_short_subdomain, 52),  # its Jobs' names are 11 characters longer
-    "IPAddress": _ip_address,
     "LeaseCandidate": lambda name, _: names.config_key(name),
     "PriorityClass": _priority_class,
     "StorageVersion": _storage_version,
