@@ -817,10 +817,13 @@ def test_a_folder_is_built_for_each_of_its_applications():
     assert report.finding["detail"] == "built by the Application bare"
 
 
-def test_an_application_that_deploys_itself_is_built_once():
+def test_an_application_that_deploys_itself_patches_the_others_in_its_folder():
+    patch = json.dumps([{"op": "remove", "path": "/spec/source/kustomize/namespace"}])
+    settings = json.dumps({"patches": [{"target": {"name": "shop"}, "patch": patch}]})
     files = {
-        "base/kustomization.yaml": "resources: [a.yaml, self.yaml]",
-        "base/self.yaml": application(sizing(3)),
+        "apps/kustomization.yaml": "resources: [a.yaml, self.yaml]",
+        "apps/a.yaml": application(f"namespace: Not_A_Name\n{sizing(3)}"),
+        "apps/self.yaml": application(settings, "apps", "apps"),
     }
     assert [each["status"] for each in widgets(render(TOO_LARGE | files))] == ["passed"]
 

@@ -218,17 +218,17 @@ class Deployment:
     def _without_what_argo_builds(self) -> list[Build]:
         """Leave out each kustomization that an Application turned out to build, and its children.
 
-        Those stay if that Application is among them.
+        An Application that deploys itself stays, with its own children.
         """
         by_argo = [each for each in self._builds if isinstance(each, ArgoBuild)]
         folders = {each.plan.folder for each in by_argo}
         plain = (each for each in self._builds if type(each) is KustomizeBuild)
         replaced = {each for each in plain if each.plan.folder in folders}
-        own_starts = {_first(e) for e in by_argo if _first(e).cluster == e.plan.folder}
+        self_deployed = {each for each in by_argo if _first(each).cluster == each.plan.folder}
         return [
             each
             for each in self._builds
-            if _first(each) not in replaced or (each.parent and _first(each) in own_starts)
+            if _first(each) not in replaced or self_deployed & {each, *each.ancestors()}
         ]
 
     def _excuse_archives(self) -> None:
