@@ -13,6 +13,7 @@ from pathlib import Path
 from textwrap import dedent, indent
 
 import pytest
+import yaml
 
 from tests.commands.validate import bases
 from tests.commands.validate.running import DEPLOYMENT, WIDGET_CRD, invoke, validate, widget, write
@@ -808,6 +809,15 @@ def test_a_fault_in_an_applications_settings_is_placed(settings, expected):
     component = f"apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\n{sizing(12)}"
     files = {"a.yaml": application(settings), "large/kustomization.yaml": component}
     assert errors(render(BASE | files)) == [expected]
+
+
+def test_what_an_application_set_patches_is_left_unchecked():
+    template = yaml.safe_load(application(sizing(3), "'{{ .path }}'"))
+    both = template | {"kind": "ApplicationSet", "spec": {"template": {"spec": template["spec"]}}}
+    report = render(TOO_LARGE | {"a.yaml": json.dumps(both)})
+    assert [each["status"] for each in widgets(report)] == ["partial"]
+    assert "the Kustomize settings of ApplicationSets" in gaps(report)
+    assert validate("base/a.yaml").statuses == ["partial"]
 
 
 def test_a_folder_is_built_for_each_of_its_applications():

@@ -23,3 +23,12 @@ def kustomize_settings_of(document: Document) -> Iterator[Document]:
     for place, source in sources_of(document.data):
         if isinstance(source.get("kustomize"), dict):
             yield document.child(*place, "kustomize")
+
+
+def templated_settings_of(data: Any) -> list[DataPath]:
+    """The places of an ApplicationSet's `kustomize` settings, which may be for any folder."""
+    if value_at(data, ["kind"]) != "ApplicationSet":
+        return []
+    keys = (f"spec.template.spec.{key}.kustomize" for key in ("source", "sources"))
+    found = (each for key in keys for each in places_under(data, key))
+    return [place for place, each in found if each and isinstance(each, dict)]

@@ -61,12 +61,17 @@ class PatchedFields:
         kustomizations: Kustomizations,
         flux: list[Document],
         argo: Mapping[str, list[Document]],
+        of_sets: list[Document],
     ) -> None:
-        """`argo` has what Applications write into each folder's kustomization."""
+        """`argo` has what Applications write into each folder's kustomization.
+
+        `of_sets` is what ApplicationSets write into any.
+        """
         self._repository = repository
         self._kustomizations = kustomizations
         self._flux = flux
         self._argo = argo
+        self._writers_of_sets = [w for each in of_sets for w in self._read(repository.root, each)]
         self._by_folder: dict[str, list[_Writer]] = {}
 
     def patch_that_mends(
@@ -75,12 +80,12 @@ class PatchedFields:
         """The file with a patch that writes the field that is wrong or missing, if any.
 
         `builders` are the folders whose kustomizations include the object. With None, it is built
-        already, and only Flux can still change it.
+        already, and only Flux or an ApplicationSet can still change it.
         """
         folders = [] if builders is None else [*sorted(builders), *self._components]
         writers = (each for folder in folders for each in self._writers_in(folder))
         is_built_in = identity.group in GROUPS
-        for writer in (*writers, *self._flux_writers):
+        for writer in (*writers, *self._flux_writers, *self._writers_of_sets):
             if writer.aims_at(identity) and any(
                 _mends(field, data, error) or (is_built_in and _bears_on(field, data, error))
                 for field in writer.fields

@@ -16,6 +16,7 @@ from upgradegate._commands.validate.applications import (
     ARGO_GROUP,
     kustomize_settings_of,
     sources_of,
+    templated_settings_of,
 )
 from upgradegate._commands.validate.kustomize import (
     DIRECTIVES,
@@ -55,7 +56,7 @@ if TYPE_CHECKING:
 _HELM_TEMPLATE = "a Helm template"
 _BASES = {"base", "bases"}
 _MOST_STEPS = 20
-_APPLICATION = r"""kind"?: *["']?Application\b"""
+_APPLICATION = r"""kind"?: *["']?Application(Set)?\b"""
 _PATH = r"""[^\s"',:\[\]{}]+"""
 
 
@@ -191,7 +192,7 @@ class Tree:
 
     @cached_property
     def application_files(self) -> list[str]:
-        """The files that may hold an Argo CD Application, as a template or a patch too."""
+        """The files that may hold an Argo CD Application or a set of them, or a patch of one."""
         files = self.repository.mentioning(ARGO_GROUP)
         return [path for path in files if re.search(_APPLICATION, self.repository.text(path))]
 
@@ -272,8 +273,14 @@ class Tree:
         """Read only once an object has been refused."""
         from upgradegate._commands.validate.patched_fields import PatchedFields
 
+        documents = chain.from_iterable(map(self.repository.documents, self.application_files))
+        of_sets = [e.child(*at) for e in documents for at in templated_settings_of(e.data)]
         return PatchedFields(
-            self.repository, self.kustomizations, self.flux_kustomizations, self._argo_settings
+            self.repository,
+            self.kustomizations,
+            self.flux_kustomizations,
+            self._argo_settings,
+            of_sets,
         )
 
     def chart_of_template(self, path: str) -> str:

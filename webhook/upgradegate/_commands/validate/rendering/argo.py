@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from upgradegate._commands.manifests.merging import three_way
-from upgradegate._commands.validate.applications import sources_of
+from upgradegate._commands.validate.applications import sources_of, templated_settings_of
 from upgradegate._commands.validate.kustomize import values_under
 from upgradegate._commands.validate.rendering.argo_settings import with_settings
 from upgradegate._commands.validate.rendering.builds import Build, Built, KustomizeBuild
@@ -36,6 +36,14 @@ class Argo:
         self._plans = plans
 
     def builds_for(self, application: Built, cluster: str) -> Iterator[Build]:
+        if templated_settings_of(application.data):
+            yield ArgoBuild(
+                title=f"the ApplicationSet {application.identity.name}",
+                cluster=cluster,
+                parent=application,
+                plan=Plan(self._tree, "", self._plans),
+                obstacle="the Kustomize settings of ApplicationSets",
+            )
         for place, written in sources_of(application.data):
             folder = joined(self._repository.root, str(written.get("path")))
             is_here = written.get("path") and is_folder(Path(folder))
