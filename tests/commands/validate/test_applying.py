@@ -35,10 +35,10 @@ def applied_with(**spec):
     return {"annotations": {LAST_APPLIED: json.dumps(widget(spec))}}
 
 
-def drop_the_id(traces, metadata=None, *options):
+def drop_the_id(traces, metadata=None, *options, crd=ID_CRD):
     export = merged(widget({"id": "7", "note": "a"}), {"metadata": {"uid": "u"} | traces})
     manifest = merged(widget({"note": "b"}), {"metadata": metadata or {}})
-    files = {"crd.yaml": ID_CRD, "old.json": export, "new.json": manifest}
+    files = {"crd.yaml": crd, "old.json": export, "new.json": manifest}
     for name, data in files.items():
         write(name, json.dumps(data))
     return validate("--crd", "crd.yaml", "--old", "old.json", "new.json", *options)
@@ -54,6 +54,8 @@ BY_HAND = managed_by(manager(FLUX, "Apply", "note"), manager("kubectl-edit", "Up
         (applied_with(note="a"), {}),
         (BY_AN_OPERATOR, {}),
         (managed_by(manager("helm", "Update", "note"), manager("operator", "Update", "id")), {}),
+        (managed_by(manager("helm-controller", "Update", "note")), {}),
+        (managed_by(manager(FLUX, "Apply", "note", version="v2")), {}),
         (BY_HAND, {"annotations": {"kustomize.toolkit.fluxcd.io/ssa": "Merge"}}),
     ],
 )
@@ -68,7 +70,12 @@ def test_a_field_that_another_has_set_stays(traces, metadata):
         pytest.param(applied_with(note="a", id="7"), {}, [], id="applied before"),
         pytest.param(managed_by(manager(FLUX, "Apply", "note", "id")), {}, [], id="owned"),
         pytest.param(BY_HAND, {}, [], id="Flux undoes an edit"),
-        pytest.param(managed_by(manager(FLUX, "Apply", "note", version="v2")), {}, [], id="v2"),
+        pytest.param(
+            managed_by(manager("terraform", "Apply", "note", "id"), manager("kubectl", "Apply")),
+            {},
+            [],
+            id="kubectl owns nothing of it",
+        ),
         pytest.param(BY_AN_OPERATOR, {"uid": "u"}, [], id="an edited export"),
         pytest.param(BY_AN_OPERATOR, {}, ["--literal"], id="literal"),
         pytest.param(
@@ -81,6 +88,13 @@ def test_a_field_that_another_has_set_stays(traces, metadata):
 )
 def test_a_field_that_the_deployer_would_remove_is_missed(traces, metadata, options):
     assert "id cannot be removed" in drop_the_id(traces, metadata, *options).finding["message"]
+
+
+def test_a_manager_of_another_version_is_not_read_through_a_conversion_webhook():
+    webhook = {"conversionReviewVersions": ["v1"], "clientConfig": {"url": "https://example.com"}}
+    crd = merged(ID_CRD, {"spec": {"conversion": {"strategy": "Webhook", "webhook": webhook}}})
+    report = drop_the_id(managed_by(manager(FLUX, "Apply", "note", version="v2")), crd=crd)
+    assert "id cannot be removed" in report.finding["message"]
 
 
 @pytest.mark.parametrize(

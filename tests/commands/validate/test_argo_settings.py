@@ -40,6 +40,7 @@ def test_an_image_takes_the_place_of_the_entry_with_its_name(image, entry):
             {"commonAnnotations": {"a": "$b"}},
         ),
         ({"replicas": [{"name": "a", "count": "2"}]}, {"replicas": [{"name": "a", "count": 2}]}),
+        ({"commonLabels": {"b": '"2"'}}, {"commonLabels": {"a": "1", "b": "2"}}),
         ({"components": ["a", "a"]}, {"components": ["a"]}),
     ],
 )

@@ -844,10 +844,69 @@ def test_a_file_in_the_folder_overrides_an_applications_settings():
     assert [each["stored"]["spec"]["size"] for each in widgets(render(BASE | files))] == [4]
 
 
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        (sizing(12), "5 FieldValueInvalid"),
+        ("namespace: Not_A_Name", "2 FieldValueInvalid"),
+        ("components: [../gone]", "2 BuildFailed"),
+    ],
+)
+def test_a_fault_in_an_overriding_file_is_placed_there(settings, expected):
+    override = {"base/.argocd-source.yaml": f"kustomize:\n{indent(settings, '  ')}"}
+    report = render(BASE | override | {"a.yaml": application(f"namespace: a\n{sizing(3)}")})
+    assert errors(report) == [f"base/.argocd-source.yaml:{expected}"]
+
+
+OF_ANOTHER_REPOSITORY = {f"{n}.yaml": application(path=n, name=n) for n in ("one", "two")}
+
+
 def test_another_repositorys_application_is_not_built_from_this_one():
-    others = {f"{n}.yaml": application(path=n, name=n) for n in ("one", "two")}
-    report = render(BASE | others | {"a.yaml": application("namespace: Not_A_Name")})
+    report = render(BASE | OF_ANOTHER_REPOSITORY | {"a.yaml": application("namespace: Not_A_Name")})
     assert [each["status"] for each in widgets(report)] == ["passed"]
+    assert gaps(report) == {"sources that are not this repository"}
+
+
+def test_another_repositorys_application_excuses_nothing():
+    render(TOO_LARGE | OF_ANOTHER_REPOSITORY | {"a.yaml": application(sizing(3))})
+    assert validate("base/a.yaml").statuses == ["failed"]
+
+
+def test_an_overriding_file_may_complete_a_base():
+    override = {"base/.argocd-source.yaml": f"kustomize:\n{indent(sizing(4), '  ')}"}
+    render(TOO_LARGE | override | {"a.yaml": application()})
+    assert validate("base/a.yaml").statuses == ["partial"]
+
+
+@pytest.mark.parametrize(("text", "status"), [("image: a", "partial"), ("imgae: a", "failed")])
+def test_a_file_that_an_application_patches_with_is_a_patch(text, status):
+    head = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: web}\n"
+    write(
+        "base/b.yaml", head + f"spec: {{template: {{spec: {{containers: [{{name: a, {text}}}]}}}}}}"
+    )
+    render(BASE | {"a.yaml": application("patches: [{path: b.yaml}]")})
+    assert validate("base/b.yaml").statuses == [status]
+
+
+def test_an_application_whose_path_a_patch_sets_is_built():
+    patch = json.dumps([{"op": "replace", "path": "/spec/source/path", "value": "base"}])
+    settings = {"resources": ["a.yaml"], "patches": [{"target": {"name": "shop"}, "patch": patch}]}
+    files = {
+        "apps/kustomization.yaml": json.dumps(settings),
+        "apps/a.yaml": application(sizing(12), "PLACEHOLDER"),
+    }
+    assert errors(render(BASE | files)) == ["apps/a.yaml:12 FieldValueInvalid"]
+
+
+def test_settings_for_the_top_of_an_unknown_source_are_said_to_be_unchecked():
+    files = {"kustomization.yaml": "resources: [base]", "apps/a.yaml": application(sizing(12), ".")}
+    assert "sources that are not this repository" in gaps(render(BASE | files))
+
+
+def test_an_unknown_count_of_replicas_fails_nothing():
+    report = render(BASE | {"a.yaml": application("replicas: [{name: a, count: '${N}'}]")})
+    assert not errors(report)
+    assert "settings that hold an unknown variable" in gaps(report)
 
 
 def test_an_applications_variables_and_missing_components_fail_nothing():
@@ -878,7 +937,42 @@ def test_an_applications_build_is_compared_with_its_own_past():
     assert "owner is immutable" in report.finding["message"]
 
 
-def test_a_base_in_a_submodule_has_its_past_too():
+@pytest.mark.parametrize(
+    ("before", "after", "status"),
+    [
+        pytest.param({"a/a": "{}"}, {"a/a": "commonAnnotations: {a: b}"}, "failed", id="gains"),
+        pytest.param({"a/a": "commonAnnotations: {a: b}"}, {"a/a": "{}"}, "failed", id="loses"),
+        pytest.param({"a/a": sizing(3)}, {"b/a": sizing(3)}, "failed", id="moves"),
+        pytest.param({}, {"a/a": "{}"}, "failed", id="adopts"),
+        pytest.param({"a/a": "{}"}, {}, "failed", id="leaves"),
+        pytest.param({"a/a": "{}", "b/a": "{}"}, {"c/a": "{}"}, "passed", id="one of two"),
+    ],
+)
+def test_an_application_keeps_its_past(before, after, status):
+    def deploying(owner, applications):
+        files = {f"{name}.yaml": application(each) for name, each in applications.items()}
+        return BASE | {"base/a.yaml": widget(f"owner: {owner}")} | files
+
+    render(deploying("a", before))
+    git("add", ".")
+    git("commit", "-m", "a")
+    for name in before:
+        git("rm", f"{name}.yaml")
+    report = render(deploying("b", after), "--base=HEAD", ".")
+    assert [each["status"] for each in widgets(report)] == [status]
+
+
+def test_a_copy_of_an_application_has_no_past():
+    owning = sizing("a").replace("size", "owner")
+    render(BASE | {"a/a.yaml": application(owning)})
+    git("add", ".")
+    git("commit", "-m", "a")
+    copy = {"b/a.yaml": application(owning.replace(": a}", ": b}"))}
+    assert [e["status"] for e in widgets(render(copy, "--base=HEAD", "b/a.yaml"))] == ["passed"]
+
+
+@pytest.fixture
+def base_in_a_submodule():
     files = BASE | {
         "base/a.yaml": widget("owner: a"),
         "prod/kustomization.yaml": "bases: [../base]",
@@ -887,6 +981,33 @@ def test_a_base_in_a_submodule_has_its_past_too():
     for repository in ("base", "."):
         for command in (["init"], ["add", "."], ["commit", "-m", "a"]):
             git("-C", repository, *command)
-    report = render({"base/a.yaml": widget("owner: b")}, "--base=HEAD", ".")
+    write("base/a.yaml", widget("owner: b"))
+    git("-C", "base", "commit", "--all", "--amend", "-m", "b")
+
+
+@pytest.mark.usefixtures("base_in_a_submodule")
+@pytest.mark.parametrize(("path", "build"), [(".", "prod"), ("base/a.yaml", "base")])
+def test_a_base_in_a_submodule_has_its_past_too(path, build):
+    report = render({}, "--crd=crd.yaml", "--base=HEAD", path)
     assert errors(report) == ["base/a.yaml:5 FieldValueInvalid"]
-    assert "built by prod" in report.finding["detail"]
+    assert f"built by {build}" in report.finding["detail"]
+
+
+@pytest.mark.usefixtures("base_in_a_submodule")
+def test_an_excluded_submodule_needs_no_past():
+    git("-C", "base", "reflog", "expire", "--expire=all", "--all")
+    git("-C", "base", "prune")
+    arguments = "--render", "--base=HEAD", "."
+    assert "fetch it first" in invoke(*arguments).stderr
+    assert invoke("--exclude=base", *arguments).exit_code == 0
+
+
+@pytest.mark.usefixtures("base_in_a_submodule")
+def test_what_is_built_with_an_excluded_submodule_keeps_its_past():
+    write("prod/kustomization.yaml", "resources: [../base, b.yaml]")
+    write("prod/b.yaml", widget("owner: a", "name: two"))
+    git("add", ".")
+    git("commit", "-m", "b")
+    changed = {"prod/b.yaml": widget("owner: b", "name: two")}
+    report = render(changed, "--exclude=base", "--base=HEAD", ".")
+    assert errors(report) == ["prod/b.yaml:5 FieldValueInvalid"]

@@ -226,6 +226,14 @@ def test_a_submodule_is_compared_with_its_commit_of_that_time(folder, monkeypatc
 
 
 @pytest.mark.usefixtures("submodule")
+def test_a_ref_is_of_the_repository_that_the_user_is_in(folder, monkeypatch):
+    assert verdicts("--base", "base", "outer/inner/w.yaml") == ["failed base:outer/inner/w.yaml"]
+    monkeypatch.chdir(folder / "outer" / "inner")
+    (folder / "crd.yaml").rename("crd.yaml")
+    assert verdicts("--base", "HEAD~", "w.yaml") == ["failed HEAD~:w.yaml"]
+
+
+@pytest.mark.usefixtures("submodule")
 def test_a_submodule_that_lacks_its_earlier_commit_stops_the_run(folder):
     inner = (folder / "outer" / "inner").rename(folder / ".full")
     git("clone", "--depth=1", inner.as_uri(), "outer/inner")

@@ -88,7 +88,17 @@ def deployment(image, **more):
     return json.dumps({**head, "metadata": metadata, "spec": spec, **more})
 
 
-@pytest.mark.parametrize(("image", "status"), [("web:2", "passed"), ("web:3", "failed")])
+@pytest.mark.parametrize(
+    ("image", "status"),
+    [
+        ("web:2", "passed"),
+        ("web:3", "failed"),
+        ("web:${TAG}", "partial"),
+        ("${NAME}:2", "partial"),
+        ("web:3.${PATCH}", "failed"),
+        ("${NAME}:3", "failed"),
+    ],
+)
 def test_a_built_in_kind_is_gated_as_written(image, status):
     rolling = {"observedGeneration": 2, "replicas": 3, "updatedReplicas": 1}
     old = write("old.json", deployment("web:2", status=rolling))

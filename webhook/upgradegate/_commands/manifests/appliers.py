@@ -13,20 +13,20 @@ def main_manager(wanted: JsonObject, managers: Sequence[JsonObject]) -> JsonObje
     """The entry of `managedFields` that owns most of a manifest, or an empty one."""
 
     def claim(entry: JsonObject) -> tuple[int, str]:
-        return _count_owned(wanted, entry.get("fieldsV1")), str(entry.get("time", ""))
+        return count_owned(wanted, entry.get("fieldsV1")), str(entry.get("time", ""))
 
     return max(managers, key=claim, default={})
 
 
-def _count_owned(value: Any, fields: Any) -> int:
+def count_owned(value: Any, fields: Any) -> int:
     if not isinstance(fields, dict):
         return 0
     if isinstance(value, list):
         items = [below for name, below in fields.items() if name.startswith("k:")]
-        return sum(max((_count_owned(each, below) for below in items), default=0) for each in value)
+        return sum(max((count_owned(each, below) for below in items), default=0) for each in value)
     if isinstance(value, dict):
         owned = ((part, fields[f"f:{key}"]) for key, part in value.items() if f"f:{key}" in fields)
-        return sum(1 + _count_owned(part, below) for part, below in owned)
+        return sum(1 + count_owned(part, below) for part, below in owned)
     return 0
 
 

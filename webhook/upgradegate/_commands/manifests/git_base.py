@@ -56,23 +56,24 @@ def files_at(ref: str, paths: Sequence[Path], files: Sequence[Input]) -> list[Ea
 
 
 @contextmanager
-def checked_out(ref: str, root: Path, wanted: Collection[str]) -> Iterator[Path]:
+def checked_out(ref: str, top: Path, wanted: Collection[str]) -> Iterator[Path]:
     """Put a commit's files in a temporary folder, with no change to the repository.
 
     The submodules that hold a `wanted` file come too.
     """
     from upgradegate._commands.control_plane.workspace import scratch_folder
 
+    root = _owner_of_refs(top)
     with scratch_folder() as scratch:
         copy = scratch / "commit"
-        (copy / ".git").mkdir(parents=True)
+        (copy / top.relative_to(root) / ".git").mkdir(parents=True)
         if commit := _commit(root, ref):
             for folder, pinned in [(root, commit), *_submodules(root, commit, wanted)]:
                 if complaint := _check_out(
                     folder, pinned, copy / folder.relative_to(root), scratch
                 ):
                     raise InputError(f"--base {ref}", f"git cannot check it out: {complaint}")
-        yield copy
+        yield copy / top.relative_to(root)
 
 
 def _check_out(root: Path, commit: str, into: Path, scratch: Path) -> str:
@@ -114,11 +115,25 @@ def _commit(root: Path, ref: str) -> str:
 
 def _repository_of(paths: Sequence[Path]) -> Path:
     start = next(each for each in (paths[0], *paths[0].parents) if is_folder(each))
-    root = Path(os.fsdecode(_output(start, "rev-parse", "--show-toplevel").removesuffix(b"\n")))
+    root = _owner_of_refs(_path_from(start, "--show-toplevel"))
     for path in paths:
         if not Path(os.path.realpath(path)).is_relative_to(root):
             raise InputError(str(path), f"--base needs every path inside the repository {root}")
     return root
+
+
+def _owner_of_refs(root: Path) -> Path:
+    """Return the repository whose refs are meant: for a submodule, the one that the user is in."""
+    each = root
+    while not Path.cwd().is_relative_to(each):
+        each = _path_from(each, "--show-superproject-working-tree")
+        if not each.parts:
+            return root
+    return each
+
+
+def _path_from(folder: Path, question: str) -> Path:
+    return Path(os.fsdecode(_output(folder, "rev-parse", question).removesuffix(b"\n")))
 
 
 def _read_commit(

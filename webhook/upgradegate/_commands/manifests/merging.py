@@ -31,7 +31,8 @@ def _or_empty(value: Any, kind: type) -> Any:
 def _merge_maps(
     live: JsonObject, previous: JsonObject, wanted: JsonObject, owned: Sequence[JsonObject]
 ) -> JsonObject:
-    merged = {key: value for key, value in live.items() if key not in previous | wanted}
+    named = previous | wanted
+    merged = {key: value for key, value in live.items() if key not in named}
     for key, value in wanted.items():
         below = [fields[f"f:{key}"] for fields in owned if f"f:{key}" in fields]
         if key == "strategy" and below and _changes_type(live.get(key), value):

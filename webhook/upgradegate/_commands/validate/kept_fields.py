@@ -10,18 +10,18 @@ from typing import Any, NamedTuple, Self
 
 import orjson
 
-from upgradegate._commands.manifests.appliers import last_applied, main_manager
+from upgradegate._commands.manifests.appliers import count_owned, last_applied, main_manager
 from upgradegate._commands.manifests.merging import three_way
 from upgradegate._commands.validate.recreation import is_replaced, tells_flux
 from upgradegate._kube.objects import JsonObject, identity, is_exported, managers_of, metadata_of
 from upgradegate._schema.tree import MAP_TYPE, Schema
 
 _FLUX = "kustomize-controller"
+_HELM = ("helm", "helm-controller")
 _DEPLOYERS = (
     _FLUX,
     "argocd-controller",
-    "helm",
-    "helm-controller",
+    *_HELM,
     "kubectl",
     "kubectl-client-side-apply",
 )
@@ -41,27 +41,40 @@ class _Owners(NamedTuple):
         )
 
 
-def as_applied(wanted: JsonObject, stored: JsonObject, schema: Schema | None) -> JsonObject:
+def as_applied(
+    wanted: JsonObject, stored: JsonObject, schema: Schema | None, *, versions_differ: bool = False
+) -> JsonObject:
     """Return what the server would validate. The manifest's own list items keep their places."""
     # A manifest that is itself an export is on its way to `kubectl replace`.
     is_an_edit = is_exported(metadata_of(wanted))
     if is_an_edit or is_replaced(wanted, stored):
         return wanted
     managers = managers_of(stored)
-    # An operator may own more of a small manifest than its deployer does.
-    deployers = [each for each in managers if each.get("manager") in _DEPLOYERS]
-    main = main_manager(wanted, deployers or managers)
+    main = _deployer(wanted, managers)
     # Paths in another version may name other fields.
-    is_readable = main.get("apiVersion") == wanted["apiVersion"]
+    is_readable = not versions_differ or main.get("apiVersion") == wanted["apiVersion"]
     owners = _owners(main, managers, wanted)
     merged: JsonObject = wanted
     if is_readable and main.get("operation") == "Apply":
         merged = _merged(stored, wanted, owners, schema)
-    elif is_readable and main.get("manager") == "helm":
+    elif is_readable and main.get("manager") in _HELM:
         merged = three_way(stored, _own_part(stored, owners, schema), wanted)
     elif previous := last_applied(stored):
         merged = three_way(stored, previous, wanted)
     return merged
+
+
+def _deployer(wanted: JsonObject, managers: Sequence[JsonObject]) -> JsonObject:
+    """An operator may own more of a small manifest than its deployer does.
+
+    A tool that has only set a label, or a field that the manifest lacks, did not deploy it.
+    """
+    main = main_manager(wanted, managers)
+    known = main_manager(wanted, [each for each in managers if each.get("manager") in _DEPLOYERS])
+    body = {key: each for key, each in wanted.items() if key != "metadata"}
+    # `spec` itself counts as one.
+    owns_a_part = count_owned(body, known.get("fieldsV1")) > 1
+    return known if owns_a_part or (known and main.get("operation") != "Apply") else main
 
 
 def _owners(main: JsonObject, managers: Sequence[JsonObject], wanted: JsonObject) -> _Owners:

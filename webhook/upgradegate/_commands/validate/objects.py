@@ -213,7 +213,8 @@ class ObjectChecker(NamedTuple):
 
         if match is None:
             return as_applied(new, old, None)
-        return as_applied(new, match.write_path.read(old), match.write_path.schema)
+        stored, schema = match.write_path.read(old), match.write_path.schema
+        return as_applied(new, stored, schema, versions_differ=match.crd.has_conversion_webhook)
 
     def _review_as_written(
         self, subject: Subject, old: OldObject | None, *, namespaced: bool = True

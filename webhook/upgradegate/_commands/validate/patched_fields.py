@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 from upgradegate._commands.manifests import Identity
+from upgradegate._commands.validate.applications import Applications
 from upgradegate._commands.validate.kustomize import (
     Kustomizations,
     is_inline,
@@ -60,17 +61,13 @@ class PatchedFields:
         repository: Repository,
         kustomizations: Kustomizations,
         flux: list[Document],
-        argo: Mapping[str, list[Document]],
-        of_sets: list[Document],
+        applications: Applications,
     ) -> None:
-        """`argo` has what Applications write into each folder's kustomization.
-
-        `of_sets` is what ApplicationSets write into any.
-        """
         self._repository = repository
         self._kustomizations = kustomizations
         self._flux = flux
-        self._argo = argo
+        self._argo = applications.settings
+        of_sets = applications.settings_of_sets
         self._writers_of_sets = [w for each in of_sets for w in self._read(repository.root, each)]
         self._by_folder: dict[str, list[_Writer]] = {}
 

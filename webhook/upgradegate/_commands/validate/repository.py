@@ -1,7 +1,7 @@
 """The files around the input, which say what it is: a hook names only those that changed."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -22,6 +22,7 @@ from upgradegate._kube.files import (
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 # A home folder can be a repository too.
 _MOST_FOLDERS = 20_000
+_SEVERAL = 3
 
 
 class Repository:
@@ -125,6 +126,18 @@ def joined(folder: str, name: str) -> str:
 
 def is_under(folder: str, path: str) -> bool:
     return f"{path}{os.sep}".startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def is_top(path: str) -> bool:
+    return not path.strip("./")
+
+
+def is_ours(are_here: Collection[bool]) -> bool:
+    """Whether a deployer's source is this repository: half of its paths are here, or several.
+
+    A URL cannot tell, since clones, forks and mirrors differ in theirs.
+    """
+    return any(are_here) and (2 * sum(are_here) >= len(are_here) or sum(are_here) >= _SEVERAL)
 
 
 def top_of(folder: Path) -> Path | None:

@@ -14,9 +14,8 @@ from upgradegate._commands.manifests import Identity, Input, identify, skipped
 from upgradegate._commands.validate import kustomize
 from upgradegate._commands.validate.applications import (
     ARGO_GROUP,
+    Applications,
     kustomize_settings_of,
-    sources_of,
-    templated_settings_of,
 )
 from upgradegate._commands.validate.kustomize import (
     DIRECTIVES,
@@ -35,6 +34,7 @@ from upgradegate._commands.validate.repository import (
     Repository,
     folder_of,
     folders_above,
+    is_top,
     joined,
     path_of,
 )
@@ -56,7 +56,6 @@ if TYPE_CHECKING:
 _HELM_TEMPLATE = "a Helm template"
 _BASES = {"base", "bases"}
 _MOST_STEPS = 20
-_APPLICATION = r"""kind"?: *["']?Application(Set)?\b"""
 _PATH = r"""[^\s"',:\[\]{}]+"""
 
 
@@ -104,6 +103,7 @@ class Tree:
     ) -> None:
         self.repository = Repository(files, excludes)
         self.kustomizations = Kustomizations(self.repository)
+        self.applications = Applications(self.repository)
         self._literal = literal
         self._is_included = cache(lambda file: bool(self.kustomizations.including(path_of(file))))
         self._is_chart = cache(lambda folder: is_file(folder / "Chart.yaml"))
@@ -142,7 +142,8 @@ class Tree:
 
     def _targets(self, path: str) -> list[JsonObject]:
         uses = self.kustomizations.references_to(path)
-        entries = (value_at(each.kustomization.data, each.place[:2]) for each in uses)
+        entries = [value_at(each.kustomization.data, each.place[:2]) for each in uses]
+        entries = entries or self.applications.patch_entries.get(path, [])
         return [target for entry in entries for target in targets_of(entry)]
 
     def _is_stray_patch(self, file: Input, document: Document) -> bool:
@@ -180,7 +181,7 @@ class Tree:
         for each in self.flux_kustomizations:
             path = each.data["spec"].get("path")
             # The top is also the path of most Kustomizations of other repositories.
-            if isinstance(path, str) and path.strip("./"):
+            if isinstance(path, str) and not is_top(path):
                 by_folder[joined(self.repository.root, path)].append(each)
         return by_folder
 
@@ -190,27 +191,6 @@ class Tree:
         documents = (each for path in files for each in self.repository.documents(path))
         return [each for each in documents if is_flux_kustomization(each.data)]
 
-    @cached_property
-    def application_files(self) -> list[str]:
-        """The files that may hold an Argo CD Application or a set of them, or a patch of one."""
-        files = self.repository.mentioning(ARGO_GROUP)
-        return [path for path in files if re.search(_APPLICATION, self.repository.text(path))]
-
-    def application_sources(self) -> Iterator[Document]:
-        for path in self.application_files:
-            for each in self.repository.documents(path):
-                yield from (each.child(*place) for place, _ in sources_of(each.data))
-
-    @cached_property
-    def _argo_settings(self) -> dict[str, list[Document]]:
-        """What Applications write into kustomizations, by folder."""
-        by_folder = defaultdict(list)
-        for source in self.application_sources():
-            match source.data:
-                case {"path": str(path), "kustomize": dict()}:
-                    by_folder[joined(self.repository.root, path)].append(source.child("kustomize"))
-        return dict(by_folder)
-
     def replaces_namespace(self, file: Input, identity: Identity, error: Violation) -> bool:
         """Whether the error is in a namespace, or a Namespace's name, that a build overwrites."""
         key = "name" if identity.qualified_kind == "Namespace" else "namespace"
@@ -219,7 +199,9 @@ class Tree:
             return False
         path = path_of(file)
         folders = self._builders(path)
-        by_argo = (each for folder in folders for each in self._argo_settings.get(folder, ()))
+        by_argo = (
+            each for folder in folders for each in self.applications.settings.get(folder, ())
+        )
         settings = chain(filter(None, map(self.kustomizations.at, folders)), by_argo)
         return any(each.data.get("namespace") for each in settings) or any(
             each.data["spec"].get("targetNamespace") for each in self._flux_building(path)
@@ -273,14 +255,8 @@ class Tree:
         """Read only once an object has been refused."""
         from upgradegate._commands.validate.patched_fields import PatchedFields
 
-        documents = chain.from_iterable(map(self.repository.documents, self.application_files))
-        of_sets = [e.child(*at) for e in documents for at in templated_settings_of(e.data)]
         return PatchedFields(
-            self.repository,
-            self.kustomizations,
-            self.flux_kustomizations,
-            self._argo_settings,
-            of_sets,
+            self.repository, self.kustomizations, self.flux_kustomizations, self.applications
         )
 
     def chart_of_template(self, path: str) -> str:
@@ -294,7 +270,12 @@ class Tree:
             return _HELM_TEMPLATE
         if path.rpartition(os.sep)[2].startswith("values") and self._is_chart(Path(path).parent):
             return kustomize.HELM_VALUES
-        return self.kustomizations.role_of(path)
+        return self.kustomizations.role_of(path) or kustomize.PATCH * self._is_argos_patch(path)
+
+    def _is_argos_patch(self, path: str) -> bool:
+        # Kustomize loads a patch only from below its folder, which spares most files the search.
+        is_below = not self.kustomizations.files.keys().isdisjoint(folders_above(path))
+        return is_below and path in self.applications.patch_entries
 
     def _why_it_need_not_parse(self, file: Input, path: Path) -> str:
         """Return the reason to skip a file that does not parse, or "".

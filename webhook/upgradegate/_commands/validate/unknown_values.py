@@ -43,6 +43,15 @@ def _is_encrypted_or_variable(text: str) -> bool:
     return is_encrypted(text) or ("${" in text and bool(re.search(_VARIABLE, text)))
 
 
+def may_be_the_same(one: str, other: str) -> bool:
+    """Whether two texts agree in what is known of their starts and their ends."""
+    if is_encrypted(one) or is_encrypted(other):
+        return True
+    starts = (each.partition("$")[0] for each in (one, other))
+    ends = (re.split("[$}]", each)[-1][::-1] for each in (one, other))
+    return all(a == b for pair in (starts, ends) for a, b in zip(*pair, strict=False))
+
+
 def without_sops_metadata(document: Document) -> Document:
     match document.data:
         case {"sops": dict(sops), **rest} if sops.keys() & {"mac", "version", "lastmodified"}:

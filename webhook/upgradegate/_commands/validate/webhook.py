@@ -10,7 +10,7 @@ from jsonpatch import apply_patch
 from upgradegate._commands.findings import Finding, Severity
 from upgradegate._commands.manifests import Identity, finding_at, identify
 from upgradegate._commands.validate.objects import Subject
-from upgradegate._commands.validate.unknown_values import LEFT_TO_UNKNOWN
+from upgradegate._commands.validate.unknown_values import LEFT_TO_UNKNOWN, may_be_the_same
 from upgradegate._gates import FREEZES, Query, canonical, load_config
 from upgradegate._kube.objects import DataPath, JsonObject, namespace_of, value_at, with_value
 from upgradegate._schema.unknown import IsUnknown, UnknownText
@@ -116,13 +116,16 @@ def _with_stored_template(new: JsonObject, old: JsonObject) -> JsonObject:
 
 
 def _unchanged_where(is_unknown: IsUnknown, new: Any, old: Any) -> Any:
-    """Return `new` with the stored value for each unknown one, or else one that fits any schema."""
+    """Return `new` with the stored value for each unknown one that may be it.
+
+    Any other fits every schema.
+    """
     if isinstance(new, dict):
         return {k: _unchanged_where(is_unknown, v, value_at(old, [k])) for k, v in new.items()}
     if isinstance(new, list):
         return [_unchanged_where(is_unknown, v, value_at(old, [i])) for i, v in enumerate(new)]
     if isinstance(new, str) and is_unknown(new):
-        return UnknownText(new) if old is None else old
+        return old if old is not None and may_be_the_same(new, str(old)) else UnknownText(new)
     return new
 
 

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 
 from upgradegate._commands.manifests.merging import three_way
-from upgradegate._commands.validate.applications import sources_of, templated_settings_of
+from upgradegate._commands.validate.applications import (
+    override_files,
+    sources_of,
+    templated_settings_of,
+)
 from upgradegate._commands.validate.kustomize import values_under
 from upgradegate._commands.validate.rendering.argo_settings import with_settings
 from upgradegate._commands.validate.rendering.builds import Build, Built, KustomizeBuild
 from upgradegate._commands.validate.rendering.plans import Plan
-from upgradegate._commands.validate.rendering.programs import BuildError
+from upgradegate._commands.validate.rendering.programs import BuildError, NotBuilt
 from upgradegate._commands.validate.rendering.releases import Releases
-from upgradegate._commands.validate.rendering.sources import Sources
+from upgradegate._commands.validate.rendering.sources import OTHER_SOURCES
 from upgradegate._commands.validate.repository import joined
 from upgradegate._commands.validate.tree import Tree
 from upgradegate._kube.files import is_file, is_folder
@@ -27,46 +32,44 @@ class ArgoBuild(KustomizeBuild):
 
 
 class Argo:
-    def __init__(
-        self, tree: Tree, sources: Sources, releases: Releases, plans: dict[str, Plan]
-    ) -> None:
+    def __init__(self, tree: Tree, releases: Releases, plans: dict[str, Plan]) -> None:
         self._tree, self._repository = tree, tree.repository
-        self._sources = sources
         self._releases = releases
         self._plans = plans
 
     def builds_for(self, application: Built, cluster: str) -> Iterator[Build]:
         if templated_settings_of(application.data):
-            yield ArgoBuild(
-                title=f"the ApplicationSet {application.identity.name}",
-                cluster=cluster,
-                parent=application,
-                plan=Plan(self._tree, "", self._plans),
-                obstacle="the Kustomize settings of ApplicationSets",
-            )
+            yield self._not_built(application, cluster, "the Kustomize settings of ApplicationSets")
         for place, written in sources_of(application.data):
             folder = joined(self._repository.root, str(written.get("path")))
             is_here = written.get("path") and is_folder(Path(folder))
             if not (is_here and self._repository.holds(folder)):
                 continue
-            overrides = _override_files(folder, application.identity.name)
-            source = self._overridden(written, overrides)
+            name = application.identity.name
+            overrides = self._tree.applications.overrides(folder, name)
+            source = reduce(lambda have, each: three_way(have, {}, each.data), overrides, written)
             tools = {each for each in _TOOLS if source.get(each) is not None}
             build: Build | None = None
             if tools <= {"kustomize"} and self._tree.kustomizations.at(folder):
-                if self._sources.has_application_source(written):
+                if self._tree.applications.is_this_repository(written):
                     build = self._kustomize(application, cluster, folder, source, place)
+                    build.spec_files = [
+                        e.child("kustomize")
+                        for e in overrides[::-1]
+                        if isinstance(e.data.get("kustomize"), dict)
+                    ]
+                elif source.get("kustomize"):
+                    build = self._not_built(application, cluster, OTHER_SOURCES)
             elif is_file(Path(folder, "Chart.yaml")):
                 build = self._releases.by_argo(application, cluster, folder, source)
             if build:
-                build.extra_causes.update(overrides)
+                build.extra_causes.update(override_files(folder, name))
                 yield build
 
-    def _overridden(self, source: JsonObject, files: list[str]) -> JsonObject:
-        for each in (each for path in files for each in self._repository.documents(path)):
-            if isinstance(each.data, dict):
-                source = three_way(source, {}, each.data)
-        return source
+    def _not_built(self, asker: Built, cluster: str, obstacle: str) -> ArgoBuild:
+        title = f"the {asker.identity.kind} {asker.identity.name}"
+        plan = Plan(self._tree, "", self._plans)
+        return ArgoBuild(title=title, cluster=cluster, parent=asker, plan=plan, obstacle=obstacle)
 
     def _kustomize(
         self, application: Built, cluster: str, folder: str, source: JsonObject, place: DataPath
@@ -79,7 +82,7 @@ class Argo:
         name = application.identity.name
         build = ArgoBuild(
             title=f"the Application {name}",
-            cluster=joined(cluster, name.replace("/", " ")) if settings else folder,
+            cluster=joined(cluster, name.replace("/", " ")),
             parent=application,
             plan=Plan(self._tree, folder, self._plans),
             spec=settings,
@@ -91,11 +94,7 @@ class Argo:
             document = document.with_data(with_settings(document.data, settings))
         except BuildError as error:
             build.complaint = str(error)
+        except NotBuilt as error:
+            build.obstacle = str(error)
         build.plan.add(folder, edited=document)
         return build
-
-
-def _override_files(folder: str, application: str) -> list[str]:
-    """Files in the source's folder change its settings. The image updater writes them."""
-    names = (".argocd-source.yaml", f".argocd-source-{application.replace('/', ' ')}.yaml")
-    return [joined(folder, name) for name in names]

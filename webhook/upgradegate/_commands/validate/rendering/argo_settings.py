@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from upgradegate._commands.validate.kustomize import values_under
-from upgradegate._commands.validate.rendering.programs import BuildError
+from upgradegate._commands.validate.rendering.programs import BuildError, NotBuilt
 from upgradegate._kube.objects import JsonObject, value_at
 
 _IMAGE = re.compile(
@@ -14,7 +14,7 @@ _VARIABLE = re.compile(r"\$\$|\$(\w+)")
 
 
 def with_settings(kustomization: JsonObject, settings: JsonObject) -> JsonObject:
-    """Raises BuildError for settings that Argo CD cannot write."""
+    """Raises BuildError for settings that Argo CD cannot write, or NotBuilt."""
     changes = {key: settings.get(key) for key in ("namePrefix", "nameSuffix", "namespace")}
     if patches := _items(settings, "patches"):
         changes["patches"] = _items(kustomization, "patches") + patches
@@ -42,6 +42,8 @@ def _last_of_each_name(entries: list[Any]) -> list[Any]:
 
 def _replica(entry: Any) -> JsonObject:
     count = str(value_at(entry, ["count"]) or 0)
+    if "${" in count:
+        raise NotBuilt("settings that hold an unknown variable")
     if not re.fullmatch("[-+]?[0-9]{1,18}", count):
         raise BuildError(f"the count {count} in replicas is no whole number")
     return {"name": value_at(entry, ["name"]), "count": int(count)}
@@ -88,7 +90,9 @@ def _annotations(kustomization: JsonObject, settings: JsonObject) -> JsonObject:
 def _pairs(settings: JsonObject, key: str, *, has_variables: bool) -> dict[str, str]:
     pairs = settings.get(key)
     read = _with_unknown_variables if has_variables else str
-    return {k: read(str(v)) for k, v in pairs.items()} if isinstance(pairs, dict) else {}
+    items = pairs.items() if isinstance(pairs, dict) else ()
+    # `kustomize edit` takes a pair of quotes off each value.
+    return {k: re.sub(r'(?s)\A"(.*)"\Z', r"\1", read(str(v))) for k, v in items}
 
 
 def _added(have: Any, pairs: dict[str, str], settings: JsonObject, force: str) -> JsonObject:

@@ -107,6 +107,8 @@ class KustomizeBuild(Build):
     spec: JsonObject = field(default_factory=dict)
     """The parent's settings for this build."""
     spec_place: DataPath = ("spec",)
+    spec_files: Sequence[Document] = ()
+    """Settings that override the parent's own, the strongest first."""
 
     @cached_property
     def files(self) -> set[str]:

@@ -42,8 +42,10 @@ class Deployment:
         self._plans: dict[str, Plan] = {}
         self._flux = Flux(tree, sources, self._plans)
         self._releases = Releases(tree.repository, sources)
-        self._argo = Argo(tree, sources, self._releases, self._plans)
+        self._argo = Argo(tree, self._releases, self._plans)
         self._builds: list[Build] = []
+        self.clusters: set[str] = set()
+        """Where deployers' builds go, even those that were not needed."""
         self._claimed: set[str] = set()
         """The files of the builds so far, even of those that were not needed."""
         self._as_written: dict[str, list[FluxBuild]] = {}
@@ -70,6 +72,7 @@ class Deployment:
         while wave:
             needed = [each for each in wave if self._is_needed(each, with_flux=with_flux)]
             self._claimed.update(*(each.files for each in wave))
+            self.clusters.update(each.cluster for each in wave if each.parent)
             pool = ThreadPoolExecutor(self._jobs)
             try:
                 list(pool.map(lambda build: build.run(self._release), needed))
@@ -114,7 +117,7 @@ class Deployment:
 
         Any Application may build a wanted file, by way of a kustomization or a patch to its path.
         """
-        files = set(self._tree.application_files)
+        files = set(self._tree.applications.files)
         folders = {each for path in self._wanted for each in folders_above(path)}
         names = {Path(each).name for each in folders & self._charts}
         names |= {Path(path).name for path in self._wanted if "values" in path and self._charts}

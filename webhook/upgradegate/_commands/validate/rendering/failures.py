@@ -123,7 +123,7 @@ def _askers_of_missing(build: KustomizeBuild, tracer: Tracer) -> Iterator[Place]
     asked = [*places_under(build.spec, "components"), *places_under(build.spec, "patches.path")]
     for missing in build.plan.missing:
         for at in (at for at, name in asked if name == missing.name):
-            if build.parent and (place := tracer.place_of(build.parent, (*build.spec_place, *at))):
+            if place := tracer.place_in_spec(build, at):
                 yield place
         yield Place(missing.kustomization, missing.place)
 

@@ -24,6 +24,7 @@ from upgradegate._commands.validate.rendering.builds import (
 from upgradegate._commands.validate.rendering.deployment import Deployment
 from upgradegate._commands.validate.rendering.failures import failure_of
 from upgradegate._commands.validate.rendering.flux import FluxBuild
+from upgradegate._commands.validate.rendering.succession import heirs
 from upgradegate._commands.validate.rendering.tracing import Tracer
 from upgradegate._commands.validate.repository import joined, path_of
 from upgradegate._commands.validate.tree import BuiltInput, Tree
@@ -49,7 +50,8 @@ class Rendered:
     ) -> None:
         self._tree, self._release, self._jobs = tree, release, jobs
         self._wanted = set(tree.repository.given)
-        self._builds = Deployment(tree, self._wanted, release, jobs).builds()
+        self._deployment = Deployment(tree, self._wanted, release, jobs)
+        self._builds = self._deployment.builds()
         self._by_source: dict[str, Built] = {}
         self._twins: dict[Built, Built] = {}
         """For each object that is checked, or needs to be, the first that is the same."""
@@ -84,13 +86,22 @@ class Rendered:
 
         root = self._tree.repository.root
         paths = self._wanted.union(*(each.files for each in self._builds))
-        with checked_out(ref, Path(root), paths) as copy:
+        checked = [path for path in paths if not self._tree.repository.is_excluded(path)]
+        with checked_out(ref, Path(root), checked) as copy:
             wanted = {joined(str(copy), os.path.relpath(path, root)) for path in paths}
             builds = Deployment(
                 Tree(find_inputs([copy])), wanted, self._release, self._jobs
             ).builds()
+
+        def today(path: str) -> str:
+            return path and joined(root, os.path.relpath(path, copy))
+
+        then = {today(each.cluster) for each in builds}
+        now = self._deployment.clusters.union(each.cluster for each in self._builds)
+        gone = (each for each in builds if today(each.cluster) not in now)
+        moved = heirs(gone, (each for each in self._builds if each.cluster not in then), today)
         for build in builds:
-            cluster = joined(root, os.path.relpath(build.cluster, copy))
+            cluster = moved[build].cluster if build in moved else today(build.cluster)
             for built in build.objects:
                 origin = f"{ref}:{os.path.relpath(built.origin, copy)}"
                 source = Source(origin, orjson.dumps(built.data).decode())

@@ -1,11 +1,6 @@
-"""Which folder of this repository a path in a source is, if the source is this repository.
-
-A URL cannot tell, since clones, forks and mirrors differ in theirs. A source is taken for this
-repository if half of the paths that are asked of it are here, or several.
-"""
+"""Which folder of this repository a path in a Flux source is, if the source is this repository."""
 
 from collections import defaultdict
-from collections.abc import Collection
 from functools import cached_property
 from os.path import commonpath, normpath
 from pathlib import Path
@@ -18,13 +13,18 @@ from upgradegate._commands.validate.rendering.plans import (
     is_ignored,
 )
 from upgradegate._commands.validate.rendering.programs import BuildError, NotBuilt
-from upgradegate._commands.validate.repository import folders_above, is_under, joined
+from upgradegate._commands.validate.repository import (
+    folders_above,
+    is_ours,
+    is_top,
+    is_under,
+    joined,
+)
 from upgradegate._commands.validate.tree import Tree
 from upgradegate._kube.files import Document, is_folder
-from upgradegate._kube.objects import JsonObject, value_at
+from upgradegate._kube.objects import value_at
 
-_OTHER_SOURCES = "sources that are not this repository"
-_SEVERAL = 3
+OTHER_SOURCES = "sources that are not this repository"
 _BOOTSTRAPPED = ("GitRepository", "flux-system")
 
 
@@ -41,34 +41,20 @@ class Sources:
         if key[0] == "ExternalArtifact":
             return self._in_artifact(key[1], path, asker)
         answers = self._are_here.get(key, {}).values()
-        is_ours = _is_ours(answers)
-        if _is_top(path):
-            if key == _BOOTSTRAPPED or (is_ours and key[0] == "GitRepository"):
+        is_this_one = is_ours(answers)
+        if is_top(path):
+            if key == _BOOTSTRAPPED or (is_this_one and key[0] == "GitRepository"):
                 return self._repository.root
         elif folder := self._existing(path, asker):
             if is_absent_submodule(folder):
                 raise NotBuilt(SUBMODULES)
-            if is_ours or not answers or key == _BOOTSTRAPPED:
+            if is_this_one or not answers or key == _BOOTSTRAPPED:
                 return folder
         elif is_absent_submodule(joined(self._repository.root, path)):
             raise NotBuilt(SUBMODULES)
-        elif is_ours and key[0] == "GitRepository" and not self._has_a_source_with("include"):
+        elif is_this_one and key[0] == "GitRepository" and not self._has_a_source_with("include"):
             raise BuildError(f"the path {path} is not in this repository")
-        raise NotBuilt(_OTHER_SOURCES)
-
-    def has_application_source(self, source: JsonObject) -> bool:
-        """Whether an Application's source, whose path is here, is this repository."""
-        answers = self._are_here_for_argo.get(_url_of(source), {}).values()
-        return _is_ours(answers) if answers else not _is_top(str(source["path"]))
-
-    @cached_property
-    def _are_here_for_argo(self) -> dict[str, dict[str, bool]]:
-        answers: dict[str, dict[str, bool]] = defaultdict(dict)
-        for source in (each.data for each in self._tree.application_sources()):
-            if isinstance(path := source.get("path"), str) and not _is_top(path):
-                folder = Path(joined(self._repository.root, path))
-                answers[_url_of(source)][normpath(path)] = is_folder(folder)
-        return answers
+        raise NotBuilt(OTHER_SOURCES)
 
     def _existing(self, path: str, asker: str) -> str:
         """An artifact may be made of a folder, so a path may start anywhere above its file."""
@@ -92,7 +78,7 @@ class Sources:
                 data = [each.data for each in self._repository.documents(file)]
                 for asking in values_under(data, keys):
                     path, key = value_at(asking, [name]), _key(value_at(asking, ["sourceRef"]))
-                    if isinstance(path, str) and not _is_top(path) and "${" not in path:
+                    if isinstance(path, str) and not is_top(path) and "${" not in path:
                         answers[key][normpath(path)] = bool(self._existing(path, file))
         return answers
 
@@ -117,7 +103,7 @@ class Sources:
                     inside = start.removesuffix("**") + wanted.removeprefix(end)
                     if folder := self._existing(inside.lstrip("/"), file):
                         return folder
-        raise NotBuilt(_OTHER_SOURCES)
+        raise NotBuilt(OTHER_SOURCES)
 
     def is_shipped(self, path: str) -> bool:
         """Whether the source's artifact has a file that Flux finds by looking in a folder."""
@@ -142,17 +128,5 @@ class Sources:
         }
 
 
-def _is_ours(are_here: Collection[bool]) -> bool:
-    return any(are_here) and (2 * sum(are_here) >= len(are_here) or sum(are_here) >= _SEVERAL)
-
-
-def _url_of(source: JsonObject) -> str:
-    return str(source.get("repoURL")).removesuffix(".git")
-
-
 def _key(source: Any) -> tuple[str, str]:
     return str(value_at(source, ["kind"])), str(value_at(source, ["name"]))
-
-
-def _is_top(path: str) -> bool:
-    return not path.strip("./")

@@ -11,6 +11,7 @@ from upgradegate._commands.validate.patches import (
     Patch,
     all_patches,
     inline_documents,
+    inline_patches,
     targets_of,
 )
 from upgradegate._commands.validate.rendering.builds import Built, HelmBuild, KustomizeBuild
@@ -109,7 +110,9 @@ class Tracer:
 
     def patches(self, build: KustomizeBuild, folders: list[str]) -> Iterator[Patch]:
         """Yield the patches of a build's parent and of some folders, the last applied first."""
-        if build.parent:
+        if override := next((each for each in build.spec_files if "patches" in each.data), None):
+            yield from reversed(list(inline_patches(override)))
+        elif build.parent:
             for at, entry in reversed(list(places_under(build.spec, "patches"))):
                 place = self.place_of(build.parent, (*build.spec_place, *at, "patch"))
                 if place and isinstance(place.value, str):
@@ -156,12 +159,19 @@ class Tracer:
         """Return the setting, such as a prefix or a label, that a value comes from."""
         if not isinstance(build := built.build, KustomizeBuild):
             return None
-        if build.parent and (path := _setting_in(build.spec, value)):
-            return self.place_of(build.parent, (*build.spec_place, *path))
+        if path := _setting_in(build.spec, value):
+            return self.place_in_spec(build, path)
         documents = (build.plan.kustomizations[each] for each in _lineage(built, build))
         return next(
             (Place(e, path) for e in documents if (path := _setting_in(e.data, value))), None
         )
+
+    def place_in_spec(self, build: KustomizeBuild, path: DataPath) -> Place | None:
+        """Return where one of the parent's settings for a build is written."""
+        for each in build.spec_files:
+            if value_at(each.data, path) is not None:
+                return Place(each, path)
+        return self.place_of(build.parent, (*build.spec_place, *path)) if build.parent else None
 
     def _chart_value(self, built: Built, entry: Document, path: DataPath) -> Place | None:
         """Return the value that an entry of `helmCharts` gives, if the path has a key of its."""
