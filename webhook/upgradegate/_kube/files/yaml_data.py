@@ -37,9 +37,9 @@ _ESCAPED_SLASH = "\\/ between double quotes; write / alone"
 _QUESTION_MARK = "an unquoted ? between brackets or braces; quote the value"
 
 _BACKSLASH_PAIR = r"\\[\\'/]"
-# A noncharacter, which Unicode reserves for a program's own use.
 # A backslash is among these because an escaped quote leaves its text open.
 _BEFORE_OPEN_QUOTE = " \t\r\n\x85\u2028\u2029[{,:?\\"
+# A noncharacter, which Unicode reserves for a program's own use.
 _PLACEHOLDER = "\ufdd0"
 
 _Listener = Callable[[ScalarEvent], None]
