@@ -69,6 +69,12 @@ def test_a_field_that_another_has_set_stays(traces, metadata):
         pytest.param({}, {}, [], id="no traces"),
         pytest.param(applied_with(note="a", id="7"), {}, [], id="applied before"),
         pytest.param(managed_by(manager(FLUX, "Apply", "note", "id")), {}, [], id="owned"),
+        pytest.param(
+            managed_by(manager(FLUX, "Apply", "id"), manager("operator", "Apply", "note")),
+            {},
+            [],
+            id="Flux owns nothing of it",
+        ),
         pytest.param(BY_HAND, {}, [], id="Flux undoes an edit"),
         pytest.param(
             managed_by(manager("terraform", "Apply", "note", "id"), manager("kubectl", "Apply")),

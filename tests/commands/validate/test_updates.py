@@ -234,6 +234,12 @@ def test_a_ref_is_of_the_repository_that_the_user_is_in(folder, monkeypatch):
 
 
 @pytest.mark.usefixtures("submodule")
+def test_a_nested_repository_that_is_no_submodule_has_its_own_refs(folder):
+    (folder / "outer" / ".gitmodules").unlink()
+    assert verdicts("--base", "HEAD~", "outer/inner/w.yaml") == ["failed HEAD~:w.yaml"]
+
+
+@pytest.mark.usefixtures("submodule")
 def test_a_submodule_that_lacks_its_earlier_commit_stops_the_run(folder):
     inner = (folder / "outer" / "inner").rename(folder / ".full")
     git("clone", "--depth=1", inner.as_uri(), "outer/inner")

@@ -106,7 +106,14 @@ def test_a_built_in_kind_is_gated_as_written(image, status):
 
 
 @pytest.mark.parametrize(
-    ("cpu", "codes"), [(0.5, []), ("500m", []), ("600m", ["Denied"]), ("${CPU}", ["LeftToUnknown"])]
+    ("cpu", "codes"),
+    [
+        (0.5, []),
+        ("500m", []),
+        ("600m", ["Denied"]),
+        ("${CPU}", ["LeftToUnknown"]),
+        ("0.${N}", ["LeftToUnknown"]),
+    ],
 )
 def test_the_defaults_in_an_export_are_no_upgrade(cpu, codes):
     def with_pod(container, **pod):

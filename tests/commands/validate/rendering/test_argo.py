@@ -62,7 +62,8 @@ def test_an_application_completes_its_kustomization(more, path):
         ("commonLabels:\n  a: b c", "a.yaml:10 FieldValueInvalid"),
         ("components:\n- ../gone", "a.yaml:10 BuildFailed"),
         ("patches:\n- path: gone.yaml", "a.yaml:10 BuildFailed"),
-        ("images: [nginx]", "a.yaml:8 BuildFailed"),
+        ("images: [nginx]", "a.yaml:9 BuildFailed"),
+        ("commonLabels:\n  a: '\"b c\"'", "a.yaml:10 FieldValueInvalid"),
         ("components: [../large]", "large/kustomization.yaml:6 FieldValueInvalid"),
     ],
 )
@@ -111,6 +112,7 @@ def test_a_file_in_the_folder_overrides_an_applications_settings():
         (sizing(12), "5 FieldValueInvalid"),
         ("namespace: Not_A_Name", "2 FieldValueInvalid"),
         ("components: [../gone]", "2 BuildFailed"),
+        ("images: [nginx]", "2 BuildFailed"),
     ],
 )
 def test_a_fault_in_an_overriding_file_is_placed_there(settings, expected):
@@ -206,7 +208,8 @@ def test_an_applications_build_is_compared_with_its_own_past():
         pytest.param({"a/a": sizing(3)}, {"b/a": sizing(3)}, "failed", id="moves"),
         pytest.param({}, {"a/a": "{}"}, "failed", id="adopts"),
         pytest.param({"a/a": "{}"}, {}, "failed", id="leaves"),
-        pytest.param({"a/a": "{}", "b/a": "{}"}, {"c/a": "{}"}, "passed", id="one of two"),
+        pytest.param({"a/a": "{}", "b/a": "{}"}, {"c/a": "{}"}, "failed", id="two alike"),
+        pytest.param({"a/a": sizing(3), "b/a": sizing(4)}, {"c/a": sizing(3)}, "passed", id="two"),
     ],
 )
 def test_an_application_keeps_its_past(before, after, status):
@@ -221,6 +224,55 @@ def test_an_application_keeps_its_past(before, after, status):
         git("rm", f"{name}.yaml")
     report = render(deploying("b", after), "--base=HEAD", ".")
     assert [each["status"] for each in widgets(report)] == [status]
+
+
+def owned_by(owner, destination="{name: here}"):
+    settings = sizing(owner).replace("size", "owner")
+    return application(settings) + f"  destination: {destination}\n"
+
+
+def statuses_after(before, after):
+    render(BASE | before)
+    git("add", ".")
+    git("commit", "-m", "a")
+    git("rm", *before)
+    return [each["status"] for each in widgets(render(after, "--base=HEAD", "."))]
+
+
+@pytest.mark.parametrize(("top", "other"), [("x", "/a.yaml"), ("y", "/a.yaml"), ("x", ".yaml")])
+def test_namesakes_keep_their_own_pasts(top, other):
+    before = {f"x/dev{other}": owned_by("a"), f"x/prod{other}": owned_by("b")}
+    after = {f"{top}/{each}{other}": owned_by("b") for each in ("dev", "prod")}
+    assert statuses_after(before, after) == ["failed", "passed"]
+
+
+@pytest.mark.parametrize("file", ["a/a.yaml", "b/a.yaml"])
+def test_another_destination_has_no_past(file):
+    after = {file: owned_by("b", "{name: there}")}
+    assert statuses_after({"a/a.yaml": owned_by("a")}, after) == ["passed"]
+
+
+def test_an_application_is_not_taken_for_a_folder_of_its_name():
+    files = {"a.yaml": owned_by("a"), "shop/kustomization.yaml": "resources: [a.yaml]"}
+    files["shop/a.yaml"] = widget("owner: b")
+    assert statuses_after(files, files) == ["passed", "passed"]
+
+
+def test_an_overriding_file_that_does_not_parse_fails_the_build():
+    report = render(BASE | {"a.yaml": application(), "base/.argocd-source.yaml": "a: [b"})
+    assert "base/.argocd-source.yaml:" in report.finding["message"]
+
+
+def test_a_patch_that_an_overriding_file_replaces_excuses_nothing():
+    override = {"base/.argocd-source.yaml": "kustomize: {patches: []}"}
+    render(TOO_LARGE | override | {"a.yaml": application(sizing(3))})
+    assert validate("base/a.yaml").statuses == ["failed"]
+
+
+@pytest.mark.parametrize("key", ["name", "path"])
+def test_a_nul_in_an_application_stops_nothing(key):
+    report = render(TOO_LARGE | {"a.yaml": application(**{key: '"a\\0b"'})})
+    assert errors(report) == errors(validate("--ignore-missing-crds", ".")) != []
 
 
 def test_a_copy_of_an_application_has_no_past():

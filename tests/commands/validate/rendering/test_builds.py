@@ -466,6 +466,13 @@ def test_a_base_in_a_submodule_has_its_past_too(path, build):
 
 
 @pytest.mark.usefixtures("base_in_a_submodule")
+def test_a_submodule_may_be_named_through_a_link(folder, tmp_path_factory):
+    (link := tmp_path_factory.mktemp("links") / "link").symlink_to(folder)
+    report = render({}, "--crd=crd.yaml", "--base=HEAD", str(link / "base" / "a.yaml"))
+    assert "owner is immutable" in report.finding["message"]
+
+
+@pytest.mark.usefixtures("base_in_a_submodule")
 def test_an_excluded_submodule_needs_no_past():
     git("-C", "base", "reflog", "expire", "--expire=all", "--all")
     git("-C", "base", "prune")

@@ -63,7 +63,8 @@ def checked_out(ref: str, top: Path, wanted: Collection[str]) -> Iterator[Path]:
     """
     from upgradegate._commands.control_plane.workspace import scratch_folder
 
-    root = _owner_of_refs(top)
+    root = _owner_of_refs(top := top.resolve())
+    wanted = set(map(os.path.realpath, wanted))
     with scratch_folder() as scratch:
         copy = scratch / "commit"
         (copy / top.relative_to(root) / ".git").mkdir(parents=True)
@@ -127,7 +128,7 @@ def _owner_of_refs(root: Path) -> Path:
     each = root
     while not Path.cwd().is_relative_to(each):
         each = _path_from(each, "--show-superproject-working-tree")
-        if not each.parts:
+        if not (each.parts and (each / ".gitmodules").exists()):
             return root
     return each
 

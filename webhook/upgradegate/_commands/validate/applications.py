@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from os.path import normpath
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from upgradegate._commands.validate.kustomize import places_under, values_under
 from upgradegate._commands.validate.repository import Repository, is_ours, is_top, joined
@@ -39,6 +40,13 @@ def templated_settings_of(data: Any) -> list[DataPath]:
     keys = (f"spec.template.spec.{key}.kustomize" for key in ("source", "sources"))
     found = (each for key in keys for each in places_under(data, key))
     return [place for place, each in found if each and isinstance(each, dict)]
+
+
+def target_of(application: JsonObject) -> str:
+    """An Application's name and destination, as one step of a path."""
+    keys = ("metadata.name", *(f"spec.destination.{e}" for e in ("name", "server", "namespace")))
+    parts = (str(value_at(application, key.split(".")) or "") for key in keys)
+    return " ".join(quote(each, safe="", errors="replace") for each in parts)
 
 
 def override_files(folder: str, application: str) -> list[str]:
@@ -80,7 +88,7 @@ class Applications:
     @cached_property
     def settings(self) -> dict[str, list[Document]]:
         """What Applications may write into kustomizations, by folder."""
-        by_folder = defaultdict(list)
+        by_folder: dict[str, list[Document]] = defaultdict(list)
         for application in self._documents:
             for place, source in sources_of(application.data):
                 if not isinstance(path := source.get("path"), str):
@@ -89,9 +97,8 @@ class Applications:
                     continue
                 folder = joined(self._repository.root, path)
                 name = str(value_at(application.data, ("metadata", "name")))
-                for each in (application.child(*place), *self.overrides(folder, name)):
-                    if isinstance(each.data.get("kustomize"), dict):
-                        by_folder[folder].append(each.child("kustomize"))
+                layers = (application.child(*place), *self.overrides(folder, name))
+                by_folder[folder] += _in_force(layers)
         return dict(by_folder)
 
     def overrides(self, folder: str, application: str) -> list[Document]:
@@ -112,6 +119,16 @@ class Applications:
                 if isinstance(name := value_at(entry, ["path"]), str):
                     by_file[joined(folder, name)].append(entry)
         return dict(by_file)
+
+
+def _in_force(sources: Sequence[Document]) -> Iterator[Document]:
+    """Yield each layer's `kustomize` settings, less the lists that a later one replaces."""
+    replaced: set[str] = set()
+    for source in reversed(sources):
+        if isinstance(settings := source.data.get("kustomize"), dict):
+            kept = {key: each for key, each in settings.items() if key not in replaced}
+            yield source.child("kustomize").with_data(kept)
+            replaced.update(key for key, each in settings.items() if isinstance(each, list))
 
 
 def _url_of(source: JsonObject) -> str:

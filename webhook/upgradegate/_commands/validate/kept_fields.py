@@ -18,13 +18,8 @@ from upgradegate._schema.tree import MAP_TYPE, Schema
 
 _FLUX = "kustomize-controller"
 _HELM = ("helm", "helm-controller")
-_DEPLOYERS = (
-    _FLUX,
-    "argocd-controller",
-    *_HELM,
-    "kubectl",
-    "kubectl-client-side-apply",
-)
+_KUBECTL = ("kubectl", "kubectl-client-side-apply")
+_DEPLOYERS = (_FLUX, "argocd-controller", *_HELM, *_KUBECTL)
 # Flux takes over the fields of these managers, so as to undo edits by hand.
 _UNDONE_BY_FLUX = ("kubectl", "before-first-apply", _FLUX)
 
@@ -67,14 +62,15 @@ def as_applied(
 def _deployer(wanted: JsonObject, managers: Sequence[JsonObject]) -> JsonObject:
     """An operator may own more of a small manifest than its deployer does.
 
-    A tool that has only set a label, or a field that the manifest lacks, did not deploy it.
+    kubectl is also used by hand, on what another tool applies.
     """
     main = main_manager(wanted, managers)
     known = main_manager(wanted, [each for each in managers if each.get("manager") in _DEPLOYERS])
     body = {key: each for key, each in wanted.items() if key != "metadata"}
     # `spec` itself counts as one.
     owns_a_part = count_owned(body, known.get("fieldsV1")) > 1
-    return known if owns_a_part or (known and main.get("operation") != "Apply") else main
+    is_by_hand = known.get("manager") in _KUBECTL and not owns_a_part
+    return main if not known or (is_by_hand and main.get("operation") == "Apply") else known
 
 
 def _owners(main: JsonObject, managers: Sequence[JsonObject], wanted: JsonObject) -> _Owners:

@@ -65,6 +65,8 @@ class Repository:
 
     def holds(self, path: str) -> bool:
         """Whether a path stays in the repository, links followed."""
+        if "\0" in path:
+            return False
         real = Path(os.path.realpath(path))
         return any(top is None or real.is_relative_to(top.resolve()) for top in self._tops.values())
 

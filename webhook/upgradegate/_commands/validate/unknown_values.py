@@ -24,6 +24,7 @@ from upgradegate._schema.unknown import IsUnknown, is_about_unknown, marked, unk
 # `$${VAR}` is how to write those characters themselves.
 _VARIABLE = r"(?<!\$)\$\{#?[A-Za-z_][^{}]*[{}]"
 _VAULT_PLACEHOLDER = "<path:[^<>#]+#[^<>]+>"
+_QUANTITY = r"[0-9]+(\.[0-9]+)?[a-zA-Z]{0,2}"
 LEFT_TO_UNKNOWN = "LeftToUnknown"
 GIT_CRYPT = "\0GITCRYPT\0"
 _FLUX_SUBSTITUTE = "kustomize.toolkit.fluxcd.io/substitute"
@@ -45,7 +46,8 @@ def _is_encrypted_or_variable(text: str) -> bool:
 
 def may_be_the_same(one: str, other: str) -> bool:
     """Whether two texts agree in what is known of their starts and their ends."""
-    if is_encrypted(one) or is_encrypted(other):
+    # A quantity has many spellings.
+    if any(is_encrypted(each) or re.fullmatch(_QUANTITY, each) for each in (one, other)):
         return True
     starts = (each.partition("$")[0] for each in (one, other))
     ends = (re.split("[$}]", each)[-1][::-1] for each in (one, other))

@@ -9,6 +9,7 @@ from upgradegate._commands.manifests.merging import three_way
 from upgradegate._commands.validate.applications import (
     override_files,
     sources_of,
+    target_of,
     templated_settings_of,
 )
 from upgradegate._commands.validate.kustomize import values_under
@@ -20,7 +21,7 @@ from upgradegate._commands.validate.rendering.releases import Releases
 from upgradegate._commands.validate.rendering.sources import OTHER_SOURCES
 from upgradegate._commands.validate.repository import joined
 from upgradegate._commands.validate.tree import Tree
-from upgradegate._kube.files import is_file, is_folder
+from upgradegate._kube.files import InputError, is_file, is_folder
 from upgradegate._kube.objects import DataPath, JsonObject
 
 _TOOLS = ("helm", "kustomize", "plugin", "directory")
@@ -45,6 +46,8 @@ class Argo:
             is_here = written.get("path") and is_folder(Path(folder))
             if not (is_here and self._repository.holds(folder)):
                 continue
+            # Namesakes in two files are for two instances of Argo CD.
+            own = joined(cluster, f"{Path(application.origin).name} {target_of(application.data)}")
             name = application.identity.name
             overrides = self._tree.applications.overrides(folder, name)
             source = reduce(lambda have, each: three_way(have, {}, each.data), overrides, written)
@@ -52,7 +55,7 @@ class Argo:
             build: Build | None = None
             if tools <= {"kustomize"} and self._tree.kustomizations.at(folder):
                 if self._tree.applications.is_this_repository(written):
-                    build = self._kustomize(application, cluster, folder, source, place)
+                    build = self._kustomize(application, own, folder, source, place)
                     build.spec_files = [
                         e.child("kustomize")
                         for e in overrides[::-1]
@@ -61,10 +64,16 @@ class Argo:
                 elif source.get("kustomize"):
                     build = self._not_built(application, cluster, OTHER_SOURCES)
             elif is_file(Path(folder, "Chart.yaml")):
-                build = self._releases.by_argo(application, cluster, folder, source)
+                build = self._releases.by_argo(application, own, folder, source)
             if build:
-                build.extra_causes.update(override_files(folder, name))
+                build.extra_causes.update(files := override_files(folder, name))
+                build.complaint = build.complaint or self._fault_in(files)
                 yield build
+
+    def _fault_in(self, files: list[str]) -> str:
+        held = filter(self._repository.holds, files)
+        contents = (each for path in held for each in self._repository.contents(path))
+        return next((str(each) for each in contents if isinstance(each, InputError)), "")
 
     def _not_built(self, asker: Built, cluster: str, obstacle: str) -> ArgoBuild:
         title = f"the {asker.identity.kind} {asker.identity.name}"
@@ -79,10 +88,9 @@ class Argo:
             names = map(str, values_under(settings, "components"))
             here = [e for e in names if is_folder(Path(joined(folder, e)))]
             settings = settings | {"components": here}
-        name = application.identity.name
         build = ArgoBuild(
-            title=f"the Application {name}",
-            cluster=joined(cluster, name.replace("/", " ")),
+            title=f"the Application {application.identity.name}",
+            cluster=cluster,
             parent=application,
             plan=Plan(self._tree, folder, self._plans),
             spec=settings,

@@ -71,6 +71,9 @@ def _secrets_of(build: Build, tree: Tree) -> Secrets:
 
 def _start_of(build: Build, tree: Tree, tracer: Tracer) -> Line:
     if isinstance(build, ArgoBuild) and build.parent:
+        named = (key for key in build.spec if key in build.complaint.split())
+        if (key := next(named, "")) and (place := tracer.place_in_spec(build, (key,))):
+            return Line(place.document.source, place.document.locate(place.path))
         return tracer.line_of(build.parent, build.spec_place, "", key=False)
     if build.parent:
         key = "path" if isinstance(build, KustomizeBuild) else "chart"

@@ -24,7 +24,7 @@ from upgradegate._commands.validate.rendering.builds import (
 from upgradegate._commands.validate.rendering.deployment import Deployment
 from upgradegate._commands.validate.rendering.failures import failure_of
 from upgradegate._commands.validate.rendering.flux import FluxBuild
-from upgradegate._commands.validate.rendering.succession import heirs
+from upgradegate._commands.validate.rendering.succession import forebears
 from upgradegate._commands.validate.rendering.tracing import Tracer
 from upgradegate._commands.validate.repository import joined, path_of
 from upgradegate._commands.validate.tree import BuiltInput, Tree
@@ -96,12 +96,10 @@ class Rendered:
         def today(path: str) -> str:
             return path and joined(root, os.path.relpath(path, copy))
 
-        then = {today(each.cluster) for each in builds}
-        now = self._deployment.clusters.union(each.cluster for each in self._builds)
-        gone = (each for each in builds if today(each.cluster) not in now)
-        moved = heirs(gone, (each for each in self._builds if each.cluster not in then), today)
-        for build in builds:
-            cluster = moved[build].cluster if build in moved else today(build.cluster)
+        clusters = self._deployment.clusters.union(each.cluster for each in self._builds)
+        moved = forebears(builds, self._builds, clusters, today)
+        placed = [(today(e.cluster), e) for e in builds] + [(e.cluster, moved[e]) for e in moved]
+        for cluster, build in placed:
             for built in build.objects:
                 origin = f"{ref}:{os.path.relpath(built.origin, copy)}"
                 source = Source(origin, orjson.dumps(built.data).decode())

@@ -1,42 +1,54 @@
-"""Which build of today carries on one of an earlier commit, when its Application has moved."""
+"""Which build of an earlier commit one of today carries on, when its Application has moved."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
+from upgradegate._commands.validate.applications import target_of
+from upgradegate._commands.validate.rendering.argo import ArgoBuild
 from upgradegate._commands.validate.rendering.builds import Build, HelmBuild, KustomizeBuild
 
-# A source folder, and the name under which it is deployed.
-_Key: TypeAlias = tuple[str, str]
+_MOST_STEPS = 6
 
 
-def heirs(
-    gone: Iterable[Build], come: Iterable[Build], today: Callable[[str], str]
+def forebears(
+    before: Sequence[Build],
+    now: Sequence[Build],
+    clusters: Collection[str],
+    today: Callable[[str], str],
 ) -> dict[Build, Build]:
-    """Pair the builds that alone share a key. `today` gives an earlier path as it is now."""
-    before: dict[_Key, list[Build]] = defaultdict(list)
-    now: dict[_Key, list[Build]] = defaultdict(list)
-    for build in gone:
-        for folder, name in _keys(build):
-            before[today(folder), name].append(build)
-    for build in come:
-        for key in _keys(build):
-            now[key].append(build)
-    return {
-        builds[0]: now[key][0]
-        for key, builds in before.items()
-        if len(builds) == len(now[key]) == 1
-    }
+    """Return the earlier build, if there is one, of each build whose cluster is new.
+
+    `clusters` are all that exist now, and `today` gives an earlier path as it is now.
+    """
+    then = {today(each.cluster) for each in before}
+    come = [each for each in now if each.cluster not in then]
+    gone = [each for each in before if today(each.cluster) not in clusters]
+    bare = {today(folder): each for each in before if (folder := _bare_folder(each))}
+    found = {each: bare[folder] for each in come if (folder := _bare_folder(each)) in bare}
+    # Namesakes are told apart by the ends of their paths.
+    for steps in range(_MOST_STEPS):
+        earlier = _alone(gone, steps, today)
+        found |= {e: earlier[key] for key, e in _alone(come, steps, str).items() if key in earlier}
+    return found
 
 
-def _keys(build: Build) -> list[_Key]:
-    if build.parent and build.parent.identity.kind != "Application":
-        return []
-    name = Path(build.cluster).name
-    if isinstance(build, HelmBuild):
-        return [(build.chart.folder, name)] if build.parent else []
-    assert isinstance(build, KustomizeBuild)
-    # With no settings, an Application deploys just what a plain build of its folder gives.
-    names = [name] * bool(build.parent) + [""] * (not build.spec)
-    return [(build.plan.folder, each) for each in names]
+def _bare_folder(build: Build) -> str:
+    """With no settings, an Application deploys just what a plain build of its folder gives."""
+    is_bare = type(build) is KustomizeBuild or (isinstance(build, ArgoBuild) and not build.spec)
+    return _folder(build) if is_bare else ""
+
+
+def _alone(builds: Iterable[Build], steps: int, today: Callable[[str], str]) -> dict[object, Build]:
+    """Return the builds of Applications by source and target, less those that share both."""
+    by_key = defaultdict(list)
+    for each in builds:
+        if each.parent and each.parent.identity.kind == "Application":
+            ending = Path(each.cluster).parts[::-1][:steps]
+            by_key[today(_folder(each)), target_of(each.parent.data), ending].append(each)
+    return {key: alike[0] for key, alike in by_key.items() if len(alike) == 1}
+
+
+def _folder(build: Build) -> str:
+    assert isinstance(build, HelmBuild | KustomizeBuild)
+    return build.chart.folder if isinstance(build, HelmBuild) else build.plan.folder

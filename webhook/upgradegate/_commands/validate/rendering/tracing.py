@@ -284,7 +284,7 @@ def _walk(data: Any, path: DataPath = ()) -> Iterator[tuple[DataPath, Any]]:
 def _setting_in(settings: Any, value: Any) -> DataPath:
     for path, each in _walk({key: settings[key] for key in _SET_VALUES if key in settings}):
         is_a_part = path[0] in ("namePrefix", "nameSuffix") and each and str(each) in str(value)
-        if _is_same(each, value) or is_a_part:
+        if _is_same(each, value) or is_a_part or each == f'"{value}"':
             return path
     return ()
 
