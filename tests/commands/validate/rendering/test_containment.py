@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import tarfile
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -263,8 +264,11 @@ def test_a_killed_run_leaves_no_copy_behind(number, programs, tmp_path_factory):
     git("commit", "-m", "a")
     write("kustomization.yaml", f"resources: [{write('new.yaml', widget())}]")
     command = [sys.executable, "-m", "upgradegate", "validate", "--render", "--base=HEAD", "."]
+    heed = partial(signal.signal, signal.SIGHUP, signal.SIG_DFL)  # even under nohup
     with (
-        subprocess.Popen(command, env=os.environ | {"TMPDIR": str(scratch)}) as run,
+        subprocess.Popen(
+            command, env=os.environ | {"TMPDIR": str(scratch)}, preexec_fn=heed
+        ) as run,
         pipe.open("w"),
     ):
         assert len(list(scratch.rglob("old.yaml"))) == 2
