@@ -22,14 +22,14 @@ from tests.commands.validate.running import validate, widget, write
 pytestmark = pytest.mark.slow
 
 
-def application(settings="{}", path="base", name="shop", url="https://example.com/a.git"):
+def application(settings="{}", path="base", name="shop"):
     """Its `kustomize` settings start on line 9."""
     return f"""apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata: {{name: {name}}}
 spec:
   source:
-    repoURL: {url}
+    repoURL: https://example.com/a.git
     path: {path}
     kustomize:
 {indent(settings, " " * 6)}

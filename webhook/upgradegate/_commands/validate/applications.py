@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from upgradegate._commands.validate.kustomize import places_under, values_under
 from upgradegate._commands.validate.repository import Repository, is_ours, is_top, joined
-from upgradegate._kube.files import Document, is_folder
+from upgradegate._kube.files import Document, InputError, is_folder
 from upgradegate._kube.objects import DataPath, JsonObject, value_at
 
 ARGO_GROUP = "argoproj.io"
@@ -97,14 +97,22 @@ class Applications:
                     continue
                 folder = joined(self._repository.root, path)
                 name = str(value_at(application.data, ("metadata", "name")))
-                layers = (application.child(*place), *self.overrides(folder, name))
-                by_folder[folder] += _in_force(layers)
+                overrides, _ = self.overrides(folder, name)
+                by_folder[folder] += settings_in_force([application.child(*place), *overrides])
         return dict(by_folder)
 
-    def overrides(self, folder: str, application: str) -> list[Document]:
+    def overrides(self, folder: str, application: str) -> tuple[list[Document], list[InputError]]:
+        """Return what is in a source's overriding files, and what does not parse there."""
         files = filter(self._repository.holds, override_files(folder, application))
-        documents = (each for path in files for each in self._repository.documents(path))
-        return [each for each in documents if isinstance(each.data, dict)]
+        contents = [each for path in files for each in self._repository.contents(path)]
+        return (
+            [
+                each
+                for each in contents
+                if isinstance(each, Document) and isinstance(each.data, dict)
+            ],
+            [each for each in contents if isinstance(each, InputError)],
+        )
 
     @cached_property
     def settings_of_sets(self) -> list[Document]:
@@ -121,8 +129,8 @@ class Applications:
         return dict(by_file)
 
 
-def _in_force(sources: Sequence[Document]) -> Iterator[Document]:
-    """Yield each layer's `kustomize` settings, less the lists that a later one replaces."""
+def settings_in_force(sources: Sequence[Document]) -> Iterator[Document]:
+    """Yield each layer's `kustomize` settings, the last first, less the lists that are replaced."""
     replaced: set[str] = set()
     for source in reversed(sources):
         if isinstance(settings := source.data.get("kustomize"), dict):

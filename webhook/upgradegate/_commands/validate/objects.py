@@ -246,8 +246,7 @@ class ObjectChecker(NamedTuple):
         )
         if subject.unknown:
             result = result.apart_from(_UNKNOWN_VALUES)
-        if any(finding.code == LEFT_TO_UNKNOWN for finding in findings):
-            result = result.excusing(lambda each: each.code == LEFT_TO_UNKNOWN, _UNKNOWN_VALUES)
+        result = result.excusing(lambda each: each.code == LEFT_TO_UNKNOWN, _UNKNOWN_VALUES)
         if any(finding.code == _LEFT_TO_PATCH for finding in findings):
             return result.excusing(lambda finding: finding.code == _LEFT_TO_PATCH, PATCHED)
         if self.tree.is_a_resource(subject.file):

@@ -270,7 +270,9 @@ class Tree:
             return _HELM_TEMPLATE
         if path.rpartition(os.sep)[2].startswith("values") and self._is_chart(Path(path).parent):
             return kustomize.HELM_VALUES
-        return self.kustomizations.role_of(path) or kustomize.PATCH * self._is_argos_patch(path)
+        if role := self.kustomizations.role_of(path):
+            return role
+        return kustomize.PATCH if self._is_argos_patch(path) else ""
 
     def _is_argos_patch(self, path: str) -> bool:
         # Kustomize loads a patch only from below its folder, which spares most files the search.

@@ -13,8 +13,7 @@ Known differences from kubectl:
 
 - We refuse UTF-16, `[a:]`, text after `...`, and a comment in JSON that has an `apiVersion`.
 - We read an escaped slash, `?` in an unquoted flow scalar, and `%YAML`, as suites and configs may
-  have them. `validate` refuses an object for its `go_yaml_error`, which misses a slash on a later
-  line of a quoted text.
+  have them. `validate` refuses an object for its `go_yaml_error`.
 - A document with `items` is a list only if its kind ends in `List`. For kubectl it always is.
 - A float as a key is kept in full, and not shortened to 32 bits.
 """

@@ -8,6 +8,7 @@ from pathlib import Path
 from upgradegate._commands.manifests.merging import three_way
 from upgradegate._commands.validate.applications import (
     override_files,
+    settings_in_force,
     sources_of,
     target_of,
     templated_settings_of,
@@ -21,7 +22,7 @@ from upgradegate._commands.validate.rendering.releases import Releases
 from upgradegate._commands.validate.rendering.sources import OTHER_SOURCES
 from upgradegate._commands.validate.repository import joined
 from upgradegate._commands.validate.tree import Tree
-from upgradegate._kube.files import InputError, is_file, is_folder
+from upgradegate._kube.files import is_file, is_folder
 from upgradegate._kube.objects import DataPath, JsonObject
 
 _TOOLS = ("helm", "kustomize", "plugin", "directory")
@@ -44,36 +45,32 @@ class Argo:
         for place, written in sources_of(application.data):
             folder = joined(self._repository.root, str(written.get("path")))
             is_here = written.get("path") and is_folder(Path(folder))
-            if not (is_here and self._repository.holds(folder)):
-                continue
-            # Namesakes in two files are for two instances of Argo CD.
-            own = joined(cluster, f"{Path(application.origin).name} {target_of(application.data)}")
-            name = application.identity.name
-            overrides = self._tree.applications.overrides(folder, name)
-            source = reduce(lambda have, each: three_way(have, {}, each.data), overrides, written)
-            tools = {each for each in _TOOLS if source.get(each) is not None}
-            build: Build | None = None
-            if tools <= {"kustomize"} and self._tree.kustomizations.at(folder):
-                if self._tree.applications.is_this_repository(written):
-                    build = self._kustomize(application, own, folder, source, place)
-                    build.spec_files = [
-                        e.child("kustomize")
-                        for e in overrides[::-1]
-                        if isinstance(e.data.get("kustomize"), dict)
-                    ]
-                elif source.get("kustomize"):
-                    build = self._not_built(application, cluster, OTHER_SOURCES)
-            elif is_file(Path(folder, "Chart.yaml")):
-                build = self._releases.by_argo(application, own, folder, source)
-            if build:
-                build.extra_causes.update(files := override_files(folder, name))
-                build.complaint = build.complaint or self._fault_in(files)
-                yield build
+            if is_here and self._repository.holds(folder):
+                yield from self._builds_of_source(application, cluster, folder, written, place)
 
-    def _fault_in(self, files: list[str]) -> str:
-        held = filter(self._repository.holds, files)
-        contents = (each for path in held for each in self._repository.contents(path))
-        return next((str(each) for each in contents if isinstance(each, InputError)), "")
+    def _builds_of_source(
+        self, application: Built, cluster: str, folder: str, written: JsonObject, place: DataPath
+    ) -> Iterator[Build]:
+        # Namesakes in two files are for two instances of Argo CD.
+        own = joined(cluster, f"{Path(application.origin).name} {target_of(application.data)}")
+        applications, name = self._tree.applications, application.identity.name
+        overrides, faults = applications.overrides(folder, name)
+        source = reduce(lambda have, each: three_way(have, {}, each.data), overrides, written)
+        tools = {each for each in _TOOLS if source.get(each) is not None}
+        is_a_kustomization = tools <= {"kustomize"} and self._tree.kustomizations.at(folder)
+        build: Build
+        if is_a_kustomization and applications.is_this_repository(written):
+            build = self._kustomize(application, own, folder, source, place)
+            build.spec_files = list(settings_in_force(overrides))
+        elif is_a_kustomization and source.get("kustomize"):
+            build = self._not_built(application, cluster, OTHER_SOURCES)
+        elif not is_a_kustomization and is_file(Path(folder, "Chart.yaml")):
+            build = self._releases.by_argo(application, own, folder, source)
+        else:
+            return
+        build.extra_causes.update(override_files(folder, name))
+        build.complaint = build.complaint or str(next(iter(faults), ""))
+        yield build
 
     def _not_built(self, asker: Built, cluster: str, obstacle: str) -> ArgoBuild:
         title = f"the {asker.identity.kind} {asker.identity.name}"
